@@ -1,0 +1,1 @@
+"""The running product: session, storage, HTTP, pages and command line."""

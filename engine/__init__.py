@@ -1,0 +1,1 @@
+"""The rules of blackjack: events in; hands, calls and the ledger out."""

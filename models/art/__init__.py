@@ -1,0 +1,1 @@
+"""Seeded drawings of cards, chips and tables, shared by the training recipe and the simulator."""

@@ -1,0 +1,1 @@
+"""The training recipe. Needs the `train` extra."""

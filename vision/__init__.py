@@ -1,0 +1,1 @@
+"""Pixels in; engine events and questions out."""

@@ -1,0 +1,74 @@
+"""What the recogniser sees in one picture. Positions are pixels of that picture, x then y."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.engine.cards import RANKS, SUITS, Card
+
+Picture = NDArray[np.uint8]  # rows, columns, BGR
+Point = tuple[float, float]
+Box = tuple[int, int, int, int]  # left, top, right, bottom
+
+
+@dataclass(frozen=True, slots=True)
+class Corner:
+    """One corner index: a rank above a suit."""
+
+    top: Point  # of the rank
+    bottom: Point  # of the suit
+    centre: Point  # of its card, as guessed from this corner alone
+    ranks: tuple[float, ...]  # probabilities, in the order of RANKS
+    suits: tuple[float, ...]  # probabilities, in the order of SUITS
+    confidence: float  # that this is an index at all
+
+    @property
+    def at(self) -> Point:
+        return (self.top[0] + self.bottom[0]) / 2, (self.top[1] + self.bottom[1]) / 2
+
+    @property
+    def height(self) -> float:
+        return math.dist(self.top, self.bottom)
+
+    @property
+    def card(self) -> Card:
+        return Card(RANKS[int(np.argmax(self.ranks))], SUITS[int(np.argmax(self.suits))])
+
+
+@dataclass(frozen=True, slots=True)
+class SeenCard:
+    """One physical face-up card, with every corner of it that shows."""
+
+    card: Card
+    confidence: float
+    at: Point
+    corners: tuple[Corner, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Back:
+    """A face-down card, or a deck."""
+
+    at: Point
+    box: Box
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class ChipStack:
+    """One chip, or several on top of each other."""
+
+    at: Point  # the middle of the top face
+    radius: float
+    colours: tuple[str, ...]  # one name a chip, from the top down
+    confidence: float  # that these are chips
+    counted: bool  # false when the view cannot tell how many lie under the top one
+
+
+@dataclass(frozen=True, slots=True)
+class Sight:
+    cards: tuple[SeenCard, ...] = ()
+    backs: tuple[Back, ...] = ()
+    chips: tuple[ChipStack, ...] = ()
