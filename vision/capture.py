@@ -1,0 +1,225 @@
+"""Live frames from a webcam, a stream, a phone's page, or a film played at its own pace."""
+
+import math
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Protocol, cast
+from urllib.parse import urlsplit
+
+import cv2
+
+from upcard.engine.errors import UpcardError
+from upcard.vision.sight import Picture
+
+PHONE = "phone"
+STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
+WEBCAM_SIZE = (1920, 1080)  # asked for; a webcam gives the nearest it has
+MIN_FRAME_GAP = 0.06  # seconds; frames that come faster show nothing new about a card table
+LOST_AFTER = 3.0  # seconds without a frame before the pages say so
+HUNG_AFTER = 15.0  # seconds inside one read before the watchdog opens the device afresh
+RETRY_EVERY = 1.0  # seconds between attempts to reconnect
+STREAM_TIMEOUT_MS = 5000  # OpenCV's own is 30 s
+
+State = Literal["waiting", "live", "lost", "ended"]
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    picture: Picture
+    seconds: float  # since the source was opened
+
+
+class Source(Protocol):
+    @property
+    def state(self) -> State: ...
+
+    def next_frame(self, timeout: float) -> Frame | None:
+        """A frame not handed out before, or None if none came in time."""
+
+    def close(self) -> None: ...
+
+
+class PushedSource:
+    """Holds the newest frame alone, so that a slow reader is never behind the table."""
+
+    def __init__(self) -> None:
+        self._arrived = threading.Condition()
+        self._opened_at = time.monotonic()
+        self._pushed_at: float | None = None
+        self._unread: Frame | None = None
+
+    @property
+    def state(self) -> State:
+        if self._pushed_at is None:
+            return "waiting"
+        return "live" if time.monotonic() - self._pushed_at < LOST_AFTER else "lost"
+
+    def push(self, picture: Picture) -> None:
+        with self._arrived:
+            self._pushed_at = time.monotonic()
+            self._unread = Frame(picture, self._pushed_at - self._opened_at)
+            self._arrived.notify()
+
+    def next_frame(self, timeout: float) -> Frame | None:
+        with self._arrived:
+            self._arrived.wait_for(lambda: self._unread is not None, timeout)
+            frame, self._unread = self._unread, None
+            return frame
+
+    def close(self) -> None:
+        self._unread = None
+
+
+class DeviceSource(PushedSource):
+    """A webcam or stream. OpenCV buffers, so a thread drains it; that thread also reconnects when it drops out."""
+
+    def __init__(self, connect: Callable[[], cv2.VideoCapture], connected: cv2.VideoCapture | None = None) -> None:
+        super().__init__()
+        self._connect = connect
+        self._start_reader(connected)
+
+    def next_frame(self, timeout: float) -> Frame | None:
+        if time.monotonic() - self._alive_at > HUNG_AFTER:
+            # A read cannot be interrupted. Its thread is left to end when the driver lets go.
+            self._retire.set()
+            self._start_reader(None)
+        return super().next_frame(timeout)
+
+    def close(self) -> None:
+        self._retire.set()
+        self._reader.join(0.3)
+
+    def _start_reader(self, device: cv2.VideoCapture | None) -> None:
+        self._alive_at = time.monotonic()
+        self._retire = threading.Event()
+        self._reader = threading.Thread(target=self._drain, args=[device, self._retire], name="capture", daemon=True)
+        self._reader.start()
+
+    def _drain(self, device: cv2.VideoCapture | None, retire: threading.Event) -> None:
+        while not retire.is_set():
+            device = device or self._connect()
+            while not retire.is_set() and device.grab():
+                self._alive_at = time.monotonic()
+                if self._pushed_at is None or self._alive_at - self._pushed_at >= MIN_FRAME_GAP:
+                    decoded, picture = device.retrieve()
+                    if decoded:
+                        self.push(cast(Picture, picture))
+            device.release()
+            device = None
+            self._alive_at = time.monotonic()
+            retire.wait(RETRY_EVERY)
+
+
+class FilmSource:
+    """A video file at its own pace. It waits for a slow reader, so a film gives the same result on any computer."""
+
+    def __init__(self, path: Path) -> None:
+        if not path.is_file():
+            raise UpcardError(f"There is no camera or video called {path}: give a number, a URL, a file or 'phone'.")
+        self._film = cv2.VideoCapture(str(path))
+        self._film.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+        self._started_at: float | None = None
+        self._next = self._decode(-math.inf)
+        if self._next is None:
+            raise UpcardError(f"{path} is not a video that can be played.")
+
+    @property
+    def state(self) -> State:
+        return "live" if self._next else "ended"
+
+    def next_frame(self, timeout: float) -> Frame | None:
+        frame = self._next
+        if self._started_at is None:
+            self._started_at = time.monotonic()
+        early = self._started_at + frame.seconds - time.monotonic() if frame else math.inf
+        time.sleep(min(max(early, 0), timeout))
+        if frame is None or early > timeout:
+            return None
+        self._next = self._decode(frame.seconds + MIN_FRAME_GAP)
+        return frame
+
+    def close(self) -> None:
+        self._film.release()
+
+    def _decode(self, not_before: float) -> Frame | None:
+        while self._film.grab():
+            seconds = self._film.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            if seconds >= not_before:
+                decoded, picture = self._film.retrieve()
+                if decoded:
+                    return Frame(cast(Picture, picture), seconds)
+        return None
+
+
+def is_film(camera: str) -> bool:
+    return not (camera == PHONE or camera.isdecimal() or "://" in camera)
+
+
+def describe(camera: str) -> str:
+    """A name fit for pages and messages: a stream's user, password and path are left out."""
+    if camera == PHONE:
+        return "A phone"
+    if camera.isdecimal():
+        return f"Camera {camera}"
+    if is_film(camera):
+        return Path(camera).name
+    scheme, _, rest = camera.partition("://")
+    return f"{scheme}://{rest.rpartition('@')[2].partition('/')[0].partition('?')[0]}"
+
+
+def open_source(camera: str, *, patient: bool = False) -> Source:
+    """Open a webcam's number, a stream's URL, a video file or "phone".
+
+    A device that does not answer is an error, unless `patient`: then it is tried again until it does.
+    """
+    if camera == PHONE:
+        return PushedSource()
+    if is_film(camera):
+        return FilmSource(Path(camera))
+    connect = _connector(camera)
+    if patient:
+        return DeviceSource(connect)
+    device = connect()
+    if not device.isOpened():
+        hint = "that it is plugged in, allowed and not in use" if camera.isdecimal() else "its address and password"
+        raise UpcardError(f"{describe(camera)} does not answer: check {hint}.")
+    return DeviceSource(connect, device)
+
+
+def peek_webcam(index: int) -> Picture | None:
+    """One picture from a webcam, for choosing between them; None if there is no such webcam."""
+    device = _open_webcam(index)
+    try:
+        for _ in range(5):  # the first frames are dark while the exposure settles
+            device.grab()
+        decoded, picture = device.read()
+        return cast(Picture, picture) if decoded else None
+    finally:
+        device.release()
+
+
+def _connector(camera: str) -> Callable[[], cv2.VideoCapture]:
+    if camera.isdecimal():
+        if len(camera) > 3:
+            raise UpcardError(f"There is no camera {camera}: webcams are numbered from 0.")
+        return lambda: _open_webcam(int(camera))
+    try:
+        parts = urlsplit(camera)
+    except ValueError as error:
+        raise UpcardError("The stream's address is not a URL.") from error
+    if parts.scheme not in STREAM_SCHEMES:
+        raise UpcardError(f"A stream's address starts with one of {', '.join(STREAM_SCHEMES)}.")
+    timeouts = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, STREAM_TIMEOUT_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, STREAM_TIMEOUT_MS]
+    return lambda: cv2.VideoCapture(parts.geturl(), cv2.CAP_FFMPEG, timeouts)
+
+
+def _open_webcam(index: int) -> cv2.VideoCapture:
+    device = cv2.VideoCapture(index)
+    # Uncompressed 1080p does not fit through USB 2 at speed.
+    device.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+    device.set(cv2.CAP_PROP_FRAME_WIDTH, WEBCAM_SIZE[0])
+    device.set(cv2.CAP_PROP_FRAME_HEIGHT, WEBCAM_SIZE[1])
+    return device
