@@ -1,0 +1,67 @@
+"""Exact amounts: reading them, writing them, and making them up from chips."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+
+from upcard.engine.errors import UpcardError
+
+ZERO = Fraction(0)
+MAX_AMOUNT = 1_000_000_000
+_AMOUNT = re.compile(r"[+-]?(\d{1,12}(\.\d{0,20})?|\.\d{1,20}|\d{1,30}/[1-9]\d{0,20})")
+
+
+def read_amount(value: object) -> Fraction:
+    """An amount from a number or its text: 10, 7.5 or "15/2"."""
+    text = str(value).strip().replace("−", "-").replace("–", "-")
+    if not _AMOUNT.fullmatch(text) or abs(Fraction(text)) > MAX_AMOUNT:
+        raise UpcardError(f"'{text[:40]}' is not an amount, such as 10 or 7.5, of at most {MAX_AMOUNT:,}.")
+    return Fraction(text)
+
+
+def written(amount: Fraction) -> str:
+    """An amount as people write it, and never rounded: 10, 7.5 or 70/3."""
+    if amount.denominator == 1 or 10_000 % amount.denominator:
+        return str(amount)
+    whole, part = divmod(int(abs(amount) * 10_000), 10_000)
+    return f"{'-' if amount < 0 else ''}{whole}.{part:04}".rstrip("0")
+
+
+def signed(amount: Fraction) -> str:
+    return ("+" if amount > 0 else "") + written(amount)
+
+
+def json_number(amount: Fraction) -> int | float:
+    return int(amount) if amount.denominator == 1 else float(amount)
+
+
+def smallest_step(values: Iterable[Fraction]) -> Fraction:
+    """The least that these chips can move, with change given. Beans and buttons count one each."""
+    values = list(values)
+    if not values:
+        return Fraction(1)
+    return Fraction(math.gcd(*(v.numerator for v in values)), math.lcm(*(v.denominator for v in values)))
+
+
+def in_chips(amount: Fraction, chips: Mapping[str, Fraction]) -> dict[str, int]:
+    """The amount in as many large chips as will go, or nothing if it cannot be made without change."""
+    return _make(abs(amount), sorted(chips.items(), key=lambda chip: -chip[1]), set()) or {}
+
+
+def _make(
+    amount: Fraction, chips: list[tuple[str, Fraction]], dead_ends: set[tuple[Fraction, int]]
+) -> dict[str, int] | None:
+    if not amount:
+        return {}
+    if not chips or (amount, len(chips)) in dead_ends:
+        return None
+    colour, value = chips[0]
+    most = amount // value
+    # 30 from 25s and 10s needs a large chip put back; no real set needs more than a few put back.
+    for count in range(most, max(most - 5, -1), -1):
+        rest = _make(amount - count * value, chips[1:], dead_ends)
+        if rest is not None:
+            return {colour: count, **rest} if count else rest
+    dead_ends.add((amount, len(chips)))
+    return None

@@ -1,0 +1,157 @@
+"""The house rules: each setting, the named presets, and the rules in words."""
+
+import difflib
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, replace
+from fractions import Fraction
+from typing import Any, Literal, get_args
+
+from upcard.engine.errors import UpcardError
+from upcard.engine.money import read_amount, written
+
+HoleCard = Literal["peek", "none", "none-refund", "open"]
+SplitBy = Literal["value", "rank"]
+Surrender = Literal["none", "late", "early"]
+
+CHOICES = {"hole_card": get_args(HoleCard), "split_by": get_args(SplitBy), "surrender": get_args(Surrender)}
+MAX_HANDS = 16
+MAX_ROUNDS = 100_000
+RANGES = {
+    "decks": (1, 8),
+    "max_hands": (1, MAX_HANDS),
+    "rounds": (0, MAX_ROUNDS),
+    "rotate_dealer_every": (0, MAX_ROUNDS),
+}
+_SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_RATIO = re.compile(r"([1-9]\d{0,3})\s*(?::|/|to)\s*([1-9]\d{0,3})")
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """The defaults are the practice game."""
+
+    decks: int = 1
+    blackjack_pays: Fraction = Fraction(3, 2)
+    dealer_hits_soft_17: bool = False
+    hole_card: HoleCard = "peek"
+    double_after_split: bool = True
+    double_for_less: bool = False
+    split_by: SplitBy = "value"
+    max_hands: int = 4
+    hit_split_aces: bool = False
+    resplit_aces: bool = False
+    blackjack_after_split: bool = False
+    insurance: bool = False
+    surrender: Surrender = "none"
+    min_bet: Fraction = Fraction(5)
+    max_bet: Fraction = Fraction(50)
+    rounds: int = 0  # 0: no limit
+    rotate_dealer_every: int = 0  # 0: never
+
+    def __post_init__(self) -> None:
+        for name, choices in CHOICES.items():
+            if getattr(self, name) not in choices:
+                raise UpcardError(f"{name} cannot be '{getattr(self, name)}': choose from {', '.join(choices)}.")
+        for name, (least, most) in RANGES.items():
+            if not least <= getattr(self, name) <= most:
+                raise UpcardError(f"{name} must be from {least} to {most}, not {getattr(self, name)}.")
+        if not 0 < self.min_bet <= self.max_bet:
+            raise UpcardError(
+                f"min_bet ({written(self.min_bet)}) must be above 0 and no more than max_bet ({written(self.max_bet)})."
+            )
+
+    @property
+    def offers_even_money(self) -> bool:
+        return self.insurance and self.blackjack_pays == Fraction(3, 2)
+
+    @property
+    def has_hole_card(self) -> bool:
+        return self.hole_card in ("peek", "open")
+
+    @property
+    def blackjack_ratio(self) -> str:
+        return f"{self.blackjack_pays.numerator}:{self.blackjack_pays.denominator}"
+
+    def settings(self) -> dict[str, Any]:
+        """Every setting, as a table file spells it."""
+        values = {setting.name: getattr(self, setting.name) for setting in fields(self)}
+        return values | {"blackjack_pays": self.blackjack_ratio}
+
+    def changed(self, settings: Mapping[str, object]) -> "Rules":
+        """These rules with settings as a person typed them. A `preset` among them is applied first."""
+        given = {setting_name(key, [*self.settings(), "preset"]): value for key, value in settings.items()}
+        base = PRESETS[setting_name(str(given.pop("preset")), PRESETS, "preset")] if "preset" in given else self
+        return replace(base, **{name: _read_setting(name, value) for name, value in given.items()})
+
+    def in_words(self) -> tuple[str, ...]:
+        """The house rules as a placard."""
+        lines = [
+            f"Blackjack pays {self.blackjack_ratio}",
+            "Dealer hits soft 17" if self.dealer_hits_soft_17 else "Dealer stands on every 17",
+            f"Bets {written(self.min_bet)} to {written(self.max_bet)}",
+            "1 deck" if self.decks == 1 else f"{self.decks} decks",
+            _HOLE_CARD_WORDS[self.hole_card],
+            "Double on any first two cards"
+            + (", also for less" if self.double_for_less else "")
+            + ("" if self.double_after_split else ", but not after a split"),
+            f"Split equal {self.split_by}s, up to {self.max_hands} hands" if self.max_hands > 1 else "No splitting",
+        ]
+        optional = {
+            "Split aces get one card": self.max_hands > 1 and not self.hit_split_aces,
+            "Aces may be split again": self.resplit_aces,
+            "Blackjack counts after a split": self.blackjack_after_split,
+            "Insurance pays 2:1": self.insurance,
+            "Even money offered": self.offers_even_money,
+            f"{self.surrender.capitalize()} surrender": self.surrender != "none",
+            f"{self.rounds} rounds": self.rounds,
+            f"The deal passes left every {self.rotate_dealer_every} rounds": self.rotate_dealer_every,
+        }
+        return (*lines, *(line for line, applies in optional.items() if applies))
+
+
+PRESETS = {
+    "practice": Rules(),
+    "casino": Rules(decks=6, dealer_hits_soft_17=True, double_for_less=True, insurance=True, surrender="late"),
+    "european": Rules(decks=6, hole_card="none", max_hands=2, insurance=True),
+}
+
+_HOLE_CARD_WORDS = {
+    "peek": "Dealer peeks for blackjack",
+    "none": "No hole card: a dealer blackjack takes every stake",
+    "none-refund": "No hole card: a dealer blackjack takes the first bet only",
+    "open": "Teaching: the dealer's cards are face up",
+}
+
+
+def setting_name(typed: str, known: Iterable[str], kind: str = "setting") -> str:
+    """The known name that was typed, whatever its case or spacing, or an error that offers the nearest."""
+    name, names = re.sub(r"[\s-]+", "_", typed.strip().lower()), list(known)
+    if name in names:
+        return name
+    nearest = difflib.get_close_matches(name[:100], names, n=1, cutoff=0)[0]
+    raise UpcardError(f"There is no {kind} called '{typed[:40]}': did you mean '{nearest}'?")
+
+
+def _read_setting(name: str, value: object) -> Any:
+    text = str(value).strip().lower()
+    if name == "blackjack_pays":
+        if ratio := _RATIO.fullmatch(text):
+            return Fraction(int(ratio[1]), int(ratio[2]))
+        wanted = 'a ratio such as "3:2"'
+    elif name in CHOICES:
+        return re.sub(r"[\s_]+", "-", text[:40])
+    elif name in RANGES:
+        if re.fullmatch(r"-?\d{1,9}(\.0*)?", text):
+            return int(Fraction(text))
+        wanted = "a whole number"
+    elif name in ("min_bet", "max_bet"):
+        try:
+            return read_amount(value)
+        except UpcardError:
+            wanted = "an amount such as 10"
+    elif text in _SWITCH_WORDS:
+        return _SWITCH_WORDS[text]
+    else:
+        wanted = "true or false"
+    raise UpcardError(f"{name} must be {wanted}, not '{str(value)[:40]}'.")
