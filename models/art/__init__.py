@@ -1,1 +1,1 @@
-"""Seeded drawings of cards, chips and tables, shared by the training recipe and the simulator."""
+"""Seeded artwork: decks, chips, table tops and clutter, for the training pictures and the simulator."""

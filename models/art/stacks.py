@@ -1,0 +1,127 @@
+"""Draws chips, alone or stacked, as a tilted camera sees them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+import cv2
+import numpy as np
+
+from upcard.models.art.chips import EDGE_COLUMNS, EDGE_ROWS, FACE, Chip
+from upcard.models.art.paint import Floats, Image, Point, lit, noise
+
+
+@dataclass(frozen=True, slots=True)
+class StackSprite:
+    """An upright stack, drawn larger than asked for smooth edges: lay it at `scale`."""
+
+    sprite: Image
+    scale: float
+    top: Point  # the middle of the top face
+    base: Point  # the middle of the underside, on the table
+    radius: float  # of the top face
+    rims: tuple[Point, ...]  # the nearest point of each chip's edge, from the top down
+
+
+@dataclass(frozen=True, slots=True)
+class _Light:
+    side: Floats  # gain for each row of an edge: dark in the seams
+    bearing: float
+    ambient: float
+    gloss: float
+
+
+def _choose_light(rng: Random) -> _Light:
+    rows = np.full(EDGE_ROWS, rng.uniform(0.55, 0.95), np.float32)
+    seam = rng.uniform(0.15, 0.85)
+    rows[-1] *= seam
+    rows[-2] *= (1 + seam) / 2
+    rows[0] *= rng.uniform(0.7, 1.35)
+    return _Light(rows, rng.uniform(-1.3, 1.3), rng.uniform(0.45, 0.95), rng.random() ** 2 * 50)
+
+
+def draw_stack(
+    chips: Sequence[Chip], diameter: float, tilt: float, rng: Random, untidy: float = 0.015, distance: float = 25
+) -> StackSprite:
+    """`chips` run from the top down and `tilt` is in degrees off vertical.
+
+    `untidy` (how far each chip lies off the one below) and the camera's `distance` are in diameters.
+    """
+    scale = min(1, max(0.5, diameter / 150))
+    unit, light = diameter / scale, _choose_light(rng)
+    sin, cos = math.sin(math.radians(tilt)), math.cos(math.radians(tilt))
+    drops = np.concatenate([[0], np.cumsum([chip.thickness for chip in chips])])
+    wander = np.array([[rng.gauss(0, untidy), rng.gauss(0, untidy) * cos] for _ in chips])
+    wander += np.cumsum(wander[::-1], 0)[::-1] * 0.35
+    sizes = unit * distance / (distance + drops * cos)
+    # Lower chips are seen more from above, which matters in a close-up.
+    squash = (distance * cos + drops) / np.hypot(distance * sin, distance * cos + drops)
+    spread = np.abs(wander).max() + 0.54
+    width, height = int(2 * spread * unit) + 2, int((2 * spread + drops[-1] * sin) * unit) + 2
+    sprite = np.zeros((height, width, 4), np.uint8)
+    sprite[..., :3] = np.array(chips[0].body) // 2
+    levels = spread * unit + drops * sin * sizes
+    centres = [(width / 2 + x * unit, level + y * unit) for (x, y), level in zip(wander, levels, strict=False)]
+    rims = []
+    for layer in reversed(range(len(chips))):
+        radius, turn = sizes[layer] / 2, rng.uniform(0, 360)
+        depth = (
+            levels[layer + 1]
+            - levels[layer]
+            + (sizes[layer + 1] * squash[layer + 1] - sizes[layer] * squash[layer]) / 2
+        )
+        depth = max(depth, 0.6 * (levels[layer + 1] - levels[layer]))
+        axes = radius, max(radius * squash[layer], 0.6)
+        _draw_edge(sprite, chips[layer], centres[layer], axes, depth, turn, light)
+        _draw_face(sprite, chips[layer], centres[layer], axes, turn, rng, light.gloss if layer == 0 else None)
+        rims.append((centres[layer][0], centres[layer][1] + axes[1] + depth / 2))
+    base = centres[-1][0], centres[-1][1] + levels[-1] - levels[-2]
+    return StackSprite(sprite, scale, centres[0], base, unit / 2, tuple(rims[::-1]))
+
+
+def _draw_edge(sprite: Image, chip: Chip, centre: Point, axes: Point, depth: float, turn: float, light: _Light) -> None:
+    if depth < 0.3:
+        return
+    left, right = math.ceil(centre[0] - axes[0]), math.floor(centre[0] + axes[0]) + 1
+    top, bottom = int(centre[1]), min(len(sprite), int(centre[1] + axes[1] + depth) + 2)
+    bearings = np.arcsin(np.clip((np.arange(left, right) - centre[0]) / axes[0], -1, 1))
+    columns = (90 - np.degrees(bearings) - turn).astype(int) % EDGE_COLUMNS
+    shade = light.ambient + (1.1 - light.ambient) * np.maximum(np.cos(bearings - light.bearing), 0)
+    strip = lit(np.ascontiguousarray(chip.edge[:, columns]), np.outer(light.side, shade).astype(np.float32))
+    down = ((np.arange(top, bottom)[:, None] - centre[1] - axes[1] * np.cos(bearings)) / depth).astype(np.float32)
+    across = np.tile(np.arange(right - left, dtype=np.float32), (bottom - top, 1))
+    band = cv2.remap(
+        cv2.cvtColor(strip, cv2.COLOR_BGR2BGRA),
+        across,
+        down * EDGE_ROWS - 0.5,
+        cv2.INTER_LINEAR,
+        None,
+        cv2.BORDER_REPLICATE,
+    )
+    cv2.copyTo(band, cv2.inRange(down, np.array(-1.5 / depth), np.array(1.0)), sprite[top:bottom, left:right])
+
+
+def _draw_face(
+    sprite: Image, chip: Chip, centre: Point, axes: Point, turn: float, rng: Random, gloss: float | None
+) -> None:
+    """`gloss` is None for a face under another chip, which lies in its shade."""
+    left, top = max(0, int(centre[0] - axes[0])), max(0, int(centre[1] - axes[1]))
+    region = sprite[top : int(centre[1] + axes[1]) + 2, left : int(centre[0] + axes[0]) + 2]
+    face = chip.face
+    if gloss is not None:
+        sheen = np.clip(noise(rng, FACE, FACE, 70) * gloss * 0.5 + gloss * 0.4, 0, 255).astype(np.uint8)
+        face = cv2.add(face, cv2.cvtColor(sheen, cv2.COLOR_GRAY2BGR))
+        face = cv2.GaussianBlur(face, (0, 0), max(0.3, FACE / axes[0] / 5))
+    cos, sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
+    matrix = np.diag(axes) @ np.array([[cos, -sin], [sin, cos]]) / (FACE / 2 - 1)
+    middle = np.array([centre[0] - left, centre[1] - top])
+    shift = middle - matrix @ (FACE / 2, FACE / 2)
+    warped = cv2.warpAffine(
+        face, np.column_stack([matrix, shift]), region.shape[1::-1], borderMode=cv2.BORDER_REPLICATE
+    )
+    if gloss is None:
+        warped = cv2.convertScaleAbs(warped, alpha=0.8)
+    disc = np.zeros(region.shape[:2], np.uint8)
+    cv2.ellipse(disc, (middle.tolist(), (2 * axes[0] - 0.6, max(2 * axes[1] - 0.6, 1)), 0), [255], -1)
+    cv2.copyTo(cv2.cvtColor(warped, cv2.COLOR_BGR2BGRA), disc, region)
