@@ -1,1 +1,1 @@
-"""The training recipe. Needs the `train` extra."""
+"""The seeded recipe that makes the shipped weights. Run it with `python -m upcard.models.recipe`."""

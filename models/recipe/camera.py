@@ -1,0 +1,69 @@
+"""What lamps, lenses and codecs do to a clean picture."""
+
+from random import Random
+
+import cv2
+import numpy as np
+
+from upcard.models.art.paint import Image, log_uniform, noise, polygon
+
+
+def photograph(picture: Image, rng: Random, detail: float, cast: float = 0.09) -> bytes:
+    """Return a JPEG. `detail` is the size in pixels of the finest marks that must stay legible."""
+    light = _light(picture.astype(np.float32), rng, cast)
+    return _compress(_process(_focus(light, rng, detail), rng, detail), rng, detail)
+
+
+def _light(picture: Image, rng: Random, cast: float) -> Image:
+    height, width = picture.shape[:2]
+    gain = np.exp(noise(rng, width, height, rng.uniform(60, 200)) * rng.uniform(0, 0.2))
+    if rng.random() < 0.3:
+        shade = np.zeros((height, width), np.uint8)
+        polygon(shade, [(rng.uniform(-0.4, 1.4) * width, rng.uniform(-0.4, 1.4) * height) for _ in range(4)], [255])
+        softness = rng.randint(2, 24)
+        gain *= 1 - cv2.blur(shade, (softness, softness)).astype(np.float32) * (rng.uniform(0.15, 0.6) / 255)
+    picture *= cv2.cvtColor(gain, cv2.COLOR_GRAY2BGR)
+    if rng.random() < 0.22:
+        glare = np.clip(noise(rng, width, height, rng.uniform(20, 80)) * 0.45 - 0.05, 0, rng.uniform(0.3, 0.72))
+        picture += (250 - picture) * cv2.cvtColor(glare, cv2.COLOR_GRAY2BGR)
+    exposure = rng.choice([rng.uniform(0.72, 1.08), rng.uniform(0.72, 1.08), log_uniform(rng, 0.25, 1.45)])
+    warmth, tint = rng.gauss(0, cast), rng.gauss(0, cast / 3)
+    saturation = rng.choice([rng.uniform(0.8, 1.2), rng.uniform(0.4, 1.3)])
+    colour = np.diag(np.exp([-warmth, tint, warmth])) @ (np.eye(3) * saturation + (1 - saturation) / 3)
+    haze = rng.random() ** 3 * 0.38
+    return cv2.transform(picture, np.column_stack([colour * (1 - haze), np.full(3, 220 * haze)]) * exposure)
+
+
+def _focus(picture: Image, rng: Random, detail: float) -> Image:
+    if rng.random() < 0.12:
+        streak = np.zeros((9, 9), np.uint8)
+        reach = np.clip([rng.gauss(0, 0.45 * detail), rng.gauss(0, 0.45 * detail)], -3, 3)
+        polygon(streak, [4 - reach, 4 + reach], [255], 1, closed=False)
+        return cv2.filter2D(picture, -1, streak / np.float32(streak.sum()))
+    return cv2.GaussianBlur(picture, (0, 0), 0.3 + rng.random() ** 2 * 0.5 * detail)
+
+
+def _process(picture: Image, rng: Random, detail: float) -> Image:
+    height, width = picture.shape[:2]
+    if rng.random() < 0.6:
+        grain, level = rng.choice([1, 1, 1.7]), rng.random() ** 2 * 0.055 * cv2.mean(picture)[1] + 1
+        picture += cv2.merge([noise(rng, width, height, grain) * level for _ in range(3)])
+    if rng.random() < 0.35:
+        amount = rng.uniform(0.3, 1.4)
+        picture = cv2.addWeighted(
+            picture, 1 + amount, cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.8, 2)), -amount, 0
+        )
+    developed = cv2.convertScaleAbs(np.maximum(picture, 0))
+    if rng.random() < 0.14:
+        # Phones lift local contrast.
+        hue = cv2.cvtColor(developed, cv2.COLOR_BGR2YCrCb)
+        hue[..., 0] = cv2.createCLAHE(rng.uniform(1.5, 5), (4, 4)).apply(cv2.extractChannel(hue, 0))
+        developed = cv2.cvtColor(hue, cv2.COLOR_YCrCb2BGR)
+    return cv2.LUT(developed, (np.linspace(0, 1, 256) ** log_uniform(rng, 0.72, 1.45) * 255).astype(np.uint8))
+
+
+def _compress(picture: Image, rng: Random, detail: float) -> bytes:
+    quality = rng.randint(int(np.clip(75 - 18 * detail, 22, 60)), 96)
+    chroma = rng.choice([cv2.IMWRITE_JPEG_SAMPLING_FACTOR_420, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444])
+    settings = [cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, chroma]
+    return cv2.imencode(".jpg", picture, settings)[1].tobytes()

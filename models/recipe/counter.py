@@ -1,0 +1,190 @@
+"""The counter: says whether a crop shows chips, and how many of what colour.
+
+Each output row gives the share of a chip that lies in it. Where seams show, each chip is a peak; where they do not,
+the shares follow from the stack's height. Either way their sum is the count.
+"""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from random import Random
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from upcard.models.art.paint import Floats, Image
+from upcard.models.recipe.labels import Example, StackLabel
+from upcard.models.recipe.loop import Step, as_batch, convolution, half_precision, standardised
+from upcard.models.weights.formats import (
+    CHIP_COLOURS,
+    STACK_ROW_STEP,
+    STACK_SCALE,
+    STACK_TOP,
+    STACK_WIDTH,
+    cut,
+    stack_frame,
+    stack_rows,
+)
+
+BATCH = 40
+FALSE_SHARE = 0.14
+CHANNELS = 64
+TOP_ROW = int(STACK_TOP[1]) // STACK_ROW_STEP
+COLOURS = len(CHIP_COLOURS)
+
+
+class Counter(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            convolution(3, 16, (1, 2)), convolution(16, 32, 2), convolution(32, 32), convolution(32, 48, (1, 2))
+        )
+        self.across = self._rows(48, (1, STACK_WIDTH // 8), 1)
+        self.down = nn.ModuleList(self._rows(CHANNELS, (3, 1), reach) for reach in (1, 2, 4, 8, 16, 24, 3, 1))
+        self.row_head = nn.Conv2d(CHANNELS, 1 + COLOURS + 3, 1)
+        self.top_head = nn.Sequential(nn.Linear(3 * CHANNELS, 128), nn.ReLU(), nn.Linear(128, 2 + COLOURS + 6 + 3))
+        self.depth = nn.Conv2d(1, CHANNELS, 1)
+        self.row_head.bias.data[0] = -3
+
+    @staticmethod
+    def _rows(inputs: int, kernel: tuple[int, int], reach: int) -> nn.Module:
+        layer = nn.Conv2d(
+            inputs, CHANNELS, kernel, padding=(reach * (kernel[0] // 2), 0), dilation=(reach, 1), bias=False
+        )
+        return nn.Sequential(layer, nn.BatchNorm2d(CHANNELS), nn.ReLU())
+
+    def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
+        """For each row: share, colour logits, body colour. Then for the whole: the logit of being chips, the count's
+        likely error, the top chip's colour logits, its body and spot colours, and the top face's offset and log size.
+        """
+        rows = self.across(self.body(standardised(crops, 12)))
+        # Rows know how far below the top face they are, up to the lowest place where its rim can be.
+        depth = (torch.ones_like(rows[:1, :1]).float().cumsum(2) / TOP_ROW - 1).clamp(max=1.2)
+        rows = rows + self.depth(depth)
+        for layer in self.down:
+            rows = rows + layer(rows)
+        with torch.autocast("cpu", enabled=False):
+            rows = rows.float()
+            shares, colours, bodies = self.row_head(rows)[..., 0].split([1, COLOURS, 3], 1)
+            shares, rows = functional.softplus(shares), rows[..., 0]
+            counted = (rows * shares.detach()).sum(2) / (shares.detach().sum(2) + 1)
+            summary = torch.cat([rows[:, :, TOP_ROW], rows[:, :, 4 : 2 * TOP_ROW].mean(2), counted], 1)
+            chip, error, colour, inks, place = self.top_head(summary / 4).split([1, 1, COLOURS, 6, 3], 1)
+        return (
+            shares[:, 0],
+            colours,
+            bodies,
+            chip[:, 0],
+            functional.softplus(error[:, 0]) + 0.04,
+            colour,
+            inks,
+            place / 8,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    crop: Image
+    shares: Floats
+    layers: Floats  # for each row, which chip is nearest
+    place: Floats
+    stack: StackLabel | None
+
+
+def _length(stack: StackLabel) -> float:
+    return math.dist(stack.top, stack.base) / stack.diameter
+
+
+def _sample(picture: Image, stack: StackLabel, rows: int, rng: Random) -> Sample:
+    """Cut a stack out as loosely as the finder would place it."""
+    looseness = rng.choice([0.01, 0.025, 0.05])
+    top = stack.top + np.array([rng.gauss(0, looseness), rng.gauss(0, looseness)]) * stack.diameter
+    diameter = stack.diameter * math.exp(rng.gauss(0, 1.3 * looseness))
+    turn = rng.gauss(0, 0.06 + 3 * math.exp(-7 * _length(stack) - stack.tilt / 14))
+    down = np.array([[math.cos(turn), -math.sin(turn)], [math.sin(turn), math.cos(turn)]]) @ stack.down
+    frame = stack_frame(top, down, diameter)
+    true_top = cv2.invertAffineTransform(frame) @ (*stack.top, 1)
+    rims = (true_top[1] + stack.rims / diameter * STACK_SCALE[1]) / STACK_ROW_STEP
+    pitch = (rims[-1] - rims[0]) / max(1, len(rims) - 1)
+    distances = np.arange(rows // STACK_ROW_STEP) - rims[:, None]
+    peaks = np.exp(-0.5 * (distances / (max(0.7, 0.3 * pitch) if pitch else 1.2)) ** 2)
+    shares = (peaks / (peaks.sum(1, keepdims=True) + 1e-6)).sum(0)
+    crop = cut(picture, frame, (STACK_WIDTH, rows))
+    place = np.array([*(true_top - STACK_TOP) / STACK_SCALE, math.log(stack.diameter / diameter)])
+    if rng.random() < 0.5:
+        crop, place = crop[:, ::-1], place * (-1, 1, 1)
+    return Sample(crop, shares, np.abs(distances).argmin(0), place, stack)
+
+
+def _false_sample(example: Example, rows: int, rng: Random) -> Sample | None:
+    picture = example.picture()
+    anywhere = np.array([rng.random(), rng.random()]) * picture.shape[1::-1], rng.uniform(24, 90)
+    # The side of a stack is made of chips, but is not the top of one.
+    flanks = [(stack.base, stack.diameter) for stack in example.stacks if _length(stack) > 0.6]
+    middle, diameter = rng.choice([*example.false_chips * 3, *flanks, anywhere])
+    if any(math.dist(middle, stack.top) < 0.4 * stack.diameter for stack in example.stacks):
+        return None
+    turn = rng.choice([rng.gauss(0, 0.2), rng.uniform(0, 2 * math.pi)])
+    frame = stack_frame(middle, np.array([math.sin(turn), math.cos(turn)]), diameter * math.exp(rng.gauss(0, 0.06)))
+    nothing = np.zeros(rows // STACK_ROW_STEP, int)
+    return Sample(cut(picture, frame, (STACK_WIDTH, rows)), nothing, nothing, np.zeros(3), None)
+
+
+def _losses(outputs: tuple[Tensor, ...], batch: list[Sample]) -> dict[str, Tensor]:
+    real = [(sample, sample.stack) for sample in batch if sample.stack]
+    is_chip = functional.binary_cross_entropy_with_logits(
+        outputs[3], torch.tensor([float(bool(s.stack)) for s in batch])
+    )
+    shares, colours, bodies, _, error, colour, inks, place = (output[: len(real)] for output in outputs)
+
+    def wanted(rows: list[Floats]) -> Tensor:
+        return torch.from_numpy(np.array(rows)).float()
+
+    true_shares = wanted([sample.shares for sample, _ in real])
+    counts = true_shares.sum(1).clamp(min=1)
+    weights = true_shares.clamp(max=1) / true_shares.clamp(max=1).sum()
+    row_colours = wanted([np.array(stack.colours)[sample.layers] for sample, stack in real]).long()
+    row_bodies = wanted([np.array(stack.bodies)[sample.layers].T / 255 for sample, stack in real])
+    miss = (shares.sum(1) - wanted([np.array(len(stack.rims)) for _, stack in real])).abs()
+    divergence = shares - true_shares + torch.xlogy(true_shares, true_shares) - true_shares * (shares + 1e-5).log()
+    return {
+        "chip": is_chip,
+        "rows": (divergence.sum(1) / counts.sqrt()).mean(),
+        "count": 0.25 * (miss / error.detach().clamp(min=0.3)).mean(),
+        "error": 0.2 * (miss.detach() / error + error.log()).mean(),
+        "colour": 0.6 * functional.cross_entropy(colour, torch.tensor([stack.colours[0] for _, stack in real]))
+        + 0.4 * (functional.cross_entropy(colours, row_colours, reduction="none") * weights).sum(),
+        "inks": 2 * (inks - wanted([np.array(stack.bodies[0] + stack.spots) / 255 for _, stack in real])).abs().mean()
+        + ((bodies - row_bodies).abs().mean(1) * weights).sum(),
+        "place": 8 * (place - wanted([sample.place for sample, _ in real])).abs().mean(),
+    }
+
+
+def stepper(examples: list[Example], decoys: list[Example]) -> Step:
+    """A batch shares one crop height, so stacks are sorted by the height they need."""
+    by_rows: dict[int, list[tuple[Example, StackLabel]]] = defaultdict(list)
+    for example in examples:
+        for stack in example.stacks:
+            if stack.diameter > 24:
+                by_rows[stack_rows(_length(stack))].append((example, stack))
+    heights = sorted(by_rows)
+    # Tall stacks are few, and the hardest.
+    weights = [len(by_rows[rows]) ** 0.75 for rows in heights]
+
+    def step(network: nn.Module, rng: Random) -> dict[str, Tensor]:
+        rows = rng.choices(heights, weights)[0]
+        size = BATCH * heights[0] // rows
+        nearby = [by_rows[other] for other in heights if -64 <= other - rows <= 0]
+        chosen = (rng.choice(rng.choice([by_rows[rows]] * 2 + nearby)) for _ in range(round(size * (1 - FALSE_SHARE))))
+        batch = [_sample(example.picture(), stack, rows, rng) for example, stack in chosen]
+        while len(batch) < size:
+            if sample := _false_sample(rng.choice(rng.choice([examples, decoys or examples])), rows, rng):
+                batch.append(sample)
+        with half_precision():
+            outputs = network(as_batch([sample.crop for sample in batch]))
+        return _losses(outputs, batch)
+
+    return step

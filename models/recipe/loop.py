@@ -1,0 +1,89 @@
+"""The training loop that the three networks share."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from tqdm import tqdm
+
+from upcard.models.art.paint import Image
+
+CHECKPOINT_STEPS = 250
+WARM_UP = 0.03  # share of the steps
+LAST_RATE = 0.01  # share of the peak rate
+
+# Draws one batch with the generator and returns its losses by name.
+Step = Callable[[nn.Module, Random], dict[str, Tensor]]
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    steps: int
+    rate: float
+    seed: int = 0
+
+
+def as_batch(pictures: list[Image]) -> Tensor:
+    """Pictures as floats from 0 to 255, channels first in shape and last in memory, which CPUs prefer."""
+    return torch.from_numpy(np.stack(pictures)).permute(0, 3, 1, 2).float()
+
+
+def half_precision() -> torch.autocast:
+    """bfloat16 about doubles the speed of a CPU that has it, and is far slower on one that has not."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+
+
+def load_checkpoint(network: nn.Module, checkpoint: Path) -> nn.Module:
+    network.load_state_dict(torch.load(checkpoint)["network"])
+    return network.eval()
+
+
+def train(network: nn.Module, step: Step, schedule: Schedule, checkpoint: Path) -> None:
+    network.to(memory_format=torch.channels_last).train()
+    weights = [{"params": [p for p in network.parameters() if p.ndim > 1], "weight_decay": 0.03}]
+    others = [{"params": [p for p in network.parameters() if p.ndim <= 1], "weight_decay": 0}]
+    optimiser = torch.optim.AdamW(weights + others, betas=(0.9, 0.99), fused=True)
+    done, recent = 0, dict[str, float]()
+    if checkpoint.exists():
+        saved = torch.load(checkpoint)
+        network.load_state_dict(saved["network"])
+        optimiser.load_state_dict(saved["optimiser"])
+        done = saved["step"]
+    progress = tqdm(
+        range(done, schedule.steps), f"training the {checkpoint.stem}", schedule.steps, initial=done, mininterval=2
+    )
+    for number in progress:
+        share = (number + 1) / schedule.steps
+        for group in optimiser.param_groups:
+            group["lr"] = schedule.rate * min(share / WARM_UP, max(LAST_RATE, min(1, 1.4 * (1 - share))))
+        losses = step(network, Random(f"{schedule.seed} {number}"))
+        optimiser.zero_grad()
+        torch.stack(list(losses.values())).sum().backward()
+        if math.isfinite(nn.utils.clip_grad_norm_(network.parameters(), 5, foreach=True)):
+            optimiser.step()
+        recent = {name: 0.99 * recent.get(name, loss.item()) + 0.01 * loss.item() for name, loss in losses.items()}
+        progress.set_postfix(recent, refresh=False)
+        if (number + 1) % CHECKPOINT_STEPS == 0 or share == 1:
+            unfinished = checkpoint.with_suffix(".part")
+            torch.save(
+                {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "step": number + 1}, unfinished
+            )
+            unfinished.replace(checkpoint)
+    network.eval()
+
+
+def convolution(inputs: int, outputs: int, stride: int | tuple[int, int] = 1) -> nn.Module:
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False), nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)
+    )
+
+
+def standardised(crops: Tensor, floor: float) -> Tensor:
+    """Each crop by its own mean and spread, which takes out the exposure. `floor` keeps noise from being amplified."""
+    centred = crops - crops.mean((1, 2, 3), keepdim=True)
+    return centred / (centred.square().mean((1, 2, 3), keepdim=True).sqrt() + floor)

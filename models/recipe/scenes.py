@@ -1,0 +1,208 @@
+"""Composes the synthetic training pictures: tiles for the finder and the reader, close views for the counter."""
+
+import math
+from dataclasses import dataclass, field
+from random import Random
+
+import cv2
+import numpy as np
+
+from upcard.engine.cards import RANKS, SUITS, Card
+from upcard.models.art import clutter
+from upcard.models.art.chips import COLOURS, ChipSet
+from upcard.models.art.decks import HEIGHT, JOKER, Deck
+from upcard.models.art.paint import Floats, Image, Point, log_uniform, moved, placing, resized
+from upcard.models.art.sources import Sources
+from upcard.models.art.stacks import draw_stack
+from upcard.models.art.surfaces import surface
+from upcard.models.recipe.camera import photograph
+from upcard.models.recipe.canvas import Canvas
+from upcard.models.recipe.labels import Example
+
+TILE = 192
+INDEX_HEIGHTS = (14, 42)  # pixels, before a tilt foreshortens them
+CHIP_DIAMETERS = (19, 84)
+FIRST_SEED = 1_000_000  # smaller seeds are left for designs that were never trained on
+COLOUR_WEIGHTS = (5, 6, 5, 6, 5, 2, 2, 1, 1, 0.7, 0.6)
+
+
+@dataclass
+class Materials:
+    sources: Sources = field(default_factory=Sources)
+    backgrounds: list[Image] = field(default_factory=list)
+    court_art: list[Image] = field(default_factory=list)
+
+
+class Studio:
+    """Makes pictures of one deck and one chip set. Printing those is slow, so each serves several pictures."""
+
+    def __init__(self, seed: int, materials: Materials) -> None:
+        self._rng = rng = Random(f"studio {seed}")
+        self._materials = materials
+        self._deck, self._chips = Deck(FIRST_SEED + seed, materials.sources), ChipSet(FIRST_SEED + seed)
+        self._cards = [Card(rank, rng.choice(SUITS)) for rank in RANKS] + [JOKER] * (rng.random() < 0.3)
+        self._colours = rng.choices(list(COLOURS), COLOUR_WEIGHTS, k=4)
+
+    def tile(self) -> Example:
+        rng = self._rng
+        kind = rng.choices(["cards", "backs", "chips", "nothing", "giant", "tiny"], [58, 11, 19, 6, 5, 1])[0]
+        self._set_up(TILE, TILE, rng.choice([rng.uniform(0, 22), rng.uniform(15, 85 if kind == "chips" else 60)]))
+        if kind == "chips":
+            diameter = log_uniform(rng, *CHIP_DIAMETERS)
+            self._scatter_clutter(diameter, rng.randint(0, 3))
+            self._lay_chips(diameter, rng.randint(1, int(260 / diameter)), rng.choice([1, rng.uniform(0.6, 1.35)]))
+            return self._finish(diameter / 24)
+        sizes = {"giant": (62, 130), "tiny": (4, 7)}.get(kind, INDEX_HEIGHTS)
+        index_height = log_uniform(rng, *sizes)
+        scale = index_height / self._deck.index_height if kind != "backs" else log_uniform(rng, 42, 170) / HEIGHT
+        chip = scale * HEIGHT * 0.44
+        self._scatter_clutter(min(chip, 80), rng.randint(1, 6) if kind == "nothing" else rng.choice([0, 0, 1, 2]))
+        if kind == "giant" and rng.random() < 0.3:
+            self._lay_chips(rng.uniform(140, 320), 1)
+        elif kind != "nothing":
+            for _ in range(rng.randint(1, 3 if scale * HEIGHT > 90 else 5)):
+                self._lay_hand(
+                    scale, face_down=0.6 if kind == "backs" else 0.05 * (scale * HEIGHT < 190 or kind == "giant")
+                )
+        if kind in ("cards", "backs") and CHIP_DIAMETERS[0] < chip < CHIP_DIAMETERS[1] and rng.random() < 0.25:
+            self._lay_chips(chip, rng.randint(1, 2))
+        if rng.random() < 0.13:
+            self._canvas.lay(clutter.fingers(rng), placing((64, 30), self._anywhere(), rng.uniform(0, 360), chip / 60))
+        example = self._finish(min(4, self._deck.index_height * scale * math.cos(math.radians(self._tilt)) ** 0.7 / 11))
+        # Things far outside the finder's sizes belong to another level of its pyramid.
+        return Example(example.jpeg) if kind in ("giant", "tiny") else example
+
+    def chip_view(self) -> Example:
+        rng = self._rng
+        close = rng.random() < 0.45
+        diameter = rng.uniform(70, 125) if close else log_uniform(rng, 26, 75)
+        tilt = (
+            rng.uniform(22, 86)
+            if close and rng.random() < 0.85
+            else rng.choice([rng.uniform(0, 30), rng.uniform(25, 60), rng.uniform(25, 60)])
+        )
+        self._set_up(int(3.4 * diameter), int((2.6 + 1.6 * (tilt > 25)) * diameter), tilt, roll=rng.gauss(0, 7))
+        self._scatter_clutter(diameter, rng.choice([0, 1, 2]))
+        if tilt < 60 and rng.random() < 0.15:
+            self._lay_hand(diameter / 0.44 / HEIGHT, face_down=0.2)
+        # Photos get squeezed to other shapes. Only a close view has seams clear enough to count without true geometry.
+        stretch = rng.uniform(0.56, 1.35) if close and rng.random() < 0.6 else 1
+        self._lay_chips(diameter, rng.randint(2, 4), stretch, distance=log_uniform(rng, 3, 14) if close else 25)
+        return self._finish(diameter / 42, cast=0.07)
+
+    def _set_up(self, width: int, height: int, tilt: float, roll: float | None = None) -> None:
+        rng = self._rng
+        if self._materials.backgrounds and rng.random() < 0.45:
+            patch = np.rot90(rng.choice(self._materials.backgrounds), rng.randrange(4))
+            background = resized(
+                np.ascontiguousarray(patch[..., rng.choice([[0, 1, 2]] * 3 + [[2, 1, 0], [0, 2, 1]])]), width, height
+            )
+        else:
+            background = surface(rng, width, height)
+        self._canvas, self._tilt = Canvas(background, rng), tilt
+        self._roll = rng.choice([rng.gauss(0, 10), rng.uniform(0, 360)]) if roll is None else roll
+        self._squash = np.diag([1, max(0.2, math.cos(math.radians(tilt))), 1])
+        self._squash[2, 1] = -math.sin(math.radians(tilt)) * rng.uniform(0, 0.0012)
+
+    def _anywhere(self, margin: float = 0.06) -> Point:
+        height, width = self._canvas.picture.shape[:2]
+        return self._rng.uniform(margin, 1 - margin) * width, self._rng.uniform(margin, 1 - margin) * height
+
+    def _table_at(self, at: Point) -> Floats:
+        """The view of the table around a point of the picture."""
+        return placing((0, 0), at, self._roll) @ self._squash
+
+    def _finish(self, detail: float, cast: float = 0.09) -> Example:
+        return self._canvas.example(photograph(self._canvas.picture, self._rng, detail, cast))
+
+    def _scatter_clutter(self, chip_diameter: float, count: int) -> None:
+        rng = self._rng
+        round_things = [clutter.coin, clutter.bottle_cap, clutter.button]
+        for make in rng.choices([*round_things, clutter.felt_print, clutter.felt_print, clutter.paper], k=count):
+            at, size = (
+                self._anywhere(),
+                chip_diameter * (rng.uniform(0.6, 1.3) if make in round_things else rng.uniform(0.8, 2)),
+            )
+            sprite = make(rng)
+            if make is clutter.paper and self._materials.court_art and rng.random() < 0.5:
+                sprite = cv2.cvtColor(rng.choice(self._materials.court_art), cv2.COLOR_BGR2BGRA)
+            middle = sprite.shape[1] / 2, sprite.shape[0] / 2
+            matrix = self._table_at(at) @ placing(middle, (0, 0), rng.uniform(0, 360), size / clutter.SIZE)
+            self._canvas.lay(sprite, matrix, flat=make is clutter.felt_print)
+            self._canvas.false_chips.append((np.array(at), size))
+
+    def _lay_hand(self, scale: float, face_down: float) -> None:
+        rng, deck = self._rng, self._deck
+        style = rng.choices(["alone", "cascade", "fan", "row", "heap"], [2, 4, 3, 1.5, 1.5])[0]
+        count = {"alone": 1, "fan": rng.randint(3, 9), "cascade": rng.randint(2, 5)}.get(style, rng.randint(2, 3))
+        index = deck.indices()[0]
+        clear = index.top[0] + index.width / 2
+        middle = deck.width / 2, HEIGHT / 2
+        anchor = index.bottom if face_down < 0.5 and rng.random() < 0.8 else middle
+        hand = self._table_at(self._anywhere()) @ placing(anchor, (0, 0), rng.uniform(0, 360), scale)
+        step = clear * rng.uniform(1, 2.6), rng.choice([-1, -1, 0, 1]) * HEIGHT * rng.uniform(0.05, 0.32)
+        spread = rng.uniform(1, 1.7)
+        for number in range(count):
+            if style == "fan":
+                pivot = deck.width * 0.2, HEIGHT * 1.15
+                turn = math.degrees(clear * spread / (pivot[1] - index.bottom[1]))
+                place = placing(pivot, pivot, turn * (number - count / 2 + rng.gauss(0, 0.12)))
+            else:
+                shift = {
+                    "row": (number * deck.width * rng.uniform(1, 1.15), 0),
+                    "heap": (rng.gauss(0, 70), rng.gauss(0, 70)),
+                }.get(style, (number * step[0], number * step[1]))
+                at = middle[0] + shift[0] + rng.gauss(0, 5), middle[1] + shift[1] + rng.gauss(0, 8)
+                place = placing(middle, at, rng.gauss(0, 35 if style == "heap" else 4))
+            if rng.random() >= face_down:
+                self._canvas.lay_face(deck, rng.choice(self._cards), hand @ place)
+            elif style == "alone" and rng.random() < 0.6:
+                self._lay_pack(hand @ place)
+            else:
+                self._canvas.lay_back(deck, hand @ place)
+
+    def _lay_pack(self, matrix: Floats) -> None:
+        lean = self._rng.uniform(-4, 4), self._rng.uniform(-4, 4)
+        for depth in reversed(range(self._rng.randint(2, 6))):
+            under = placing((0, 0), (lean[0] * depth, lean[1] * depth), self._rng.gauss(0, 0.8))
+            self._canvas.lay_back(self._deck, matrix @ under, labelled=depth == 0)
+
+    def _lay_chips(self, diameter: float, count: int, stretch: float = 1, distance: float = 25) -> None:
+        rng, tilt = self._rng, self._tilt
+        stacked = rng.choice([0, 0.15, 0.4]) if tilt < 20 else rng.choice([0.1, 0.7, 0.95, 0.95])
+        heights = [
+            rng.choice(
+                [rng.randint(2, 6), rng.randint(2, 12), rng.randint(2, 27 if distance < 25 or tilt > 60 else 14)]
+            )
+            if rng.random() < stacked
+            else 1
+            for _ in range(count)
+        ]
+        places = [np.zeros(2)]
+        for _ in range(6 * count):
+            # Single chips may lie across each other; stacks cannot.
+            nearest = 0.42 if max(heights) == 1 else 1.02
+            bearing, reach = rng.uniform(0, 2 * math.pi), rng.uniform(nearest, 1.5)
+            place = rng.choice(places) + reach * np.array([math.cos(bearing), math.sin(bearing)])
+            if len(places) < count and all(np.hypot(*(place - other)) >= nearest for other in places):
+                places.append(place)
+        middle = np.mean(places, 0)
+        rise = max(heights) * 0.085 * math.sin(math.radians(tilt)) * diameter
+        view = (
+            placing((0, 0), self._anywhere(0.38), self._roll)
+            @ np.diag([1, stretch, 1])
+            @ placing((0, 0), (0, rise / 2))
+        )
+        order = sorted(places, key=lambda place: place[1]) if max(heights) > 1 else places
+        for place, height in zip(order, heights, strict=False):
+            colours = [rng.choice(self._colours)]
+            change = rng.choice([0, 0, 0.25, 0.7])
+            while len(colours) < height:
+                colours.append(rng.choice(self._colours) if rng.random() < change else colours[-1])
+            chips = [self._chips.chip(colour) for colour in colours]
+            own_tilt = min(88, abs(tilt + rng.gauss(0, 3)))
+            stack = draw_stack(chips, diameter, own_tilt, rng, log_uniform(rng, 0.004, 0.04), distance)
+            x, y = moved((place - middle) * diameter, self._squash)[0]
+            self._canvas.lay_stack(
+                stack, chips, own_tilt, view @ placing(stack.base, (x, y), rng.gauss(0, 2), stack.scale)
+            )

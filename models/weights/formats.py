@@ -1,0 +1,61 @@
+"""What each network takes and gives. Training and play both cut their crops here, so the two cannot drift apart."""
+
+import math
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+# The finder's classes. Each has three keypoints:
+#   index  top of the rank, bottom of the suit, middle of the card
+#   back   middle of the card, three times
+#   chip   middle of the top face, middle of the base, a point that lies further down the stack the more it is tilted
+FINDER_CLASSES = ("index", "back", "chip")
+INDEX, BACK, CHIP = range(3)
+
+# The reader sees one index upright, INDEX_SPAN pixels from the top of its rank to the bottom of its suit.
+INDEX_CROP = (32, 48)
+INDEX_SPAN = 34
+INDEX_ENDS = np.array([[15.5, 6.5], [15.5, 6.5 + INDEX_SPAN]])
+NOT_AN_INDEX = 13  # the class after the ranks
+
+# The counter sees one stack upright, stretched in height so that its seams survive.
+STACK_WIDTH = 48
+STACK_SCALE = np.array([37.0, 96.0])  # crop pixels to a diameter, across and down
+STACK_TOP = np.array([23.5, 60.0])
+STACK_ROW_STEP = 2  # crop rows to an output row
+TALLEST_STACK = 3.2  # diameters
+CHIP_COLOURS = ("white", "red", "green", "blue", "black", "yellow", "purple", "orange", "pink", "grey", "brown")
+
+
+def _frame(origin: Array, down: Array, across_step: float, down_step: float, origin_in_crop: Array) -> Array:
+    """The affine map from a crop's pixels to the picture's."""
+    linear = np.array([[down[1] * across_step, down[0] * down_step], [-down[0] * across_step, down[1] * down_step]])
+    return np.column_stack([linear, origin - linear @ origin_in_crop])
+
+
+def index_frame(top: Array, bottom: Array) -> Array:
+    return _frame(top, (bottom - top) / INDEX_SPAN, 1, 1, INDEX_ENDS[0])
+
+
+def stack_frame(top: Array, down: Array, diameter: float) -> Array:
+    """`down` is a unit vector from the top of the stack towards its base."""
+    across_step, down_step = diameter / STACK_SCALE
+    return _frame(top, down, across_step, down_step, STACK_TOP)
+
+
+def stack_rows(length: float) -> int:
+    """The height of the crop for a stack that is `length` diameters from top to base."""
+    return 32 * math.ceil((STACK_TOP[1] + (min(length, TALLEST_STACK) * 1.1 + 0.72) * STACK_SCALE[1]) / 32)
+
+
+def cut(picture: Array, frame: Array, size: tuple[int, int]) -> Array:
+    """Cut a crop. Warping samples points, so a crop that shrinks the picture is cut larger and averaged down."""
+    across, down = (min(6, max(1, math.ceil(math.hypot(*frame[:, axis]) - 0.3))) for axis in (0, 1))
+    fine = frame @ np.array([[1 / across, 0, 0.5 / across - 0.5], [0, 1 / down, 0.5 / down - 0.5], [0, 0, 1]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    crop = cv2.warpAffine(picture, fine, (size[0] * across, size[1] * down), None, flags, cv2.BORDER_REPLICATE)
+    return crop if across == down == 1 else cv2.resize(crop, size, interpolation=cv2.INTER_AREA)
