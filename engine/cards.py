@@ -1,9 +1,17 @@
 """Playing cards."""
 
+import re
 from dataclasses import dataclass
+
+from upcard.engine.errors import UpcardError
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("S", "H", "D", "C")
+
+_VALUES = {rank: min(number, 10) for number, rank in enumerate(RANKS, 1)}
+# Phones add an invisible variation selector after a suit symbol.
+_PLAIN_SUITS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", "\ufe0e\ufe0f")
+_CARD = re.compile(r"(10|[2-9ATJQK])([SHDC]?)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,3 +23,21 @@ class Card:
 
     def __str__(self) -> str:
         return self.rank + self.suit
+
+    @property
+    def value(self) -> int:
+        """Pips count their number and pictures ten. An ace is one here; a hand may count it as eleven."""
+        return _VALUES.get(self.rank, 0)
+
+
+JOKER = Card("JOKER")
+
+
+def read_card(text: str) -> Card:
+    """A card as people type it: AS, 10h, T♥, or a bare rank."""
+    plain = text.strip().upper().translate(_PLAIN_SUITS)
+    if plain == JOKER.rank:
+        return JOKER
+    if match := _CARD.fullmatch(plain):
+        return Card("10" if match[1] == "T" else match[1], match[2])
+    raise UpcardError(f"{text[:40]!r} is not a card, such as AS or 10H.")

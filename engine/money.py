@@ -9,15 +9,21 @@ from upcard.engine.errors import UpcardError
 
 ZERO = Fraction(0)
 MAX_AMOUNT = 1_000_000_000
-_AMOUNT = re.compile(r"[+-]?(\d{1,12}(\.\d{0,20})?|\.\d{1,20}|\d{1,30}/[1-9]\d{0,20})")
+MAX_DENOMINATOR = 10_000
+_AMOUNT = re.compile(r"[+-]?(\d{1,30}(\.\d{0,20})?|\.\d{1,20}|\d{1,50}/[1-9]\d{0,40})")
 
 
 def read_amount(value: object) -> Fraction:
     """An amount from a number or its text: 10, 7.5 or "15/2"."""
     text = str(value).strip().replace("−", "-").replace("–", "-")
-    if not _AMOUNT.fullmatch(text) or abs(Fraction(text)) > MAX_AMOUNT:
-        raise UpcardError(f"'{text[:40]}' is not an amount, such as 10 or 7.5, of at most {MAX_AMOUNT:,}.")
+    if not _AMOUNT.fullmatch(text):
+        raise UpcardError(f"{text[:40]!r} is not an amount, such as 10 or 7.5.")
     return Fraction(text)
+
+
+def check_amount(amount: Fraction) -> None:
+    if abs(amount) > MAX_AMOUNT or amount.denominator > MAX_DENOMINATOR:
+        raise UpcardError(f"An amount can be at most {MAX_AMOUNT:,}, with at most four decimal places.")
 
 
 def written(amount: Fraction) -> str:

@@ -2,13 +2,13 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from typing import Any, Literal, get_args
 
 from upcard.engine.errors import UpcardError
-from upcard.engine.money import read_amount, written
+from upcard.engine.money import check_amount, read_amount, written
 
 HoleCard = Literal["peek", "none", "none-refund", "open"]
 SplitBy = Literal["value", "rank"]
@@ -52,10 +52,12 @@ class Rules:
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
             if getattr(self, name) not in choices:
-                raise UpcardError(f"{name} cannot be '{getattr(self, name)}': choose from {', '.join(choices)}.")
+                raise UpcardError(f"{name} cannot be {getattr(self, name)!r}: choose from {', '.join(choices)}.")
         for name, (least, most) in RANGES.items():
             if not least <= getattr(self, name) <= most:
                 raise UpcardError(f"{name} must be from {least} to {most}, not {getattr(self, name)}.")
+        check_amount(self.min_bet)
+        check_amount(self.max_bet)
         if not 0 < self.min_bet <= self.max_bet:
             raise UpcardError(
                 f"min_bet ({written(self.min_bet)}) must be above 0 and no more than max_bet ({written(self.max_bet)})."
@@ -80,7 +82,7 @@ class Rules:
 
     def changed(self, settings: Mapping[str, object]) -> "Rules":
         """These rules with settings as a person typed them. A `preset` among them is applied first."""
-        given = {setting_name(key, [*self.settings(), "preset"]): value for key, value in settings.items()}
+        given = named_settings(settings, [*self.settings(), "preset"])
         base = PRESETS[setting_name(str(given.pop("preset")), PRESETS, "preset")] if "preset" in given else self
         return replace(base, **{name: _read_setting(name, value) for name, value in given.items()})
 
@@ -130,7 +132,17 @@ def setting_name(typed: str, known: Iterable[str], kind: str = "setting") -> str
     if name in names:
         return name
     nearest = difflib.get_close_matches(name[:100], names, n=1, cutoff=0)[0]
-    raise UpcardError(f"There is no {kind} called '{typed[:40]}': did you mean '{nearest}'?")
+    raise UpcardError(f"There is no {kind} called {typed[:40]!r}: did you mean '{nearest}'?")
+
+
+def named_settings(typed: Mapping[str, Any], known: Collection[str], kind: str = "setting") -> dict[str, Any]:
+    """The same values under their proper names."""
+    values: dict[str, Any] = {}
+    for key, value in typed.items():
+        if (name := setting_name(key, known, kind)) in values:
+            raise UpcardError(f"The {kind} '{name}' is given twice, spelt in two ways.")
+        values[name] = value
+    return values
 
 
 def _read_setting(name: str, value: object) -> Any:
@@ -154,4 +166,4 @@ def _read_setting(name: str, value: object) -> Any:
         return _SWITCH_WORDS[text]
     else:
         wanted = "true or false"
-    raise UpcardError(f"{name} must be {wanted}, not '{str(value)[:40]}'.")
+    raise UpcardError(f"{name} must be {wanted}, not {str(value)[:40]!r}.")

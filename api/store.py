@@ -1,0 +1,164 @@
+"""The nights kept in the user's data folder, each in a folder of its own."""
+
+import re
+import shutil
+import tempfile
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+from platformdirs import user_data_path
+
+from upcard.api.event_log import EventLog, StorageError, explained, read_events
+from upcard.engine.codec import decode_event, encode_event
+from upcard.engine.errors import UpcardError
+from upcard.engine.events import Event
+from upcard.engine.night import Night
+from upcard.engine.view import Standing
+
+LOG_NAME = "night.sqlite"
+_NIGHT_ID = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})-([0-9]{1,9})")  # the day, and which night of that day
+
+
+class NoSuchNightError(UpcardError):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class NightSummary:
+    id: str
+    date: str
+    rounds: int = 0
+    players: tuple[Standing, ...] = ()  # the leader first
+    finished: bool = False
+    problem: str | None = None  # why it cannot be opened
+
+
+class StoredNight:
+    """A night that is open for play. Only one process can hold it, and only one thread at a time may use it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.id = folder.name
+        self.folder = folder
+        self._lock = _lock(folder)
+        try:
+            self.night = Night(read_events(folder / LOG_NAME))
+            self._log = EventLog(folder / LOG_NAME)
+        except BaseException:
+            self._lock.release()
+            raise
+
+    def apply(self, *events: Event) -> tuple[Event, ...]:
+        """Apply all of the events or none. They are on disk when this returns. After a failure `night` may be new."""
+        saved = self.night.version
+        try:
+            # Only what reads back is applied, so nothing can be saved that would not open again.
+            logged = tuple(new for event in events for new in self.night.apply(decode_event(encode_event(event))))
+            self._log.append(logged)
+        except BaseException:
+            if self.night.version != saved:
+                self.night = Night(self.night.log[:saved])
+            raise
+        return logged
+
+    def close(self) -> None:
+        self._log.close()
+        self._lock.release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class Store:
+    def __init__(self, folder: Path | str | None = None) -> None:
+        self.folder = Path(folder) if folder else user_data_path("upcard", appauthor=False)
+        self._nights = self.folder / "nights"
+
+    def create(self, *opening: Event) -> StoredNight:
+        """Begin a night. It is built aside and renamed into place, so it appears whole or not at all."""
+        night = Night()
+        for event in opening:
+            night.apply(decode_event(encode_event(event)))
+        with explained(self._nights):
+            self._nights.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(prefix=".new-", dir=self._nights) as scratch:
+                draft = Path(scratch, "night")
+                draft.mkdir()
+                log = EventLog(draft / LOG_NAME, create=True)
+                try:
+                    log.append(night.log)
+                finally:
+                    log.close()
+                return StoredNight(draft.rename(self._next_folder()))
+
+    def open(self, night_id: str) -> StoredNight:
+        return StoredNight(self._folder_of(night_id))
+
+    def resume(self) -> StoredNight | None:
+        """The latest night, unless it is finished."""
+        if not (ids := self.ids()):
+            return None
+        stored = self.open(ids[0])
+        if not stored.night.view().finished:
+            return stored
+        stored.close()
+        return None
+
+    def read(self, night_id: str) -> Night:
+        """A night as it stands, even while another process is playing it."""
+        return Night(read_events(self._folder_of(night_id) / LOG_NAME))
+
+    def delete(self, night_id: str) -> None:
+        """Remove a night and its pictures for good."""
+        folder = self._folder_of(night_id)
+        lock = _lock(folder)
+        try:
+            with explained(folder):
+                shutil.rmtree(folder)
+        finally:
+            lock.release()
+
+    def ids(self) -> list[str]:
+        """The newest first."""
+        with explained(self._nights):
+            found = [match for path in self._nights.glob("*/") if (match := _NIGHT_ID.fullmatch(path.name))]
+        return [match[0] for match in sorted(found, key=lambda match: (match[1], int(match[2])), reverse=True)]
+
+    def _summary(self, night_id: str) -> NightSummary:
+        date = night_id.rpartition("-")[0]
+        try:
+            view = self.read(night_id).view()
+        except UpcardError as error:
+            return NightSummary(night_id, date, problem=str(error))
+        ranked = tuple(sorted(view.players, key=lambda player: player.rank))
+        return NightSummary(night_id, date, view.rounds_played, ranked, view.finished)
+
+    def _folder_of(self, night_id: str) -> Path:
+        if night_id not in self.ids():
+            raise NoSuchNightError(f"There is no night called {night_id[:40]!r} in {self.folder}.")
+        return self._nights / night_id
+
+    def _next_folder(self) -> Path:
+        today = f"{datetime.now():%Y-%m-%d}"
+        latest = max((int(other.rpartition("-")[2]) for other in self.ids() if other.startswith(today)), default=0)
+        return self._nights / f"{today}-{latest + 1}"
+
+    def list(self) -> list[NightSummary]:
+        """The newest first. A night that cannot be opened is listed with its problem."""
+        return [self._summary(night_id) for night_id in self.ids()]
+
+
+def _lock(folder: Path) -> FileLock:
+    """The system drops this lock when its process dies, so a crash leaves nothing to clear up."""
+    lock = FileLock(folder.with_name(f".{folder.name}.lock"), blocking=False, thread_local=False)
+    with explained(folder):
+        try:
+            lock.acquire()
+        except Timeout:
+            raise StorageError(f"The night {folder.name} is open in another Upcard: close that one first.") from None
+    return lock

@@ -1,0 +1,112 @@
+"""Collects a round's calls, leaving out those that the host has overruled or that rest on a doubtful reading."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from upcard.engine.cards import JOKER, SUITS, Card
+from upcard.engine.record import Record
+from upcard.engine.results import Call, Level
+from upcard.engine.rules import Rules
+
+CODES = (
+    "not_blackjack",
+    "wrong_payout",
+    "dealer_overdraw",
+    "dealer_stopped_short",
+    "extra_card",
+    "bad_double",
+    "bad_split",
+    "bad_insurance",
+    "bad_surrender",
+    "missed_peek",
+    "bet_changed",
+    "bet_outside_limits",
+    "misdeal",
+    "impossible_card",
+    "out_of_turn",
+    "hole_card_exposed",
+    "unread_card",
+)
+
+
+def call_key(code: str, player: str | None, hand: int | None = None) -> str:
+    return f"{code}:{player or ''}:{'' if hand is None else hand}"
+
+
+class Docket:
+    def __init__(self, number: int, record: Record) -> None:
+        self._number = number
+        self._record = record
+        self._calls: dict[str, Call] = {}
+        self._in_doubt: set[str | None] = set()
+        self._all_in_doubt = any(asked.about == "round" for asked in record.questions.values())
+        for asked in record.questions.values():
+            self._in_doubt.add(asked.player)
+            self._calls[asked.id] = Call(
+                key=asked.id,
+                round=number,
+                code=f"unsure_{asked.about}",
+                level="question",
+                player=asked.player,
+                message=asked.text,
+                picture=asked.picture,
+                card_id=asked.card_id,
+                answers=tuple(answer.label for answer in asked.answers),
+            )
+
+    @property
+    def calls(self) -> tuple[Call, ...]:
+        return tuple(self._calls.values())
+
+    def in_doubt(self, player: str | None) -> bool:
+        return self._all_in_doubt or player in self._in_doubt
+
+    def lets_stand(self, code: str, player: str | None, hand: int | None = None) -> bool:
+        return self._record.overruled.get(call_key(code, player, hand), False)
+
+    def call(
+        self,
+        code: str,
+        player: str | None,
+        message: str,
+        *,
+        hand: int | None = None,
+        level: Level = "foul",
+        rests_on: Iterable[str | None] = (),
+        card_id: str | None = None,
+    ) -> bool:
+        """Make a call, and say whether its remedy applies. `rests_on` names other hands that must be read right."""
+        key = call_key(code, player, hand)
+        held = any(self.in_doubt(whose) for whose in (player, *rests_on)) and code != "impossible_card"
+        void = (None, None) in self._record.voided if player is None else self._record.is_void(player, hand)
+        if not held and not void and key not in self._record.overruled:
+            picture = self._record.pictures.get(key)
+            self._calls[key] = Call(key, self._number, code, level, player, message, hand, picture, card_id)
+        return not self.lets_stand(code, player, hand)
+
+    def check_the_deck(self, rules: Rules) -> None:
+        """A joker, or more copies of a card than the decks hold, is a question."""
+        copies: Counter[Card] = Counter()
+        for player, _, dealt in self._record.cards():
+            if (card := dealt.card) is None:
+                continue
+            rank = Card(card.rank)
+            copies.update({card, rank})
+            decks = "one deck holds" if rules.decks == 1 else f"{rules.decks} decks hold"
+            if card == JOKER:
+                message = "A joker is no part of the game, so it does not count: is it really one?"
+            elif card.suit and copies[card] > rules.decks:
+                message = f"{card} has turned up {copies[card]} times, more than {decks}: is it read right?"
+            elif copies[rank] > rules.decks * len(SUITS):
+                message = f"{rank} has turned up {copies[rank]} times, more than {decks}: is it read right?"
+            else:
+                continue
+            self.call("impossible_card", player, message, level="question", card_id=dealt.id)
+            if call_key("impossible_card", player) in self._calls:
+                self._doubt_copies_of(card)
+
+    def _doubt_copies_of(self, card: Card) -> None:
+        """Any of the copies could be the misread one, unless a person gave it."""
+        self._in_doubt.update(
+            player for player, _, dealt in self._record.cards() if dealt.card == card and not dealt.pinned
+        )

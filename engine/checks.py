@@ -1,0 +1,82 @@
+"""Refuses events that make no sense. Illegal play is never refused: it is recorded and ruled on."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from fractions import Fraction
+
+from upcard.engine import events as ev
+from upcard.engine.errors import UpcardError
+from upcard.engine.money import check_amount, written
+from upcard.engine.rules import MAX_HANDS
+from upcard.engine.table import MAX_NAME_LENGTH, MAX_SEATS, Table, check_name, name_key
+
+MAX_CHIP_KINDS = 12
+MAX_TEXT_LENGTH = 500
+MAX_ROUND_EVENTS = 2_000
+_RANGES = {
+    "hand": (0, 4 * MAX_HANDS),
+    "new_hand": (1, 4 * MAX_HANDS),
+    "after": (0, 99),
+    "seat": (0, 99),
+    "choice": (0, 99),
+}
+
+
+def check_event(event: ev.Event, table: Table, round_number: int) -> None:
+    if isinstance(event, ev.RoundSettled):
+        raise UpcardError("Only the referee settles a round: correct a card or a bet instead.")
+    # The next round's bets may go down while this one is still being paid.
+    rounds = {"round": (1, round_number + 1), "from_round": (1, round_number + 1), "after_round": (0, round_number - 1)}
+    for field in fields(event):
+        value = getattr(event, field.name)
+        if value is None:
+            continue
+        if limits := (_RANGES | rounds).get(field.name):
+            if not limits[0] <= value <= limits[1]:
+                raise UpcardError(
+                    f"The {field.name.replace('_', ' ')} must be from {limits[0]} to {limits[1]}, not {value}."
+                )
+        elif field.name in ("amount", "stack"):
+            _check_amount(value, may_be_negative=isinstance(event, ev.Paid))
+        elif isinstance(value, str) and len(value) > MAX_TEXT_LENGTH:
+            raise UpcardError(f"The {field.name} of an event can have at most {MAX_TEXT_LENGTH} characters.")
+        elif field.name == "player" and value not in table.people and not isinstance(event, ev.PlayerJoined):
+            raise UpcardError(f"Nobody called '{value[:MAX_NAME_LENGTH]}' has joined this night.")
+    match event:
+        case ev.PlayerJoined():
+            _check_joiner(event.player, table)
+        case ev.ChipsChanged():
+            check_chips(event.chips)
+        case ev.QuestionAsked():
+            for consequence in (consequence for answer in event.answers for consequence in answer.events):
+                check_event(consequence, table, round_number)
+
+
+def check_room(event: ev.RoundEvent, events_so_far: int) -> None:
+    """A full round can still be voided and closed, so that the night goes on."""
+    if events_so_far >= MAX_ROUND_EVENTS and not isinstance(event, ev.RoundClosed | ev.HandVoided):
+        raise UpcardError(f"A round can hold at most {MAX_ROUND_EVENTS:,} events.")
+
+
+def check_chips(chips: Mapping[str, Fraction]) -> None:
+    if len(chips) > MAX_CHIP_KINDS:
+        raise UpcardError(f"A chip set can have at most {MAX_CHIP_KINDS} kinds.")
+    for colour, value in chips.items():
+        check_amount(value)
+        if value <= 0:
+            raise UpcardError(f"The {colour[:MAX_NAME_LENGTH]} chip must be worth more than 0, not {written(value)}.")
+
+
+def _check_amount(amount: Fraction, may_be_negative: bool) -> None:
+    check_amount(amount)
+    if amount < 0 and not may_be_negative:
+        raise UpcardError(f"A stake or a stack cannot be negative, as {written(amount)} is.")
+
+
+def _check_joiner(name: str, table: Table) -> None:
+    check_name(name)
+    for other in table.people:
+        if other != name and name_key(other) == name_key(name):
+            raise UpcardError(f"There is already a player called '{other}'.")
+    if name not in table.seated and len(table.seated) >= MAX_SEATS:
+        raise UpcardError(f"The table is full: it has {MAX_SEATS} seats.")

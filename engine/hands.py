@@ -1,0 +1,55 @@
+"""What a hand of cards is worth, and what the dealer must do with one."""
+
+from collections.abc import Sequence
+
+from upcard.engine.cards import Card
+from upcard.engine.rules import Rules
+
+
+def hard_total(cards: Sequence[Card]) -> int:
+    return sum(card.value for card in cards)
+
+
+def is_soft(cards: Sequence[Card]) -> bool:
+    """A hand is soft while an ace counts eleven, which it does unless that would bust."""
+    return any(card.rank == "A" for card in cards) and hard_total(cards) + 10 <= 21
+
+
+def total(cards: Sequence[Card]) -> int:
+    return hard_total(cards) + (10 if is_soft(cards) else 0)
+
+
+def is_bust(cards: Sequence[Card]) -> bool:
+    return hard_total(cards) > 21
+
+
+def is_natural(cards: Sequence[Card], *, split: bool = False) -> bool:
+    """A natural is an ace and a ten-value as the first two cards of an unsplit hand."""
+    return len(cards) == 2 and total(cards) == 21 and not split
+
+
+def is_pair(first: Card, second: Card, rules: Rules) -> bool:
+    return first.rank == second.rank if rules.split_by == "rank" else first.value == second.value
+
+
+def dealer_must_draw(cards: Sequence[Card], rules: Rules) -> bool:
+    """The dealer draws on 16 or less and stands on 17, or by agreement hits a soft 17."""
+    if total(cards) == 17:
+        return rules.dealer_hits_soft_17 and is_soft(cards)
+    return total(cards) <= 16
+
+
+def label(cards: Sequence[Card], *, natural: bool = False) -> str:
+    """The total as it is called at the table."""
+    if natural:
+        return "blackjack"
+    if is_bust(cards):
+        return f"bust ({total(cards)})"
+    if is_soft(cards) and total(cards) < 21:
+        return f"soft {total(cards)}"
+    return str(total(cards)) if cards else ""
+
+
+def spoken(cards: Sequence[Card]) -> str:
+    """Cards as they are said aloud: 7-7-7."""
+    return "-".join(card.rank for card in cards)
