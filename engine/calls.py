@@ -41,6 +41,8 @@ class Docket:
         self._in_doubt: set[str | None] = set()
         self._all_in_doubt = any(asked.about == "round" for asked in record.questions.values())
         for asked in record.questions.values():
+            if record.is_void(asked.player):
+                continue
             self._in_doubt.add(asked.player)
             self._calls[asked.id] = Call(
                 key=asked.id,
@@ -78,8 +80,7 @@ class Docket:
         """Make a call, and say whether its remedy applies. `rests_on` names other hands that must be read right."""
         key = call_key(code, player, hand)
         held = any(self.in_doubt(whose) for whose in (player, *rests_on)) and code != "impossible_card"
-        void = (None, None) in self._record.voided if player is None else self._record.is_void(player, hand)
-        if not held and not void and key not in self._record.overruled:
+        if not held and not self._record.is_void(player, hand) and key not in self._record.overruled:
             picture = self._record.pictures.get(key)
             self._calls[key] = Call(key, self._number, code, level, player, message, hand, picture, card_id)
         return not self.lets_stand(code, player, hand)

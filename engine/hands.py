@@ -1,9 +1,12 @@
 """What a hand of cards is worth, and what the dealer must do with one."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from upcard.engine.cards import Card
 from upcard.engine.rules import Rules
+
+Move = Literal["hit", "stand", "double", "split", "surrender"]
 
 
 def hard_total(cards: Sequence[Card]) -> int:
@@ -30,6 +33,22 @@ def is_natural(cards: Sequence[Card], *, split: bool = False) -> bool:
 
 def is_pair(first: Card, second: Card, rules: Rules) -> bool:
     return first.rank == second.rank if rules.split_by == "rank" else first.value == second.value
+
+
+def legal_plays(cards: Sequence[Card], rules: Rules, hand_count: int = 1) -> tuple[Move, ...]:
+    """What may be done with one of a player's `hand_count` hands, once it has two cards."""
+    split, first_two = hand_count > 1, len(cards) == 2
+    split_ace = split and cards[0].rank == "A"
+    may_draw = hard_total(cards) < 21 and (rules.hit_split_aces or not split_ace)
+    may_split_again = hand_count < rules.max_hands and (rules.resplit_aces or not split_ace)
+    allowed: dict[Move, bool] = {
+        "stand": True,
+        "hit": may_draw,
+        "double": first_two and may_draw and (rules.double_after_split or not split),
+        "split": first_two and is_pair(cards[0], cards[1], rules) and may_split_again,
+        "surrender": first_two and not split and rules.surrender != "none",
+    }
+    return tuple(play for play, is_allowed in allowed.items() if is_allowed)
 
 
 def dealer_must_draw(cards: Sequence[Card], rules: Rules) -> bool:

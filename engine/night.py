@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from upcard.engine import events as ev
 from upcard.engine.checks import check_event, check_room
+from upcard.engine.coach import advise, costliest
 from upcard.engine.errors import UpcardError
 from upcard.engine.journal import Journal
 from upcard.engine.ledger import Amounts, Ledger
@@ -107,7 +108,7 @@ class Night:
 
     def lessons(self, each: int = 3) -> list[Lesson]:
         """Each player's costliest decisions, the dearest first."""
-        return []
+        return costliest(self.rounds(), each)
 
     def view(self) -> NightView:
         table, number, rules = self._journal.table, self.round_number, self.rules
@@ -136,7 +137,7 @@ class Night:
             deal_passes_in=passes_in,
             finished=table.ended or 0 < rules.rounds < number,
             coach=table.coach,
-            advice=None,
+            advice=advise(current) if table.coach else None,
             undo=self._journal.last_tap(),
         )
 
@@ -245,7 +246,7 @@ class Night:
                 basis="assumed",
             )
             for name, seat in (record or self._journal.records[number]).seats.items()
-            if seat.has_cards and seat.bet is None
+            if seat.has_cards and (seat.bet is None or (seat.bet.source == "camera" and not seat.bet.amount))
         ]
 
     def _usual_bet(self, name: str, number: int) -> Fraction:

@@ -113,8 +113,9 @@ class Record:
             return [cards[1], cards[0], *cards[2:]]
         return cards
 
-    def is_void(self, player: str, hand: int | None = None) -> bool:
-        return not self.voided.isdisjoint({(None, None), (player, None), (player, hand)})
+    def is_void(self, player: str | None, hand: int | None = None) -> bool:
+        """With no player: whether the whole round is."""
+        return bool(self.voided) and not self.voided.isdisjoint({(None, None), (player, None), (player, hand)})
 
     def add(self, event: ev.RoundEvent) -> None:
         self._clock += 1
@@ -137,7 +138,7 @@ class Record:
                 self._decide(event)
             case ev.DecisionWithdrawn() if self._may_set(event, event.action, event.player, event.hand):
                 self._withdraw(event)
-            case ev.QuestionAsked():
+            case ev.QuestionAsked() if not any(card.pinned and card.id == event.card_id for *_, card in self.cards()):
                 self.questions[event.id] = event
                 self.lost_track |= event.about == "round"
             case ev.QuestionAnswered():
@@ -193,8 +194,8 @@ class Record:
         if found is None or (found[2].pinned and not _by_a_person(event)):
             return
         player, hand, card = found
-        if _by_a_person(event):
-            card.pinned = True
+        card.pinned |= _by_a_person(event)
+        if card.pinned or isinstance(event, ev.CardRetracted):
             self.questions = {key: asked for key, asked in self.questions.items() if asked.card_id != card.id}
         if isinstance(event, ev.CardAmended):
             card.card = event.card

@@ -14,7 +14,15 @@ from upcard.engine.record import DealtCard, Record
 from upcard.engine.results import DealerResult, HandResult, Level, PlayerResult, RoundResult, ShownCard
 from upcard.engine.rules import Rules
 from upcard.engine.settle import Showdown, Verdict, blackjack, settle_hand, settle_insurance
-from upcard.engine.turns import Turn, allowed_actions, find_turn, is_finished, note_order_of_play, paying_has_begun
+from upcard.engine.turns import (
+    Turn,
+    allowed_actions,
+    find_turn,
+    is_finished,
+    note_order_of_play,
+    paying_has_begun,
+    play_has_begun,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +60,12 @@ class _Referee:
         # A round that looks unfinished is someone's fault only if it was watched to its end.
         self.unfinished_level: Level = "question" if record.lost_track or not record.swept else "foul"
         self.showdown = Showdown(
-            self.dealer, self.rules, self.closed, final=self._rule_on_stopping(), first_bet_only=self._rule_on_peek()
+            self.dealer,
+            self.rules,
+            self.closed,
+            peeked=self.rules.has_hole_card and self.dealer.upcard is not None and play_has_begun(self.plays),
+            final=self._rule_on_stopping(),
+            first_bet_only=self._rule_on_peek(),
         )
         note_order_of_play(self.plays, self.dealer, self.rules, self.docket)
 

@@ -27,6 +27,7 @@ class Showdown:
     dealer: Dealer
     rules: Rules
     closed: bool
+    peeked: bool  # play has gone on, so the peek should have found nothing
     final: bool  # the dealer's total is the one to beat
     first_bet_only: bool  # what a dealer natural takes
 
@@ -35,7 +36,7 @@ def settle_hand(hand: PlayedHand, is_first: bool, showdown: Showdown) -> Verdict
     """The hand's result, or None while it still depends on cards to come."""
     dealer, rules = showdown.dealer, showdown.rules
     stake = hand.stake + hand.second_stake
-    undecided = dealer.may_have_natural and not showdown.closed
+    undecided = dealer.may_have_natural and not showdown.closed and not showdown.peeked
 
     if hand.even_money:
         return Verdict("even-money", stake, f"Even money pays 1:1 whatever the hole card: wins {written(stake)}.")
@@ -69,12 +70,11 @@ def settle_insurance(stake: Fraction, showdown: Showdown) -> Fraction | None:
     """Insurance pays 2:1 on a dealer natural and is otherwise lost."""
     if showdown.dealer.natural:
         return stake * INSURANCE_PAYS
-    if not stake or not showdown.dealer.may_have_natural:
+    if not stake or not showdown.dealer.may_have_natural or showdown.peeked:
         return -stake
     if not showdown.closed:
         return None
-    peeked = showdown.rules.has_hole_card and showdown.dealer.upcard is not None
-    return -stake if peeked else ZERO
+    return -stake if showdown.rules.has_hole_card and showdown.dealer.upcard else ZERO
 
 
 def _bust(hand: PlayedHand) -> Verdict:

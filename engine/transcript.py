@@ -49,7 +49,7 @@ def _rules_line(rules: Rules, before: Rules | None) -> str:
 
 def _dealer_words(record: Record) -> Iterator[str]:
     yield from map(_card, record.dealer_cards())
-    if (None, None) in record.voided:
+    if record.is_void(None):
         yield "void"
     yield from _overrulings(record, None, None)
 
@@ -92,7 +92,7 @@ def _hand_words(name: str, hand: Hand, seat: Seat, record: Record) -> list[str]:
     words += ["joker" for dealt in hand.cards if dealt.card == JOKER]
     if "claim" in hand.decisions:
         words.append("claims blackjack")
-    if record.is_void(name, hand.number) and (None, None) not in record.voided:
+    if record.is_void(name, hand.number) and not record.is_void(None):
         words.append("void")
     words += _overrulings(record, name, hand.number)
     for other in sorted(offshoots, key=lambda other: -other.opened_at):

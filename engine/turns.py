@@ -38,6 +38,10 @@ def find_turn(plays: Sequence[Play], expected: Sequence[str], dealer: Dealer, ru
     return Turn("dealer", "Turn the hole card" if rules.has_hole_card else "Draw the second card", Place(None))
 
 
+def play_has_begun(plays: Sequence[Play]) -> bool:
+    return any(_has_begun(hand) for play in plays for hand in play.hands)
+
+
 def paying_has_begun(plays: Sequence[Play]) -> bool:
     """A natural or a bust is settled at once, but a live hand only at the end."""
     return any(
@@ -52,32 +56,26 @@ def is_finished(play: Play, hand: PlayedHand, rules: Rules) -> bool:
         return False
     if not hand.live or hand.plain_21 or hand.doubled_on or "stand" in hand.dealt.decisions:
         return True
-    return hand.one_card_only and not may_split(play, hand, rules)
-
-
-def may_split(play: Play, hand: PlayedHand, rules: Rules) -> bool:
-    if len(hand.counted) != 2 or hand.hidden or len(play.hands) >= rules.max_hands:
-        return False
-    first, second = hand.cards
-    return hands.is_pair(first, second, rules) and not (hand.split and first.rank == "A" and not rules.resplit_aces)
+    return _plays(play, hand, rules) == ("stand",)
 
 
 def allowed_actions(play: Play, hand: PlayedHand, dealer: Dealer, rules: Rules) -> tuple[Action, ...]:
+    """The decisions open to a hand. Hitting is not among them: that is just a card."""
     if hand.short or hand.surrendered or hand.even_money:
         return ()
-    playing = not is_finished(play, hand, rules)
-    first_two = playing and len(hand.counted) == 2
+    actions: list[Action] = []
+    if not is_finished(play, hand, rules):
+        actions += (choice for choice in _plays(play, hand, rules) if choice != "hit")
     against_an_ace = dealer.upcard is not None and dealer.upcard.rank == "A" and not dealer.revealed
-    may_insure = against_an_ace and not hand.acted and not play.insurance
-    allowed: dict[Action, bool] = {
-        "stand": playing,
-        "double": first_two and not hand.one_card_only and (rules.double_after_split or not hand.split),
-        "split": playing and may_split(play, hand, rules),
-        "surrender": first_two and not hand.split and rules.surrender != "none",
-        "insure": may_insure and rules.insurance,
-        "even-money": may_insure and rules.offers_even_money and hand.natural,
-    }
-    return tuple(action for action, is_allowed in allowed.items() if is_allowed)
+    if rules.insurance and against_an_ace and not hand.acted and not play.insurance:
+        actions.append("even-money" if hand.natural and rules.offers_even_money else "insure")
+    return tuple(actions)
+
+
+def _plays(play: Play, hand: PlayedHand, rules: Rules) -> tuple[hands.Move, ...]:
+    if hand.hidden:
+        return ("stand", "hit", "double") if len(hand.counted) == 2 else ("stand", "hit")
+    return hands.legal_plays(hand.cards, rules, len(play.hands))
 
 
 def _dealing(plays: Sequence[Play], expected: Sequence[str], dealer: Dealer, rules: Rules) -> Turn | None:
@@ -115,7 +113,7 @@ def _playing(plays: Sequence[Play], dealer: Dealer, rules: Rules) -> Turn | None
         instruction = f"Deal {play.name} one card"
     else:
         instruction = f"{play.name} to play" + ("" if hand.hidden else f" on {hands.label(hand.cards)}")
-    if dealer.may_have_natural and not any(_has_begun(other) for _, other in order):
+    if dealer.may_have_natural and not play_has_begun(plays):
         insurance = rules.insurance and dealer.upcard is not None and dealer.upcard.rank == "A"
         steps = {"offer insurance": insurance, "peek": rules.hole_card == "peek"}
         if first := " and ".join(step for step, due in steps.items() if due):

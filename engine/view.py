@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
+from upcard.engine.hands import Move
 from upcard.engine.results import Call, RoundResult
 from upcard.engine.rules import Rules
 
 Status = Literal["playing", "dealing", "sitting-out", "left"]
-Play = Literal["hit", "stand", "double", "split", "surrender"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,7 @@ class Adjustment:
 
 @dataclass(frozen=True, slots=True)
 class Option:
-    play: Play
+    play: Move
     value: float  # the expected gain, in bets
     cost: float  # how far that falls short of the best play
 
