@@ -13,11 +13,12 @@ import cv2
 
 from upcard.engine.errors import UpcardError
 from upcard.vision.sight import Picture
+from upcard.vision.video import Video
 
 PHONE = "phone"
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
 WEBCAM_SIZE = (1920, 1080)  # asked for; a webcam gives the nearest it has
-MIN_FRAME_GAP = 0.06  # seconds; frames that come faster show nothing new about a card table
+MAX_RATE = 16  # frames a second; more show nothing new about a card table
 LOST_AFTER = 3.0  # seconds without a frame before the pages say so
 HUNG_AFTER = 15.0  # seconds inside one read before the watchdog opens the device afresh
 RETRY_EVERY = 1.0  # seconds between attempts to reconnect
@@ -103,7 +104,7 @@ class DeviceSource(PushedSource):
             device = device or self._connect()
             while not retire.is_set() and device.grab():
                 self._alive_at = time.monotonic()
-                if self._pushed_at is None or self._alive_at - self._pushed_at >= MIN_FRAME_GAP:
+                if self._pushed_at is None or self._alive_at - self._pushed_at >= 1 / MAX_RATE:
                     decoded, picture = device.retrieve()
                     if decoded:
                         self.push(cast(Picture, picture))
@@ -116,15 +117,14 @@ class DeviceSource(PushedSource):
 class FilmSource:
     """A video file at its own pace. It waits for a slow reader, so a film gives the same result on any computer."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, start: float = 0) -> None:
         if not path.is_file():
             raise UpcardError(f"There is no camera or video called {path}: give a number, a URL, a file or 'phone'.")
-        self._film = cv2.VideoCapture(str(path))
-        self._film.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-        self._started_at: float | None = None
-        self._next = self._decode(-math.inf)
-        if self._next is None:
-            raise UpcardError(f"{path} is not a video that can be played.")
+        self._video = Video(path, max_rate=MAX_RATE)
+        self._frames = (Frame(picture, seconds) for seconds, picture in self._video)
+        self._next: Frame | None = next(self._frames)
+        self._start = start
+        self._zero: float | None = None  # the clock's reading at the film's second 0
 
     @property
     def state(self) -> State:
@@ -132,26 +132,20 @@ class FilmSource:
 
     def next_frame(self, timeout: float) -> Frame | None:
         frame = self._next
-        if self._started_at is None:
-            self._started_at = time.monotonic()
-        early = self._started_at + frame.seconds - time.monotonic() if frame else math.inf
-        time.sleep(min(max(early, 0), timeout))
-        if frame is None or early > timeout:
+        if frame and frame.seconds < self._start:
+            self._next = next(self._frames, None)
             return None
-        self._next = self._decode(frame.seconds + MIN_FRAME_GAP)
+        if self._zero is None:
+            self._zero = time.monotonic() - self._start
+        early = self._zero + frame.seconds - time.monotonic() if frame else math.inf
+        time.sleep(min(max(early, 0), timeout))
+        if early > timeout:
+            return None
+        self._next = next(self._frames, None)
         return frame
 
     def close(self) -> None:
-        self._film.release()
-
-    def _decode(self, not_before: float) -> Frame | None:
-        while self._film.grab():
-            seconds = self._film.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            if seconds >= not_before:
-                decoded, picture = self._film.retrieve()
-                if decoded:
-                    return Frame(cast(Picture, picture), seconds)
-        return None
+        self._video.close()
 
 
 def is_film(camera: str) -> bool:
@@ -170,15 +164,16 @@ def describe(camera: str) -> str:
     return f"{scheme}://{rest.rpartition('@')[2].partition('/')[0].partition('?')[0]}"
 
 
-def open_source(camera: str, *, patient: bool = False) -> Source:
+def open_source(camera: str, *, patient: bool = False, start: float = 0) -> Source:
     """Open a webcam's number, a stream's URL, a video file or "phone".
 
     A device that does not answer is an error, unless `patient`: then it is tried again until it does.
+    A file plays from its second `start`.
     """
     if camera == PHONE:
         return PushedSource()
     if is_film(camera):
-        return FilmSource(Path(camera))
+        return FilmSource(Path(camera), start)
     connect = _connector(camera)
     if patient:
         return DeviceSource(connect)

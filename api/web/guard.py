@@ -15,6 +15,7 @@ MAX_JSON_BYTES = 64 * 1024
 MAX_PICTURE_BYTES = 40 * 1024 * 1024  # above a 48-megapixel JPEG
 PICTURE_ROUTES = ("/api/camera/frames", "/api/tally/photo")
 SHORTEST_TOKEN = 16
+NEEDS_TOKEN = "This needs the host's token."
 
 # Nothing is loaded from another site, and a name that slipped into the markup could run no script.
 PAGE_POLICY = "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'; base-uri 'none'"
@@ -68,5 +69,5 @@ class Guard:
         if "origin" in headers and headers["origin"].lower() != f"{scope['scheme']}://{host}":
             return JSONResponse({"detail": "Pages of other sites may not call Upcard."}, 403)
         if scope["method"] not in ("GET", "HEAD") and not carries_token(headers, self._token):
-            return JSONResponse({"detail": "This needs the host's token."}, 401, {"www-authenticate": "Bearer"})
+            return JSONResponse({"detail": NEEDS_TOKEN}, 401, {"www-authenticate": "Bearer"})
         return None

@@ -36,14 +36,14 @@ class Network:
         self._lock = threading.Lock()
         self._home: list[Listener] = []
         self._addresses: list[str] = []
-        self._app: ASGIApp | None = None
+        self.app: ASGIApp | None = None
         self.local_url = f"http://{LOOPBACK}:{self._local.port}"
         self.guest_url: str | None = None
         self.secure_url: str | None = None
 
-    def start(self, app: ASGIApp) -> None:
-        self._app = app
-        self._local.start(app)
+    def start(self) -> None:
+        assert self.app
+        self._local.start(self.app)
 
     def is_ours(self, hostname: str) -> bool:
         """Whether a request for this host is meant for us. Any other name may be a web page rebinding its DNS."""
@@ -53,7 +53,7 @@ class Network:
         return bool(self._addresses) and hostname in (*self._addresses, machine, f"{machine}.local")
 
     def open_to_home(self) -> None:
-        assert self._app
+        assert self.app
         with self._lock:
             if self._home:
                 return
@@ -68,7 +68,7 @@ class Network:
                 secure = Listener(addresses, 0, certificate)
             self._addresses, self._home = addresses, [plain, secure]
             for listener in self._home:
-                listener.start(self._app)
+                listener.start(self.app)
             self.guest_url = f"http://{addresses[0]}:{plain.port}"
             self.secure_url = f"https://{addresses[0]}:{secure.port}"
 

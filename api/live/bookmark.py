@@ -1,0 +1,26 @@
+"""How far a film had played into a night, so that a restart does not deal its rounds a second time."""
+
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from upcard.api.live.files import write_whole
+
+
+class Bookmark(BaseModel):
+    format: int = 1
+    film: Path
+    seconds: float
+
+
+def write_bookmark(night_folder: Path, film: str, seconds: float) -> None:
+    bookmark = Bookmark(film=Path(film).resolve(), seconds=seconds)
+    write_whole(night_folder / "film.json", bookmark.model_dump_json().encode())
+
+
+def read_bookmark(night_folder: Path, film: str) -> float:
+    try:
+        bookmark = Bookmark.model_validate_json((night_folder / "film.json").read_bytes())
+    except (OSError, ValueError):
+        return 0
+    return bookmark.seconds if bookmark.film == Path(film).resolve() else 0

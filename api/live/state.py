@@ -1,0 +1,63 @@
+"""The state that every page is drawn from."""
+
+import json
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+from uuid import uuid4
+
+from upcard.engine.codec import as_json
+from upcard.engine.night import Night
+from upcard.engine.view import Lesson, NightView
+
+CameraState = Literal["none", "waiting", "live", "lost", "ended"]
+
+
+@dataclass(frozen=True, slots=True)
+class Gains:
+    name: str
+    gains: tuple[Fraction, ...]  # after round 0, 1, 2...
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    """What the pages show besides the night."""
+
+    night: str | None
+    camera: CameraState
+    trouble: str | None  # why the camera's sightings are not being recorded
+    guest_url: str | None
+    demo: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Extras:
+    run: str  # differs each time the server starts
+    revision: int  # rises within a run
+    history: tuple[Gains, ...]
+    lessons: tuple[Lesson, ...]  # once the night has ended, if the coach is on
+
+
+STATE_PARTS = (NightView, Surroundings, Extras)
+
+
+class StateEncoder:
+    """Turns the state into JSON, once for all viewers."""
+
+    def __init__(self) -> None:
+        self._run = uuid4().hex
+        self._revision = 0
+        self._charted: object = None
+        self._history: object = []
+
+    def encode(self, night: Night, view: NightView, surroundings: Surroundings) -> str:
+        # The chart grows with the night, so it is worked out again only when the ledger has moved.
+        ledger = (surroundings.night, view.rounds_played, view.adjustments, [(p.name, p.gain) for p in view.players])
+        if ledger != self._charted:
+            self._charted = ledger
+            self._history = as_json([Gains(name, tuple(gains)) for name, gains in night.history().items()])
+        self._revision += 1
+        lessons = tuple(night.lessons()) if view.finished and view.coach else ()
+        extras = Extras(self._run, self._revision, (), lessons)
+        state = as_json(view) | as_json(surroundings) | as_json(extras) | {"history": self._history}
+        return json.dumps(state, separators=(",", ":"))

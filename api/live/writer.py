@@ -1,0 +1,95 @@
+"""The one way into a night's log, shared by the host's taps and the camera."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from upcard.api.live.album import Album
+from upcard.api.store import Store, StoredNight
+from upcard.engine.errors import UpcardError
+from upcard.engine.events import Event
+from upcard.engine.night import Night
+from upcard.engine.view import NightView
+
+
+@dataclass(frozen=True, slots=True)
+class Current:
+    """The open night as of its last event. Before there is one, the view is of an empty table."""
+
+    id: str | None
+    view: NightView
+    album: Album | None
+
+
+class Writer:
+    """`on_change` is called after each write is on disk, with the lock still held, so viewers see changes in order."""
+
+    def __init__(self, store: Store, on_change: Callable[[], None]) -> None:
+        self._store = store
+        self._on_change = on_change
+        self._lock = threading.RLock()
+        self._stored: StoredNight | None = None
+        self.current = Current(None, Night().view(), None)
+
+    @contextmanager
+    def reading(self) -> Iterator[Night]:
+        with self._lock:
+            yield self._stored.night if self._stored else Night()
+
+    def apply(self, events: Sequence[Event], night_id: str | None = None) -> None:
+        """Log all of the events or none. Given a `night_id`, they are refused if another night has been opened."""
+        with self._lock:
+            if self._stored is None:
+                raise UpcardError("No night has been started yet.")
+            if night_id not in (None, self._stored.id):
+                raise UpcardError("That was meant for another night.")
+            self._stored.apply(*events)
+            self._take_stock()
+
+    def resume(self, opening: Sequence[Event] | None = None) -> None:
+        """Carry on with the unfinished night, if there is one. Given an opening, only if that night began with it."""
+        with self._lock:
+            try:
+                self._switch_to(self._store.resume())
+            except UpcardError as error:
+                raise UpcardError(f"{str(error).rstrip('.')} (or leave it be, with --new).") from error
+            if opening and not self._began_with(opening):
+                self._switch_to(None)
+
+    def begin(self, opening: Sequence[Event]) -> None:
+        with self._lock:
+            self._switch_to(self._store.create(*opening))
+
+    def reopen(self, night_id: str) -> None:
+        with self._lock:
+            if night_id != self.current.id:
+                self._switch_to(self._store.open(night_id))
+
+    def close(self) -> None:
+        with self._lock:
+            self._switch_to(None)
+
+    def _began_with(self, opening: Sequence[Event]) -> bool:
+        logged = self._stored.night.log[: len(opening)] if self._stored else ()
+        return [replace(event, id="") for event in logged] == [replace(event, id="") for event in rehearse(opening)]
+
+    def _switch_to(self, stored: StoredNight | None) -> None:
+        if self._stored:
+            self._stored.close()
+        self._stored = stored
+        self._take_stock()
+
+    def _take_stock(self) -> None:
+        stored = self._stored
+        if stored:
+            self.current = Current(stored.id, stored.night.view(), Album(stored.folder))
+        else:
+            self.current = Current(None, Night().view(), None)
+        self._on_change()
+
+
+def rehearse(opening: Sequence[Event]) -> list[Event]:
+    """What a new night would log for these events. It raises what that night would, and stores nothing."""
+    night = Night()
+    return [logged for event in opening for logged in night.apply(event)]

@@ -1,0 +1,62 @@
+// The scoreboard: read-only, for a television or a guest's phone.
+
+import { adoptToken, hasToken } from "../shared/api.js";
+import { keepAwake } from "../shared/awake.js";
+import { chart } from "../shared/chart.js";
+import { byId, h, region, regions } from "../shared/dom.js";
+import { CAMERA_STATES, dealerLine, roundCount, roundOnShow } from "../shared/format.js";
+import { follow } from "../shared/stream.js";
+import { cashUp, lessons, verdict } from "../shared/summary.js";
+import { callsOnShow, drawCalls, drawPrompt } from "./calls.js";
+import { drawDealer, drawSeat, seatsOf } from "./seats.js";
+import { drawCorner, drawStandings } from "./side.js";
+import { speaker } from "./speech.js";
+
+const WELCOME = [h(".verdict", h("p.eyebrow", "Welcome"), h("h1", "The host is setting up the table"))];
+
+const costliestEach = (notes) => notes.filter((note, index) => notes.findIndex(({ player }) => player === note.player) === index);
+
+const show = {
+  progress: region(byId("progress"), (count, dealer) => [h("h1", count), h("span.muted", dealer)]),
+  camera: region(byId("camera"), (state, demo) => h(`span.lamp.${state}`, demo && "Demo · ", CAMERA_STATES[state])),
+  dealer: region(byId("dealer"), drawDealer),
+  calls: region(byId("calls"), drawCalls),
+  prompt: region(byId("prompt"), drawPrompt),
+  seats: regions(byId("seats"), ".place", drawSeat),
+  interlude: region(byId("interlude"), (state) => (state ? [verdict(state), cashUp(state)] : WELCOME)),
+  standings: region(byId("standings"), (players, notes) => (notes.length ? lessons(notes) : drawStandings(players))),
+  chart: region(byId("chart"), (history) => history.length > 0 && [h("h2.eyebrow", "The night so far"), chart(history, 380, Math.max(480 - 40 * history.length, 170))]),
+  corner: region(byId("corner"), drawCorner),
+  rules: region(byId("rules"), (lines) => lines.map((line) => h("li", line))),
+};
+const speak = speaker(byId("speak"));
+
+function render(state) {
+  const playing = Boolean(state.night) && !state.finished;
+  const round = roundOnShow(state);
+  const calls = callsOnShow(state);
+  const seats = seatsOf(state, round);
+  const nextBets = state.round.players.map(({ name, bet }) => ({ name, bet }));
+  const { players, bank, rounds_played } = state;
+
+  byId("felt").hidden = !playing;
+  byId("interlude").hidden = playing;
+  byId("seats").dataset.count = seats.length;
+  show.progress(roundCount(state), dealerLine(state));
+  show.camera(state.camera, state.demo);
+  show.dealer(round.dealer, state.dealer, round.phase === "dealer");
+  show.calls(calls, state.night);
+  show.prompt(state.round.instruction, round === state.round ? null : { number: round.number, nextBets }, state.advice?.text, state.trouble);
+  show.seats(seats);
+  show.interlude(state.finished ? { players, bank, rounds_played } : null);
+  show.standings(players, costliestEach(state.lessons));
+  show.chart(state.history);
+  show.corner(state.guest_url, state.adjustments.slice(-2));
+  show.rules(state.night ? state.house_rules : []);
+  speak(calls, state.night);
+}
+
+adoptToken();
+byId("console").hidden = !hasToken();
+keepAwake();
+follow(render);

@@ -1,0 +1,74 @@
+// The dealer's hand and each player's seat.
+
+import { cards, chipList } from "../shared/cards.js";
+import { h } from "../shared/dom.js";
+import { OUTCOMES, amount, capital, signed, trend } from "../shared/format.js";
+
+/** Everyone at the table, with their part in the round if they have one. */
+export function seatsOf(state, round) {
+  return state.players
+    .map((standing) => ({
+      standing,
+      watched: state.camera !== "none",
+      played: round.players.find((player) => player.name === standing.name),
+      turn: round.turn?.player === standing.name ? round.turn.hand : null,
+    }))
+    .filter(({ standing, played }) => played || ["playing", "sitting-out"].includes(standing.status));
+}
+
+export function drawDealer(dealer, name, hasTurn) {
+  return h(
+    hasTurn ? ".seat.turn" : ".seat",
+    h("header", h("h2.clipped", name ? `Dealer · ${name}` : "Dealer"), h("b.total", dealer.cards.length > 0 && capital(dealer.label))),
+    h(".hands", h(".hand", h(".fan", cards(dealer.cards)))),
+  );
+}
+
+function drawHand(hand, isTurn, isSplit) {
+  const [total, remark] = hand.label.split(/(?=, )/);
+  const outcome = hand.outcome && !["blackjack", "bust"].includes(hand.outcome) && `${OUTCOMES[hand.outcome]} `;
+  return h(
+    isTurn && isSplit ? ".hand.playing" : ".hand",
+    h(".fan", cards(hand.cards)),
+    h(
+      ".facts",
+      hand.cards.length > 0 && h("b.total", capital(total), remark && h("small", remark)),
+      hand.net === null
+        ? h("span.stake", `${hand.doubled ? "Doubled" : "Bet"} ${amount(hand.stake)}`)
+        : h(`span.stake.${trend(hand.net)}`, outcome && h(hand.net ? "span.outcome" : "span", outcome), hand.net !== 0 && h("b", signed(hand.net))),
+    ),
+  );
+}
+
+function drawPayout({ hand_over, chips, carried }) {
+  return [
+    h("b", hand_over ? `${hand_over > 0 ? "Pay" : "Take"} ${amount(Math.abs(hand_over))}` : "Nothing to pay"),
+    hand_over > 0 && chipList(chips),
+    carried !== 0 && h("span.chip-count", `${signed(carried)} carried`),
+  ];
+}
+
+function drawFoot({ standing: { status, pile }, played, watched }, hasTurn) {
+  if (hasTurn) return h("footer", h("b", "▶ To play"));
+  if (played?.held) return h("footer", "Held: the host is checking");
+  if (played?.payout) return h("footer", drawPayout(played.payout));
+  const notes = [
+    status === "sitting-out" && "Sitting out",
+    played?.insurance && `Insured for ${amount(played.insurance)}`,
+    watched && played?.basis === "assumed" && "Bet assumed",
+    pile?.difference && `Chips counted: ${amount(pile.counted)}`,
+  ];
+  return h("footer.muted", notes.filter(Boolean).join(" · "));
+}
+
+export function drawSeat(seat) {
+  const { standing, played, turn } = seat;
+  const hands = played?.hands ?? [];
+  return h(
+    `section.seat${turn === null ? "" : ".turn"}${standing.status === "sitting-out" ? ".away" : ""}`,
+    { "aria-label": standing.name },
+    h("header", h("h2.clipped", standing.name), h("b.balance", amount(standing.balance))),
+    h(".hands", { "data-count": Math.min(hands.length, 3) }, hands.map((hand) => drawHand(hand, hand.hand === turn, hands.length > 1))),
+    drawFoot(seat, turn !== null),
+  );
+}

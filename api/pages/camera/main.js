@@ -1,0 +1,67 @@
+// A phone as the camera. JPEGs are posted one at a time: iOS refuses secure WebSockets on a self-signed certificate.
+
+import { adoptToken, request } from "../shared/api.js";
+import { keepAwake } from "../shared/awake.js";
+import { byId } from "../shared/dom.js";
+
+const FRAME_EVERY_MS = 200; // more often only heats the phone
+const RETRY_MS = 1_000;
+const UPLOAD_TIMEOUT_MS = 8_000;
+const JPEG_QUALITY = 0.88;
+const CAMERA = { video: { facingMode: "environment", width: { ideal: 1920 }, height: { ideal: 1080 } } };
+
+const video = byId("view");
+const canvas = document.createElement("canvas");
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+function say(text, good = false) {
+  const status = byId("status");
+  if (status.textContent !== text) status.textContent = text;
+  status.classList.toggle("good", good);
+}
+
+/** Locking the phone, or another app taking the camera, ends or mutes the track. */
+async function ensureCamera() {
+  const track = video.srcObject?.getVideoTracks()[0];
+  if (track?.readyState !== "live" || track.muted) {
+    track?.stop();
+    video.srcObject = await navigator.mediaDevices.getUserMedia(CAMERA);
+  }
+  await video.play();
+}
+
+async function sendFrame() {
+  // Set each time, because turning the phone swaps them.
+  canvas.width = video.videoWidth;
+  canvas.height = video.videoHeight;
+  canvas.getContext("2d").drawImage(video, 0, 0);
+  const jpeg = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", JPEG_QUALITY));
+  if (!jpeg) return;
+  await request("POST", "/api/camera/frames", jpeg, UPLOAD_TIMEOUT_MS);
+  say(`Watching the table at ${canvas.width} × ${canvas.height}`, true);
+}
+
+async function run() {
+  if (!navigator.mediaDevices) return say("A browser shares its camera only over https. Scan the console's code again.");
+  for (;;) {
+    const nextFrame = pause(FRAME_EVERY_MS);
+    try {
+      if (!document.hidden) await ensureCamera().then(sendFrame);
+    } catch (error) {
+      if (error.name === "NotAllowedError") {
+        byId("retry").hidden = false;
+        return say("Allow this page to use the camera, then try again.");
+      }
+      say(error.status === 401 ? "Scan the code on the host's console to connect this phone." : error.message);
+      await pause(RETRY_MS);
+    }
+    await nextFrame;
+  }
+}
+
+byId("retry").onclick = () => location.reload();
+byId("dim").onclick = ({ target }) => target.setAttribute("aria-pressed", document.body.classList.toggle("dim"));
+addEventListener("hashchange", adoptToken);
+adoptToken();
+keepAwake(() => (byId("advice").textContent = "This phone may fall asleep: turn off auto-lock for the night."));
+run();

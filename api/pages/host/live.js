@@ -1,0 +1,44 @@
+// The live picture, with what the camera has made of it laid over the top.
+
+import { call, loadPicture } from "../shared/api.js";
+import { h, region } from "../shared/dom.js";
+
+const REFRESH_MS = 400;
+const SUIT_SIGNS = { S: "♠\ufe0e", H: "♥\ufe0e", D: "♦\ufe0e", C: "♣\ufe0e" };
+
+export const at = ([x, y]) => ({ left: `${x * 100}%`, top: `${y * 100}%` });
+
+/** Runs `work` again and again, never twice at once, while the page and the element are on show. */
+export async function poll(signal, element, everyMs, work) {
+  await Promise.resolve();
+  while (!signal.aborted) {
+    const onShow = !document.hidden && element.isConnected && !element.hidden;
+    if (onShow) await work();
+    await new Promise((resolve) => setTimeout(resolve, onShow ? everyMs : 100));
+  }
+}
+
+function drawMark({ kind, at: where, label, owner, sure }) {
+  const text = kind === "card" ? label.replace(/[SHDC]$/, (suit) => SUIT_SIGNS[suit]) : kind === "back" ? "face down" : label;
+  return h(`span.mark.${kind}-mark${owner ? "" : ".unowned"}`, { style: at(where), title: owner }, text, !sure && text !== "?" && "?");
+}
+
+export function livePicture(signal, { marks = false } = {}) {
+  const image = h("img", { alt: "The live picture", draggable: "false", hidden: true });
+  const waiting = h("p.muted", "Waiting for the camera…");
+  const overlay = h(".marks", { "aria-hidden": "true" });
+  const showMarks = region(overlay, (found) => found.map(drawMark));
+  const element = h(".picture", image, waiting, overlay);
+
+  poll(signal, element, REFRESH_MS, async () => {
+    const width = Math.min(Math.max(Math.round(element.clientWidth * devicePixelRatio), 320), 1280);
+    try {
+      await loadPicture(image, `/api/camera/picture?width=${width}`);
+      [image.hidden, waiting.hidden] = [false, true];
+      if (marks) showMarks(await call("GET", "/api/camera/marks"));
+    } catch {
+      showMarks([]); // the camera's lamp and the stale notice say why
+    }
+  });
+  return element;
+}

@@ -1,0 +1,55 @@
+// Past nights: open, export and delete.
+
+import { call, request } from "../shared/api.js";
+import { fill, h } from "../shared/dom.js";
+import { listed, plural, signed } from "../shared/format.js";
+import { button, confirmSheet } from "./sheet.js";
+import { receive, store } from "./store.js";
+
+const FORMATS = { notation: ["Game notation", "txt"], csv: ["Spreadsheet", "csv"], json: ["JSON", "json"] };
+
+const pathOf = (id) => `/api/nights/${encodeURIComponent(id)}`;
+
+async function download(id, format) {
+  const response = await request("GET", `${pathOf(id)}/export?format=${format}`);
+  const href = URL.createObjectURL(await response.blob());
+  h("a", { href, download: `upcard-${id}.${FORMATS[format][1]}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export const exportButtons = (id) => Object.entries(FORMATS).map(([format, [label]]) => button(`↓ ${label}`, () => download(id, format)));
+
+export async function nightsPage() {
+  const list = h(".stack");
+
+  async function open(id) {
+    location.hash = "#play";
+    receive(await call("POST", `${pathOf(id)}/open`));
+  }
+
+  function drawNight({ id, date, players, rounds, finished, problem }) {
+    const isOpen = id === store.state.night;
+    const when = new Date(`${date}T12:00`).toLocaleDateString([], { dateStyle: "full" });
+    const remove = () => call("DELETE", pathOf(id)).then(refresh);
+    return h(
+      "section.panel.stack",
+      h("h2", when),
+      problem ? h("p.down", problem) : h("p.muted", [listed(players.map(({ name, gain }) => `${name} ${signed(gain)}`)), plural(rounds, "round"), !finished && "unfinished", isOpen && "on the scoreboard"].filter(Boolean).join(" · ")),
+      h(
+        ".row",
+        !isOpen && !problem && button("Open", () => open(id), "primary"),
+        !problem && exportButtons(id),
+        !isOpen && button("Delete", () => confirmSheet("Delete this night?", `${when} and its pictures will be gone for good.`, "Delete it", remove), "danger"),
+      ),
+    );
+  }
+
+  async function refresh() {
+    const nights = await call("GET", "/api/nights");
+    fill(list, nights.length ? nights.map(drawNight) : h("p.muted", "No night has been played yet."));
+  }
+
+  await refresh();
+  const back = h("a.button", { href: store.state.night ? "#table" : "#welcome" }, "Back");
+  return h(".narrow.stack", h("header.title", h("h1", "Nights"), back), list, h("p.muted", `Stored in ${store.setup.folder}`));
+}

@@ -1,0 +1,47 @@
+// Questions to answer in one tap, and calls to accept or overrule. Neither ever stops play.
+
+import { fill, h, region } from "../shared/dom.js";
+import { LEVELS, plural } from "../shared/format.js";
+import { button } from "./sheet.js";
+import { act } from "./store.js";
+
+function answers({ key, round, answers: labels }) {
+  const answer = (choice) => act({ type: "question_answered", round, question: key, choice });
+  return [labels.map((label, index) => button(label, () => answer(index), index ? "" : "primary")), button("Leave it", () => answer(null))];
+}
+
+function rulings({ key, round, level }) {
+  const overrule = (let_stand) => act({ type: "call_overruled", round, call: key, let_stand });
+  return [button("Dismiss", () => overrule(false)), level === "foul" && button("Overrule: let it stand", () => overrule(true))];
+}
+
+export function drawNotices(calls, openRound) {
+  return calls.map((call) =>
+    h(
+      `section.notice.${call.level}`,
+      { "aria-label": LEVELS[call.level] },
+      call.picture && h("img", { src: `/api/pictures/${encodeURIComponent(call.picture)}`, alt: "What the camera saw" }),
+      h("p", h("span.eyebrow", `${LEVELS[call.level]} · round ${call.round}`), h("b", call.message)),
+      h(
+        ".row",
+        call.answers.length ? answers(call) : rulings(call),
+        openRound && call.round !== openRound && h("a.button", { href: `#history/${call.round}` }, "Open the round"),
+      ),
+    ),
+  );
+}
+
+/** Questions left over from earlier rounds are folded away, so that they never push the table off the screen. */
+export function foldedQuestions() {
+  const [summary, list] = [h("summary"), h(".stack")];
+  const element = h("details.panel", summary, list);
+  const show = region(list, drawNotices);
+
+  function update(questions, openRound) {
+    element.hidden = !questions.length;
+    fill(summary, `${plural(questions.length, "question")} from earlier rounds`);
+    show(questions, openRound);
+  }
+
+  return { element, update };
+}

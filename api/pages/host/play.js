@@ -1,0 +1,95 @@
+// The page for play: what needs the host, the hands on the table, and the picture or the keypad.
+
+import { h, region } from "../shared/dom.js";
+import { CAMERA_STATES, dealerLine, listed, recentCalls } from "../shared/format.js";
+import { cashUp, lessons, verdict } from "../shared/summary.js";
+import { keypad } from "./keypad.js";
+import { livePicture } from "./live.js";
+import { exportButtons } from "./nights.js";
+import { drawNotices, foldedQuestions } from "./notices.js";
+import { roundEditor } from "./round.js";
+import { button } from "./sheet.js";
+import { act, store, watch } from "./store.js";
+
+const hasCamera = ({ camera }) => ["waiting", "live"].includes(camera);
+
+function drawWarnings(camera, trouble, unplaced) {
+  return [
+    trouble && h("p.notice.foul", trouble),
+    camera === "lost" && h("p.notice.foul", "The camera has dropped out. Upcard keeps trying; until then, tap the cards in."),
+    unplaced.length > 0 &&
+      h(".notice.stack", `The camera does not know where to look for ${listed(unplaced)}.`, h("a.button", { href: "#table/seats" }, "Show it")),
+  ];
+}
+
+function unplaced(state) {
+  if (state.camera === "none" || state.finished) return [];
+  const { players, dealer_at } = store.setup.table;
+  const placed = new Set(players.filter((player) => player.cards_at).map((player) => player.name));
+  const names = state.players.filter(({ name, status }) => status === "playing" && !placed.has(name)).map(({ name }) => name);
+  return dealer_at ? names : ["the dealer", ...names];
+}
+
+function drawEnding(state) {
+  if (!state) return null;
+  const more = { type: "rules_changed", rules: { ...state.rules, rounds: state.rounds_played + 10 } };
+  return [
+    verdict(state),
+    h(".panel", cashUp(state)),
+    lessons(state.lessons),
+    h(
+      ".row",
+      h("a.button.primary", { href: "#welcome" }, "Another night"),
+      state.rounds_left === 0 && button("Play 10 more rounds", () => act(more)),
+      exportButtons(state.night),
+    ),
+  ];
+}
+
+export function playPage(signal) {
+  const parts = { warnings: h(".stack"), notices: h(".stack"), status: h(".status"), ending: h(".stack.ending") };
+  const showWarnings = region(parts.warnings, drawWarnings);
+  const showNotices = region(parts.notices, drawNotices);
+  const earlier = foldedQuestions();
+  const showEnding = region(parts.ending, drawEnding);
+  const showStatus = region(parts.status, (instruction, dealer, advice, camera) => [
+    h("h1", { "aria-live": "polite" }, instruction),
+    h("p.muted", dealer, dealer && camera !== "none" && " · ", h(`span.lamp.${camera}`, CAMERA_STATES[camera])),
+    advice && h("p", h("b", "Coach "), advice),
+  ]);
+  const editor = roundEditor();
+  const pad = keypad(signal);
+  const picture = livePicture(signal, { marks: true });
+  let wantsKeys = false;
+  let due;
+  const keysSwitch = button("Tap cards in", () => ((wantsKeys = !wantsKeys), update(store.state)));
+  const endRound = button("End round", () => act({ type: "round_closed", round: store.state.round.number }));
+  const lastRound = h("a.button", "Last round");
+  const table = h(".stack.hands-column", parts.status, editor.element, h(".row", endRound, lastRound, keysSwitch));
+
+  function update(state) {
+    const { round, last_round, finished } = state;
+    const keys = !finished && (wantsKeys || !hasCamera(state));
+    const recent = recentCalls(state);
+    showWarnings(state.camera, state.trouble, unplaced(state));
+    showNotices(recent, round.number);
+    earlier.update(state.questions.filter((call) => !recent.some((shown) => shown.round === call.round)), round.number);
+    showEnding(finished && state);
+    showStatus(round.instruction, dealerLine(state), state.advice?.text, state.camera);
+    editor.update(state, round);
+    pad.update(state);
+    table.hidden = finished;
+    pad.element.hidden = !keys;
+    picture.hidden = finished || state.camera === "none";
+    keysSwitch.hidden = !hasCamera(state);
+    keysSwitch.setAttribute("aria-pressed", wantsKeys);
+    endRound.hidden = round.phase === "betting" || (keys && round.phase === "paying");
+    lastRound.hidden = !last_round;
+    lastRound.href = `#history/${last_round?.number}`;
+    // With seven players on a phone, the hand being tapped in would otherwise be behind the keypad.
+    if (keys && due !== round.next_card?.player) editor.reveal((due = round.next_card?.player));
+  }
+
+  watch(signal, update);
+  return h(".play", h(".stack.attention", parts.warnings, parts.notices, earlier.element, parts.ending), table, h(".tools", picture, pad.element));
+}

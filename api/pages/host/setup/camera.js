@@ -1,0 +1,66 @@
+// Choosing between webcams, a phone, a stream and no camera at all.
+
+import { call } from "../../shared/api.js";
+import { fill, h } from "../../shared/dom.js";
+import { livePicture } from "../live.js";
+import { hostCode, openToHome } from "../sharing.js";
+import { attempt, closeSheet, field, sheet, toast } from "../sheet.js";
+import { changeSetup, store } from "../store.js";
+
+const PHONE = "A phone";
+
+const phoneSteps = () =>
+  h(
+    ".panel.phone",
+    hostCode("camera"),
+    h(
+      "ol.numbered",
+      h("li", "Scan this with a phone on the same Wi-Fi."),
+      h("li", "Its browser warns that it does not know this computer's certificate. Choose to go on."),
+      h("li", "Allow the camera, and prop the phone up with the whole table in view."),
+    ),
+  );
+
+export function cameraStep(signal) {
+  const [options, help] = [h(".options"), h(".stack")];
+  const picture = livePicture(signal);
+  let webcams = null;
+
+  async function choose(source) {
+    if (source === "phone") await openToHome(true);
+    await changeSetup("PUT", "/api/camera", { source });
+    draw();
+  }
+
+  function askForStream() {
+    const url = h("input", { type: "url", required: true, autofocus: true, placeholder: "rtsp://… or http://…" });
+    const onsubmit = attempt(() => choose(url.value).then(closeSheet));
+    sheet("A network camera", h("form.stack", { onsubmit }, field("The stream's address", url), h("button.primary", "Connect")));
+  }
+
+  const option = (title, detail, chosen, work) =>
+    h("button.option", { type: "button", "aria-pressed": String(chosen), onclick: attempt(work) }, h("b", title), detail);
+
+  function draw() {
+    const { camera, camera_link } = store.setup;
+    fill(
+      options,
+      (webcams ?? []).map(({ source, name, preview }) => option(name, preview && h("img", { src: preview, alt: "" }), camera === name, () => choose(source))),
+      option(PHONE, h("small", "No app. Opens Upcard to this Wi-Fi."), camera === PHONE, () => choose("phone")),
+      option("A network camera", h("small", "By its stream's address"), Boolean(camera?.includes("://")), askForStream),
+      option("No camera", h("small", "Tap the cards in"), !camera, () => choose(null)),
+    );
+    fill(
+      help,
+      !webcams?.length && h("p.muted", webcams ? "No webcam was found on this computer." : "Looking for webcams…"),
+      camera === PHONE && camera_link && phoneSteps(),
+    );
+    picture.hidden = !camera;
+  }
+
+  draw();
+  call("GET", "/api/cameras")
+    .then((found) => ((webcams = found), draw()))
+    .catch((error) => toast(error.message));
+  return { element: [options, help, picture] };
+}

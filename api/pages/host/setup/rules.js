@@ -1,0 +1,84 @@
+// Picking the house rules: a preset, and any setting on top of it.
+
+import { fill, h } from "../../shared/dom.js";
+import { field, numberInput, select, toggle } from "../sheet.js";
+import { saveTable, send, store } from "../store.js";
+
+const PRESETS = {
+  practice: ["Practice", "One deck, no insurance or surrender"],
+  casino: ["Casino", "Six decks, hits soft 17, insurance, surrender"],
+  european: ["European", "Six decks, no hole card, insurance"],
+};
+const OF_THE_NIGHT = {
+  min_bet: "Smallest bet",
+  max_bet: "Largest bet",
+  rounds: "Rounds (0 for no limit)",
+  rotate_dealer_every: "Pass the deal every (0 for never)",
+};
+const OF_THE_GAME = {
+  decks: "Decks",
+  blackjack_pays: "Blackjack pays",
+  hole_card: "Hole card",
+  surrender: "Surrender",
+  split_by: "Split equal",
+  max_hands: "Most hands after splits",
+  dealer_hits_soft_17: "Dealer hits soft 17",
+  insurance: "Insurance and even money",
+  double_after_split: "Double after a split",
+  double_for_less: "Double for less",
+  hit_split_aces: "Hit split aces",
+  resplit_aces: "Split aces again",
+  blackjack_after_split: "Blackjack counts after a split",
+};
+const CHOICES = {
+  hole_card: { peek: "Dealer peeks", none: "None: loses every stake", "none-refund": "None: loses the first bet", open: "Face up, for teaching" },
+  surrender: { none: "Not offered", late: "Late", early: "Early" },
+  split_by: { value: "Values (10 and K)", rank: "Ranks only" },
+};
+
+export function rulesStep(_signal, tonight) {
+  const rules = { ...(tonight ? store.state.rules : store.setup.table.rules) };
+  const [presets, game] = [h(".options"), h(".fields")];
+
+  function control([name, label]) {
+    const value = rules[name];
+    const set = (given) => ((rules[name] = given), drawPresets());
+    if (typeof value === "boolean") return toggle(label, value, set);
+    const isNumber = typeof value === "number";
+    const input = name in CHOICES ? select(Object.entries(CHOICES[name]), value) : isNumber ? numberInput(value) : h("input", { value, required: true });
+    input.oninput = () => set(isNumber ? input.valueAsNumber : input.value);
+    return field(label, input);
+  }
+
+  function drawPresets() {
+    const option = ([name, preset]) => {
+      const [title, detail] = PRESETS[name] ?? [name];
+      const settings = Object.keys(OF_THE_GAME);
+      const onclick = () => {
+        for (const setting of settings) rules[setting] = preset[setting];
+        draw();
+        presets.querySelector("[aria-pressed=true]").focus();
+      };
+      const chosen = settings.every((setting) => rules[setting] === preset[setting]);
+      return h("button.option", { type: "button", "aria-pressed": String(chosen), onclick }, h("b", title), h("small", detail));
+    };
+    fill(presets, Object.entries(store.setup.presets).map(option));
+  }
+
+  function draw() {
+    drawPresets();
+    fill(game, Object.entries(OF_THE_GAME).map(control));
+  }
+
+  const isChanged = () => JSON.stringify(rules) !== JSON.stringify(store.state.rules);
+  draw();
+  return {
+    element: [
+      presets,
+      h(".fields", Object.entries(OF_THE_NIGHT).map(control)),
+      h("details.panel", h("summary", "Every rule"), game),
+      tonight && h("p.muted", "A change applies from the next deal."),
+    ],
+    save: () => (tonight ? send(isChanged() && { type: "rules_changed", rules }) : saveTable({ rules })),
+  };
+}

@@ -1,0 +1,88 @@
+// Marking each seat on the live picture: by tapping, by dragging, by arrow keys, or from a practice deal.
+
+import { call } from "../../shared/api.js";
+import { fill, h } from "../../shared/dom.js";
+import { at, livePicture } from "../live.js";
+import { button, toggle } from "../sheet.js";
+import { saveTable, store } from "../store.js";
+
+const NUDGE = 0.01;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const inside = (point) => point.map((part) => Number(Math.min(Math.max(part, 0), 1).toFixed(4)));
+
+/** Each spot is a field of the table, with the words that ask for it. */
+function spotsOf(table) {
+  return [
+    { holder: table, key: "dealer_at", label: "Dealer", ask: "where the dealer's up card lands" },
+    ...table.players.flatMap((holder) => [
+      { holder, key: "cards_at", label: holder.name, ask: `where ${holder.name}'s first card lands` },
+      { holder, key: "bet_at", label: `${holder.name}'s bet`, ask: `${holder.name}'s betting spot` },
+    ]),
+  ];
+}
+
+export function seatsStep(signal) {
+  let table = structuredClone(store.setup.table);
+  const picture = livePicture(signal);
+  const pins = picture.appendChild(h(".pins"));
+  const prompt = h("p.prompt", { role: "status" });
+  const nextSpot = () => spotsOf(table).find(({ holder, key }) => !holder[key]);
+
+  function pointOf({ clientX, clientY }) {
+    const box = picture.getBoundingClientRect();
+    return inside([(clientX - box.left) / box.width, (clientY - box.top) / box.height]);
+  }
+
+  function drawPin({ holder, key, label }) {
+    const pin = h(`button.pin.${key}`, { type: "button", style: at(holder[key]), "aria-label": label }, h("span", key === "bet_at" ? "bet" : label));
+    const move = (point) => Object.assign(pin.style, at((holder[key] = point)));
+    pin.onpointerdown = (event) => pin.setPointerCapture(event.pointerId);
+    pin.onpointermove = (event) => pin.hasPointerCapture(event.pointerId) && move(pointOf(event));
+    pin.onkeydown = (event) => {
+      if (!ARROWS[event.key]) return;
+      event.preventDefault();
+      move(inside(holder[key].map((part, axis) => part + ARROWS[event.key][axis] * NUDGE)));
+    };
+    return pin;
+  }
+
+  function draw() {
+    const spot = nextSpot();
+    fill(pins, spotsOf(table).filter(({ holder, key }) => holder[key]).map(drawPin));
+    fill(prompt, spot ? `Tap ${spot.ask}.` : "Every seat is marked. Drag any that is off.");
+    byKeys.hidden = !spot;
+  }
+
+  function place(point) {
+    const spot = nextSpot();
+    if (!spot) return;
+    spot.holder[spot.key] = point;
+    draw();
+    pins.querySelector(`[aria-label="${CSS.escape(spot.label)}"]`).focus({ preventScroll: true });
+  }
+
+  async function suggest() {
+    table = { ...(await call("GET", "/api/camera/suggestion")), deals_from_own_seat: table.deals_from_own_seat };
+    draw();
+  }
+
+  function clear() {
+    for (const { holder, key } of spotsOf(table)) holder[key] = null;
+    draw();
+  }
+
+  const byKeys = button("Place with arrow keys", () => place([0.5, 0.5]), "wide-only");
+  pins.onclick = (event) => event.target === pins && place(pointOf(event));
+  draw();
+  return {
+    element: [
+      prompt,
+      picture,
+      h(".row", button("Find them from a practice deal", suggest), button("Start again", clear), byKeys),
+      h("p.muted", "For a practice deal, give each seat one card and one chip, and the dealer an up card and a face-down card."),
+      toggle("Players deal from their own seat", table.deals_from_own_seat, (on) => (table.deals_from_own_seat = on), "Otherwise the dealer's cards always go on the dealer's spot."),
+    ],
+    save: () => saveTable(table),
+  };
+}

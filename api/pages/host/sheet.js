@@ -1,0 +1,87 @@
+// The sheet that slides up for a choice, the toast, and the small controls that every page uses.
+
+import { byId, fill, h } from "../shared/dom.js";
+import { amount } from "../shared/format.js";
+
+const TOAST_MS = 6_000;
+const dialog = byId("sheet");
+let toastTimer;
+
+dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
+export const closeSheet = () => dialog.close();
+
+export function sheet(title, ...content) {
+  const close = h("button", { onclick: closeSheet }, "Close");
+  fill(dialog, h(".stack", h("header", h("h2", { id: "sheet-title" }, title), close), content));
+  if (dialog.open) close.focus();
+  else dialog.showModal();
+}
+
+export function toast(message) {
+  const element = fill(byId("toast"), message);
+  element.showPopover();
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => element.hidePopover(), TOAST_MS);
+}
+
+/** An event handler that is not run twice at once, and whose failure is shown. */
+export function attempt(work) {
+  let busy = false;
+  return async (event) => {
+    if (event?.type === "submit") event.preventDefault();
+    if (busy) return;
+    const control = event?.currentTarget;
+    busy = true;
+    control?.setAttribute("aria-busy", "true");
+    try {
+      await work(event);
+    } catch (error) {
+      toast(error.message);
+    }
+    busy = false;
+    control?.removeAttribute("aria-busy");
+  };
+}
+
+export const button = (label, work, kind = "") => h(`button.${kind}`, { type: "button", onclick: attempt(work) }, label);
+
+/** A button in a sheet: one tap closes the sheet and does the work. */
+export const choice = (label, work, kind) => button(label, () => (closeSheet(), work()), kind);
+
+export const field = (label, control) => h("label.field", h("span", label), control);
+
+export const numberInput = (value, attributes = {}) =>
+  h("input", { type: "number", step: "any", min: 0, required: true, value, ...attributes });
+
+export const select = (options, chosen) =>
+  h("select", options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+
+/** A checkbox that goes back if `change` is refused. */
+export function toggle(label, checked, change, note) {
+  const box = h("input", { type: "checkbox", checked });
+  box.onchange = attempt(async () => {
+    try {
+      await change?.(box.checked);
+    } catch (error) {
+      box.checked = !box.checked;
+      throw error;
+    }
+  });
+  return h("label.toggle", box, h("span", label, note && h("small.muted", note)));
+}
+
+export function confirmSheet(title, consequence, label, work) {
+  sheet(title, h("p", consequence), choice(label, work, "primary"));
+}
+
+/** The likely amounts in one tap, and any other typed. */
+export function amountSheet(title, likely, onAmount, { extra, min = 0 } = {}) {
+  const input = numberInput(null, { "aria-label": "Another amount", placeholder: "Another amount", min });
+  const onsubmit = attempt(() => (closeSheet(), onAmount(input.valueAsNumber)));
+  sheet(
+    title,
+    h(".keys.amounts", [...new Set(likely)].map((value) => choice(amount(value), () => onAmount(value)))),
+    h("form.inline", { onsubmit }, input, h("button", "Set")),
+    extra,
+  );
+}

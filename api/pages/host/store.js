@@ -1,0 +1,60 @@
+// What the console knows, and the queue through which the host's taps reach the night.
+
+import { Refused, call } from "../shared/api.js";
+import { toast } from "./sheet.js";
+
+const TRIES = 6;
+const RETRY_MS = 700;
+
+export const store = { state: null, setup: null };
+const changes = new EventTarget();
+let queue = Promise.resolve();
+
+/** Takes a state from the stream or from an answer, whichever is the newer. */
+export function receive(state) {
+  if (state.run === store.state?.run && state.revision <= store.state.revision) return;
+  store.state = state;
+  changes.dispatchEvent(new Event("state"));
+}
+
+/** Calls back now and on every change, until the signal says that the page has gone. */
+export function watch(signal, listener) {
+  changes.addEventListener("state", () => listener(store.state), { signal });
+  if (store.state) listener(store.state);
+}
+
+export async function changeSetup(method, path, body) {
+  store.setup = await call(method, path, body);
+}
+
+export const saveTable = (changed) => changeSetup("PUT", "/api/setup/table", { ...store.setup.table, ...changed });
+
+// Not randomUUID, which pages served over plain HTTP do not get.
+const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** Each event has its id before it is first sent, so sending it again cannot count it twice. */
+async function post(events) {
+  if (!events.length) return;
+  const body = { night: store.state.night, events: events.map((event) => ({ id: newId(), ...event })) };
+  for (let tries = 1; ; tries++) {
+    try {
+      return receive(await call("POST", "/api/events", body));
+    } catch (error) {
+      if (!(error instanceof Refused) || error.status || tries === TRIES) throw error;
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+}
+
+/**
+ * Logs events in the order tapped, and rejects if they are refused. A function is given the state as the taps
+ * before it left it, so that quick taps on the keypad land on the right hands.
+ */
+export function send(events) {
+  const sent = queue.then(() => post([typeof events === "function" ? events(store.state) : events].flat().filter(Boolean)));
+  queue = sent.catch(() => {});
+  return sent;
+}
+
+/** As send, for a tap that has nothing to do afterwards: a refusal is shown. */
+export const act = (events) => send(events).catch((error) => toast(error.message));

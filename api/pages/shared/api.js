@@ -1,0 +1,49 @@
+// Requests that carry the host's token.
+
+const TOKEN_KEY = "upcard-token";
+const TIMEOUT_MS = 60_000;
+
+export class Refused extends Error {
+  constructor(status, message) {
+    super(message);
+    this.status = status; // 0 when nothing answered
+  }
+}
+
+/** The token arrives after the # of the host's link, which browsers never send. It is kept and taken off show. */
+export function adoptToken() {
+  const given = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (!given) return false;
+  localStorage.setItem(TOKEN_KEY, given);
+  history.replaceState(null, "", location.pathname);
+  return true;
+}
+
+export const hasToken = () => localStorage.getItem(TOKEN_KEY) !== null;
+
+export async function request(method, path, body, timeout = TIMEOUT_MS) {
+  const headers = { authorization: `Bearer ${localStorage.getItem(TOKEN_KEY)}` };
+  if (body instanceof Blob) headers["content-type"] = "application/octet-stream";
+  else if (body !== undefined) [headers["content-type"], body] = ["application/json", JSON.stringify(body)];
+  const response = await fetch(path, { method, headers, body, signal: AbortSignal.timeout(timeout) }).catch(() => {
+    throw new Refused(0, "Upcard is not answering. Check that it is still running.");
+  });
+  if (response.ok) return response;
+  const { detail } = await response.json().catch(() => ({}));
+  throw new Refused(response.status, detail ?? (response.status === 413 ? "That is too large." : response.statusText));
+}
+
+/** The answer's JSON, or null when it has no body. */
+export async function call(method, path, body) {
+  const response = await request(method, path, body);
+  return response.status === 204 ? null : response.json();
+}
+
+/** An <img> cannot send a header, so a guarded picture is fetched and handed to it. */
+export async function loadPicture(image, path) {
+  const url = URL.createObjectURL(await (await request("GET", path)).blob());
+  const previous = image.src;
+  image.src = url;
+  URL.revokeObjectURL(previous);
+  await image.decode();
+}

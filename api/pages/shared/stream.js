@@ -1,0 +1,47 @@
+// Follows the event stream, reconnects by itself, and says on the page when what it shows is stale.
+
+import { h } from "./dom.js";
+
+const SILENT_FOR_MS = 12_000; // the server sends a heartbeat every five seconds
+const RETRY_MS = 1_000;
+
+export function follow(onState) {
+  const notice = document.body.appendChild(h("p.stale", { role: "alert", hidden: true }));
+  let source, timer, heardAt;
+
+  function heard() {
+    heardAt = new Date();
+    notice.hidden = true;
+    clearTimeout(timer);
+    timer = setTimeout(lost, SILENT_FOR_MS);
+  }
+
+  function disconnect() {
+    clearTimeout(timer);
+    source?.close();
+  }
+
+  function lost() {
+    disconnect();
+    const since = heardAt?.toLocaleTimeString([], { timeStyle: "short" });
+    notice.textContent = since ? `Out of date since ${since}. Reconnecting…` : "Upcard is not answering. Reconnecting…";
+    notice.hidden = false;
+    timer = setTimeout(connect, RETRY_MS);
+  }
+
+  function connect() {
+    disconnect();
+    timer = setTimeout(lost, SILENT_FOR_MS);
+    source = new EventSource("/api/events");
+    source.onerror = lost;
+    source.addEventListener("heartbeat", heard);
+    source.addEventListener("state", (event) => {
+      heard();
+      onState(JSON.parse(event.data));
+    });
+  }
+
+  // A browser allows six connections to a host, so a hidden tab gives its own back.
+  document.addEventListener("visibilitychange", () => (document.hidden ? disconnect() : connect()));
+  connect();
+}

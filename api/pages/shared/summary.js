@@ -1,0 +1,49 @@
+// The end of the night: the winner, the cash-up sheet and the coach's notes.
+
+import { chipList } from "./cards.js";
+import { h } from "./dom.js";
+import { amount, listed, plural, signed, trend } from "./format.js";
+
+export const byRank = (players) => [...players].sort((a, b) => a.rank - b.rank);
+
+export function verdict({ players, rounds_played }) {
+  const best = players.filter((player) => player.rank === 1);
+  if (!best.length) return null;
+  return h(
+    ".verdict",
+    h("p.eyebrow", `Final standings after ${plural(rounds_played, "round")}`),
+    h("h1", `${listed(best.map((player) => player.name))} ${best.length > 1 ? "share" : "wins"} the night`),
+  );
+}
+
+function holding({ chips, carried, pile }) {
+  return [
+    chipList(chips),
+    carried !== 0 && h("span.chip-count", `${signed(carried)} carried`),
+    pile && pile.difference !== 0 && h("p.down", pile.text),
+  ];
+}
+
+export function cashUp({ players, bank }) {
+  return h(
+    "table.cash-up",
+    h("thead", h("tr", ["Player", "Bought in", "Ends with", "Gain"].map((title) => h("th", { scope: "col" }, title)))),
+    h(
+      "tbody",
+      byRank(players).map((player) =>
+        h(
+          "tr",
+          h("th", { scope: "row" }, h(".who", h("span", h("span.muted", `${player.rank}.\u00a0`), player.name), h(".holding.muted", holding(player)))),
+          h("td", amount(player.bought_in)),
+          h("td", amount(player.balance)),
+          h(`td.${trend(player.gain)}`, h("b", signed(player.gain))),
+        ),
+      ),
+    ),
+    h("tfoot.muted", h("tr", h("th", { scope: "row", colspan: 3 }, "The bank"), h("td", signed(bank)))),
+  );
+}
+
+export function lessons(notes) {
+  return notes.length > 0 && h("section.stack.lessons", h("h2.eyebrow", "The coach's notes"), h("ul.stack", notes.map(({ text }) => h("li", text))));
+}

@@ -1,0 +1,56 @@
+"""What `upcard serve` and `upcard demo` share: start, say where to look, and stop cleanly."""
+
+import signal
+import sys
+import threading
+import webbrowser
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import segno
+
+from upcard.api.live.session import Session
+from upcard.api.web.app import build_app
+from upcard.api.web.context import Site
+from upcard.api.web.guard import load_token
+from upcard.api.web.network import Network
+
+
+@contextmanager
+def running(session: Session, network: Network) -> Iterator[Site]:
+    """A site that is ready to be started, and is closed on the way out."""
+    with ExitStack() as stack:
+        stack.callback(session.close)
+        stack.callback(network.close)
+        stack.callback(session.broadcast.close)
+        site = Site(session, network, load_token(session.store.folder))
+        network.app = build_app(site)
+        yield site
+
+
+def serve_until_stopped(site: Site, page_to_open: str | None) -> None:
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    site.network.start()
+    _announce(site)
+    if page_to_open:
+        link = site.link(site.network.local_url, page_to_open)
+        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+    while not stop.wait(0.2):  # on Windows, a wait without a timeout never sees Ctrl-C
+        pass
+
+
+def _announce(site: Site) -> None:
+    network, view = site.network, site.session.writer.current.view
+    if view.rounds_played or view.round.phase != "betting":
+        print(f"Carrying on with the unfinished night, in round {view.round.number}. To begin another, add --new.")
+    print(f"Scoreboard:     {network.local_url}")
+    print(f"Host's console: {site.link(network.local_url, '/host')}")
+    if network.guest_url:
+        print(f"Guests:         {network.guest_url}")
+        # The compact code is made of block characters, which not every encoding has.
+        segno.make_qr(network.guest_url).terminal(compact=sys.stdout.encoding.lower() == "utf-8", border=2)
+    else:
+        print("Only this computer can connect. For phones and a TV, add --lan or use the console's switch.")
+    print("Press Ctrl-C to stop.", flush=True)

@@ -1,0 +1,56 @@
+"""Real Chromium, and pages that fail their test on a script error or a request to anywhere but the server."""
+
+import os
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+PHONE = {"width": 390, "height": 844}
+TELEVISION = {"width": 1920, "height": 1080}
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="package")
+def launch():
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
+    if not path:
+        reason = "no Chromium on the PATH: install it, or set CHROMIUM to its path"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    with sync_playwright() as playwright:
+        yield lambda *flags: playwright.chromium.launch(executable_path=path, args=["--disable-gpu", *flags])
+
+
+@pytest.fixture(scope="package")
+def browser(launch):
+    with launch() as chromium:
+        yield chromium
+
+
+@pytest.fixture
+def visit(browser):
+    """visit(url) opens a page on a phone of its own; visit(url, wide=True) on a television."""
+    contexts, faults = [], []
+
+    def on_request(request):
+        url = urlsplit(request.url)
+        if url.scheme.startswith("http") and not url.hostname.startswith("127."):
+            faults.append(f"asked for {request.url}")
+
+    def open_page(url, wide=False, using=browser):
+        size = TELEVISION if wide else PHONE
+        contexts.append(using.new_context(viewport=size, ignore_https_errors=True, reduced_motion="reduce"))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on("request", on_request)
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
