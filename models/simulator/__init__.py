@@ -1,0 +1,1 @@
+"""Films seeded games of blackjack, with the exact truth of each round."""

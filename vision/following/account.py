@@ -1,0 +1,214 @@
+"""The follower's best account of one round, worked out afresh from the evidence whenever there is more."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+from upcard.engine import events as ev
+from upcard.engine import hands as worth
+from upcard.engine.cards import Card
+from upcard.engine.money import smallest_step, written
+from upcard.engine.results import PlayerResult
+from upcard.vision.following import tuning
+from upcard.vision.following.doubts import card_doubts
+from upcard.vision.following.hands import Dealt, Hand, arrange
+from upcard.vision.following.payments import Clearing, Habits, Payment
+from upcard.vision.following.plan import Owner
+from upcard.vision.following.round import Round
+from upcard.vision.following.spot import Spot
+from upcard.vision.following.stakes import Choice, Stakes, count_stakes, read_stakes
+from upcard.vision.following.teller import Doubt, Teller
+
+PAYMENT_CALLS = ("wrong_payout", "not_blackjack")
+LEAST_BUSTABLE = 12
+
+
+class Account:
+    def __init__(self, round_: Round, teller: Teller, habits: Habits, last: "Account | None") -> None:
+        self.round, self.teller, self._habits = round_, teller, habits
+        plan = round_.plan
+        players = plan.bet_at if plan.chips else ()
+        self.spots: dict[str, Spot] = {
+            player: Spot(player, plan, last.spots.get(player) if last else None) for player in players
+        }
+        self.resumed = False  # its start is known only from the log
+        self._stakes: dict[str, Stakes] = {}
+        self._guesses: dict[tuple[str, int], Dealt] = {}
+
+    def arrange(self, now: float) -> None:
+        """Count the chips, and sort each seat's cards into hands."""
+        round_ = self.round
+        seats = {player: cards for player in round_.plan.players if (cards := round_.of(player))}
+        dealt, dealer_from = round_.dealt_at, round_.dealer_from
+        for player, spot in self.spots.items():
+            first = seats[player][0].since if player in seats else min(round_.first_card, now)
+            spot.count(first, dealt, now, round_.card_length, dealer_from)
+        until = round_.play_ended
+        round_.hands = {
+            player: arrange(cards, round_.card_length, self._further_stakes(player, until), until)
+            for player, cards in seats.items()
+        }
+
+    def tell(self, now: float, next_deal: bool = False) -> None:
+        round_, teller = self.round, self.teller
+        self._stakes = {
+            player: read_stakes(round_, player, hands, self.spots.get(player), self._trusted(player))
+            for player, hands in round_.hands.items()
+        }
+        doubts = list(self._explain_early_leavers())
+        for player in self.spots:
+            if not self.resumed:
+                teller.bet(player, self._bet(player))
+        teller.cards([*self._hands_with_guesses(), (None, round_.dealer)])
+        for player in round_.plan.players:
+            stakes = self._stakes.get(player, Stakes())
+            teller.choices(player, round_.hands.get(player, []), stakes.choices)
+            teller.changed_bet(player, stakes.changed_bet)
+        if any(stakes.settling for stakes in self._stakes.values()) or round_.closed_at < math.inf:
+            doubts += self._tell_payments(now, next_deal)
+        teller.doubts([*card_doubts(round_, teller), *doubts, *self._chip_doubts()])
+
+    def _further_stakes(self, player: str, until: float) -> int | None:
+        return None if self.resumed or self.round.joined_late else count_stakes(self.spots.get(player), until)
+
+    def _trusted(self, player: str) -> bool:
+        """Are the amounts at this spot certain enough to accuse someone on?"""
+        spot = self.spots.get(player)
+        if spot is None or not spot.bet or self.resumed or self.round.joined_late:
+            return False
+        later = [chip for chip in spot.chips if chip not in spot.bet]
+        together = any(a is not b and abs(a.since - b.since) < tuning.TOGETHER for a in later for b in later)
+        self._habits.lays_flat |= (len(spot.bet) > 1 or together) and all(len(c.colours) == 1 for c in spot.chips)
+        heights_known = self._habits.lays_flat or all(chip.counted for chip in spot.chips)
+        return spot.sure and heights_known and not (spot.beside_winnings or spot.murky_at_lock)
+
+    def _bet(self, player: str) -> tuple[Fraction, ev.Basis] | None:
+        """None leaves the engine to repeat the player's last bet."""
+        round_, spot = self.round, self.spots[player]
+        if not spot.bet or not spot.legible(spot.bet):
+            return self._repeated_bet(player)
+        amount, rules = spot.worth(spot.bet), round_.plan.rules
+        if player not in round_.hands:
+            left_out = round_.turned_at < math.inf and spot.total_at(round_.turned_at) == amount
+            unseen_cards = player in round_.patches.values() or player == round_.dealers_seat
+            skipped = left_out and spot.freshly_placed and self._trusted(player) and not unseen_cards
+            return (amount, "seen") if skipped else None
+        clear = all(chip.sure for chip in spot.bet) and not spot.beside_winnings and not round_.joined_late
+        within_limits = rules.min_bet <= amount <= rules.max_bet
+        return amount, "seen" if clear and (within_limits or self._trusted(player)) else "assumed"
+
+    def _repeated_bet(self, player: str) -> tuple[Fraction, ev.Basis] | None:
+        """Once a bet has been told, it can only be taken back by naming another."""
+        seat = self.teller.record.seats.get(player)
+        if player not in self.round.hands or seat is None or seat.bet is None or seat.bet.source != "camera":
+            return None
+        return seat.bet.amount or self.round.plan.rules.min_bet, "assumed"
+
+    def _explain_early_leavers(self) -> Iterator[Doubt]:
+        """A live hand that left before the dealer played was surrendered, or bust on a card that was missed."""
+        round_ = self.round
+        guesses = {}
+        for player, hands in round_.hands.items():
+            spot, stakes = self.spots.get(player), self._stakes[player]
+            bet = spot.worth(spot.bet) if spot else Fraction(0)
+            early = [step for step in stakes.settling if step.seconds < round_.turned_at]
+            if hands[0].natural and round_.ace_up and round_.plan.rules.offers_even_money:
+                paid_evens = bool(early) and early[0].change == bet and early[0].lasted > tuning.HANDFUL
+                if paid_evens and ("insure", 0) not in stakes.choices:
+                    stakes.choices["even-money", 0] = Choice()
+            for hand in hands:
+                if not self._left_early(hand):
+                    continue
+                untouched = len(hand.cards) == 2 and not hand.split
+                halved = bool(bet) and any(step.total == bet / 2 for step in early)
+                if untouched and (round_.plan.rules.surrender != "none" or (halved and self._trusted(player))):
+                    stakes.choices["surrender", 0] = Choice()
+                    continue
+                key, answers = (player, hand.number), (ev.Answer("It stood"),)
+                text = f"{player}'s cards left the table on {worth.total(hand.faces)}: what happened?"
+                if worth.hard_total(hand.faces) >= LEAST_BUSTABLE:
+                    ten = self._guesses.get(key) or Dealt(
+                        player, math.inf, hand.cards[-1].landed, given_face=Card("10")
+                    )
+                    guesses[key] = ten
+                    stood = ev.Answer("It stood", (ev.CardRetracted(round=round_.number, card_id=ten.id),))
+                    yield Doubt(key, "hand", text, player, ten.landed, (ev.Answer("It bust"), stood))
+                else:
+                    yield Doubt(key, "hand", text, player, hand.cards[-1].landed, answers)
+        self._guesses = guesses
+
+    def _left_early(self, hand: Hand) -> bool:
+        round_ = self.round
+        if hand.gone is None or not hand.shown or len(hand.cards) < 2 or worth.total(hand.faces) >= 21:
+            return False
+        if round_.turned_at < math.inf:
+            return hand.gone < round_.turned_at - tuning.TOGETHER
+        others_played_on = any(card.since > hand.gone for card in round_.cards if card.track)
+        return others_played_on or (round_.closed_at < math.inf and round_.plan.rules.surrender != "none")
+
+    def _hands_with_guesses(self) -> Iterator[tuple[Owner, Hand]]:
+        for player, hands in self.round.hands.items():
+            for hand in hands:
+                guess = self._guesses.get((player, hand.number))
+                yield player, Hand(hand.number, [*hand.cards, guess]) if guess else hand
+
+    def _tell_payments(self, now: float, next_deal: bool) -> list[Doubt]:
+        """A wrong amount is told only when it is complete and certain, and nothing else can explain it."""
+        round_, result = self.round, self.teller.result()
+        other_fouls = {c.player for c in result.calls if c.level == "foul" and c.code not in PAYMENT_CALLS}
+        payments = {
+            owed.name: self._payment(owed, next_deal)
+            for owed in result.players
+            if owed.net is not None and owed.name in self._stakes and owed.name in self.spots
+        }
+        wrong = [
+            player
+            for player, payment in payments.items()
+            if payment.wrong(now) and other_fouls.isdisjoint({None, player}) and not self._stakes[player].unexplained
+        ]
+        for player, payment in payments.items():
+            spot = self.spots[player]
+            spot.winnings = [chip for chip in spot.chips if chip.since >= round_.play_ended or self._won_early(player)]
+            spot.winnings = [chip for chip in spot.winnings if chip not in spot.bet and payment.amount > 0]
+            told = payment.right or (player in wrong and self._trusted(player))
+            self.teller.paid(player, payment.amount if told and spot.bet else None)
+        return [
+            self._bet_doubt(player, f"The chips paid to {player} do not match")
+            for player in wrong
+            if not self._trusted(player) and self._bet_in_doubt(player)
+        ]
+
+    def _won_early(self, player: str) -> bool:
+        return self.round.hands[player][0].natural
+
+    def _payment(self, owed: PlayerResult, next_deal: bool) -> Payment:
+        round_ = self.round
+        left = [hand.gone or round_.closed_at for hand in round_.hands[owed.name]]
+        clearing = Clearing(max(left), round_.closed_at, next_deal)
+        smallest = smallest_step(round_.plan.chips.values())
+        return Payment(self._stakes[owed.name].settling, owed, smallest, clearing, self._habits)
+
+    def _bet_in_doubt(self, player: str) -> bool:
+        spot = self.spots[player]
+        stacked = not self._habits.lays_flat and not all(chip.counted for chip in spot.bet)
+        return bool(spot.bet) and (stacked or spot.murky_at_lock or not all(chip.sure for chip in spot.bet))
+
+    def _chip_doubts(self) -> Iterator[Doubt]:
+        """A double that was taken on a stake of the wrong size, which could not be read for certain."""
+        if self.round.play_ended == math.inf:
+            return
+        for player, stakes in self._stakes.items():
+            doubles = [hand for action, hand in stakes.choices if action == "double"]
+            if stakes.unexplained and doubles and stakes.changed_bet is None:
+                undo = ev.DecisionWithdrawn(round=self.round.number, player=player, action="double", hand=doubles[0])
+                answers = ev.Answer("Doubled"), ev.Answer("Only hit", (undo,))
+                yield Doubt((player, "double"), "hand", f"Did {player} double?", player, self.spots[player].at, answers)
+
+    def _bet_doubt(self, player: str, reason: str) -> Doubt:
+        spot, number = self.spots[player], self.round.number
+        read = spot.worth(spot.bet)
+        paid = {abs(step.change) for step in self._stakes[player].settling if step.by != "player"}
+        others = sorted((paid | {2 * read}) - {read})
+        answers = [ev.Answer(written(bet), (ev.BetPlaced(round=number, player=player, amount=bet),)) for bet in others]
+        text = f"{reason}: what was the bet?"
+        return Doubt((player, "bet"), "bet", text, player, spot.at, (ev.Answer(written(read)), *answers))

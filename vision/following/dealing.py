@@ -1,0 +1,238 @@
+"""What each new card on the table is: dealt, turned over, moved, swept along, or the start of the next round."""
+
+import math
+from collections.abc import Sequence
+
+from upcard.engine import hands as worth
+from upcard.vision.following import tuning
+from upcard.vision.following.hands import Dealt
+from upcard.vision.following.plan import Owner
+from upcard.vision.following.round import Round
+from upcard.vision.following.tracker import Tracker, alike
+from upcard.vision.following.tracks import CardTrack, Track
+
+
+class Dealing:
+    """Fills one round with cards."""
+
+    def __init__(self, round_: Round, tracker: Tracker, last_round: Round | None) -> None:
+        self._round, self._tracker = round_, tracker
+        self._old_cards = list(last_round.cards) if last_round else []
+        self._twins = round_.plan.rules.decks > 1
+        self.ignored: set[Track] = set()  # left over from the last round, or struck out by the host
+        self.waiting: list[CardTrack] = []  # fresh cards that this round has no place for
+
+    def update(self, now: float) -> None:
+        self._withdraw_mistaken()
+        self._note_backs()
+        taken = {*self._round.tracks(), *self.ignored}
+        fresh = [card for card in self._tracker.cards if card.gone is None and card.believed and card not in taken]
+        self.waiting = []
+        while fresh:
+            track = min(fresh, key=lambda track: self._order(track, fresh))
+            fresh.remove(track)
+            if not self._is_old_card(track, fresh) and not self._is_moved_card(track, fresh, now):
+                self._place(track, fresh, now)
+        self._assume_hole_card()
+        self._note_patches()
+
+    def forget_last_round(self) -> None:
+        self._old_cards.clear()
+        self.ignored.clear()
+
+    def _order(self, track: CardTrack, fresh: Sequence[CardTrack]) -> tuple[bool, float]:
+        """The earliest first. Cards that came together were laid outwards from the mark."""
+        claim = self._round.owner_at(track.at)
+        late = track.since > min(other.since for other in fresh) + tuning.TOGETHER / 3
+        return late, claim[1] if claim else math.inf
+
+    def _withdraw_mistaken(self) -> None:
+        """A card that later looks did not bear out, or that only paused here, was never dealt."""
+        round_ = self._round
+        for card in list(round_.cards):
+            track = card.track
+            if track is None or card.given_face:
+                continue
+            others = [other for other in round_.of(card.owner) if other is not card and other.track]
+            brief = track.gone is not None and track.gone - card.trail[0][0] < tuning.BRIEF
+            left_alone = brief and all(other.track and other.track.showing for other in others)
+            only_card = track.gone is not None and not others and not round_.decided and card.owner is not None
+            if not track.believed or (not round_.sweeping and (left_alone or only_card or self._turned_back(card))):
+                if card.face_down:
+                    card.track, card.earlier_trail = None, []
+                else:
+                    round_.cards.remove(card)
+
+    def _turned_back(self, card: Dealt) -> bool:
+        """The hole card was only being peeked at."""
+        if card.owner is not None or not card.face_down or card.track is None or card.track.showing:
+            return False
+        backs = (back for back, owner in self._round.backs.items() if owner is None and back.showing)
+        return len(self._round.of(None)) == 2 and any(back.since > card.track.since for back in backs)
+
+    def _note_backs(self) -> None:
+        round_ = self._round
+        for back in self._tracker.backs:
+            if back in round_.backs or back.gone is not None or not back.believed or back.since < round_.began:
+                continue
+            claim = round_.owner_at(back.at)
+            if claim is None or round_.sweeping or (claim[0] is None and not round_.cards):
+                continue
+            owner, distance = claim
+            if owner is not None and distance > tuning.HEAPED * 1.3:
+                continue
+            round_.backs[back] = owner
+            cards = round_.of(owner)
+            if owner is None:
+                wanted = len(cards) < 2 and not round_.face_down(None) and round_.plan.rules.has_hole_card
+            else:
+                wanted = len(cards) < 2 and round_.turned_at == math.inf and (not cards or cards[0].face_down)
+            if wanted:
+                round_.cards.append(Dealt(owner, back.since, back.at, face_down=True))
+        self._withdraw_passing_backs()
+
+    def _withdraw_passing_backs(self) -> None:
+        """A deck put down for a moment, or one card dealt face down and then turned, is no face-down hand."""
+        round_ = self._round
+        for owner in round_.plan.players:
+            backs = [back for back, holder in round_.backs.items() if holder == owner]
+            passed = all(not back.believed or (back.gone is not None and not round_.of(None)) for back in backs)
+            if backs and passed and len(round_.of(owner)) == len(round_.face_down(owner)) == 1:
+                round_.cards.remove(round_.face_down(owner)[0])
+
+    def _assume_hole_card(self) -> None:
+        """A hole card tucked under the up card cannot be seen, and nor can one of two backs that lie together."""
+        round_ = self._round
+        dealer = round_.of(None)
+        if len(dealer) == 1 and round_.plan.rules.hole_card == "peek" and round_.dealt_at < math.inf:
+            since = max(round_.dealt_at, dealer[0].since) + tuning.TOGETHER
+            round_.cards.append(Dealt(None, since, dealer[0].at, face_down=True))
+
+    def _note_patches(self) -> None:
+        round_ = self._round
+        for patch in self._tracker.patches:
+            new = patch not in round_.patches and patch.showing and patch.since >= round_.first_card - tuning.CARRY
+            if new and not round_.sweeping and (claim := round_.owner_at(patch.at)) and claim[1] < tuning.BESIDE:
+                round_.patches[patch] = claim[0]
+
+    def _is_old_card(self, track: CardTrack, fresh: Sequence[CardTrack]) -> bool:
+        """Is it one of the last round's, still being gathered up?"""
+        sources = [card for card in self._old_cards if _could_be(card, track)]
+        claim = self._round.owner_at(track.at)
+        if not sources or (claim and claim[1] < tuning.HEAPED and not self._came_in_a_heap(track, fresh)):
+            return False
+        sources[0].follow(track)
+        self.ignored.add(track)
+        return True
+
+    def _came_in_a_heap(self, track: CardTrack, fresh: Sequence[CardTrack]) -> bool:
+        near = tuning.HEAPED * self._round.card_length
+        known = [*self._old_cards, *self._round.cards]
+        mates = [other for other in fresh if any(_could_be(card, other) for card in known)]
+        mates += [card.track for card in known if card.track and card.earlier_trail and card.track.showing]
+        mates += [card.track for card in self._old_cards if card.track and card.track.showing]
+        return any(math.dist(mate.at, track.at) < near and mate is not track for mate in mates)
+
+    def _is_moved_card(self, track: CardTrack, fresh: Sequence[CardTrack], now: float) -> bool:
+        """Is it one of this round's cards in a new place? With twins in the shoe, a name alone proves nothing."""
+        round_ = self._round
+        claim = round_.owner_at(track.at)
+        owner = claim[0] if claim else None
+        namesakes = sorted(round_.namesakes(track.card), key=lambda card: math.dist(card.at, track.at))
+        for card in namesakes:
+            assert card.track is not None
+            if card.track.seen_at > track.seen_at or card.track.seen_at > track.since + tuning.TOGETHER:
+                continue
+            if self._twins and card.track.hidden and now - track.since < tuning.HELD:
+                return True  # the arm will soon show whether that card is still there
+            hand = round_.hand_of(card)
+            picked_up = claim is not None and owner == card.owner and card.gone is not None and not hand.finished
+            carried = _could_be(card, track) and (card.gone is not None or round_.sweeping)
+            wanted = claim is not None and round_.wants_card(owner) and not round_.sweeping
+            if round_.sweeping and claim and self._begins_next_round(track, claim, fresh):
+                return False
+            alone = not self._came_in_a_heap(track, fresh)
+            misplaced = carried and wanted and alone and card is hand.cards[-1] and hand.gone is None
+            if not self._twins or picked_up or misplaced or (carried and not (wanted and alone)):
+                card.follow(track)
+                if misplaced and owner != card.owner and not card.face_down:
+                    card.owner, card.since, card.landed = owner, track.since, track.at
+                return True
+        return False
+
+    def _begins_next_round(self, track: CardTrack, claim: tuple[Owner, float], fresh: Sequence[CardTrack]) -> bool:
+        """A card alone on the mark of a place that was cleared, after a shuffle that nobody saw."""
+        on_mark = self._round.owner_at(track.at, marks_only=True)
+        alone = not self._came_in_a_heap(track, fresh)
+        return bool(on_mark and on_mark[1] < tuning.HEAPED and alone and self._round.cleared(claim[0]))
+
+    def _place(self, track: CardTrack, fresh: Sequence[CardTrack], now: float) -> None:
+        round_ = self._round
+        claim = round_.owner_at(track.at)
+        if claim is None:
+            return
+        owner = claim[0]
+        settled = track.looks >= 2 and now - track.since >= tuning.SECOND_THOUGHTS
+        if self._has_no_place(owner):
+            if round_.cleared(owner) or not round_.of(owner):
+                self.waiting += [track] if settled else []
+            return
+        if (slot := self._slot_for(track, owner, fresh)) is not None:
+            if owner is not None or not self._may_be_a_peek(track, now):
+                slot.track = track
+        elif round_.wants_card(owner) or settled:
+            last = max((card.since for card in round_.of(owner)), default=-math.inf)
+            since = track.since if track.since < last - tuning.TOGETHER else max(track.since, last + 1e-3)
+            round_.cards.append(Dealt(owner, since, track.at, track))
+
+    def _has_no_place(self, owner: Owner) -> bool:
+        round_ = self._round
+        if round_.cleared(owner) and not round_.face_down(owner):
+            return True
+        if owner is None:
+            return round_.sweeping and round_.dealer_stands
+        if round_.face_down(owner) or (round_.has_back(owner) and len(round_.of(owner)) == 2):
+            return False
+        return round_.sweeping or (not round_.of(owner) and round_.decided and round_.turned_at < math.inf)
+
+    def _slot_for(self, track: CardTrack, owner: Owner, fresh: Sequence[CardTrack]) -> Dealt | None:
+        """The face-down card that this one is, turned over."""
+        round_ = self._round
+        slots = round_.face_down(owner)
+        if not slots or owner is None:
+            return slots[0] if slots and (round_.dealer.faces or not self._back_shows(owner)) else None
+        near = tuning.HEAPED * round_.card_length
+        backs = [back for back, holder in round_.backs.items() if holder == owner]
+        replaced = any(math.dist(back.at, track.at) < near and _left_with(back, track) for back in backs)
+        others = [*fresh, *(card.track for card in round_.of(owner) if card.track and card.face_down)]
+        paired = any(
+            abs(other.since - track.since) < tuning.TOGETHER and math.dist(other.at, track.at) < 2 * near
+            for other in others
+        )
+        if replaced or round_.turned_at < track.since or (paired and not self._back_shows(owner)):
+            return slots[0]
+        if len(round_.of(owner)) == 1 and round_.of(None):  # a hit, so the second back lay unseen on the first
+            round_.cards.append(Dealt(owner, slots[0].since + tuning.TOGETHER, slots[0].landed, face_down=True))
+        return None
+
+    def _back_shows(self, owner: Owner) -> bool:
+        return any(back.showing for back, holder in self._round.backs.items() if holder == owner)
+
+    def _may_be_a_peek(self, track: CardTrack, now: float) -> bool:
+        round_ = self._round
+        faces = round_.dealer.faces
+        if not faces or faces[0].value not in (1, 10) or round_.first_draw < math.inf:
+            return False
+        return not worth.is_natural([faces[0], track.card]) and now - track.since < tuning.PEEK
+
+
+def _could_be(card: Dealt, track: CardTrack) -> bool:
+    """That card left its place just as this one appeared."""
+    old = card.track
+    if old is None or old is track or old.showing or not alike(old.card, track.card):
+        return False
+    return old.seen_at <= track.since + tuning.TOGETHER and (old.gone is None or track.since - old.gone < tuning.CARRY)
+
+
+def _left_with(back: Track, track: CardTrack) -> bool:
+    return back.gone is not None and abs(back.gone - track.since) < tuning.BRIEF

@@ -1,0 +1,93 @@
+"""Which doubts about the cards are worth a question: only those that could move counters."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from upcard.engine import events as ev
+from upcard.engine.cards import RANKS, Card
+from upcard.engine.results import RoundResult
+from upcard.vision.following import tuning
+from upcard.vision.following.hands import Dealt
+from upcard.vision.following.plan import Owner
+from upcard.vision.following.round import Round
+from upcard.vision.following.teller import Doubt, Teller
+
+AS_IT_STANDS = "As it stands"
+
+
+def card_doubts(round_: Round, teller: Teller) -> list[Doubt]:
+    doubts = [doubt for card in round_.cards if (doubt := _misread(card, round_, teller))]
+    return [*doubts, *_unread(round_), *_lost_track(round_, teller)]
+
+
+def whose(owner: Owner) -> str:
+    return "the dealer's" if owner is None else f"{owner}'s"
+
+
+def _outcome(result: RoundResult) -> object:
+    return result.net, sorted((call.code, call.player or "") for call in result.calls if call.level == "foul")
+
+
+def _misread(card: Dealt, round_: Round, teller: Teller) -> Doubt | None:
+    track = card.track
+    if track is None or card.given_face or track.sure:
+        return None
+    as_read = teller.result()
+    may_clear_up = track.showing and track.looks < tuning.MOST_LOOKS - 2 and round_.closed_at == math.inf
+    if may_clear_up and not any(call.level == "foul" for call in as_read.calls):
+        return None
+    others = [
+        ev.Answer(other.rank, (ev.CardAmended(round=round_.number, card_id=card.id, card=other),))
+        for other, share in track.readings()[1:]
+        if share >= tuning.LIKELY_ANSWER
+    ]
+    if track.support < tuning.CERTAIN and len(round_.hand_of(card).cards) > 2:
+        others.append(ev.Answer("No card", (ev.CardRetracted(round=round_.number, card_id=card.id),)))
+    if all(_outcome(teller.result(answer.events)) == _outcome(as_read) for answer in others):
+        return None
+    text = f"Which card is this, in {whose(card.owner)} hand?"
+    return Doubt(card, "card", text, card.owner, card.landed, (ev.Answer(track.card.rank), *others), card.id)
+
+
+def _unread(round_: Round) -> Iterator[Doubt]:
+    """Something like a card lay in a hand, and no look could read it."""
+    for patch, owner in round_.patches.items():
+        lasted = patch.evidence >= 3 or (patch.evidence >= 2 and patch.gone is not None)
+        near = tuning.HEAPED * round_.card_length
+        read_later = any(
+            math.dist(card.landed, patch.at) < near and abs(card.since - patch.since) < tuning.TOGETHER
+            for card in round_.of(owner)
+            if card.track and patch.gone is not None
+        )
+        if not lasted or read_later or not round_.of(None) or not round_.wants_card(owner):
+            continue
+        cards = round_.of(owner)
+        nearest = min(cards, key=lambda card: math.dist(card.landed, patch.at), default=None)
+        deal = ev.CardDealt(round=round_.number, player=owner, card=None)
+        deal = replace(deal, hand=round_.hand_of(nearest).number) if nearest else deal
+        answers = [ev.Answer(rank, (replace(deal, card=Card(rank)),)) for rank in reversed(RANKS[:10])]
+        text = f"A card in {whose(owner)} hand could not be read: which is it?"
+        yield Doubt(patch, "card", text, owner, patch.at, (*answers, ev.Answer("No card")))
+
+
+def _lost_track(round_: Round, teller: Teller) -> Iterator[Doubt]:
+    """A round that was not watched from its start, or to its end, accuses nobody."""
+    void = ev.Answer("Void the round", (ev.HandVoided(round=round_.number, player=None),))
+    answers = ev.Answer(AS_IT_STANDS), void
+    if round_.joined_late:
+        yield Doubt("late", "round", "The camera missed part of this round: are its cards right?", None, None, answers)
+    elif round_.closed_at < math.inf and not _watched_to_the_end(round_):
+        fouls = {call.code for call in teller.result([ev.RoundClosed(round=round_.number)]).calls}
+        if fouls & {"dealer_stopped_short", "misdeal"}:
+            text = "The camera did not see how this round ended: are its cards right?"
+            yield Doubt("end", "round", text, None, None, answers)
+
+
+def _watched_to_the_end(round_: Round) -> bool:
+    """The dealer's last card lay in plain view, and an arm was seen to gather the cards."""
+    tracks = [card.track for card in round_.dealer.cards if card.track]
+    if len(tracks) < 2 or any(owner is None and patch.evidence for patch, owner in round_.patches.items()):
+        return False
+    lay = (round_.dealer.gone or round_.closed_at) - max(track.since for track in tracks)
+    return lay >= tuning.PLAIN_VIEW and any(track.taken or track.gone is None for track in tracks)

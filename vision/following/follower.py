@@ -1,0 +1,236 @@
+"""The follower: looks in, engine events out. It decides where one round ends and the next begins."""
+
+import math
+from collections.abc import Iterable
+
+from upcard.engine import events as ev
+from upcard.engine.journal import Journal
+from upcard.vision.following import tuning
+from upcard.vision.following.account import Account
+from upcard.vision.following.dealing import Dealing
+from upcard.vision.following.payments import Habits
+from upcard.vision.following.plan import Plan
+from upcard.vision.following.round import Round
+from upcard.vision.following.spot import Spot
+from upcard.vision.following.teller import Doubt, Teller
+from upcard.vision.following.tracker import Tracker
+from upcard.vision.following.tracks import CardTrack
+from upcard.vision.look import Look
+
+
+class Follower:
+    def __init__(self, plan: Plan, tracker: Tracker | None = None) -> None:
+        self.tracker = tracker or Tracker()
+        self.journal = Journal()
+        self.spans: dict[int, tuple[float, float]] = {}  # from each closed round's first card to its sweep
+        self.plan = plan
+        self._habits = Habits()
+        self._outbox: list[ev.Event] = []
+        self._looked = self._thought = -math.inf
+        self._on_view: set[CardTrack] = set()
+        self.paying: Account | None = None  # the last round, while its chips may still change hands
+        self._last: Account | None = None
+        self._begin(-math.inf)
+
+    @property
+    def round(self) -> Round:
+        return self._account.round
+
+    @property
+    def spots(self) -> dict[str, Spot]:
+        return self._account.spots
+
+    def see(self, look: Look) -> list[ev.Event]:
+        first = self._looked == -math.inf
+        self._looked = look.seconds
+        self.tracker.update(look, twins=self.plan.rules.decks > 1)
+        for account in filter(None, (self.paying, self._account)):
+            account.round.card_length = look.card_length
+            for spot in account.spots.values():
+                spot.look(look, self.tracker.chips)
+        if first or self._table_replaced():
+            self._join(look.seconds)
+        self._think(look.seconds)
+        self._on_view = {track for track in self.round.tracks() if track.showing}
+        return self._flush()
+
+    def wait(self, seconds: float) -> list[ev.Event]:
+        """Nothing new was seen, but some things are known only by their lasting."""
+        if self._thought + tuning.RETHINK <= seconds and self._thought < self._looked + tuning.QUIET:
+            self._think(seconds)
+        return self._flush()
+
+    def finish(self, seconds: float) -> list[ev.Event]:
+        """There will be no more looks. A round that is decided is closed as it lies."""
+        if self.round.decided:
+            self._close(seconds)
+        if self.paying:
+            self.paying.tell(seconds + tuning.QUIET)
+        return self._flush()
+
+    def hear(self, events: Iterable[ev.Event]) -> None:
+        """Events that came from elsewhere: the host's, the engine's, or a stored log."""
+        for event in events:
+            if event.id not in self.journal.events:
+                self.journal.add(event)
+        if self.journal.round_number != self.round.number:
+            self.round.closed_at = min(self.round.closed_at, self._thought)
+            self._move_on(self._thought, keep_paying=self.journal.round_number == self.round.number + 1)
+
+    def set_plan(self, plan: Plan) -> None:
+        """Marks move at once. A round in progress keeps its rules, as it does in the engine."""
+        self.plan = plan
+        if self.round.cards and plan.cards_at.keys() == self.round.plan.cards_at.keys():
+            self.round.plan = Plan(plan.cards_at, plan.bet_at, plan.chips, self.round.plan.rules)
+        elif not self.round.cards:
+            ignored = self._dealing.ignored
+            self._begin(self.round.began)
+            self._dealing.ignored = ignored
+
+    def pictures_wanted(self) -> dict[str, Doubt]:
+        """The pictures that new questions name, and the doubt that each should show."""
+        wanted: dict[str, Doubt] = {}
+        for account in filter(None, (self._last, self._account)):
+            wanted |= account.teller.pictures_wanted
+            account.teller.pictures_wanted.clear()
+        return wanted
+
+    def _begin(self, seconds: float) -> None:
+        round_ = Round(self.journal.round_number, self.plan, seconds)
+        round_.card_length = self.tracker.card_length
+        self._account = Account(round_, Teller(round_, self.journal, self._outbox), self._habits, self._last)
+        self._dealing = Dealing(round_, self.tracker, self._last.round if self._last else None)
+        for spot in self._account.spots.values():
+            spot.gather(self.tracker.chips, round_.card_length)
+
+    def _think(self, now: float) -> None:
+        self._thought = now
+        self._follow_cards(now)
+        if self._is_over():
+            self._close(now)
+            self._follow_cards(now)
+        if self.paying:
+            next_deal = bool(self.round.cards)
+            self.paying.arrange(min(now, self.round.first_card))
+            self.paying.tell(now, next_deal)
+            self.paying = None if next_deal else self.paying
+        self._account.tell(now)
+
+    def _follow_cards(self, now: float) -> None:
+        round_, account = self.round, self._account
+        for struck in account.teller.obey_host():
+            round_.cards.remove(struck)
+            self._dealing.ignored.update([struck.track] if struck.track else [])
+        self._dealing.update(now)
+        account.teller.adopt()
+        account.arrange(now)
+        if self._find_seated_dealer():
+            account.arrange(now)
+
+    def _find_seated_dealer(self) -> bool:
+        """When the deal passes round, the dealer's cards may lie at that player's own seat."""
+        round_ = self.round
+        if round_.dealers_seat is not None or round_.of(None):
+            return False
+        named = self.journal.table.dealer.at(round_.number)
+        for player in round_.hands:
+            spot, cards = self._account.spots.get(player), round_.of(player)
+            others = [round_.of(other) for other in round_.hands if other != player]
+            holds_hole_card = len(cards) == 1 and round_.has_back(player) and not cards[0].face_down
+            others_dealt = bool(others) and all(len(hand) >= 2 and hand[1].track for hand in others)
+            if (player == named or (holds_hole_card and others_dealt)) and not (spot and spot.freshly_placed):
+                round_.dealers_seat = player
+                round_.backs = {back: None if owner == player else owner for back, owner in round_.backs.items()}
+                for card in cards:
+                    card.owner = None
+                return True
+        return False
+
+    def _is_over(self) -> bool:
+        round_ = self.round
+        tracks = list(round_.tracks())
+        if not tracks:
+            return False
+        if all(track.gone is not None for track in tracks) and not any(
+            back.gone is None and owner is not None for back, owner in round_.backs.items()
+        ):
+            return True
+        if round_.decided and round_.cleared(None) and (round_.dealer_stands or not self._any_hand_lies()):
+            return not any(round_.face_down(player) and not round_.cleared(player) for player in round_.hands)
+        return len(self._dealing.waiting) >= (1 if round_.sweeping else 2)
+
+    def _any_hand_lies(self) -> bool:
+        return not all(map(self.round.cleared, self.round.hands))
+
+    def _close(self, now: float) -> None:
+        round_, account = self.round, self._account
+        waiting = [track.since for track in self._dealing.waiting]
+        round_.closed_at = min([now, *waiting])
+        logged = account.teller.record
+        played = bool(round_.dealer.faces) and any(len(hand.cards) >= 2 for hand in round_.all_hands())
+        if not played and not (account.resumed and logged.has_cards):  # someone was only handling the cards
+            leftovers = set(round_.tracks())
+            round_.cards.clear()
+            round_.patches.clear()
+            round_.joined_late = False
+            account.arrange(now)
+            account.tell(now)
+            ignored = self._dealing.ignored | leftovers
+            self._begin(now)
+            self._dealing.ignored = {track for track in ignored if track.gone is None}
+            return
+        for player, hands in round_.hands.items():
+            if len(hands[0].faces) >= 2 and (hands[0].bust or len(hands[0].faces) == len(round_.of(player)) - 1):
+                round_.cards = [card for card in round_.cards if card not in round_.face_down(player)]
+        account.arrange(now)
+        account.tell(now)
+        account.teller.say(ev.RoundClosed(round=round_.number))
+        self.spans[round_.number] = max(round_.first_card, 0.0) if round_.cards else now, round_.closed_at
+        self._move_on(round_.closed_at, keep_paying=True)
+
+    def _move_on(self, seconds: float, keep_paying: bool) -> None:
+        """The cards that still lie on the table belong to the round that is over."""
+        leftovers = {track for track in (*self.round.tracks(), *self._dealing.ignored) if track.gone is None}
+        self.tracker.forget_covered_cards(seconds)
+        self._last = self._account
+        self.paying = self._account if keep_paying and self.round.cards else None
+        self._begin(seconds)
+        self._dealing.ignored = leftovers
+
+    def _table_replaced(self) -> bool:
+        """After a freeze or a gap, most of the cards that were in view are other cards."""
+        lost = {track for track in self._on_view if not track.showing and not track.hidden}
+        if len(lost) < 2 or len(lost) <= len(self._on_view) * 2 / 3:
+            return False
+        known = {track.card for track in self.round.tracks()}
+        arrived = [t for t in self.tracker.cards if t.showing and t.looks == 1 and t.card not in known]
+        places = {claim[0] for track in arrived if (claim := self.round.owner_at(track.at, marks_only=True))}
+        return len(places) >= 2
+
+    def _join(self, now: float) -> None:
+        """Take up whatever lies on the table: a round in progress, perhaps the one that the log has open."""
+        lying = [track for track in self.tracker.cards if track.showing]
+        logged = [card.card for _, _, card in self._account.teller.record.cards() if card.card and not card.pinned]
+        if logged and not self.round.cards:
+            self._account.resumed = True
+            if 2 * sum(track.card in logged for track in lying) > len(lying):
+                return
+            self.round.joined_late = self._account.teller.result().phase != "paying"
+        if logged:
+            self._close(now)
+            self._dealing.forget_last_round()
+            self.paying = None
+        for track in lying:
+            track.since = now
+        self.round.began = -math.inf if logged else now + tuning.TOGETHER
+        self._dealing.update(now + tuning.QUIET)
+        self._account.arrange(now)
+        if self.round.turned_at < math.inf:  # too late to referee, and it may be in the ledger already
+            self._dealing.ignored |= set(lying)
+            self.round.cards.clear()
+        self.round.joined_late = any(len(self.round.of(player)) > 2 for player in self.round.hands)
+
+    def _flush(self) -> list[ev.Event]:
+        events = self._outbox.copy()
+        self._outbox.clear()
+        return events

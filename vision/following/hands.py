@@ -1,0 +1,173 @@
+"""A seat's cards, sorted into hands: which were split, and which card went to which hand."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from uuid import uuid4
+
+from upcard.engine import hands as worth
+from upcard.engine.cards import Card
+from upcard.vision.following import tuning
+from upcard.vision.following.plan import Owner
+from upcard.vision.following.tracks import CardTrack
+from upcard.vision.geometry import degrees_between
+from upcard.vision.sight import Point
+
+
+@dataclass(eq=False)
+class Dealt:
+    """One card of the round. Its track is replaced if it is picked up and put down again."""
+
+    owner: Owner
+    since: float
+    landed: Point
+    track: CardTrack | None = None  # None: face down
+    face_down: bool = False  # as it was dealt
+    id: str = field(default_factory=lambda: uuid4().hex)
+    earlier_trail: list[tuple[float, Point]] = field(default_factory=list)
+    given_face: Card | None = None  # by the host
+    given_hand: int | None = None  # by the host, or by the log of a round that was resumed
+
+    @property
+    def face(self) -> Card | None:
+        return self.given_face or (self.track.card if self.track else None)
+
+    @property
+    def at(self) -> Point:
+        return self.track.at if self.track else self.landed
+
+    @property
+    def gone(self) -> float | None:
+        return self.track.gone if self.track else None
+
+    @property
+    def trail(self) -> list[tuple[float, Point]]:
+        return self.earlier_trail + (self.track.trail if self.track else [])
+
+    def where(self, seconds: float) -> Point:
+        return next((at for moved, at in reversed(self.trail) if moved <= seconds), self.landed)
+
+    def follow(self, track: CardTrack) -> None:
+        """The same card has turned up elsewhere."""
+        if self.track:
+            track.ranks += self.track.ranks
+            track.suits += self.track.suits
+            track.card = track.readings()[0][0]
+            track.evidence += self.track.evidence
+            track.chances += self.track.chances
+        self.earlier_trail, self.track = self.trail, track
+
+
+@dataclass(eq=False)
+class Hand:
+    number: int
+    cards: list[Dealt]
+    parent: int = 0
+    split: bool = False
+
+    @property
+    def faces(self) -> list[Card]:
+        return [face for card in self.cards if (face := card.face)]
+
+    @property
+    def shown(self) -> bool:
+        return all(card.face for card in self.cards)
+
+    @property
+    def bust(self) -> bool:
+        return worth.is_bust(self.faces)
+
+    @property
+    def natural(self) -> bool:
+        return self.shown and worth.is_natural(self.faces, split=self.split)
+
+    @property
+    def finished(self) -> bool:
+        return self.natural or worth.hard_total(self.faces) >= 21
+
+    @property
+    def gone(self) -> float | None:
+        """When it left the table. A buried card may never be seen to go, so the ones that showed decide."""
+        tracks = [card.track for card in self.cards if card.track]
+        if any(track.gone is None and (track.showing or track.hidden) for track in tracks):
+            return None
+        times = [track.gone for track in tracks if track.gone is not None]
+        return max(times) if times and 2 * len(times) >= len(tracks) else None
+
+    @property
+    def ends_sideways(self) -> bool:
+        axes = [card.track.footprint.axis for card in self.cards if card.track]
+        return len(axes) == len(self.cards) == 3 and all(
+            degrees_between(axis, axes[2]) > tuning.SIDEWAYS for axis in axes[:2]
+        )
+
+
+def arrange(cards: Sequence[Dealt], card_length: float, stakes: int | None, until: float) -> list[Hand]:
+    """The hands in playing order.
+
+    `cards` are in order of arrival, `stakes` is how many further stakes were put out (None if chips are not read),
+    and nothing that happens to the cards after `until` is play.
+    """
+    hands: list[Hand] = []
+    for position, card in enumerate(cards):
+        if card.given_hand is not None:
+            given = next((hand for hand in hands if hand.number == card.given_hand), None)
+            if given is None:
+                hands.append(Hand(card.given_hand, [card]))
+            else:
+                given.cards.append(card)
+        elif not hands:
+            hands.append(Hand(0, [card]))
+        else:
+            hand = min(hands, key=lambda hand: _distance(card, hand, card_length))
+            staked = None if stakes is None else stakes >= len(hands)
+            later = cards[position + 1 :]
+            if len(hand.cards) == 1 and _was_split(hand, card, later, card_length, staked, until):
+                hands.insert(hands.index(hand) + 1, Hand(max(h.number for h in hands) + 1, [card], hand.number))
+            else:
+                hand.cards.append(card)
+        for hand in hands:
+            hand.split = len(hands) > 1
+    _put_in_playing_order(hands)
+    return hands
+
+
+def _distance(card: Dealt, hand: Hand, card_length: float) -> float:
+    """A card is laid on the last card of its hand."""
+    last, nearest = hand.cards[-1], min(math.dist(card.landed, other.where(card.since)) for other in hand.cards)
+    distance = (nearest + 2 * math.dist(card.landed, last.where(card.since))) / 3 / card_length
+    cleared = last.gone is not None and last.gone <= card.since
+    return distance + tuning.FINISHED_HAND * (hand.finished + 3 * cleared)
+
+
+def _was_split(
+    hand: Hand, second: Dealt, later: Sequence[Dealt], card_length: float, staked: bool | None, until: float
+) -> bool:
+    """Lying apart is not enough, since some dealers lay every hand side by side."""
+    first = hand.cards[0]
+    if first.face is None or second.face is None:
+        return False
+    then = later[0].since + tuning.TOGETHER if later else until
+    here, there = first.where(then), second.where(then)
+    apart = math.dist(here, there) / card_length
+    if apart < tuning.APART:
+        return False
+    parted = apart - math.dist(first.where(second.since), second.landed) / card_length > tuning.PARTED
+    near = tuning.HEAPED * card_length
+    each_drew = all(
+        any(math.dist(card.landed, mine) < min(near, math.dist(card.landed, other)) for card in later)
+        for mine, other in ((here, there), (there, here))
+    )
+    if first.face.value != second.face.value:
+        return parted and each_drew and staked is not False and not hand.split
+    if parted:
+        return bool(staked) or each_drew or (staked is None and not later) or hand.split
+    return each_drew and (staked is not False or hand.split)
+
+
+def _put_in_playing_order(hands: list[Hand]) -> None:
+    """Either card of a pair may be played first."""
+    if len(hands) == 2 and not any(card.given_hand is not None for hand in hands for card in hand.cards):
+        first, second = (hand.cards[1].since if len(hand.cards) > 1 else math.inf for hand in hands)
+        if second < first:
+            hands[0].cards, hands[1].cards = hands[1].cards, hands[0].cards

@@ -1,0 +1,97 @@
+"""What the dealer gave or took at one spot, and whether the payment is complete."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from upcard.engine.results import PlayerResult
+from upcard.vision.following import tuning
+from upcard.vision.following.spot import Step
+
+
+@dataclass(slots=True)
+class Habits:
+    """How this table has been seen to handle chips. It decides what an unusual move can prove."""
+
+    lays_flat: bool = False  # so a chip whose height cannot be seen is one chip
+    dealer_collects: bool = False
+    players_hand_over: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Clearing:
+    """When the player's cards and the dealer's left the table, if they have."""
+
+    hand: float
+    table: float
+    next_deal: bool
+
+
+class Payment:
+    """Follows the chips after the last stake. `amount` is all that the dealer gave, less all that the dealer took."""
+
+    def __init__(
+        self, steps: Sequence[Step], owed: PlayerResult, smallest: Fraction, clearing: Clearing, habits: Habits
+    ) -> None:
+        self._net = owed.net or Fraction(0)
+        self._smallest, self._clearing, self._habits = smallest, clearing, habits
+        nets = [hand.net or 0 for hand in owed.hands] + [owed.insurance_net or 0]
+        self._to_take = -sum((net for net in nets if net < 0), Fraction(0))
+        self._to_give = self._net + self._to_take
+        self._gave = self._took = self._collected = False
+        self._last: Step | None = None
+        self.amount = Fraction(0)
+        for step in steps:
+            if step.change > 0:
+                self._rise(step)
+            else:
+                self._fall(step)
+
+    @property
+    def right(self) -> bool:
+        """A half that no chip can pay may go either way; the engine knows which."""
+        return abs(self.amount - self._net) < self._smallest and self._last is not None
+
+    def wrong(self, now: float) -> bool:
+        """It is complete, and not what was owed. Winnings that never touched the spot prove nothing."""
+        if abs(self.amount - self._net) < self._smallest:
+            return False
+        if self._to_give and not self._gave and not (self._took and self.amount < min(self._net, 0)):
+            return False
+        if self._last is None or (self._to_take > 0 and not self._gave):  # a losing stake was left
+            usual = self._habits.dealer_collects and not self._habits.players_hand_over
+            return usual and (self._collected or self._clearing.next_deal)
+        if self._last.lasted < tuning.PASSING * 2:
+            return False
+        if self._gave and self.amount > self._net and self._to_take <= 0:
+            return True
+        moved_on = now > max(self._clearing.hand, self._last.seconds) + tuning.MOVED_ON
+        return moved_on or self._collected or self._clearing.next_deal
+
+    def _rise(self, step: Step) -> None:
+        """Chips that a player adds are the next bet."""
+        completes = abs(self.amount + step.change - self._net) < self._smallest
+        in_time = step.seconds < self._clearing.table and not self._collected and step.total != step.change
+        if step.by == "dealer" or (step.by is None and (in_time or completes)):
+            self._gave = True
+            self._count(step)
+
+    def _fall(self, step: Step) -> None:
+        taken = -step.change
+        if self.amount > self._net and self._gave and abs(self.amount - taken - self._net) < self._smallest:
+            self._to_take -= taken  # a losing hand's stake, or an overpayment put right
+            self._count(step)
+        elif taken <= self._to_take and (step.by != "player" or step.seconds < self._clearing.hand):
+            self._habits.dealer_collects |= step.by == "dealer"
+            self._habits.players_hand_over |= step.by == "player"
+            self._to_take -= taken
+            self._count(step)
+        elif step.by == "dealer" and not self._gave and step.seconds < self._clearing.hand:
+            self._to_take, self._took = Fraction(0), True
+            self._count(step)
+        else:
+            self._collected = True
+
+    def _count(self, step: Step) -> None:
+        self.amount += step.change
+        self._last = step

@@ -1,0 +1,155 @@
+"""The cards of one round: whose each is, and how far the round has got."""
+
+import math
+from collections.abc import Iterable
+from statistics import median
+
+from upcard.engine import hands as worth
+from upcard.engine.cards import Card
+from upcard.vision.following import tuning
+from upcard.vision.following.hands import Dealt, Hand
+from upcard.vision.following.plan import Owner, Plan
+from upcard.vision.following.tracks import CardTrack, Track
+from upcard.vision.sight import Point
+
+
+class Round:
+    def __init__(self, number: int, plan: Plan, began: float) -> None:
+        self.number, self.plan, self.began = number, plan, began
+        self.card_length = 1.0
+        self.cards: list[Dealt] = []
+        self.hands: dict[str, list[Hand]] = {}
+        self.backs: dict[Track, Owner] = {}
+        self.patches: dict[Track, Owner] = {}
+        self.dealers_seat: str | None = None  # a player who is dealing from their own seat
+        self.joined_late = False
+        self.closed_at = math.inf
+
+    def of(self, owner: Owner) -> list[Dealt]:
+        return sorted((card for card in self.cards if card.owner == owner), key=lambda card: card.since)
+
+    def all_hands(self) -> list[Hand]:
+        return [hand for hands in self.hands.values() for hand in hands]
+
+    @property
+    def dealer(self) -> Hand:
+        """The up card first, whichever was dealt first."""
+        return Hand(0, sorted(self.of(None), key=lambda card: card.face is None))
+
+    @property
+    def ace_up(self) -> bool:
+        return any(face.rank == "A" for face in self.dealer.faces[:1])
+
+    @property
+    def dealer_stands(self) -> bool:
+        faces = self.dealer.faces
+        return len(faces) >= 2 and not worth.dealer_must_draw(faces, self.plan.rules)
+
+    @property
+    def first_card(self) -> float:
+        return min((card.since for card in self.cards), default=math.inf)
+
+    @property
+    def dealt_at(self) -> float:
+        """When the last player got a second card."""
+        seats = [self.of(player) for player in self.hands]
+        return max((cards[1].since if len(cards) > 1 else math.inf for cards in seats), default=math.inf)
+
+    @property
+    def first_draw(self) -> float:
+        return min((card.since for player in self.hands for card in self.of(player)[2:3]), default=math.inf)
+
+    @property
+    def turned_at(self) -> float:
+        """When the dealer's hand began to be played."""
+        shown = sorted(card.trail[0][0] for card in self.of(None) if card.track)
+        position = 2 if self.plan.rules.hole_card == "open" else 1
+        return shown[position] if len(shown) > position else math.inf
+
+    @property
+    def play_ended(self) -> float:
+        """No stake is put out after this."""
+        if self.plan.rules.hole_card == "open" and self.dealer_stands and self.turned_at == math.inf:
+            last_card = max(card.since for card in self.cards)
+            return last_card + tuning.STAKE_LAG if self.sweeping or self.closed_at < math.inf else math.inf
+        return min(self.turned_at, self.closed_at)
+
+    @property
+    def decided(self) -> bool:
+        """No hand is waiting for the dealer, or the dealer has played."""
+        hands = self.all_hands()
+        if hands and all(hand.bust or hand.natural for hand in hands) and self.dealt_at < math.inf:
+            return True
+        return len(self.dealer.faces) >= 2 and bool(hands)
+
+    @property
+    def sweeping(self) -> bool:
+        """The dealer has begun to gather the cards of a round that is decided."""
+        if not self.decided:
+            return False
+        live = [hand for hand in self.all_hands() if not (hand.bust or hand.natural)]
+        since = min(self.turned_at, max(card.since for card in self.cards))
+        if self.dealer.gone is not None or any(self._disturbed(hand, since) for hand in live):
+            return True
+        return not live and all(hand.gone is not None for hand in self.all_hands()) and len(self.dealer.faces) != 1
+
+    @property
+    def dealer_from(self) -> Point:
+        """Where the dealing arm comes into the picture."""
+        origins = [card.track.brought.origin for card in self.cards if card.track and card.track.brought]
+        if len(origins) < 2:
+            return self.plan.cards_at[self.dealers_seat]
+        return median(x for x, _ in origins), median(y for _, y in origins)
+
+    def owner_at(self, at: Point, marks_only: bool = False) -> tuple[Owner, float] | None:
+        """Whose card would land here, and how many card lengths it is from their mark or their cards."""
+        claims = []
+        for owner, mark in self.plan.cards_at.items():
+            holder = None if owner == self.dealers_seat else owner
+            lying = [] if marks_only else [card.at for card in self.of(holder) if card.gone is None]
+            to_mark = math.dist(at, mark) / self.card_length
+            to_cards = min((math.dist(at, card) for card in lying), default=math.inf) / self.card_length
+            if to_mark < tuning.LANDING or to_cards < tuning.BESIDE:
+                distance = min(to_mark, to_cards)
+                claims.append((distance + tuning.FINISHED_HAND * (not self.wants_card(holder)), holder, distance))
+        return min(claims, key=lambda claim: claim[0])[1:] if claims else None
+
+    def wants_card(self, owner: Owner) -> bool:
+        if owner is None:
+            return not self.dealer_stands
+        return owner not in self.hands or any(not hand.finished for hand in self.hands[owner])
+
+    def cleared(self, owner: Owner) -> bool:
+        """This place had cards, and they have all left it."""
+        hands = [self.dealer] if owner is None else self.hands.get(owner, [])
+        return bool(hands) and all(hand.gone is not None or self._carried_off(hand) for hand in hands)
+
+    def has_back(self, owner: Owner) -> bool:
+        return any(holder == owner and back.believed for back, holder in self.backs.items())
+
+    def face_down(self, owner: Owner) -> list[Dealt]:
+        return [card for card in self.of(owner) if card.track is None]
+
+    def hand_of(self, card: Dealt) -> Hand:
+        return next((hand for hand in self.all_hands() if card in hand.cards), None) or self.dealer
+
+    def cleared_sideways(self, hand: Hand) -> bool:
+        """A card that was only turned while it was being gathered up was no double."""
+        return any(moved > self.turned_at for card in hand.cards for moved, _ in card.trail[1:])
+
+    def namesakes(self, face: Card) -> list[Dealt]:
+        """The cards of this name that are not in plain view where they were."""
+        return [card for card in self.cards if card.track and card.track.card == face and not card.track.showing]
+
+    def tracks(self) -> Iterable[CardTrack]:
+        return (card.track for card in self.cards if card.track)
+
+    def _disturbed(self, hand: Hand, since: float) -> bool:
+        return (hand.gone is not None and hand.gone > since) or self._carried_off(hand, since)
+
+    def _carried_off(self, hand: Hand, since: float | None = None) -> bool:
+        """Its cards have been dragged well away since the dealer played."""
+        then = self.turned_at if since is None else since
+        lying = [card for card in hand.cards if card.track and card.gone is None and card.track.showing]
+        far = tuning.SLIDE * self.card_length
+        return bool(lying) and all(math.dist(card.at, card.where(then)) > far for card in lying)

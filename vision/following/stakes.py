@@ -1,0 +1,156 @@
+"""What the chips put out during play were for: a split, a double, insurance, or a bet that was changed."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from upcard.engine import hands as worth
+from upcard.engine.events import Action
+from upcard.vision.following import tuning
+from upcard.vision.following.hands import Dealt, Hand
+from upcard.vision.following.round import Round
+from upcard.vision.following.spot import Spot, Step
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    amount: Fraction | None = None  # None: the usual stake
+    after: int | None = None
+
+
+@dataclass(slots=True)
+class Stakes:
+    choices: dict[tuple[Action, int], Choice] = field(default_factory=dict)  # by action and hand
+    changed_bet: Fraction | None = None
+    unexplained: bool = False  # the chips moved in a way that is no sure foul and no legal play
+    settling: list[Step] = field(default_factory=list)  # the steps that are not stakes
+
+
+@dataclass(slots=True)
+class _Raise:
+    seconds: float
+    amount: Fraction
+
+
+def count_stakes(spot: Spot | None, until: float) -> int | None:
+    """How many further stakes the size of the bet were put out, or None if this spot's chips are not read."""
+    if spot is None or not spot.bet or not spot.legible(spot.chips) or not all(chip.counted for chip in spot.bet):
+        added = spot is not None and any(step.change > 0 and step.seconds < until for step in spot.steps)
+        return 1 if added else None
+    added_up = sum(step.change for step in spot.steps if step.change > 0 and step.seconds < until)
+    return math.ceil(added_up / spot.worth(spot.bet))
+
+
+def read_stakes(round_: Round, player: str, hands: Sequence[Hand], spot: Spot | None, trusted: bool) -> Stakes:
+    """`trusted`: the amounts on this spot are certain enough to accuse someone on."""
+    stakes = Stakes()
+    for hand in hands:
+        if hand.number:
+            stakes.choices["split", hand.number] = Choice()
+        if hand.ends_sideways and not round_.cleared_sideways(hand):
+            stakes.choices["double", hand.number] = Choice()
+    if spot is not None and spot.bet and spot.worth(spot.bet):
+        _StakeReader(round_, player, hands, spot, trusted, stakes).read()
+    return stakes
+
+
+class _StakeReader:
+    def __init__(
+        self, round_: Round, player: str, hands: Sequence[Hand], spot: Spot, trusted: bool, stakes: Stakes
+    ) -> None:
+        self._round, self._player, self._hands = round_, player, hands
+        self._spot, self._trusted, self._stakes = spot, trusted, stakes
+        self._bet = spot.worth(spot.bet)
+        self._cards = sorted((card for hand in hands for card in hand.cards), key=lambda card: card.since)
+
+    def read(self) -> None:
+        raises = self._find_raises()
+        self._take_insurance(raises)
+        self._take_splits(raises)
+        left = sum(each.amount for each in raises if each.amount and not self._take_double(each))
+        if left and self._round.play_ended < math.inf:
+            face_down_double = left == self._bet and self._round.has_back(self._player)
+            if self._trusted and self._bet + left >= 0 and not face_down_double:
+                self._stakes.changed_bet = self._bet + left
+            self._stakes.unexplained = not face_down_double
+
+    def _find_raises(self) -> list[_Raise]:
+        """The player's own changes during play, with those that were put straight back left out."""
+        raises: list[_Raise] = []
+        for step in self._spot.steps:
+            last = raises[-1] if raises else None
+            if not self._is_players_move(step):
+                self._stakes.settling.append(step)
+            elif last and self._continues(last, step):
+                last.amount += step.change
+            else:
+                raises.append(_Raise(step.seconds, step.change))
+        return raises
+
+    def _continues(self, last: _Raise, step: Step) -> bool:
+        if any(last.seconds < card.since < step.seconds for card in self._cards) and last.amount > 0:
+            return False
+        return step.seconds - last.seconds < tuning.HANDFUL or (step.change > 0) != (last.amount > 0)
+
+    def _is_players_move(self, step: Step) -> bool:
+        if step.seconds >= self._round.play_ended:
+            return False
+        done = [hand for hand in self._hands if hand.cards[-1].since <= step.seconds]
+        if step.change > 0:
+            has_21 = len(done) == len(self._hands) and any(worth.total(hand.faces) == 21 for hand in done)
+            just_drawn = step.seconds - self._cards[-1].since < tuning.TOGETHER and len(self._cards) > 2
+            insures = self._round.ace_up and step.change <= self._bet / 2
+            return insures or just_drawn or not (has_21 or (step.by == "dealer" and len(done) == len(self._hands)))
+        over = any(hand.finished or hand.gone is not None or worth.total(hand.faces) == 21 for hand in done)
+        return not (over or step.by == "dealer" or (self._round.ace_up and step.by is None))
+
+    def _take_insurance(self, raises: list[_Raise]) -> None:
+        if not raises or not self._round.ace_up:
+            return
+        first, offered = raises[0], self._round.plan.rules.insurance
+        in_time = self._round.dealt_at - tuning.STAKE_LAG < first.seconds < self._round.first_draw
+        if in_time and (0 < first.amount <= self._bet / 2 if offered else first.amount == self._bet / 2):
+            if offered or self._trusted:
+                self._stakes.choices["insure", 0] = Choice(first.amount)
+            first.amount = Fraction(0)
+            return
+        drew = len(self._cards) > 2
+        if offered and in_time and first.amount > 0 and not drew and self._round.play_ended < math.inf:
+            self._stakes.choices["insure", 0] = Choice(first.amount if self._trusted else None)
+            first.amount = Fraction(0)
+
+    def _take_splits(self, raises: list[_Raise]) -> None:
+        for hand in sorted((hand for hand in self._hands if hand.number), key=lambda hand: hand.number):
+            stake = next((each for each in raises if each.amount > 0), None)
+            if stake is None:
+                return
+            amount = self._bet if stake.amount % self._bet == 0 else stake.amount
+            stake.amount -= amount
+            if amount != self._bet and self._trusted and len(hand.cards) > 1:
+                self._stakes.choices["split", hand.number] = Choice(amount)
+
+    def _take_double(self, stake: _Raise) -> bool:
+        """A double is a stake that buys a card."""
+        draws = [(card, hand) for hand in self._hands for card in hand.cards[2:]]
+        draws.sort(key=lambda draw: draw[0].since)
+        after = [draw for draw in draws if draw[0].since >= stake.seconds - tuning.TOGETHER]
+        late = [draw for draw in draws if stake.seconds - tuning.STAKE_LAG < draw[0].since][:1]
+        if stake.amount < 0 or stake.seconds < self._cards[min(1, len(self._cards) - 1)].since or not (after or late):
+            return False
+        card, hand = (after or late)[0]
+        held, equal = hand.cards.index(card), stake.amount == self._bet
+        last, in_turn = card is hand.cards[-1], self._in_turn(stake.seconds, card)
+        if held == 2 and (last or in_turn) and (equal or not self._trusted):
+            self._stakes.choices["double", hand.number] = Choice()
+            self._stakes.unexplained |= not equal
+        elif last and in_turn and self._trusted and (held == 2 or equal):
+            self._stakes.choices["double", hand.number] = Choice(stake.amount, held if held > 2 else None)
+        else:
+            return False
+        return True
+
+    def _in_turn(self, seconds: float, card: Dealt) -> bool:
+        """Was that the very next card to be dealt?"""
+        others = (other for other in self._round.cards if other.track and other.owner != self._player)
+        return not any(seconds + tuning.TOGETHER < other.since < card.since for other in others)

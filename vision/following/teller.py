@@ -1,0 +1,201 @@
+"""Tells the engine only what has changed in the follower's account, and keeps a copy of what the engine knows."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from uuid import uuid4
+
+from upcard.engine import events as ev
+from upcard.engine.cards import Card
+from upcard.engine.journal import Journal
+from upcard.engine.record import Record
+from upcard.engine.referee import Setting, referee
+from upcard.engine.results import RoundResult
+from upcard.vision.following.hands import Dealt, Hand
+from upcard.vision.following.plan import Owner
+from upcard.vision.following.round import Round
+from upcard.vision.following.stakes import Choice
+from upcard.vision.sight import Point
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    key: Hashable
+    about: ev.Topic
+    text: str
+    player: Owner
+    at: Point | None  # what its picture should show; None: the whole table
+    answers: tuple[ev.Answer, ...] = ()
+    card_id: str | None = None
+
+
+class Teller:
+    """For one round. Events gather in `outbox`."""
+
+    def __init__(self, round_: Round, journal: Journal, outbox: list[ev.Event]) -> None:
+        self._round, self._journal, self._outbox = round_, journal, outbox
+        self._number = round_.number
+        self._cards: dict[str, tuple[Owner, int, Card | None]] = {}
+        self._order: dict[tuple[Owner, int], list[str]] = {}
+        self._choices: dict[tuple[str, ev.Action, int], Choice] = {}
+        self._amounts: dict[tuple[str, str], object] = {}
+        self._questions: dict[Hashable, str] = {}
+        self._result: tuple[int, RoundResult] | None = None
+        self.pictures_wanted: dict[str, Doubt] = {}
+
+    @property
+    def record(self) -> Record:
+        return self._journal.records[self._number]
+
+    def result(self, supposing: Sequence[ev.RoundEvent] = ()) -> RoundResult:
+        """The engine's ruling, as if nothing were in doubt."""
+        events = self._journal.round_events[self._number]
+        if self._result and self._result[0] == len(self._journal.events) and not supposing:
+            return self._result[1]
+        facts = [e for e in events if self._journal.stands(e) and not self._is_open_question(e)]
+        plan, record = self._round.plan, Record([*facts, *supposing])
+        for name, seat in list(record.seats.items()):
+            if seat.bet is None and seat.has_cards:
+                amount = self._journal.last_bet(name, self._number) or plan.rules.min_bet
+                record.add(ev.BetPlaced(round=self._number, player=name, amount=amount, basis="assumed"))
+        setting = Setting(self._number, plan.rules, record.swept, list(self._round.hands), chips=plan.chips)
+        result = referee(record, setting)
+        if not supposing:
+            self._result = len(self._journal.events), result
+        return result
+
+    def obey_host(self) -> list[Dealt]:
+        """Take in the host's corrections. Returns the cards that the host struck out."""
+        logged = {card.id: (player, hand, card) for player, hand, card in self.record.cards()}
+        struck = [card for card in self._round.cards if card.id in self._cards and card.id not in logged]
+        for card in self._round.cards:
+            if card.id in logged:
+                player, hand, entry = logged[card.id]
+                split = hand.decisions.get("split")
+                if entry.pinned:
+                    card.given_face, card.owner = entry.card, player
+                if entry.pinned or (split and split.pinned and hand.cards[0] is entry):
+                    card.given_hand = hand.number
+        return struck
+
+    def adopt(self) -> None:
+        """A card that is in the log already, typed by the host or seen before a restart, is not dealt again."""
+        mine = {card.id for card in self._round.cards}
+        spare = [place for place in self.record.cards() if place[2].id not in mine and place[2].id not in self._cards]
+        for card in self._round.cards:
+            if card.id in self._cards or not spare:
+                continue
+            theirs = [place for place in spare if place[0] == card.owner]
+            same = [place for place in theirs if _same_rank(place[2].card, card.face)]
+            if found := next(iter(same or [place for place in theirs if place[2].card is None]), None):
+                player, hand, entry = found
+                spare.remove(found)
+                card.id, card.given_hand = entry.id, hand.number
+                self._cards[card.id] = player, hand.number, entry.card
+                self._order[player, hand.number] = [each.id for each in hand.cards if each.id in self._cards]
+
+    def cards(self, hands: Iterable[tuple[Owner, Hand]]) -> None:
+        hands = list(hands)
+        present = {card.id for _, hand in hands for card in hand.cards}
+        for card_id in [card_id for card_id in self._cards if card_id not in present]:
+            self._unlist(card_id)
+            del self._cards[card_id]
+            self.say(ev.CardRetracted(round=self._number, card_id=card_id))
+        for owner, hand in hands:
+            for position, card in enumerate(hand.cards):
+                self._card(card, owner, hand.number, position)
+
+    def _card(self, card: Dealt, owner: Owner, hand: int, position: int) -> None:
+        number, order = self._number, self._order.setdefault((owner, hand), [])
+        before = order[position] if position < len(order) else None
+        told = self._cards.get(card.id)
+        face = told[2] if told else None if card.face_down else card.face
+        if told is None:
+            if card.id in self._journal.events:  # withdrawn once, and now believed again
+                card.id = uuid4().hex
+            self.say(ev.CardDealt(id=card.id, round=number, player=owner, card=face, hand=hand, before=before))
+        elif before != card.id:
+            self._unlist(card.id)
+            self.say(ev.CardMoved(round=number, card_id=card.id, player=owner, hand=hand, before=before))
+        if before != card.id:
+            order.insert(position, card.id)
+        if face != card.face:
+            self.say(ev.CardAmended(round=number, card_id=card.id, card=card.face))
+        self._cards[card.id] = owner, hand, card.face
+
+    def _unlist(self, card_id: str) -> None:
+        owner, hand, _ = self._cards[card_id]
+        self._order[owner, hand].remove(card_id)
+
+    def choices(self, player: str, hands: Sequence[Hand], choices: Mapping[tuple[ev.Action, int], Choice]) -> None:
+        for key in [key for key in self._choices if key[0] == player and key[1:] not in choices]:
+            del self._choices[key]
+            if key[1] != "split":  # an emptied hand takes its split with it
+                self.say(ev.DecisionWithdrawn(round=self._number, player=player, action=key[1], hand=key[2]))
+        for (action, hand), choice in choices.items():
+            if self._choices.get((player, action, hand)) == choice:
+                continue
+            self._choices[player, action, hand] = choice
+            event = ev.Decided(
+                round=self._number, player=player, action=action, hand=hand, amount=choice.amount, after=choice.after
+            )
+            if action == "split":
+                parent = next(each.parent for each in hands if each.number == hand)
+                event = replace(event, hand=parent, new_hand=hand)
+            self.say(event)
+
+    def bet(self, player: str, bet: tuple[Fraction, ev.Basis] | None) -> None:
+        if self._changes("bet", player, bet):
+            amount, basis = bet or (Fraction(0), "seen")
+            self.say(ev.BetPlaced(round=self._number, player=player, amount=amount, basis=basis))
+
+    def changed_bet(self, player: str, amount: Fraction | None) -> None:
+        seat = self.record.seats.get(player)
+        if seat and seat.bet and self._changes("changed bet", player, amount):
+            amount = seat.bet.amount if amount is None else amount
+            self.say(ev.BetChanged(round=self._number, player=player, amount=amount))
+
+    def paid(self, player: str, amount: Fraction | None) -> None:
+        if self._changes("paid", player, amount):
+            self.say(ev.Paid(round=self._number, player=player, amount=amount, basis="seen"))
+
+    def doubts(self, doubts: Sequence[Doubt]) -> None:
+        """Ask each once, and withdraw those that have been resolved. One that the host answered is not asked again."""
+        keys = {doubt.key for doubt in doubts}
+        for key, question in list(self._questions.items()):
+            if key not in keys and question in self.record.questions:
+                del self._questions[key]
+                self.say(ev.QuestionAnswered(round=self._number, question=question))
+        for doubt in doubts:
+            if doubt.key not in self._questions:
+                name = self._questions[doubt.key] = uuid4().hex
+                self.pictures_wanted[name] = doubt
+                self.say(
+                    ev.QuestionAsked(
+                        id=name,
+                        round=self._number,
+                        about=doubt.about,
+                        text=doubt.text,
+                        player=doubt.player,
+                        card_id=doubt.card_id,
+                        answers=doubt.answers,
+                        picture=name,
+                    )
+                )
+
+    def say(self, event: ev.Event) -> None:
+        event = replace(event, source="camera")
+        self._journal.add(event)
+        self._outbox.append(event)
+
+    def _changes(self, what: str, player: str, value: object) -> bool:
+        changed = self._amounts.get((what, player)) != value
+        self._amounts[what, player] = value
+        return changed
+
+    def _is_open_question(self, event: ev.Event) -> bool:
+        return isinstance(event, ev.QuestionAsked) and event.id in self.record.questions
+
+
+def _same_rank(one: Card | None, other: Card | None) -> bool:
+    return one is not None and other is not None and one.rank == other.rank

@@ -1,0 +1,245 @@
+"""What lies where. Things are matched by place, and one leaves only when the table is seen without it."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from upcard.engine.cards import Card
+from upcard.vision.following import tuning
+from upcard.vision.following.tracks import CardTrack, ChipTrack, PatchTrack, Track
+from upcard.vision.geometry import Footprint, degrees_between, minus, plus, ring
+from upcard.vision.look import Cover, Look
+from upcard.vision.sight import ChipStack, Point, SeenCard
+
+S = TypeVar("S")
+T = TypeVar("T", bound=Track)
+
+RED_SUITS = ("H", "D")
+
+
+def alike(one: Card, other: Card) -> bool:
+    """Could these be two readings of one card? Suits of one colour are too easily confused to say no."""
+    return one.rank == other.rank and (one.suit in RED_SUITS) == (other.suit in RED_SUITS)
+
+
+class Tracker:
+    def __init__(self) -> None:
+        self.cards: list[CardTrack] = []
+        self.backs: list[Track] = []
+        self.chips: list[ChipTrack] = []
+        self.patches: list[PatchTrack] = []
+        self.card_length = 1.0
+
+    def update(self, look: Look, twins: bool) -> None:
+        """`twins`: the shoe holds more than one of each card."""
+        self.card_length = look.card_length
+        for track in self._all():
+            if look.ground.was_read(track.at):
+                track.looks += 1
+                track.looked_at = look.seconds
+        self._update_cards(look, twins)
+        self._update_backs(look)
+        self._update_chips(look)
+        self._update_patches(look)
+        recent = look.seconds - tuning.FORGET
+        self.cards, self.backs = _kept(self.cards, recent), _kept(self.backs, recent)
+        self.chips, self.patches = _kept(self.chips, recent), _kept(self.patches, recent)
+
+    def due(self, seconds: float) -> list[Point]:
+        """The places that deserve another look."""
+        return [track.at for track in self._all() if track.due(seconds)]
+
+    def forget_covered_cards(self, seconds: float) -> None:
+        """A new round has begun, so a card that is out of sight under it must not be waited for."""
+        for track in self.cards:
+            if track.gone is None and not track.showing and not track.hidden:
+                track.gone = seconds
+
+    def _all(self) -> list[Track]:
+        return _not_gone([*self.cards, *self.backs, *self.chips, *self.patches])
+
+    def _update_cards(self, look: Look, twins: bool) -> None:
+        known = _not_gone(self.cards)
+        sightings = [(seen, Footprint.of_card(seen)) for seen in _whole_cards(look.sight.cards)]
+        pairs = list(_pair(sightings, known, lambda seen, track: _card_cost(*seen, track, look, twins)))
+        shifts = []
+        for (seen, footprint), track in pairs:
+            if track is None:
+                since = look.ground.changed(footprint.at)
+                track = CardTrack(at=footprint.at, footprint=footprint, since=since, looks=1, looked_at=look.seconds)
+                track.brought, track.trail = look.ground.last_reach(track.at), [(since, track.at)]
+                self.cards.append(track)
+            elif math.dist(track.at, footprint.at) > tuning.SAME_PLACE * footprint.length:
+                shifts.append((track.at, minus(footprint.at, track.at)))
+                track.trail.append((look.seconds, footprint.at))
+            held = Cover.HIDDEN in map(look.ground.cover, footprint.outline(1.3))
+            crowded = all(self._under_later_card(track, corner.at, 1.25) for corner in seen.corners)
+            track.at, track.footprint, track.indices = footprint.at, footprint, [corner.at for corner in seen.corners]
+            track.vote(seen, tuning.HALF_COVERED if held or crowded else 1.0)
+            track.sighted(look.seconds, 1 - math.prod(1 - corner.confidence for corner in seen.corners), held)
+        for track in known:
+            if track.seen_at < look.seconds:
+                self._miss_card(track, look, shifts)
+
+    def _miss_card(self, track: CardTrack, look: Look, shifts: Sequence[tuple[Point, Point]]) -> None:
+        if not look.ground.was_read(track.at):
+            return
+        beside = [shift for start, shift in shifts if math.dist(start, track.at) < tuning.HEAPED * look.card_length]
+        if beside and not track.showing and not track.hidden:  # buried in a hand that was nudged
+            track.at = plus(track.at, beside[0])
+            track.footprint = replace(track.footprint, at=track.at)
+            track.indices = [plus(index, beside[0]) for index in track.indices]
+        covers = [look.ground.cover(point) for point in (track.at, *track.footprint.outline(0.7))]
+        track.showing, track.hidden = False, Cover.HIDDEN in covers
+        if covers.count(Cover.BARE) >= len(covers) / 3:
+            _leave(track, look)
+        elif not track.hidden:
+            if all(self._under_later_card(track, index, 1.15) for index in track.indices):
+                track.free = True
+            elif not track.established:
+                track.chances += 1
+
+    def _under_later_card(self, track: CardTrack, point: Point, scale: float) -> bool:
+        later = (other for other in self.cards if other.gone is None and other.since > track.since)
+        return any(other.footprint.holds(point, scale) for other in later)
+
+    def _update_backs(self, look: Look) -> None:
+        known = _not_gone(self.backs)
+        near = tuning.NUDGE * look.card_length
+        for back, track in _pair(look.sight.backs, known, lambda back, track: _within(back.at, track.at, near)):
+            if track is None:
+                track = Track(at=back.at, since=look.ground.changed(back.at), looks=1, looked_at=look.seconds)
+                self.backs.append(track)
+            held = Cover.HIDDEN in map(look.ground.cover, Footprint.of_back(back).outline(1.3))
+            track.sighted(look.seconds, back.confidence, held)
+        self._miss(known, look)
+
+    def _update_chips(self, look: Look) -> None:
+        known = _not_gone(self.chips)
+        for stack, track in _pair(look.sight.chips, known, lambda stack, track: _chip_cost(stack, track, look)):
+            if track is None:
+                since, brought = look.ground.changed(stack.at), look.ground.last_reach(stack.at)
+                track = ChipTrack(at=stack.at, radius=stack.radius, since=since, looks=1, looked_at=look.seconds)
+                track.brought = brought if brought and brought.seconds > since - tuning.PASSING else None
+                self.chips.append(track)
+            held = Cover.HIDDEN in map(look.ground.cover, ring(stack.at, 1.4 * stack.radius))
+            track.at = stack.at
+            track.votes[stack.colours] += 1
+            track.counts += stack.counted
+            track.sighted(look.seconds, stack.confidence, held)
+        self._miss(known, look)
+
+    def _miss(self, tracks: Sequence[Track], look: Look) -> None:
+        """A back or a chip that was not recognised is still there if its pixels are."""
+        for track in tracks:
+            if track.seen_at == look.seconds or not look.ground.was_read(track.at):
+                continue
+            cover = look.ground.cover(track.at)
+            track.showing, track.hidden = False, cover == Cover.HIDDEN
+            changed = look.ground.changed(track.at) > track.seen_at
+            if cover in (Cover.BARE, Cover.KNOWN) and (changed or cover == Cover.BARE):
+                _leave(track, look)
+            elif not track.hidden and not changed and not track.established:
+                track.chances += 1
+
+    def _update_patches(self, look: Look) -> None:
+        cards = [card.footprint for card in _not_gone(self.cards) if card.believed]
+        unread = [at for at in look.unread if not any(card.holds(at, 1.15) for card in cards)]
+        known = _not_gone(self.patches)
+        near = tuning.HEAPED * look.card_length
+        for at, track in _pair(unread, known, lambda at, track: _within(at, track.at, near)):
+            if track is None:
+                track = PatchTrack(at=at, since=look.ground.changed(at), looks=1, looked_at=look.seconds)
+                self.patches.append(track)
+            track.sighted(look.seconds, 1.0, held=False)
+        for track in known:
+            if track.seen_at < look.seconds and look.ground.was_read(track.at):
+                track.showing = False
+                if any(card.holds(track.at) for card in cards) and look.ground.changed(track.at) <= track.seen_at:
+                    track.evidence = 0.0  # it has been read after all
+                if look.ground.cover(track.at) != Cover.HIDDEN:
+                    _leave(track, look)
+
+
+def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Look, twins: bool) -> float | None:
+    """How unlikely it is that this sighting is that card, or None if it cannot be."""
+    distance = math.dist(footprint.at, track.at) / footprint.length
+    if distance > tuning.SLIDE:
+        return None
+    index = min(math.dist(corner.at, known) for corner in seen.corners for known in track.indices) / footprint.length
+    if alike(seen.card, track.card):
+        if min(distance, index) < tuning.NUDGE and distance < 2 * tuning.NUDGE:
+            return distance + (seen.card != track.card) * tuning.NUDGE
+        missing = look.ground.was_read(track.at) and look.ground.cover(track.at) != Cover.HIDDEN
+        lately = track.showing or track.hidden
+        if seen.card == track.card and (not twins or (missing and lately)):
+            return 1 + distance
+    if degrees_between(footprint.axis, track.footprint.axis) > tuning.SAME_ANGLE:
+        return None
+    unchanged = look.ground.changed(footprint.at) <= track.seen_at
+    unsure = seen.confidence < tuning.AT_ONCE or not track.sure
+    if (index < tuning.SAME_INDEX and distance < 2 * tuning.NUDGE) or (
+        distance < tuning.SAME_PLACE and (unchanged or unsure)
+    ):
+        return 1 + tuning.SLIDE + distance
+    return None
+
+
+def _chip_cost(stack: ChipStack, track: ChipTrack, look: Look) -> float | None:
+    """Chips that read differently after their place changed are different chips."""
+    if stack.colours != track.colours and look.ground.changed(stack.at) > track.seen_at:
+        return None
+    return _within(stack.at, track.at, 0.6 * stack.radius)
+
+
+def _within(one: Point, other: Point, limit: float) -> float | None:
+    distance = math.dist(one, other)
+    return distance if distance < limit else None
+
+
+def _pair(
+    sightings: Sequence[S], tracks: Sequence[T], cost: Callable[[S, T], float | None]
+) -> Iterator[tuple[S, T | None]]:
+    """Each sighting with its track, if it has one. The cheapest pairs are made first."""
+    costs = ((cost(seen, track), i, j) for i, seen in enumerate(sightings) for j, track in enumerate(tracks))
+    chosen: dict[int, int] = {}
+    for _, i, j in sorted(entry for entry in costs if entry[0] is not None):
+        if i not in chosen and j not in chosen.values():
+            chosen[i] = j
+    return ((seen, tracks[chosen[i]] if i in chosen else None) for i, seen in enumerate(sightings))
+
+
+def _whole_cards(cards: Sequence[SeenCard]) -> list[SeenCard]:
+    """Two sightings of one rank around one middle are the two ends of one card."""
+    whole: list[SeenCard] = []
+    for seen in sorted(cards, key=lambda seen: -seen.confidence):
+        footprint = Footprint.of_card(seen)
+        for position, other in enumerate(whole):
+            near = math.dist(footprint.at, Footprint.of_card(other).at) < tuning.NUDGE * footprint.length
+            opposite = min(math.dist(a.at, b.at) for a in seen.corners for b in other.corners) > footprint.width / 2
+            if near and opposite and alike(seen.card, other.card):
+                whole[position] = replace(other, corners=other.corners + seen.corners)
+                break
+        else:
+            whole.append(seen)
+    return whole
+
+
+def _leave(track: Track, look: Look) -> None:
+    reach = look.ground.last_reach(track.at)
+    track.gone, track.showing, track.hidden = look.seconds, False, False
+    track.taken = reach if reach and reach.seconds > max(track.seen_at, look.seconds - tuning.BRIEF) else None
+
+
+def _not_gone(tracks: Sequence[T]) -> list[T]:
+    return [track for track in tracks if track.gone is None]
+
+
+def _kept(tracks: Sequence[T], recent: float) -> list[T]:
+    def worth_keeping(track: T) -> bool:
+        if track.gone is not None:
+            return track.gone > recent
+        return track.support >= tuning.FAINT / 2 or track.seen_at > recent
+
+    return list(filter(worth_keeping, tracks))

@@ -1,0 +1,134 @@
+"""Things that have been seen on the table, each with the evidence for it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.engine.cards import RANKS, SUITS, Card
+from upcard.vision.following import tuning
+from upcard.vision.geometry import Footprint
+from upcard.vision.look import Reach
+from upcard.vision.sight import Point, SeenCard
+
+LEAST_CHANCE = 1e-4  # keeps one corner from ruling a reading out altogether
+
+
+@dataclass(eq=False, kw_only=True)
+class Track:
+    at: Point
+    since: float  # when its place last changed before it was first seen
+    brought: Reach | None = None
+    seen_at: float = 0.0
+    looked_at: float = 0.0
+    looks: int = 0
+    chances: int = 0  # looks in which it showed, or should have
+    evidence: float = 0.0
+    showing: bool = True
+    hidden: bool = False  # an arm is over it
+    free: bool = False  # it has been seen lying with no hand on it
+    gone: float | None = None
+    taken: Reach | None = None
+
+    @property
+    def support(self) -> float:
+        return self.evidence / max(self.chances, 1)
+
+    @property
+    def believed(self) -> bool:
+        return self.free and self.support >= (tuning.BELIEVED if self.chances > 1 else tuning.AT_ONCE)
+
+    @property
+    def sure(self) -> bool:
+        return self.support >= tuning.CERTAIN
+
+    @property
+    def established(self) -> bool:
+        """It has been seen well enough that glare or blur can no longer count against it."""
+        return self.evidence >= 2 * tuning.CERTAIN and self.sure
+
+    def due(self, seconds: float) -> bool:
+        """Is it time for another look?"""
+        settled = self.looks >= 2 and (self.sure or self.support < tuning.FAINT) and self.free
+        if settled or self.gone is not None or self.looks >= tuning.MOST_LOOKS:
+            return False
+        return bool(seconds >= self.looked_at + tuning.SECOND_LOOK * 2 ** (self.looks - 1))
+
+    def sighted(self, seconds: float, confidence: float, held: bool) -> None:
+        self.seen_at, self.showing, self.hidden = seconds, True, False
+        self.chances += 1
+        self.evidence += confidence
+        self.free |= not held or seconds - self.since >= tuning.HELD
+
+
+@dataclass(eq=False, kw_only=True)
+class CardTrack(Track):
+    footprint: Footprint
+    indices: list[Point] = field(default_factory=list)
+    trail: list[tuple[float, Point]] = field(default_factory=list)  # each place it has lain, and from when
+    ranks: NDArray[np.float64] = field(default_factory=lambda: np.zeros(len(RANKS)))
+    suits: NDArray[np.float64] = field(default_factory=lambda: np.zeros(len(SUITS)))
+    card: Card = field(default_factory=lambda: Card(RANKS[0]))
+
+    def vote(self, seen: SeenCard, weight: float) -> None:
+        """Two corners are independent and multiply. Two looks at a still card are not, and are only averaged."""
+        for votes, readings in (
+            (self.ranks, [corner.ranks for corner in seen.corners]),
+            (self.suits, [corner.suits for corner in seen.corners]),
+        ):
+            together = np.prod(np.array(readings) + LEAST_CHANCE, axis=0)
+            votes += together / together.sum() * weight * len(readings) * max(seen.confidence, LEAST_CHANCE)
+        self.card = self.readings()[0][0]
+
+    def readings(self) -> list[tuple[Card, float]]:
+        """The likeliest card of each value, with that value's share of the votes, the likeliest first."""
+        suit = SUITS[int(self.suits.argmax())]
+        by_value: dict[int, tuple[Card, float]] = {}
+        for index in np.argsort(-self.ranks):
+            card = Card(RANKS[index], suit)
+            best, share = by_value.get(card.value, (card, 0.0))
+            by_value[card.value] = best, share + float(self.ranks[index] / self.ranks.sum())
+        return sorted(by_value.values(), key=lambda reading: -reading[1])
+
+    @property
+    def sure(self) -> bool:
+        return super().sure and self.readings()[0][1] >= tuning.SURE_READING
+
+
+@dataclass(eq=False, kw_only=True)
+class ChipTrack(Track):
+    radius: float
+    votes: Counter[tuple[str, ...]] = field(default_factory=Counter)
+    counts: int = 0  # looks in which its height could be seen
+
+    @property
+    def colours(self) -> tuple[str, ...]:
+        return self.votes.most_common(1)[0][0]
+
+    @property
+    def counted(self) -> bool:
+        return 2 * self.counts >= self.votes.total()
+
+    @property
+    def sure(self) -> bool:
+        return super().sure and self.votes[self.colours] >= tuning.CERTAIN * self.votes.total()
+
+
+@dataclass(eq=False, kw_only=True)
+class PatchTrack(Track):
+    """Something as white as a card, which has not been read."""
+
+    @property
+    def sure(self) -> bool:
+        return False
+
+
+T = TypeVar("T", bound=Track)
+
+
+def lying(tracks: Iterable[T]) -> list[T]:
+    """Those that are believed to be on the table now."""
+    return [track for track in tracks if track.gone is None and track.believed]

@@ -1,0 +1,201 @@
+"""Deciding where to read, reading there, and reporting it as a look."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import cycle
+from typing import Protocol
+
+import cv2
+import numpy as np
+
+from upcard.vision.geometry import Footprint, middle, ring
+from upcard.vision.look import Cover, Look, Reach
+from upcard.vision.looking.motion import MotionGate
+from upcard.vision.looking.registration import Mapping, camera_move
+from upcard.vision.looking.scale import Scale
+from upcard.vision.looking.surface import Surface, stock_colour, unread_patches
+from upcard.vision.looking.thumbnail import Grid, Thumbnail
+from upcard.vision.sight import Box, Picture, Point, Sight
+
+AROUND = 0.45  # card lengths around a change in which things are reported
+CONTEXT = 0.6  # card lengths more that are read, so that none of those things is cut by the region's edge
+SECOND_OPINIONS = (0.86, 1.16, 1.0)  # a still frame repeats its errors at one scale, so further looks use others
+SEARCH_EVERY = 1.5  # seconds between slow any-scale readings, while the size of a card is unknown
+REGISTER_EVERY = 0.5  # seconds
+FRINGE = 1.1  # what a recognised thing is taken to cover, over its measured size
+CHIP_THICKNESS = 0.17  # of its radius
+
+
+class Reader(Protocol):
+    def expect_colours(self, names: Sequence[str]) -> None: ...
+
+    def read(self, picture: Picture) -> Sight: ...
+
+    def read_region(self, picture: Picture, box: Box, index_height: float) -> Sight: ...
+
+
+@dataclass(frozen=True, slots=True)
+class _Ground:
+    to_cells: Mapping
+    area: Grid
+    covers: Grid
+    gate: MotionGate
+
+    def was_read(self, at: Point) -> bool:
+        cell = self._cell(at)
+        return cell is not None and bool(self.area[cell])
+
+    def cover(self, at: Point) -> Cover:
+        cell = self._cell(at)
+        return Cover.BARE if cell is None else Cover(self.covers[cell])
+
+    def changed(self, at: Point) -> float:
+        return float(self.gate.changed_at[self._cell(at) or (0, 0)])
+
+    def last_reach(self, at: Point) -> Reach | None:
+        cell = self._cell(at)
+        if cell is None or np.isinf(self.gate.reached_at[cell]):
+            return None
+        return Reach(float(self.gate.reached_at[cell]), self.to_cells.inverse()(tuple(self.gate.reached_from[cell])))
+
+    def _cell(self, at: Point) -> tuple[int, int] | None:
+        x, y = self.to_cells(at)
+        return (int(y), int(x)) if 0 <= y < self.area.shape[0] and 0 <= x < self.area.shape[1] else None
+
+
+class Lookout:
+    def __init__(self, reader: Reader, picture: Picture, seconds: float) -> None:
+        self._reader = reader
+        self._key = Thumbnail.of(picture)  # the frame of the last look
+        self._shape = picture.shape
+        self._gate = MotionGate(self._key, seconds)
+        self._surface = Surface(self._key.levels, seconds)
+        self._scale = Scale(max(picture.shape))
+        self._opinions = cycle(SECOND_OPINIONS)
+        self._white: Grid | None = None
+        self._began = seconds
+        self._searched = self._registered = -np.inf
+        self._lying = Sight()  # the latest sighting of everything, read just now or not
+        self.to_picture = Mapping()  # from the table
+
+    def see(self, picture: Picture, seconds: float, again: Sequence[Point] = ()) -> Look | None:
+        """A look, if anything is worth reading. `again` names places to read even though they have not changed."""
+        thumbnail = Thumbnail.of(picture)
+        resized = picture.shape != self._shape
+        changes = [] if resized else self._gate.watch(thumbnail, seconds, self._card)
+        upset = resized or (bool(changes) and self._gate.upset and seconds > self._registered + REGISTER_EVERY)
+        if upset:
+            self._register(thumbnail, seconds, resized)
+            self._shape = picture.shape
+        doubts = [(int(x), int(y), int(x) + 1, int(y) + 1) for x, y in map(self._to_cells, again)]
+        search = not self._scale.known and seconds > self._searched + SEARCH_EVERY
+        if not (changes or doubts or upset or seconds == self._began):
+            return None
+
+        area = np.zeros(thumbnail.levels.shape[:2], bool)
+        if search or upset:
+            area[:] = True
+        regions = _merged([_padded(box, AROUND * self._card, area.shape) for box in (*changes, *doubts)], self._card)
+        for left, top, right, bottom in regions:
+            area[top:bottom, left:right] = True
+        if search:
+            self._searched = seconds
+            sight = self._reader.read(picture)
+        else:
+            whole = [(0, 0, area.shape[1], area.shape[0])]
+            opinion = 1.0 if changes else next(self._opinions)
+            sight = _joined([self._read(picture, region, opinion) for region in (whole if upset else regions)])
+        self._key = thumbnail
+        self._gate.mark_read(area, by_hand=not upset)
+        return self._look(self.to_picture.inverse().sight(sight), area, seconds)
+
+    @property
+    def _to_cells(self) -> Mapping:
+        return self.to_picture.then(Mapping(1 / self._key.cell))
+
+    @property
+    def _card(self) -> float:
+        """A card's length in cells."""
+        return self._scale.card_length * self._to_cells.scale
+
+    def _read(self, picture: Picture, region: Box, opinion: float) -> Sight:
+        cell = self._key.cell
+        left, top, right, bottom = (side * cell for side in region)
+        wider = _padded((int(left), int(top), int(right), int(bottom)), CONTEXT * self._card * cell, picture.shape)
+        on_table = self.to_picture.inverse()(middle([(left, top), (right, bottom)]))
+        index_height = self._scale.index_height(on_table) * self.to_picture.scale * opinion
+        sight = self._reader.read_region(picture, wider, index_height)
+        return _only(sight, lambda at: left <= at[0] < right and top <= at[1] < bottom)
+
+    def _look(self, sight: Sight, area: Grid, seconds: float) -> Look:
+        self._scale.learn(sight)
+        levels, to_cells = self._key.levels, self._to_cells
+        was_read = _Ground(to_cells, area, area, self._gate).was_read
+        self._lying = _joined([sight, _only(self._lying, lambda at: not was_read(at))])
+        covers = self._surface.survey(levels, self._paint(self._lying, FRINGE), self._gate.moving, seconds, self._card)
+        if (faces := self._paint(Sight(sight.cards), 0.8)).any():
+            self._white = stock_colour(levels[faces])
+        patches = [] if self._white is None else unread_patches(levels, covers, self._white, self._card)
+        unread = tuple(filter(was_read, map(to_cells.inverse(), patches)))
+        return Look(seconds, sight, _Ground(to_cells, area, covers, self._gate), self._scale.card_length, unread)
+
+    def _paint(self, sight: Sight, size: float) -> Grid:
+        outlines = [Footprint.of_card(card).outline(size) for card in sight.cards]
+        outlines += [Footprint.of_back(back).outline(size) for back in sight.backs]
+        for stack in sight.chips:
+            outlines.append(ring(stack.at, stack.radius * (size + CHIP_THICKNESS * len(stack.colours))))
+        mask, to_cells = np.zeros(self._key.levels.shape[:2], np.uint8), self._to_cells
+        for outline in outlines:
+            cv2.fillConvexPoly(mask, np.array([to_cells(point) for point in outline]).astype(np.int32), 1)
+        return mask.view(bool)
+
+    def _register(self, thumbnail: Thumbnail, seconds: float, resized: bool) -> None:
+        self._registered = seconds
+        matrix = camera_move(self._key.detail, thumbnail.detail)
+        if matrix is None and not resized:
+            return
+        in_detail = Mapping() if matrix is None else Mapping.of(matrix)
+        in_cells = Mapping(2).then(in_detail).then(Mapping(0.5))
+        self.to_picture = self._to_cells.then(in_cells).then(Mapping(thumbnail.cell))
+        self._key = thumbnail
+        self._surface.move(in_cells.matrix, thumbnail.levels)
+        self._gate = MotionGate(thumbnail, seconds)
+
+
+def _padded(box: Box, margin: float, shape: tuple[int, ...]) -> Box:
+    left, top, right, bottom = box
+    by = round(margin)
+    return max(left - by, 0), max(top - by, 0), min(right + by, shape[1]), min(bottom + by, shape[0])
+
+
+def _merged(boxes: list[Box], card: float) -> list[Box]:
+    """Boxes that overlap, or nearly, become one, so that nothing is read or reported twice."""
+    merged: list[Box] = []
+    gap = CONTEXT * card
+    waiting = [box for box in boxes if box[0] < box[2] and box[1] < box[3]]
+    while waiting:
+        a = waiting.pop()
+        for b in merged:
+            if a[0] < b[2] + gap and b[0] < a[2] + gap and a[1] < b[3] + gap and b[1] < a[3] + gap:
+                merged.remove(b)
+                waiting.append((min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])))
+                break
+        else:
+            merged.append(a)
+    return merged
+
+
+def _only(sight: Sight, wanted: Callable[[Point], bool]) -> Sight:
+    return Sight(
+        tuple(card for card in sight.cards if wanted(card.at)),
+        tuple(back for back in sight.backs if wanted(back.at)),
+        tuple(stack for stack in sight.chips if wanted(stack.at)),
+    )
+
+
+def _joined(sights: Sequence[Sight]) -> Sight:
+    return Sight(
+        tuple(card for sight in sights for card in sight.cards),
+        tuple(back for sight in sights for back in sight.backs),
+        tuple(stack for sight in sights for stack in sight.chips),
+    )

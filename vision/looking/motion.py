@@ -1,0 +1,90 @@
+"""Motion gating: which places have changed since they were last read, and are now still."""
+
+import numpy as np
+
+from upcard.vision.looking.thumbnail import Grid, Thumbnail, blobs, difference, edges, grown, opened, rim
+from upcard.vision.sight import Box
+
+MOVED = 9  # levels between two frames: about 15% in brightness, well above sensor and compression noise
+CHANGED = 10  # levels since the place was last read
+STILL = 0.09  # seconds without movement before a place is read
+PATIENCE = 0.45  # seconds that a still place waits for movement beside it to stop
+SMALLEST = 0.02  # of a square card length: one more chip on a stack, seen from an angle
+NEIGHBOURS = 0.15  # card lengths: changes this close together are one change
+OUTLINE = 20  # levels between neighbouring cells that make an outline
+UPSET = 0.45  # the share of all outlines that change when the camera or the light does, and no hand can
+
+
+class MotionGate:
+    """Boxes and grids are in thumbnail cells."""
+
+    def __init__(self, first: Thumbnail, seconds: float) -> None:
+        shape = first.levels.shape[:2]
+        self._previous, self._read = first.levels, first.levels.copy()
+        self._outlines = edges(first.levels) > OUTLINE
+        self._rim = rim(shape)
+        self._seconds = seconds
+        self._moved_at = np.full(shape, -np.inf)
+        self._owed = np.zeros(shape, bool)  # could not be seen when its surroundings were read
+        self._changed = np.zeros(shape, bool)
+        self.moving = np.zeros(shape, bool)
+        self.changed_at = np.full(shape, seconds)
+        self.reached_at = np.full(shape, -np.inf)
+        self.reached_from = np.zeros((*shape, 2), np.int16)
+
+    def watch(self, thumbnail: Thumbnail, seconds: float, card: float) -> list[Box]:
+        """The places that are ready to be read. `card` is a card's length in cells."""
+        levels, self._seconds = thumbnail.levels, seconds
+        moved = opened(difference(levels, self._previous) > MOVED, 3 if card > 24 else 1)
+        self._previous = levels
+        self._moved_at[moved] = seconds
+        self.moving = self._moved_at > seconds - STILL
+        self._changed = difference(levels, self._read) > CHANGED
+        waiting = self._changed | self._owed
+        if np.count_nonzero(waiting) < SMALLEST * card**2:
+            return []
+        numbers, stats = blobs(grown(waiting, NEIGHBOURS * card / 2))
+        self._note_arms(numbers, stats, card)
+        return self._ready(numbers, waiting, card)
+
+    @property
+    def upset(self) -> bool:
+        """Has the whole picture changed, and then come to rest?"""
+        outlines = np.count_nonzero(self._outlines)
+        changed = np.count_nonzero(self._outlines & self._changed & ~self.moving)
+        return bool(changed > UPSET * outlines > 0)
+
+    def mark_read(self, area: Grid, by_hand: bool = True) -> None:
+        """These cells have been read. A change that no hand made, such as a lamp's, leaves their history alone."""
+        seen = area & ~self.moving
+        if by_hand:
+            self.changed_at[grown(seen & self._changed, 1)] = self._seconds
+        np.copyto(self._read, self._previous, where=seen[..., None])
+        self._owed[area] = self.moving[area]
+        self._outlines = edges(self._read) > OUTLINE
+
+    def _ready(self, numbers: Grid, waiting: Grid, card: float) -> list[Box]:
+        rows, columns = np.nonzero(waiting)
+        owners, still_for = numbers[rows, columns], self._seconds - self._moved_at[rows, columns]
+        sizes = np.bincount(owners)
+        boxes = []
+        for number in np.flatnonzero(sizes >= SMALLEST * card**2):
+            mine = owners == number
+            if np.count_nonzero(mine & (still_for < STILL)) > SMALLEST * card**2 / 2:
+                mine &= still_for >= PATIENCE
+                if np.count_nonzero(mine) < 5 * SMALLEST * card**2:
+                    continue
+            xs, ys = columns[mine], rows[mine]
+            boxes.append((int(xs.min()), int(ys.min()), int(xs.max()) + 1, int(ys.max()) + 1))
+        return boxes
+
+    def _note_arms(self, numbers: Grid, stats: Grid, card: float) -> None:
+        """Remember where each arm came from: that tells the dealer taking a bet from a player taking it back."""
+        on_rim = numbers[self._rim]
+        for number in np.unique(on_rim[on_rim > 0]):
+            rows, columns = (axis[on_rim == number] for axis in self._rim)
+            one_arm = max(np.ptp(rows), np.ptp(columns)) < 3 * card
+            if stats[number, 4] > card**2 / 2 and one_arm:
+                arm = numbers == number
+                self.reached_at[arm] = self._seconds
+                self.reached_from[arm] = columns.mean(), rows.mean()

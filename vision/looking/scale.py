@@ -1,0 +1,42 @@
+"""How big cards are in the picture, so that a region can be read at one scale."""
+
+import math
+from collections import deque
+from statistics import median
+
+from upcard.vision.geometry import Footprint
+from upcard.vision.sight import Point, Sight
+
+REMEMBERED = 60  # cards
+NEAREST = 7  # a tilted camera sees far cards smaller, so the scale at a place comes from the cards nearest to it
+SURE = 0.8
+ENOUGH = 2  # sure cards before the scale counts as known
+# Guesses for the time before the first card.
+CARD_PER_PICTURE = 0.06
+CARD_PER_CHIP_RADIUS = 4.2
+INDEX_PER_CARD = 0.21
+
+
+class Scale:
+    """In table pixels."""
+
+    def __init__(self, picture_side: float) -> None:
+        self.card_length = CARD_PER_PICTURE * picture_side
+        self._cards: deque[tuple[Point, float, float]] = deque(maxlen=REMEMBERED)
+
+    @property
+    def known(self) -> bool:
+        return len(self._cards) >= ENOUGH
+
+    def learn(self, sight: Sight) -> None:
+        for card in sight.cards:
+            if card.confidence >= SURE:
+                self._cards.append((card.at, card.corners[0].height, Footprint.of_card(card).length))
+        if self._cards:
+            self.card_length = median(length for _, _, length in self._cards)
+        elif sight.chips:
+            self.card_length = CARD_PER_CHIP_RADIUS * median(stack.radius for stack in sight.chips)
+
+    def index_height(self, at: Point) -> float:
+        nearest = sorted(self._cards, key=lambda card: math.dist(card[0], at))[:NEAREST]
+        return median(height for _, height, _ in nearest) if nearest else INDEX_PER_CARD * self.card_length

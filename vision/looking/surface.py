@@ -1,0 +1,109 @@
+"""What the bare table looks like, and so what is lying on it or reaching over it."""
+
+import cv2
+import numpy as np
+
+from upcard.vision.look import Cover
+from upcard.vision.looking.thumbnail import Grid, blobs, edges, grown, opened, rim, strongest
+from upcard.vision.sight import Point
+
+# How far from bare table a cell must be, in levels. A shadow is darker, but keeps its colour.
+TINTED = 8
+BRIGHTER = 13
+DARKER = 36
+SAME = 5
+LIGHT_STEP, LIGHT_SPAN = 8, 11  # light is the median over 11 samples, 8 cells apart: wider than any hand of cards
+ARM_WIDTH = 0.16  # card lengths: anything thinner is the fringe of a card
+ARM_AREA = 0.4  # square card lengths
+FURNITURE = 180.0  # seconds: an "arm" that stays this long is something put down at the table's edge
+SHARPER = 4  # levels by which a real thing's outline is sharper than the table under it
+PATCH_WIDTH, PATCH_AREA = 0.16, 0.1  # the least of an unread card that shows in a cascade, in card lengths
+CARD_WHITE = 9  # levels by which an unread card may differ from the recognised ones
+
+
+class Surface:
+    """Grids and points are in thumbnail cells."""
+
+    def __init__(self, levels: Grid, seconds: float) -> None:
+        self._bare = levels.astype(np.int16)
+        self._rim = rim(levels.shape)
+        self._free_at = np.full(levels.shape[:2], seconds)
+
+    def move(self, matrix: Grid, levels: Grid) -> None:
+        """The camera moved. Table that has only now come into view is taken as bare."""
+        size = levels.shape[1], levels.shape[0]
+        self._bare = cv2.warpAffine(
+            self._bare, matrix, size, dst=levels.astype(np.int16), borderMode=cv2.BORDER_TRANSPARENT
+        )
+        self._rim = rim(levels.shape)
+        self._free_at = np.full(levels.shape[:2], self._free_at.max())
+
+    def survey(self, levels: Grid, known: Grid, moving: Grid, seconds: float, card: float) -> Grid:
+        """Each cell's Cover. `known` marks the cards and chips that were recognised."""
+        self._bare += self._light(levels, known)
+        off = levels - self._bare
+        brightness = off[..., 1] // 3 + (off[..., 0] + off[..., 2]) // 3
+        tint = strongest(np.abs(off - brightness[..., None]))
+        something = opened((tint > TINTED) | (brightness > BRIGHTER) | (brightness < -DARKER), 3)
+
+        stale = self._ghosts(something, levels) | (self._free_at < seconds - FURNITURE)
+        stale &= ~known & ~moving
+        something &= ~stale
+        arms = self._arms(something & ~known, card)
+        self._free_at[~arms] = seconds
+        plain = ~grown(something | known | moving, 1) & (np.abs(brightness) < SAME)
+        np.copyto(self._bare, levels, where=(plain | stale)[..., None])
+
+        cover = np.where(something, np.uint8(Cover.UNKNOWN), np.uint8(Cover.BARE))
+        cover[known] = Cover.KNOWN
+        cover[arms | opened(moving, 3)] = Cover.HIDDEN
+        return cover
+
+    def _light(self, levels: Grid, known: Grid) -> Grid:
+        """How the light has changed across the table since the last survey."""
+        samples = np.s_[LIGHT_STEP // 2 :: LIGHT_STEP, LIGHT_STEP // 2 :: LIGHT_STEP]
+        change = levels[samples] - self._bare[samples]
+        if not change.size:
+            return np.zeros_like(self._bare)
+        change[known[samples]] = np.median(change, axis=(0, 1))
+        # Mirrored, or an arm at the picture's edge would outvote the table there.
+        margin = LIGHT_SPAN // 2
+        padded = cv2.copyMakeBorder((change + 128).clip(0, 255).astype(np.uint8), *[margin] * 4, cv2.BORDER_REFLECT)
+        smooth = cv2.medianBlur(padded, LIGHT_SPAN)[margin:-margin, margin:-margin]
+        return cv2.resize(smooth, (levels.shape[1], levels.shape[0])).astype(np.int16) - 128
+
+    def _ghosts(self, something: Grid, levels: Grid) -> Grid:
+        """Blobs with no sharp outline: a pool of light, or the place of a thing that was mistaken for table."""
+        numbers, stats = blobs(something)
+        outline = something & grown(~something, 1)
+        gain = edges(levels)[outline].astype(np.int16) - edges(self._bare)[outline]
+        owners = numbers[outline]
+        sharper = np.bincount(owners, gain - SHARPER, len(stats)) > 0
+        return grown(~sharper[numbers] & something, 1)
+
+    def _arms(self, strange: Grid, card: float) -> Grid:
+        numbers, stats = blobs(opened(strange, ARM_WIDTH * card))
+        is_arm = np.zeros(len(stats), bool)
+        is_arm[numbers[self._rim]] = True
+        is_arm &= stats[:, 4] > ARM_AREA * card**2
+        is_arm[0] = False
+        return grown(is_arm[numbers], 1)
+
+
+def unread_patches(levels: Grid, cover: Grid, white: Grid, card: float) -> list[Point]:
+    """The middles of patches that have the colour of card stock, where nothing was recognised."""
+    strange = opened((cover == Cover.UNKNOWN) & ~grown(cover == Cover.HIDDEN, card / 4), PATCH_WIDTH * card)
+    if not strange.any():
+        return []
+    numbers, stats = blobs(strange)
+    patches = []
+    for number in np.flatnonzero(stats[1:, 4] > PATCH_AREA * card**2) + 1:
+        rows, columns = np.nonzero(numbers == number)
+        if np.abs(stock_colour(levels[rows, columns]) - white).max() < CARD_WHITE:
+            patches.append((float(columns.mean()) + 0.5, float(rows.mean()) + 0.5))
+    return patches
+
+
+def stock_colour(cells: Grid) -> Grid:
+    """The colour of a card's paper, from cells that also hold its ink."""
+    return np.asarray(np.percentile(cells, 75, axis=0))

@@ -1,0 +1,78 @@
+"""The small copies of a frame that motion, arms and camera bumps are judged on."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from upcard.vision.sight import Picture
+
+Grid = NDArray[Any]  # one value for each cell of a thumbnail
+
+CELLS = 320  # along the longer side: a chip is about ten cells wide, and the smallest readable card is too
+# Levels are logarithms, so that a change of light adds the same amount everywhere. The offset quietens dark noise.
+_LEVELS = np.round(64 * np.log1p(np.arange(256) / 24)).astype(np.uint8)
+
+
+@dataclass(frozen=True, slots=True)
+class Thumbnail:
+    levels: Grid  # rows, columns, BGR
+    detail: Grid  # twice the size, in the picture's own colours
+    cell: float  # pixels of the picture
+
+    @classmethod
+    def of(cls, picture: Picture) -> "Thumbnail":
+        cell = max(picture.shape[:2]) / CELLS
+        columns, rows = max(round(picture.shape[1] / cell), 1), max(round(picture.shape[0] / cell), 1)
+        # Sampling and then averaging is five times cheaper than averaging every pixel.
+        detail = cv2.resize(picture, (columns * 2, rows * 2), interpolation=cv2.INTER_LINEAR)
+        return cls(cv2.LUT(cv2.resize(detail, (columns, rows), interpolation=cv2.INTER_AREA), _LEVELS), detail, cell)
+
+
+def difference(now: Grid, before: Grid) -> Grid:
+    """How far each cell's colour has moved, once any change of exposure is taken out."""
+    sample = (now[::8, ::8].astype(np.int16) - before[::8, ::8]).reshape(-1, 3)
+    exposure = np.sort(sample, axis=0)[len(sample) // 2]
+    if np.abs(exposure).max() > 1:
+        before = cv2.add(before, np.array([*exposure, 0], np.float64))
+    return strongest(cv2.absdiff(now, before))
+
+
+def strongest(colours: Grid) -> Grid:
+    blue, green, red = cv2.split(colours)
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def edges(levels: Grid) -> Grid:
+    return strongest(cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, square(3)))
+
+
+def square(side: float) -> Grid:
+    """A kernel of about this many cells a side; odd, so that it does not shift what it is applied to."""
+    cells = int(side) | 1
+    return np.ones((cells, cells), np.uint8)
+
+
+def grown(mask: Grid, cells: float) -> Grid:
+    return cv2.dilate(mask.view(np.uint8), square(2 * cells + 1)).view(bool)
+
+
+def opened(mask: Grid, side: float) -> Grid:
+    """Without the parts that are thinner than `side`."""
+    return cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, square(side)).view(bool)
+
+
+def blobs(mask: Grid) -> tuple[Grid, Grid]:
+    """Each cell's blob number, and each blob's left, top, width, height and area. Number 0 is the background."""
+    _, numbers, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    return numbers, stats
+
+
+def rim(shape: tuple[int, ...]) -> tuple[Grid, Grid]:
+    """The rows and columns of the cells around the picture's edge."""
+    inside = np.ones(shape[:2], bool)
+    inside[1:-1, 1:-1] = False
+    rows, columns = np.nonzero(inside)
+    return rows, columns

@@ -1,0 +1,177 @@
+"""The front door of the camera's side: frames go in, and engine events and their pictures come out."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from upcard.engine import events as ev
+from upcard.engine.money import written
+from upcard.engine.rules import Rules
+from upcard.vision.evidence import Evidence
+from upcard.vision.following.follower import Follower
+from upcard.vision.following.plan import Plan
+from upcard.vision.following.tracks import Track, lying
+from upcard.vision.layout import Layout, Seat
+from upcard.vision.looking.lookout import Lookout, Reader
+from upcard.vision.recording import Recorder
+from upcard.vision.seating import suggest_seats
+from upcard.vision.sight import Picture, Point
+from upcard.vision.tally import Pile, Tally
+
+MOST_FRAMES = 16  # a second: any more add work and no knowledge
+NO_LAYOUT = Plan({}, {}, {}, Rules())
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    events: tuple[ev.Event, ...] = ()  # to be applied together, in order
+    pictures: Mapping[str, bytes] = field(default_factory=dict)  # JPEGs, by the name that a question gives
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """Something on the table, for drawing over the live picture."""
+
+    kind: Literal["card", "back", "chips"]
+    at: Point  # fractions of the picture's width and height
+    size: float  # a fraction of its width
+    label: str
+    owner: str | None  # a player, "dealer", or None if it is not in play
+    sure: bool
+
+
+class Watcher:
+    """One thread at a time. Without a layout it only looks, so that seats can be suggested."""
+
+    def __init__(self, reader: Reader, layout: Layout | None, rules: Rules, recorder: Recorder | None = None) -> None:
+        self._reader, self._recorder = reader, recorder
+        self._follower = Follower(NO_LAYOUT)
+        self._tally = Tally()
+        self._evidence = Evidence()
+        self._lookout: Lookout | None = None
+        self._size = (1, 1)
+        self._seconds = -math.inf
+        self.set_table(layout, rules)
+
+    def see(self, picture: Picture, seconds: float) -> Update:
+        """`seconds` is any clock that rises. The picture is not kept."""
+        if seconds - self._seconds < 1 / MOST_FRAMES:
+            return Update()
+        self._seconds, self._size = seconds, (picture.shape[1], picture.shape[0])
+        if self._lookout is None:
+            self._lookout = Lookout(self._reader, picture, seconds)
+            self._draw_plan()
+        if self._recorder:
+            self._recorder.frame(picture, seconds)
+        look = self._lookout.see(picture, seconds, self._follower.tracker.due(seconds))
+        events = self._follower.see(look) if look else self._follower.wait(seconds)
+        if look or events:
+            self._evidence.keep(picture, self._lookout.to_picture, self._follower, look)
+        return self._update([*events, *self._tally.between_rounds(self._follower, seconds)])
+
+    def finish(self) -> Update:
+        """The film has ended."""
+        return self._update(self._follower.finish(self._seconds))
+
+    def hear(self, events: Iterable[ev.Event]) -> None:
+        """Every logged event that did not come from this watcher."""
+        news = [event for event in events if event.id not in self._follower.journal.events]
+        if self._recorder:
+            self._recorder.events(news)
+        self._follower.hear(news)
+
+    def set_table(self, layout: Layout | None, rules: Rules) -> None:
+        """`layout` is as the table lies in the picture now."""
+        self._layout, self._rules = layout, rules
+        self._reader.expect_colours(list(layout.chips) if layout else [])
+        if self._recorder and layout:
+            self._recorder.layout(layout)
+        self._draw_plan()
+
+    @property
+    def layout(self) -> Layout | None:
+        """The layout as it lies in the picture now, which differs after the camera has been bumped."""
+        if self._layout is None or self._lookout is None:
+            return self._layout
+        plan = self._follower.plan
+        seats = (
+            Seat(name, self._in_picture(plan.cards_at[name]), (at := plan.bet_at.get(name)) and self._in_picture(at))
+            for name in plan.players
+        )
+        return replace(self._layout, dealer_at=self._in_picture(plan.cards_at[None]), seats=tuple(seats))
+
+    def span(self, round_number: int) -> tuple[float, float] | None:
+        """When a round that this watcher closed began and ended."""
+        return self._follower.spans.get(round_number)
+
+    def picture_of(self, player: str | None) -> bytes | None:
+        """A JPEG of a seat, or with None of the dealer's place, as it last lay in play."""
+        return self._evidence.jpeg(player)
+
+    def marks(self) -> tuple[Mark, ...]:
+        """A card is marked only once it is in the round, so a hole card that was glimpsed never shows."""
+        tracker, round_ = self._follower.tracker, self._follower.round
+        owners = {card.track: card.owner or "dealer" for card in round_.cards if card.track}
+        faces = {card.track: card.face for card in round_.cards}
+        stakes = {chip: player for player, spot in self._follower.spots.items() for chip in spot.chips}
+        card = tracker.card_length
+        marks = [
+            self._mark("card", track, card, str(faces.get(track) or track.card), owners.get(track))
+            for track in lying(tracker.cards)
+            if track in owners or not round_.face_down(None)
+        ]
+        for back in lying(tracker.backs):
+            marks.append(
+                self._mark("back", back, card, "", round_.backs[back] or "dealer" if back in round_.backs else None)
+            )
+        for chip in lying(tracker.chips):
+            value = Pile.of([chip.colours], self._follower.plan.chips).value
+            label = "?" if value is None else written(value)
+            marks.append(self._mark("chips", chip, 2 * chip.radius, label, stakes.get(chip)))
+        return tuple(marks)
+
+    def suggest_layout(self, names: Sequence[str]) -> Layout | None:
+        """From a practice deal that lies on the table, or None if it does not have a card for each name."""
+        tracker = self._follower.tracker
+        cards, backs, chips = ([t.at for t in lying(kind)] for kind in (tracker.cards, tracker.backs, tracker.chips))
+        found = suggest_seats(cards, backs, chips, tracker.card_length)
+        if found is None or len(found[1]) != len(names):
+            return None
+        dealer_at, places = found
+        seats = (
+            Seat(name, self._in_picture(cards_at), bet_at and self._in_picture(bet_at))
+            for name, (cards_at, bet_at) in zip(names, places, strict=True)
+        )
+        return Layout(self._in_picture(dealer_at), tuple(seats), self._layout.chips if self._layout else {})
+
+    def piles(self) -> dict[str, Pile]:
+        return self._tally.count(self._follower)
+
+    def _update(self, events: Sequence[ev.Event]) -> Update:
+        if not events:
+            return Update()
+        wanted = self._follower.pictures_wanted()
+        pictures = {
+            name: self._evidence.jpeg(doubt.player, doubt.at, doubt.at is None) for name, doubt in wanted.items()
+        }
+        return Update(tuple(events), {name: jpeg for name, jpeg in pictures.items() if jpeg})
+
+    def _draw_plan(self) -> None:
+        if self._lookout is None:
+            return
+        to_table, (width, height) = self._lookout.to_picture.inverse(), self._size
+        plan = NO_LAYOUT
+        if self._layout:
+            plan = Plan.of(self._layout, self._rules, lambda at: to_table((at[0] * width, at[1] * height)))
+        self._follower.set_plan(plan)
+
+    def _in_picture(self, at: Point) -> Point:
+        x, y = self._lookout.to_picture(at) if self._lookout else at
+        return x / self._size[0], y / self._size[1]
+
+    def _mark(
+        self, kind: Literal["card", "back", "chips"], track: Track, size: float, label: str, owner: str | None
+    ) -> Mark:
+        scale = self._lookout.to_picture.scale if self._lookout else 1.0
+        return Mark(kind, self._in_picture(track.at), size * scale / self._size[0], label, owner, track.sure)
