@@ -23,6 +23,7 @@ class Corner:
     ranks: tuple[float, ...]  # probabilities, in the order of RANKS
     suits: tuple[float, ...]  # probabilities, in the order of SUITS
     confidence: float  # that this is an index at all
+    on_right: float = 0.0  # the probability that it is a right-hand corner, which only four-corner decks print
 
     @property
     def at(self) -> Point:
@@ -64,7 +65,8 @@ class ChipStack:
     radius: float
     colours: tuple[str, ...]  # one name a chip, from the top down
     confidence: float  # that these are chips
-    counted: bool  # false when the view cannot tell how many lie under the top one
+    counted: bool  # false when the view cannot tell how many lie under the top one: `colours` is then a guess
+    tilt: float = 0.0  # degrees between the camera's line of sight and the vertical
 
 
 @dataclass(frozen=True, slots=True)

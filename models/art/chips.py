@@ -1,4 +1,4 @@
-"""Seeded chip designs: dice, suited, striped, labelled and plain."""
+"""Seeded chip designs: dice, suited, striped, labelled, dotted and plain."""
 
 import math
 from dataclasses import dataclass
@@ -18,8 +18,8 @@ EDGE_ROWS, EDGE_COLUMNS = 12, 360
 COLOURS = {
     "white": ((20, 60), (0, 0.14), (0.86, 0.98)),
     "red": ((-14, 7), (0.62, 0.95), (0.45, 0.9)),
-    "green": ((105, 172), (0.5, 0.97), (0.28, 0.75)),
-    "blue": ((198, 234), (0.5, 0.97), (0.33, 0.88)),
+    "green": ((105, 182), (0.5, 0.97), (0.28, 0.75)),
+    "blue": ((200, 236), (0.5, 0.97), (0.33, 0.88)),
     "black": ((180, 300), (0, 0.22), (0.06, 0.2)),
     "yellow": ((42, 58), (0.55, 0.95), (0.75, 0.98)),
     "purple": ((262, 298), (0.38, 0.85), (0.35, 0.75)),
@@ -28,6 +28,7 @@ COLOURS = {
     "grey": ((180, 240), (0, 0.08), (0.42, 0.55)),
     "brown": ((18, 30), (0.55, 0.8), (0.3, 0.46)),
 }
+STYLES = {"dice": 27, "suited": 6, "striped": 10, "labelled": 35, "dotted": 17, "plain": 5}  # and their odds
 CENTRE = (FACE // 2, FACE // 2)
 
 
@@ -61,7 +62,7 @@ class ChipSet:
     def __init__(self, seed: int) -> None:
         self._seed = seed
         rng = Random(f"chips {seed}")
-        self.style = rng.choices(["dice", "suited", "striped", "labelled", "plain"], [30, 10, 12, 41, 7])[0]
+        self.style = rng.choices(list(STYLES), list(STYLES.values()))[0]
         self._thickness = rng.uniform(0.05, 0.08) if self.style == "plain" else rng.uniform(0.08, 0.09)
         self._chips: dict[str, Chip] = {}
 
@@ -83,6 +84,8 @@ class ChipSet:
         face, edge = filled(FACE, FACE, body), filled(EDGE_COLUMNS, EDGE_ROWS, body)
         if self.style == "plain":
             self._mould(face, edge, body, pattern)
+        elif self.style == "dotted":
+            self._dot(face, edge, body, spots, pattern)
         else:
             self._spot(face, edge, spots, pattern)
             self._decorate(face, body, spots, pattern)
@@ -96,10 +99,28 @@ class ChipSet:
         for _ in range(rng.randint(1, 4)):
             _ring(face, rng.uniform(0.25, 0.8), groove, 2)
 
+    def _dot(self, face: Image, edge: Image, body: Colour, spots: Colour, rng: Random) -> None:
+        """Small suits, diamonds or dots around the rim, and little else."""
+        suits = stroked_suits(rng)
+        dot = cv2.circle(np.zeros((21, 21), np.uint8), (10, 10), 10, [255], -1)
+        marks = rng.choice([list(suits.values()), list(suits.values()), [suits["D"]], [dot]])
+        count, size, radius = rng.choice([6, 8, 8, 8, 12]), rng.uniform(11, 21), rng.uniform(0.76, 0.86)
+        on_edge = rng.random() < 0.5
+        for number in range(count):
+            degrees = number * 360 // count
+            stamp(face, resized(marks[number % len(marks)], size, size), spots, *_around(degrees, radius))
+            if on_edge:
+                edge[2:-2, np.arange(degrees - 4, degrees + 4) % 360] = spots
+        _ring(face, rng.uniform(0.52, 0.66), mix(body, rng.choice([(0, 0, 0), spots]), rng.uniform(0.1, 0.4)), 2)
+        if rng.random() < 0.2:
+            self._label(face, body, 0.56, rng)
+
     def _spot(self, face: Image, edge: Image, spots: Colour, rng: Random) -> None:
         count = 6 if self.style == "dice" else rng.choice([3, 4, 6, 6, 6, 8, 8, 12])
         span = rng.uniform(18, 25) if self.style == "dice" else min(34, 360 / count * rng.uniform(0.25, 0.5))
         depth = rng.uniform(0.72, 0.84)
+        if self.style == "striped" and rng.random() < 0.5:
+            span, depth = rng.uniform(7, 16), rng.uniform(0.8, 0.92)
         bars = rng.choice([1, 2, 3]) if self.style != "dice" and count < 12 and rng.random() < 0.5 else 1
         suits = list(stroked_suits(rng).values())
         marks = {"dice": "dice", "suited": "suits"}.get(self.style, rng.choice(["dice", "suits", "bars", ""]))
@@ -121,7 +142,7 @@ class ChipSet:
 
     def _decorate(self, face: Image, body: Colour, spots: Colour, rng: Random) -> None:
         radius = rng.uniform(0.56, 0.7)
-        if rng.random() < 0.85:
+        if rng.random() < (0.4 if self.style == "striped" else 0.88):
             dashes = rng.choice([6, 12, 12, 18, 24])
             for dash in range(dashes):
                 _sector(face, dash * 360 / dashes, 220 / dashes, radius, radius + 0.045, spots)

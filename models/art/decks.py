@@ -88,7 +88,7 @@ class Deck:
     def back(self) -> Image:
         if None not in self._sprites:
             rng = Random(f"back {self._seed}")
-            border = rng.randint(9, 20) if rng.random() < 0.85 else 0
+            border = rng.randint(9, 20) if rng.random() < 0.75 else 0
             width, height = self.width - 2 * border, HEIGHT - 2 * border
             sheet = filled(self.width, HEIGHT, self._paper)
             if self._sources.backs and rng.random() < 0.3:
@@ -108,7 +108,7 @@ class Deck:
             self._inks["D"] = hsv(rng.choice([28, 210, 222]), 0.88, rng.uniform(0.65, 0.9))
 
     def _choose_lettering(self, rng: Random) -> None:
-        self._rank_height = HEIGHT * (rng.uniform(0.15, 0.23) if self.jumbo else rng.uniform(0.085, 0.145))
+        self._rank_height = HEIGHT * (rng.uniform(0.15, 0.23) if self.jumbo else rng.uniform(0.075, 0.14))
         self._rank_width = min(self._rank_height * rng.uniform(0.5, 0.85), self.width * (0.22 if self.jumbo else 0.14))
         self._suit_height = self._rank_height * rng.uniform(0.52, 0.92)
         self._gap = self._rank_height * rng.uniform(0.06, 0.26)

@@ -82,7 +82,7 @@ def outline_of(sprite: Image) -> Floats:
 
 
 def moved(points: ArrayLike, matrix: Floats) -> Floats:
-    return cv2.perspectiveTransform(np.asarray(points, np.float32).reshape(1, -1, 2), matrix)[0]
+    return cv2.perspectiveTransform(np.asarray(points, np.float32).reshape(1, -1, 2), matrix).reshape(-1, 2)
 
 
 def placing(anchor: Point, at: Point, degrees: float = 0, scale: float = 1) -> Floats:

@@ -8,9 +8,14 @@ import numpy as np
 from upcard.models.art.paint import Image, log_uniform, noise, polygon
 
 
-def photograph(picture: Image, rng: Random, detail: float, cast: float = 0.09) -> bytes:
-    """Return a JPEG. `detail` is the size in pixels of the finest marks that must stay legible."""
-    light = _light(picture.astype(np.float32), rng, cast)
+def photograph(picture: Image, rng: Random, detail: float, cast: float = 0.09, gentle: bool = False) -> bytes:
+    """Return a JPEG. `detail` is the size in pixels of the finest marks that must stay legible.
+
+    `gentle` is for a real photo, which has had its own lamp already and is relit only now and then.
+    """
+    light = picture.astype(np.float32)
+    if not gentle or (rng.random() < 0.5 and np.percentile(picture, 95) > 150):
+        light = _light(light, rng, cast)
     return _compress(_process(_focus(light, rng, detail), rng, detail), rng, detail)
 
 
@@ -30,7 +35,7 @@ def _light(picture: Image, rng: Random, cast: float) -> Image:
     warmth, tint = rng.gauss(0, cast), rng.gauss(0, cast / 3)
     saturation = rng.choice([rng.uniform(0.8, 1.2), rng.uniform(0.4, 1.3)])
     colour = np.diag(np.exp([-warmth, tint, warmth])) @ (np.eye(3) * saturation + (1 - saturation) / 3)
-    haze = rng.random() ** 3 * 0.38
+    haze = rng.random() ** 3 * 0.48
     return cv2.transform(picture, np.column_stack([colour * (1 - haze), np.full(3, 220 * haze)]) * exposure)
 
 

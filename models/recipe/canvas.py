@@ -93,7 +93,7 @@ class Canvas:
         lay(self.picture, cv2.blur(shade, (self._rng.randint(2, 9),) * 2), matrix @ onto_table)
 
     def _shown(self, owner: int, points: Floats) -> Floats:
-        x, y = np.round(points).astype(int).T
+        x, y = (np.round(points[:, axis]).astype(int) for axis in (0, 1))
         height, width = self._owners.shape
         inside = (x >= 0) & (y >= 0) & (x < width) & (y < height)
         return np.asarray(inside & (self._owners[y % height, x % width] == owner))

@@ -2,8 +2,6 @@
 
 import copy
 import math
-import os
-import tempfile
 from random import Random
 from types import SimpleNamespace
 
@@ -11,19 +9,17 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from upcard.models.art.paint import Floats
-from upcard.models.recipe.labels import Example
+from upcard.models.recipe.labels import Example, finder_objects
 from upcard.models.recipe.loop import Step, as_batch, half_precision
 from upcard.models.recipe.scenes import TILE
-from upcard.models.weights.formats import BACK, CHIP, FINDER_CLASSES, INDEX
+from upcard.models.weights.convert import keep_ultralytics_offline
+from upcard.models.weights.formats import FINDER_CLASSES
 
-# ultralytics reads these on import.
-os.environ.update(YOLO_OFFLINE="1", YOLO_AUTOINSTALL="false", YOLO_VERBOSE="false")
-os.environ.setdefault("YOLO_CONFIG_DIR", tempfile.gettempdir())
+keep_ultralytics_offline()
 
-from ultralytics.nn.modules import Conv
-from ultralytics.nn.tasks import PoseModel
-from ultralytics.utils.loss import v8PoseLoss
+from ultralytics.nn.modules import Conv  # noqa: E402
+from ultralytics.nn.tasks import PoseModel  # noqa: E402
+from ultralytics.utils.loss import v8PoseLoss  # noqa: E402
 
 BATCH = 16
 GAINS = SimpleNamespace(box=2.0, cls=1.2, dfl=0.0, pose=5.0, kobj=0.0)
@@ -67,24 +63,6 @@ def build() -> nn.Module:
     return model
 
 
-def objects(example: Example) -> Floats:
-    """A row for each thing to find: its class, two corners of its box and three keypoints, in pixels."""
-    rows = []
-    for index in example.indices:
-        height = math.dist(index.top, index.bottom)
-        if index.legible and height > 7:
-            middle, half = (index.top + index.bottom) / 2, max(6, 0.4 * height)
-            rows.append([INDEX, *middle - half, *middle + half, *index.top, *index.bottom, *index.centre])
-    rows += [[BACK, *back.box, *back.centre, *back.centre, *back.centre] for back in example.backs]
-    for stack in example.stacks:
-        radius = stack.diameter / 2
-        downhill = stack.top + stack.down * stack.diameter * math.sin(math.radians(stack.tilt))
-        rows.append([CHIP, *stack.top - radius, *stack.top + radius, *stack.top, *stack.base, *downhill])
-    table = np.array(rows, np.float32).reshape(-1, 11)
-    table[:, 1:] += 0.5  # YOLO measures from a pixel's corner
-    return table
-
-
 def _keypoint_loss(found: Tensor, wanted: Tensor, _shown: Tensor, area: Tensor) -> Tensor:
     """Distance in box sizes. The stock loss stops pulling when a point is far off, as every upside-down guess is."""
     distance = ((found - wanted[..., :2]).square().sum(-1) + 0.01).sqrt()
@@ -98,7 +76,7 @@ def stepper(model: nn.Module, examples: list[Example]) -> Step:
     def step(network: nn.Module, rng: Random) -> dict[str, Tensor]:
         pictures, tables = [], []
         for example in rng.choices(examples, k=BATCH):
-            turns, table = rng.randrange(4), objects(example)  # never mirrored: print does not mirror
+            turns, table = rng.randrange(4), finder_objects(example)  # never mirrored: print does not mirror
             for _ in range(turns):
                 table[:, 1::2], table[:, 2::2] = table[:, 2::2].copy(), TILE - table[:, 1::2]
             pictures.append(np.rot90(example.picture(), turns)[..., ::-1])

@@ -1,11 +1,13 @@
 """A training picture and what is in it."""
 
+import math
 from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
 
 from upcard.models.art.paint import Colour, Floats, Image
+from upcard.models.weights.formats import BACK, CHIP, INDEX
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,27 @@ class Example:
     stacks: list[StackLabel] = field(default_factory=list)
     false_indices: list[tuple[Floats, Floats]] = field(default_factory=list)  # top and bottom
     false_chips: list[tuple[Floats, float]] = field(default_factory=list)  # middle and diameter
+    out_of_scale: bool = False  # too large or too small for the finder, which must then find nothing
 
     def picture(self) -> Image:
         return np.asarray(cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR))
+
+
+def finder_objects(example: Example) -> Floats:
+    """A row for each thing to find: its class, two corners of its box and three keypoints, in pixels."""
+    if example.out_of_scale:
+        return np.empty((0, 11), np.float32)
+    rows = []
+    for index in example.indices:
+        height = math.dist(index.top, index.bottom)
+        if index.legible and height > 7:
+            middle, half = (index.top + index.bottom) / 2, max(6, 0.4 * height)
+            rows.append([INDEX, *middle - half, *middle + half, *index.top, *index.bottom, *index.centre])
+    rows += [[BACK, *back.box, *back.centre, *back.centre, *back.centre] for back in example.backs]
+    for stack in example.stacks:
+        radius = stack.diameter / 2
+        downhill = stack.top + stack.down * stack.diameter * math.sin(math.radians(stack.tilt))
+        rows.append([CHIP, *stack.top - radius, *stack.top + radius, *stack.top, *stack.base, *downhill])
+    table = np.array(rows, np.float32).reshape(-1, 11)
+    table[:, 1:] += 0.5  # YOLO measures from a pixel's corner
+    return table

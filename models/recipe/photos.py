@@ -45,7 +45,7 @@ def overlaps(first: Box, second: Box) -> bool:
 
 def backgrounds(photos: list[Photo], rng: Random, size: int = 256) -> list[Image]:
     """Square patches that show no card."""
-    patches = []
+    patches: list[Image] = []
     for photo in photos:
         picture, wanted = photo.picture(), len(patches) + (2 if photo.cards else 8)
         height, width = picture.shape[:2]

@@ -45,14 +45,14 @@ class Studio:
 
     def tile(self) -> Example:
         rng = self._rng
-        kind = rng.choices(["cards", "backs", "chips", "nothing", "giant", "tiny"], [58, 11, 19, 6, 5, 1])[0]
+        kind = rng.choices(["cards", "backs", "chips", "nothing", "giant", "tiny"], [54, 15, 18, 5, 5, 3])[0]
         self._set_up(TILE, TILE, rng.choice([rng.uniform(0, 22), rng.uniform(15, 85 if kind == "chips" else 60)]))
         if kind == "chips":
             diameter = log_uniform(rng, *CHIP_DIAMETERS)
             self._scatter_clutter(diameter, rng.randint(0, 3))
             self._lay_chips(diameter, rng.randint(1, int(260 / diameter)), rng.choice([1, rng.uniform(0.6, 1.35)]))
             return self._finish(diameter / 24)
-        sizes = {"giant": (62, 130), "tiny": (4, 7)}.get(kind, INDEX_HEIGHTS)
+        sizes = {"giant": (62, 130), "tiny": (2.2, 6)}.get(kind, INDEX_HEIGHTS)
         index_height = log_uniform(rng, *sizes)
         scale = index_height / self._deck.index_height if kind != "backs" else log_uniform(rng, 42, 170) / HEIGHT
         chip = scale * HEIGHT * 0.44
@@ -60,9 +60,12 @@ class Studio:
         if kind == "giant" and rng.random() < 0.3:
             self._lay_chips(rng.uniform(140, 320), 1)
         elif kind != "nothing":
-            for _ in range(rng.randint(1, 3 if scale * HEIGHT > 90 else 5)):
+            for _ in range(rng.randint(1, 9 if kind == "tiny" else 3 if scale * HEIGHT > 90 else 5)):
                 self._lay_hand(
-                    scale, face_down=0.6 if kind == "backs" else 0.05 * (scale * HEIGHT < 190 or kind == "giant")
+                    scale,
+                    face_down=rng.choice([0.5, 1])
+                    if kind == "backs"
+                    else 0.05 * (scale * HEIGHT < 190 or kind == "giant"),
                 )
         if kind in ("cards", "backs") and CHIP_DIAMETERS[0] < chip < CHIP_DIAMETERS[1] and rng.random() < 0.25:
             self._lay_chips(chip, rng.randint(1, 2))
@@ -70,7 +73,8 @@ class Studio:
             self._canvas.lay(clutter.fingers(rng), placing((64, 30), self._anywhere(), rng.uniform(0, 360), chip / 60))
         example = self._finish(min(4, self._deck.index_height * scale * math.cos(math.radians(self._tilt)) ** 0.7 / 11))
         # Things far outside the finder's sizes belong to another level of its pyramid.
-        return Example(example.jpeg) if kind in ("giant", "tiny") else example
+        example.out_of_scale = kind in ("giant", "tiny")
+        return example
 
     def chip_view(self) -> Example:
         rng = self._rng
@@ -135,6 +139,7 @@ class Studio:
         rng, deck = self._rng, self._deck
         style = rng.choices(["alone", "cascade", "fan", "row", "heap"], [2, 4, 3, 1.5, 1.5])[0]
         count = {"alone": 1, "fan": rng.randint(3, 9), "cascade": rng.randint(2, 5)}.get(style, rng.randint(2, 3))
+        count = min(count, 3) if face_down == 1 else count
         index = deck.indices()[0]
         clear = index.top[0] + index.width / 2
         middle = deck.width / 2, HEIGHT / 2

@@ -16,10 +16,14 @@ Array = NDArray[Any]
 FINDER_CLASSES = ("index", "back", "chip")
 INDEX, BACK, CHIP = range(3)
 
-# The reader sees one index upright, INDEX_SPAN pixels from the top of its rank to the bottom of its suit.
+# The reader sees one index upright, INDEX_SPAN pixels from the top of its rank to the bottom of its suit. Beside it,
+# in the same crop, is a coarse view of the whole card: its edges say where its middle is, and its pips are evidence.
 INDEX_CROP = (32, 48)
 INDEX_SPAN = 34
 INDEX_ENDS = np.array([[15.5, 6.5], [15.5, 6.5 + INDEX_SPAN]])
+CARD_CROP = (48, 48)
+CARD_SPAN = 6.5  # pixels to an index's height
+CARD_TOP = np.array([23.5, 7.5])
 NOT_AN_INDEX = 13  # the class after the ranks
 
 # The counter sees one stack upright, stretched in height so that its seams survive.
@@ -41,6 +45,12 @@ def index_frame(top: Array, bottom: Array) -> Array:
     return _frame(top, (bottom - top) / INDEX_SPAN, 1, 1, INDEX_ENDS[0])
 
 
+def reader_crop(picture: Array, top: Array, bottom: Array) -> Array:
+    card_frame = _frame(top, (bottom - top) / CARD_SPAN, 1, 1, CARD_TOP)
+    index = cut(picture, index_frame(top, bottom), INDEX_CROP)
+    return np.hstack([index, cut(picture, card_frame, CARD_CROP, cv2.BORDER_CONSTANT)])
+
+
 def stack_frame(top: Array, down: Array, diameter: float) -> Array:
     """`down` is a unit vector from the top of the stack towards its base."""
     across_step, down_step = diameter / STACK_SCALE
@@ -49,13 +59,13 @@ def stack_frame(top: Array, down: Array, diameter: float) -> Array:
 
 def stack_rows(length: float) -> int:
     """The height of the crop for a stack that is `length` diameters from top to base."""
-    return 32 * math.ceil((STACK_TOP[1] + (min(length, TALLEST_STACK) * 1.1 + 0.72) * STACK_SCALE[1]) / 32)
+    return 32 * math.ceil(float(STACK_TOP[1] + (min(length, TALLEST_STACK) * 1.1 + 0.72) * STACK_SCALE[1]) / 32)
 
 
-def cut(picture: Array, frame: Array, size: tuple[int, int]) -> Array:
+def cut(picture: Array, frame: Array, size: tuple[int, int], border: int = cv2.BORDER_REPLICATE) -> Array:
     """Cut a crop. Warping samples points, so a crop that shrinks the picture is cut larger and averaged down."""
-    across, down = (min(6, max(1, math.ceil(math.hypot(*frame[:, axis]) - 0.3))) for axis in (0, 1))
+    across, down = (min(4, max(1, math.ceil(math.hypot(*frame[:, axis]) - 0.3))) for axis in (0, 1))
     fine = frame @ np.array([[1 / across, 0, 0.5 / across - 0.5], [0, 1 / down, 0.5 / down - 0.5], [0, 0, 1]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    crop = cv2.warpAffine(picture, fine, (size[0] * across, size[1] * down), None, flags, cv2.BORDER_REPLICATE)
+    crop = cv2.warpAffine(picture, fine, (size[0] * across, size[1] * down), None, flags, border, (110, 110, 110))
     return crop if across == down == 1 else cv2.resize(crop, size, interpolation=cv2.INTER_AREA)

@@ -1,0 +1,96 @@
+"""The recipe, stage by stage. Every stage keeps its result in the run's folder and is skipped if that is there."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from random import Random
+
+import torch
+from torch import nn
+
+from upcard.models.art.sources import load_sources
+from upcard.models.recipe import counter, dataset, finder, photos, reader
+from upcard.models.recipe.evaluation import evaluate
+from upcard.models.recipe.export import export
+from upcard.models.recipe.labels import Example
+from upcard.models.recipe.loop import Schedule, Step, train
+from upcard.models.recipe.mining import with_false_finds
+from upcard.models.recipe.real_tiles import real_tiles
+from upcard.models.recipe.scenes import Materials
+
+# Pictures drawn, and each network's steps and peak learning rate, in the first pass and in the second.
+PICTURES = {"tiles": (28_000, 28_000), "chips": (16_000, 16_000)}
+SCHEDULES = {
+    "finder": ((7_000, 4e-3), (20_000, 3e-3)),
+    "reader": ((5_500, 3e-3), (12_000, 2e-3)),
+    "counter": ((6_000, 4e-3), (14_000, 3e-3)),
+}
+UNSEEN_TILES = 800
+
+
+@dataclass
+class Recipe:
+    run: Path
+    seed: int = 0
+    effort: float = 1  # scales every count above
+    fonts: Path | None = None
+    decks: Path | None = None
+    photo_folder: Path | None = None
+
+    def make(self) -> dict[str, float]:
+        """Train and export all three networks into the run's `weights` folder, and return their scores."""
+        for name in SCHEDULES:
+            export(name, self.second_pass(name), self.run / "weights")
+        return evaluate(self.run / "weights", self.pictures("tiles", 2, UNSEEN_TILES))
+
+    def pictures(self, kind: str, batch: int, count: int | None = None) -> list[Example]:
+        wanted = max(dataset.PICTURES_A_STUDIO, round((count or PICTURES[kind][batch]) * self.effort))
+        return dataset.synthesise(
+            self.run / f"{kind}-{batch}", kind, wanted, 3 * self.seed + batch, lambda: self._materials
+        )
+
+    def first_pass(self, name: str) -> nn.Module:
+        network = self._build(name)
+        examples = self.pictures("chips" if name == "counter" else "tiles", 0)
+        return self._train(name, 0, network, self._stepper(name, network, examples, []))
+
+    def second_pass(self, name: str) -> nn.Module:
+        """Carries on from the first pass with new pictures, real photos and the first finder's own mistakes."""
+        network = self.first_pass(name)
+        kind = "chips" if name == "counter" else "tiles"
+        examples = self.pictures(kind, 0) + (self.pictures(kind, 1) if name == "counter" else self._mined)
+        return self._train(name, 1, network, self._stepper(name, network, examples, self._mined))
+
+    @cached_property
+    def _photos(self) -> list[photos.Photo]:
+        return photos.list_photos(self.photo_folder) if self.photo_folder else []
+
+    @cached_property
+    def _materials(self) -> Materials:
+        backgrounds = photos.backgrounds(self._photos, Random(self.seed))
+        return Materials(load_sources(self.fonts, self.decks), backgrounds, photos.court_art(self._photos))
+
+    @cached_property
+    def _mined(self) -> list[Example]:
+        def mine() -> list[Example]:
+            first_finder = finder.ForPlay(self.first_pass("finder"))
+            real = real_tiles(self._photos, first_finder, self.first_pass("reader"), Random(self.seed))
+            return with_false_finds(first_finder, self.pictures("tiles", 1) + real)
+
+        return dataset.kept(self.run / "mined.pickle", mine)
+
+    def _build(self, name: str) -> nn.Module:
+        torch.manual_seed(self.seed)
+        return {"finder": finder.build, "reader": reader.Reader, "counter": counter.Counter}[name]()
+
+    @staticmethod
+    def _stepper(name: str, network: nn.Module, examples: list[Example], mined: list[Example]) -> Step:
+        if name == "counter":
+            return counter.stepper(examples, [tile for tile in mined if tile.false_chips])
+        return finder.stepper(network, examples) if name == "finder" else reader.stepper(examples)
+
+    def _train(self, name: str, number: int, network: nn.Module, step: Step) -> nn.Module:
+        steps, rate = SCHEDULES[name][number]
+        schedule = Schedule(max(1, round(steps * self.effort)), rate, 2 * self.seed + number)
+        train(network, step, schedule, self.run / f"{name}-{number}.pt")
+        return network

@@ -1,0 +1,85 @@
+"""Groups corner indices into physical cards.
+
+Geometry decides which corners can share a card: they point at one middle, lie square to each other, and fill different
+corners of it. Their print only weighs in after that, so twins stay two cards and a misread corner adds none.
+"""
+
+import itertools
+import math
+
+import numpy as np
+
+from upcard.engine.cards import RANKS, SUITS, Card
+from upcard.models.weights.formats import Array
+from upcard.vision.sight import Corner, SeenCard
+
+LEAST_CONFIDENCE = 0.5  # that a card is there, over all its corners
+# A link is made when its log odds are above zero. It starts at PERFECT_FIT and loses one for each of these steps.
+PERFECT_FIT = 2.2
+MIDDLES_APART = 0.14  # in distances from a corner to the middle
+OUT_OF_SQUARE = math.radians(16)
+HEIGHTS_DIFFER = 0.22  # as a log ratio
+FURTHEST_MIDDLES = 0.85
+MISREAD = 0.03  # how often even a confident corner is wrong
+
+
+def group_corners(corners: list[Corner]) -> list[SeenCard]:
+    links = {
+        (first, second): _link(corners[first], corners[second])
+        for first, second in itertools.combinations(range(len(corners)), 2)
+    }
+    groups = {number: [number] for number in range(len(corners))}
+    for (first, second), odds in sorted(links.items(), key=lambda link: -link[1]):
+        if odds <= 0:
+            break
+        joined = sorted({*groups[first], *groups[second]})
+        if len(joined) <= 4 and all(links[pair] > -math.inf for pair in itertools.combinations(joined, 2)):
+            groups.update(dict.fromkeys(joined, joined))
+    cards = [[corners[number] for number in group] for first, group in groups.items() if group[0] == first]
+    return [_card(card) for card in cards if _presence(card) >= LEAST_CONFIDENCE]
+
+
+def _link(first: Corner, second: Corner) -> float:
+    """Log odds that two corners belong to one card; minus infinity if they cannot."""
+    reach = (math.dist(first.at, first.centre) + math.dist(second.at, second.centre)) / 2
+    apart = math.dist(first.centre, second.centre) / max(reach, 1)
+    if apart > FURTHEST_MIDDLES:
+        return -math.inf
+    turn = abs(math.remainder(_bearing(first) - _bearing(second), math.tau))
+    same_end = turn < math.pi / 2
+    sides_differ = first.on_right * (1 - second.on_right) + second.on_right * (1 - first.on_right)
+    if same_end and (sides_differ < 0.2 or math.dist(first.at, second.at) < 0.5 * reach):
+        return -math.inf
+    misfit = (
+        apart / MIDDLES_APART
+        + (min(turn, math.pi - turn) / OUT_OF_SQUARE) ** 2
+        + (math.log(first.height / second.height) / HEIGHTS_DIFFER) ** 2
+    )
+    ranks = len(RANKS) * _tempered(first, first.ranks) @ _tempered(second, second.ranks)
+    suits = len(SUITS) * _tempered(first, first.suits) @ _tempered(second, second.suits)
+    return PERFECT_FIT - misfit + math.log(ranks * suits)
+
+
+def _bearing(corner: Corner) -> float:
+    return math.atan2(corner.bottom[1] - corner.top[1], corner.bottom[0] - corner.top[0])
+
+
+def _tempered(corner: Corner, probabilities: tuple[float, ...]) -> Array:
+    trust = (1 - MISREAD) * corner.confidence
+    return np.array([trust * share + (1 - trust) / len(probabilities) for share in probabilities])
+
+
+def _presence(corners: list[Corner]) -> float:
+    return 1 - math.prod(1 - corner.confidence for corner in corners)
+
+
+def _card(corners: list[Corner]) -> SeenCard:
+    ranks = np.prod([np.array(corner.ranks) ** corner.confidence + 1e-4 for corner in corners], 0)
+    suits = np.prod([np.array(corner.suits) ** corner.confidence + 1e-4 for corner in corners], 0)
+    card = Card(RANKS[int(ranks.argmax())], SUITS[int(suits.argmax())])
+    confidence = _presence(corners) * ranks.max() / ranks.sum() * suits.max() / suits.sum()
+    # Opposite corners fix the middle exactly; any others only guess it.
+    opposite = len(corners) == 4 or (len(corners) == 2 and abs(corners[0].on_right - corners[1].on_right) < 0.5)
+    x, y = np.mean([corner.at if opposite else corner.centre for corner in corners], 0)
+    ordered = sorted(corners, key=lambda corner: -corner.confidence)
+    return SeenCard(card, float(confidence), (float(x), float(y)), tuple(ordered))

@@ -1,0 +1,89 @@
+"""Reads the corner indices that the finder proposed, and throws out those that are none."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from upcard.models.weights.formats import INDEX_CROP, INDEX_ENDS, NOT_AN_INDEX, Array, cut, index_frame, reader_crop
+from upcard.vision.finder import Find, best_of_each
+from upcard.vision.lessons import CardTemplates
+from upcard.vision.network import Network, sigmoid, softmax
+from upcard.vision.sight import Corner, Picture, Point
+
+LEAST_CONFIDENCE = 0.1  # below this a corner is not even evidence for another corner of its card
+HOPELESS = 0.02  # a first look this poor gets no second
+SAME_INDEX = 0.3  # two indices whose middles are nearer than this, in heights, are one
+BATCH = 64
+
+
+@dataclass(frozen=True, slots=True)
+class _Look:
+    ranks: Array  # logits, a row an index
+    suits: Array
+    on_right: Array
+    ends: Array  # where each index's top and bottom really are, in the picture
+    centres: Array
+
+
+def point(values: Array) -> Point:
+    return float(values[0]), float(values[1])
+
+
+def index_crop(picture: Picture, ends: Array) -> Array:
+    return cut(picture, index_frame(ends[0], ends[1]), INDEX_CROP)
+
+
+class IndexReader:
+    def __init__(self, network: Network) -> None:
+        self._network = network
+
+    def look(self, picture: Picture, ends: Array) -> _Look:
+        crops = [reader_crop(picture, *pair) for pair in ends]
+        batches = [self._network.run_on_crops(crops[start : start + BATCH]) for start in range(0, len(crops), BATCH)]
+        ranks, suits, on_right, in_crop, _ = (np.concatenate(parts) for parts in zip(*batches, strict=True))
+        frames = np.array([index_frame(*pair) for pair in ends])
+        in_crop[on_right > 0, 2, 0] = 2 * INDEX_ENDS[0, 0] - in_crop[on_right > 0, 2, 0]
+        points = in_crop @ frames[:, :, :2].transpose(0, 2, 1) + frames[:, None, :, 2]
+        return _Look(ranks, suits, on_right, points[:, :2], points[:, 2])
+
+    def read(self, picture: Picture, finds: list[Find], taught: CardTemplates) -> list[Corner]:
+        """The first look says where the index lies exactly; the second, cut there, mostly decides what it is."""
+        if not finds:
+            return []
+        first = self.look(picture, np.array([find.points[:2] for find in finds]))
+        hopeful = np.flatnonzero((softmax(first.ranks)[:, NOT_AN_INDEX] < 1 - HOPELESS) | bool(taught))
+        if not hopeful.size:
+            return []
+        second = self.look(picture, first.ends[hopeful])
+        all_ranks = softmax(0.3 * first.ranks[hopeful] + 0.7 * second.ranks)
+        all_suits = softmax(0.3 * first.suits[hopeful] + 0.7 * second.suits)
+        corners = []
+        for row, number in enumerate(hopeful):
+            find, ends, ranks, suits = finds[number], second.ends[row], all_ranks[row], all_suits[row]
+            if taught:
+                ranks, suits = taught.corrected(index_crop(picture, ends), ranks, suits)
+            legible = float(ranks[:NOT_AN_INDEX].sum())
+            corners.append(
+                Corner(
+                    point(ends[0]),
+                    point(ends[1]),
+                    point(second.centres[row]),
+                    tuple((ranks[:NOT_AN_INDEX] / max(legible, 1e-12)).tolist()),
+                    tuple(suits.tolist()),
+                    _confidence(find.score, legible),
+                    float(sigmoid(second.on_right[row])),
+                )
+            )
+        credible = [corner for corner in corners if corner.confidence > LEAST_CONFIDENCE and corner.height > 2]
+        return best_of_each(sorted(credible, key=lambda corner: -corner.confidence * max(corner.ranks)), _same)
+
+
+def _confidence(found: float, legible: float) -> float:
+    """The finder saw the card around the index and the reader saw its print: their odds multiply."""
+    odds = (found / 0.45) ** 2 * (legible / (1.001 - legible)) / 2
+    return odds / (1 + odds)
+
+
+def _same(first: Corner, second: Corner) -> bool:
+    return math.dist(first.at, second.at) < SAME_INDEX * max(first.height, second.height)

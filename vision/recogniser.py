@@ -1,0 +1,141 @@
+"""Sees the cards, backs and chips in one picture."""
+
+import math
+import statistics
+import tempfile
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from upcard.engine.cards import Card
+from upcard.engine.errors import UpcardError
+from upcard.models import weights as shipped
+from upcard.models.weights.convert import to_onnx
+from upcard.models.weights.formats import BACK, CHIP, INDEX
+from upcard.vision.chips import ChipReader, Palette, Place
+from upcard.vision.finder import Find, Finder, distinct
+from upcard.vision.grouping import group_corners
+from upcard.vision.indices import IndexReader, index_crop, point
+from upcard.vision.lessons import CardTemplates, Lessons, from_png, to_png
+from upcard.vision.network import Network
+from upcard.vision.other_weights import CornerModel, is_finder
+from upcard.vision.sight import Back, Box, ChipStack, Corner, Picture, Point, Sight
+
+LONGEST_LEVEL = 2600  # pixels: larger photos are searched at this size, and read at their own
+SHORTEST_LEVEL = 56
+SMALL_PICTURE = 1000  # one no longer than this is searched at twice its size too
+SMALL_INDEX = 17  # and so is one whose indices are no taller than this
+BEST_INDEX_HEIGHT = 19  # what a region is scaled to: the smallest that the finder sees well, for speed
+LEAST_BACK = 0.55
+TAP_REACH = 1.5  # how far a host's tap may miss, in the size of what they tapped
+
+
+class Recogniser:
+    def __init__(self, threads: int = 1, weights: Path | None = None, lessons: Lessons | None = None) -> None:
+        """`weights` is another ultralytics model: a retrained finder, or a detector with a class for each card."""
+        self._indices = IndexReader(Network(shipped.FOLDER / "reader.onnx", threads))
+        self._chips = ChipReader(Network(shipped.FOLDER / "counter.onnx", threads))
+        finder, self._corner_model = Network(shipped.FOLDER / "finder.onnx", threads), None
+        if weights:
+            other = _open_weights(weights, threads)
+            if is_finder(other):
+                finder = other
+            else:
+                self._corner_model = CornerModel(other, self._indices)
+        self._finder, self._palette = Finder(finder), Palette()
+        self.lessons = lessons or Lessons()
+
+    @property
+    def lessons(self) -> Lessons:
+        return self._lessons
+
+    @lessons.setter
+    def lessons(self, lessons: Lessons) -> None:
+        counts = self._chips.count([from_png(png) for _, png in lessons.chips])
+        taught = [(name, count.inks) for (name, _), count in zip(lessons.chips, counts, strict=True)]
+        self._lessons, self._templates = lessons, CardTemplates(lessons)
+        self._palette = replace(self._palette, taught=taught)
+
+    def expect_colours(self, names: Iterable[str]) -> None:
+        """Name chips only as these, which a dim lamp makes much easier. No names lifts the limit."""
+        self._palette = replace(self._palette, expected=tuple(names))
+
+    def read(self, picture: Picture) -> Sight:
+        """Read a whole picture with no hint of scale."""
+        return self._sight(picture, _whole(picture), self._search(picture), chips=True)
+
+    def read_region(self, picture: Picture, box: Box, index_height: float, chips: bool = True) -> Sight:
+        """Read part of a picture whose indices are about `index_height` pixels tall. Far quicker than `read`."""
+        height, width = picture.shape[:2]
+        box = max(0, int(box[0])), max(0, int(box[1])), min(width, int(box[2])), min(height, int(box[3]))
+        if box[2] <= box[0] or box[3] <= box[1]:
+            return Sight()
+        return self._sight(picture, box, self._finder.find(picture, box, _region_scale(index_height)), chips)
+
+    def teach_chip(self, picture: Picture, at: Point, name: str) -> None:
+        """From now on, call chips that look like the one at this place by this name."""
+        place = Place.of(self._tapped(picture, at, CHIP, "No chip shows there: lay it flat, apart from the others."))
+        crop = place.corrected(self._chips.count([place.crop(picture)])[0].offset).crop(picture)
+        self.lessons = replace(self.lessons, chips=(*self.lessons.chips, (name, to_png(crop))))
+
+    def teach_card(self, picture: Picture, at: Point, card: Card) -> None:
+        """From now on, read print like that of the corner at this place as this card's rank and suit."""
+        ends = self._tapped(picture, at, INDEX, "No card corner shows there: tap the card's rank.").points[None, :2]
+        for _ in range(2):
+            ends = self._indices.look(picture, ends).ends
+        self.lessons = replace(self.lessons, cards=(*self.lessons.cards, (card, to_png(index_crop(picture, ends[0])))))
+
+    def _tapped(self, picture: Picture, at: Point, kind: int, otherwise: str) -> Find:
+        near = [
+            find for find in distinct(self._search(picture), kind) if math.dist(find.at, at) < TAP_REACH * find.size
+        ]
+        if not near:
+            raise UpcardError(otherwise)
+        return min(near, key=lambda find: math.dist(find.at, at) / find.size - find.score)
+
+    def _search(self, picture: Picture) -> list[Find]:
+        """The finder knows sizes over a range of three to one, so halving the picture again and again misses none."""
+        whole, longest, shortest = _whole(picture), max(picture.shape[:2]), min(picture.shape[:2])
+        first = min(1, LONGEST_LEVEL / longest)
+        halvings = max(0, math.floor(math.log2(shortest * first / SHORTEST_LEVEL)))
+        finds = [find for level in range(halvings + 1) for find in self._finder.find(picture, whole, first / 2**level)]
+        heights = [find.size * first for find in finds if find.kind == INDEX and find.score > 0.3]
+        if longest <= SMALL_PICTURE or (heights and statistics.median(heights) <= SMALL_INDEX):
+            finds += self._finder.find(picture, whole, first * (2 if longest <= SMALL_PICTURE else 1.6))
+        return finds
+
+    def _sight(self, picture: Picture, box: Box, finds: list[Find], chips: bool) -> Sight:
+        stacks = self._chips.read(picture, distinct(finds, CHIP), self._palette) if chips else []
+        if self._corner_model:
+            corners = self._corner_model.corners(picture, box)
+        else:
+            corners = self._indices.read(picture, distinct(finds, INDEX), self._templates)
+        cards = group_corners([corner for corner in corners if not _printed_on_a_chip(corner, stacks)])
+        backs = [_back(find) for find in distinct(finds, BACK) if find.score >= LEAST_BACK]
+        return Sight(tuple(cards), tuple(backs), tuple(stacks))
+
+
+def _open_weights(path: Path, threads: int) -> Network:
+    if path.suffix.lower() != ".pt":
+        return Network(path, threads)
+    with tempfile.TemporaryDirectory() as folder:
+        return Network(to_onnx(path, Path(folder)), threads)
+
+
+def _whole(picture: Picture) -> Box:
+    return 0, 0, picture.shape[1], picture.shape[0]
+
+
+def _region_scale(index_height: float) -> float:
+    return min(2.5, BEST_INDEX_HEIGHT / index_height)
+
+
+def _printed_on_a_chip(corner: Corner, stacks: list[ChipStack]) -> bool:
+    return any(math.dist(corner.at, stack.at) < 0.6 * stack.radius for stack in stacks)
+
+
+def _back(find: Find) -> Back:
+    left, top, right, bottom = np.round(find.box).astype(int).ravel().tolist()
+    return Back(point(find.points.mean(0)), (left, top, right, bottom), find.score)
