@@ -121,9 +121,8 @@ class FilmSource:
         if not path.is_file():
             raise UpcardError(f"There is no camera or video called {path}: give a number, a URL, a file or 'phone'.")
         self._video = Video(path, max_rate=MAX_RATE)
-        self._frames = (Frame(picture, seconds) for seconds, picture in self._video)
-        self._next: Frame | None = next(self._frames)
-        self._start = start
+        self._frames = (Frame(picture, seconds) for seconds, picture in self._video.frames(start))
+        self._next = next(self._frames, None)
         self._zero: float | None = None  # the clock's reading at the film's second 0
 
     @property
@@ -132,11 +131,8 @@ class FilmSource:
 
     def next_frame(self, timeout: float) -> Frame | None:
         frame = self._next
-        if frame and frame.seconds < self._start:
-            self._next = next(self._frames, None)
-            return None
         if self._zero is None:
-            self._zero = time.monotonic() - self._start
+            self._zero = time.monotonic() - (frame.seconds if frame else 0)
         early = self._zero + frame.seconds - time.monotonic() if frame else math.inf
         time.sleep(min(max(early, 0), timeout))
         if early > timeout:

@@ -40,8 +40,7 @@ def run(args: argparse.Namespace) -> int:
     network = Network(args.port, store.folder)
     session = Session(store, table=table, weights=args.weights, record=args.record)
     with running(session, network) as site:
-        camera = args.camera or session.memory.setup.camera
-        session.start(camera, afresh=args.new, patient=not args.camera and camera is not None)
+        session.start(args.camera, afresh=args.new)
         _open_to_home(site, args.lan)
         first_page = "/" if args.table and args.camera else "/host"
         serve_until_stopped(site, None if args.no_browser else first_page)

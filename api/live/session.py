@@ -2,23 +2,22 @@
 
 import threading
 from collections.abc import Sequence
-from functools import cached_property
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from upcard.api.live.bookmark import read_bookmark
 from upcard.api.live.broadcast import Broadcast
+from upcard.api.live.camera import NO_PICTURE_YET, Camera
 from upcard.api.live.setup import Memory, Table
 from upcard.api.live.state import StateEncoder, Surroundings
+from upcard.api.live.teaching import Pupil
 from upcard.api.live.writer import Writer, rehearse
 from upcard.api.store import Store
 from upcard.engine.errors import UpcardError
 from upcard.engine.events import ChipsChanged, Event, PlayerJoined, RulesChanged, Undone
 from upcard.vision.capture import is_film, open_source
-
-if TYPE_CHECKING:
-    from upcard.api.live.lookout import Lookout
-    from upcard.vision.recogniser import Recogniser
+from upcard.vision.sight import Picture
+from upcard.vision.watcher import Watcher
 
 STOP_CAMERA_WITHIN = 0.7  # seconds
 
@@ -35,48 +34,48 @@ class Session:
     ) -> None:
         self.store = store
         self.memory = Memory(store.folder, table, record)
+        self.pupil = Pupil(store.folder, weights)
         self.broadcast = Broadcast()
         self.writer = Writer(store, self.publish)
-        self.lookout: Lookout | None = None
+        self.camera: Camera | None = None
+        self.camera_lock = threading.Lock()
         self.guest_url: str | None = None
-        self.camera_lock = threading.RLock()
-        self._weights = weights
         self._demo = demo
         self._encoder = StateEncoder()
+        if weights:
+            self.pupil.recogniser()  # a file that will not load is reported now, not when a camera is chosen
         self.publish()
 
-    @cached_property
-    def recogniser(self) -> "Recogniser":
-        from upcard.vision.recogniser import Recogniser  # a night with no camera never loads the model
-
-        return Recogniser(weights=self._weights)
-
-    def start(self, camera: str | None, *, afresh: bool = False, patient: bool = False) -> None:
-        """Open the night, then the camera. A camera that does not answer leaves no empty night behind."""
+    def start(self, camera_name: str | None = None, *, afresh: bool = False) -> None:
+        """Open the night and the camera. Last week's camera is waited for; one named now has to answer."""
         table = self.memory.lent
         opening = table.opening_events() if table and table.players else None
         if not afresh:
             self.writer.resume(opening)
-        lookout = self._new_lookout(camera, patient) if camera else None
+        name = camera_name or self.memory.setup.camera
+        camera = self._new_camera(name, patient=not camera_name) if name else None
         if opening and self.writer.current.id is None:
             self.writer.begin(opening)
-        self._use(lookout)
+        self._use(camera)
 
     def publish(self) -> None:
         with self.writer.reading() as night:
-            lookout, current = self.lookout, self.writer.current
-            camera, trouble = (lookout.state, lookout.trouble) if lookout else ("none", None)
-            surroundings = Surroundings(current.id, camera, trouble, self.guest_url, self._demo)
+            current, camera = self.writer.current, self.camera
+            state, trouble = (camera.state, camera.trouble) if camera else ("none", None)
+            surroundings = Surroundings(current.id, state, trouble, self.guest_url, self._demo)
             self.broadcast.publish(self._encoder.encode(night, current.view, surroundings))
 
     def act(self, events: Sequence[Event], night_id: str | None = None) -> None:
-        """Log what the host did. Changes to the rules, chips and people carry over to the next night."""
-        self.writer.apply(events, night_id)
-        if any(isinstance(event, RulesChanged | ChipsChanged | PlayerJoined | Undone) for event in events):
-            self.memory.change_table(lambda table: table.as_played(self.writer.current.view))
+        """Log what the host did. The latest night's rules, chips and people carry over to the next."""
+        current = self.writer.apply(events, night_id)
+        changes_table = any(isinstance(event, RulesChanged | ChipsChanged | PlayerJoined | Undone) for event in events)
+        if changes_table and current.id in self.store.ids()[:1]:
+            self.memory.change_table(lambda table: table.as_played(current.view))
 
     def set_table(self, table: Table) -> None:
-        rehearse(table.model_copy(update={"players": [], "first_dealer": None}).opening_events())
+        # Each is tried alone: a night may have seen more people than a table seats at once.
+        for players in [[], *([guest] for guest in table.players)]:
+            rehearse(table.model_copy(update={"players": players, "first_dealer": None}).opening_events())
         self.memory.change_table(lambda _: table)
 
     def begin_night(self) -> None:
@@ -84,31 +83,42 @@ class Session:
             raise UpcardError("Add a player first.")
         self.writer.begin(self.memory.table.opening_events())
 
-    def choose_camera(self, camera: str | None) -> None:
+    def choose_camera(self, name: str | None) -> None:
         """Use this camera, or none. One that does not answer leaves the old one in use."""
         with self.camera_lock:
-            if camera != (self.lookout and self.lookout.camera):
-                self._use(self._new_lookout(camera, patient=False) if camera else None)
-            self.memory.remember(camera=camera)
+            if name != (self.camera and self.camera.name):
+                self._use(self._new_camera(name, patient=False) if name else None)
+            self.memory.remember(camera=name)
+
+    def newest_picture(self) -> Picture:
+        if (picture := self._camera().picture) is None:
+            raise UpcardError(NO_PICTURE_YET)
+        return picture
+
+    def watcher(self) -> AbstractContextManager[Watcher]:
+        return self._camera().watcher()
 
     def close(self) -> None:
         self.broadcast.close()
-        if self.lookout:
-            self.lookout.stop(STOP_CAMERA_WITHIN)
+        if self.camera:
+            self.camera.stop(STOP_CAMERA_WITHIN)
         self.writer.close()
 
-    def _use(self, lookout: "Lookout | None") -> None:
-        if self.lookout:
-            self.lookout.stop()
-        self.lookout = lookout
-        if lookout:
-            lookout.start()
+    def _camera(self) -> Camera:
+        if (camera := self.camera) is None:
+            raise UpcardError("No camera has been chosen.")
+        return camera
+
+    def _new_camera(self, name: str, patient: bool) -> Camera:
+        recogniser, album = self.pupil.recogniser(), self.writer.current.album
+        start = read_bookmark(album.folder, name) if album and is_film(name) else 0
+        source = open_source(name, patient=patient, start=start)
+        return Camera(name, source, recogniser, self.writer, self.memory, self.publish)
+
+    def _use(self, camera: Camera | None) -> None:
+        if self.camera:
+            self.camera.stop()
+        self.camera = camera
+        if camera:
+            camera.start()
         self.publish()
-
-    def _new_lookout(self, camera: str, patient: bool) -> "Lookout":
-        from upcard.api.live.lookout import Lookout
-
-        album = self.writer.current.album
-        start = read_bookmark(album.folder, camera) if album and is_film(camera) else 0
-        source = open_source(camera, patient=patient, start=start)
-        return Lookout(camera, source, self.recogniser, self.writer, self.memory, self.publish)

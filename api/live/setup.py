@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from upcard.api.live.files import write_whole
 from upcard.api.table_file import Player, TableFile
@@ -16,13 +16,14 @@ from upcard.engine.errors import UpcardError
 from upcard.engine.events import DealPassed, Event
 from upcard.engine.money import MAX_AMOUNT, json_number, read_amount
 from upcard.engine.rules import Rules
+from upcard.engine.table import tidy_name
 from upcard.engine.view import NightView
 from upcard.vision.layout import Layout, Seat
 
 FORMAT = 1
 
 Text = Annotated[str, StringConstraints(max_length=200)]
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200), AfterValidator(tidy_name)]
 Amount = Annotated[float, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 Position = tuple[Annotated[float, Field(ge=0, le=1)], Annotated[float, Field(ge=0, le=1)]]
 Settings = dict[Text, bool | int | float | Text]
@@ -45,7 +46,6 @@ class Table(Model):
     players: list[Guest] = Field(default=[], max_length=100)
     dealer_at: Position | None = None
     first_dealer: Name | None = Field(default=None, description="A player's name; null for someone not playing.")
-    deals_from_own_seat: bool = Field(default=False, description="A player who deals does not move to `dealer_at`.")
     rules: Settings = Field(default={}, description="Settings as a table file spells them.")
     chips: dict[Name, Amount] = Field(default={}, max_length=20, description="Value by colour; empty for beans.")
 
@@ -65,40 +65,29 @@ class Table(Model):
         first_deal = [DealPassed(player=self.first_dealer)] if self.first_dealer else []
         return [replace(event, source="typed") for event in (*self.to_file().opening_events(), *first_deal)]
 
-    def layout(self, view: NightView) -> Layout | None:
-        """The places of those now playing, from the dealer's left; None until the dealer's is known."""
+    def layout(self, view: NightView | None = None) -> Layout | None:
+        """The places of those still in the night, or without one of everyone. None until some are marked."""
         guests = {guest.name: guest for guest in self.players}
-        order = list(view.players)
-        dealer_at = self.dealer_at
-        if dealer := self._seated_dealer(view):
-            dealer_at = dealer.cards_at
-            after = [standing.name for standing in order].index(dealer.name) + 1
-            order = order[after:] + order[:after]
-        playing = [guests[each.name] for each in order if each.status == "playing" and each.name in guests]
-        seats = tuple(Seat(guest.name, guest.cards_at, guest.bet_at) for guest in playing if guest.cards_at)
-        return Layout(dealer_at, seats, view.chips) if dealer_at else None
+        names = [standing.name for standing in view.players if standing.status != "left"] if view else guests
+        present = [guests[name] for name in names if name in guests]
+        seats = tuple(Seat(guest.name, guest.cards_at, guest.bet_at) for guest in present if guest.cards_at)
+        return Layout(self.dealer_at, seats, view.chips if view else {}) if self.dealer_at and seats else None
 
-    def placed(self, layout: Layout, view: NightView | None = None) -> Self:
+    def placed(self, layout: Layout) -> Self:
         """This table with the layout's positions."""
         places = {
             seat.player: {"cards_at": _inside(seat.cards_at), "bet_at": seat.bet_at and _inside(seat.bet_at)}
             for seat in layout.seats
         }
-        dealer_at: Position | None = _inside(layout.dealer_at)
-        if view and (dealer := self._seated_dealer(view)):
-            places[dealer.name], dealer_at = {"cards_at": dealer_at}, self.dealer_at
         players = [guest.model_copy(update=places.get(guest.name)) for guest in self.players]
-        return self.model_copy(update={"players": players, "dealer_at": dealer_at})
+        return self.model_copy(update={"players": players, "dealer_at": _inside(layout.dealer_at)})
 
     def as_played(self, view: NightView) -> Self:
         """This table with the night's rules, chips and late joiners."""
         known = {guest.name: guest for guest in self.players}
         players = [known.get(one.name) or Guest(name=one.name, stack=float(one.bought_in)) for one in view.players]
-        return self.model_copy(update={"players": players, "rules": as_json(view.rules), "chips": as_json(view.chips)})
-
-    def _seated_dealer(self, view: NightView) -> Guest | None:
-        seated = (guest for guest in self.players if guest.name == view.dealer and guest.cards_at)
-        return next(seated, None) if self.deals_from_own_seat else None
+        played = {"players": players, "rules": as_json(view.rules), "chips": as_json(view.chips)}
+        return self.model_copy(update=played)
 
 
 def _inside(point: Position) -> Position:
@@ -151,5 +140,5 @@ def _read(path: Path) -> Setup:
         return Setup.model_validate(stored)
     except OSError as error:
         raise UpcardError(f"{path} cannot be read: {error.strerror}.") from error
-    except (ValueError, TypeError, KeyError, ValidationError) as error:
+    except (ValueError, TypeError, KeyError) as error:
         raise UpcardError(f"{path} is damaged: delete it and set up again (no night is kept in it).") from error

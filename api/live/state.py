@@ -10,7 +10,7 @@ from upcard.engine.codec import as_json
 from upcard.engine.night import Night
 from upcard.engine.view import Lesson, NightView
 
-CameraState = Literal["none", "waiting", "live", "lost", "ended"]
+CameraState = Literal["none", "waiting", "live", "paused", "lost", "ended"]
 
 
 @dataclass(frozen=True, slots=True)

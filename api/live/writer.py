@@ -37,7 +37,7 @@ class Writer:
         with self._lock:
             yield self._stored.night if self._stored else Night()
 
-    def apply(self, events: Sequence[Event], night_id: str | None = None) -> None:
+    def apply(self, events: Sequence[Event], night_id: str | None = None) -> Current:
         """Log all of the events or none. Given a `night_id`, they are refused if another night has been opened."""
         with self._lock:
             if self._stored is None:
@@ -46,6 +46,11 @@ class Writer:
                 raise UpcardError("That was meant for another night.")
             self._stored.apply(*events)
             self._take_stock()
+            return self.current
+
+    def logged_since(self, version: int, night_id: str) -> Sequence[Event]:
+        with self._lock:
+            return self._stored.night.log[version:] if self._stored and self._stored.id == night_id else ()
 
     def resume(self, opening: Sequence[Event] | None = None) -> None:
         """Carry on with the unfinished night, if there is one. Given an opening, only if that night began with it."""

@@ -12,8 +12,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from upcard.api.live.files import write_whole
 
 MAX_JSON_BYTES = 64 * 1024
-MAX_PICTURE_BYTES = 40 * 1024 * 1024  # above a 48-megapixel JPEG
-PICTURE_ROUTES = ("/api/camera/frames", "/api/tally/photo")
+MAX_PICTURE_BYTES = {
+    "/api/camera/frames": 8 * 1024 * 1024,
+    "/api/tally/photo": 40 * 1024 * 1024,  # above a 48-megapixel JPEG
+}
 SHORTEST_TOKEN = 16
 NEEDS_TOKEN = "This needs the host's token."
 
@@ -43,8 +45,7 @@ class Guard:
     def __init__(self, app: ASGIApp, token: str, is_ours: Callable[[str], bool]) -> None:
         self._token = token
         self._is_ours = is_ours
-        self._for_json = RequestBodyLimitMiddleware(app, MAX_JSON_BYTES)
-        self._for_pictures = RequestBodyLimitMiddleware(app, MAX_PICTURE_BYTES)
+        self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -56,9 +57,8 @@ class Guard:
                 headers.setdefault("cache-control", "no-cache")
             await send(message)
 
-        app = self._for_pictures if scope.get("path") in PICTURE_ROUTES else self._for_json
-        refusal = self._refusal(scope) if scope["type"] == "http" else None
-        await (refusal or app)(scope, receive, send_with_headers)
+        app = RequestBodyLimitMiddleware(self._app, MAX_PICTURE_BYTES.get(scope["path"], MAX_JSON_BYTES))
+        await (self._refusal(scope) or app)(scope, receive, send_with_headers)
 
     def _refusal(self, scope: Scope) -> JSONResponse | None:
         headers = Headers(scope=scope)

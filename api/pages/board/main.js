@@ -50,7 +50,7 @@ function render(state) {
   show.seats(seats);
   show.interlude(state.finished ? { players, bank, rounds_played } : null);
   show.standings(players, costliestEach(state.lessons));
-  show.chart(state.history);
+  show.chart(rounds_played ? state.history : []);
   show.corner(state.guest_url, state.adjustments.slice(-2));
   show.rules(state.night ? state.house_rules : []);
   speak(calls, state.night);

@@ -11,10 +11,15 @@ import { roundEditor } from "./round.js";
 import { button } from "./sheet.js";
 import { act, store, watch } from "./store.js";
 
-const hasCamera = ({ camera }) => ["waiting", "live"].includes(camera);
+const hasCamera = ({ camera }) => ["waiting", "live", "paused"].includes(camera);
 
-function drawWarnings(camera, trouble, unplaced) {
+/** A night's id starts with its date. */
+const daysSince = (night) => Math.floor((Date.now() - new Date(`${night.slice(0, 10)}T00:00`)) / 86_400_000);
+
+function drawWarnings(camera, trouble, unplaced, daysOld) {
   return [
+    daysOld > 1 &&
+      h(".notice.stack", `This night began ${daysOld} days ago, and was never ended.`, h("a.button.primary", { href: "#welcome" }, "Begin tonight's")),
     trouble && h("p.notice.foul", trouble),
     camera === "lost" && h("p.notice.foul", "The camera has dropped out. Upcard keeps trying; until then, tap the cards in."),
     unplaced.length > 0 &&
@@ -62,16 +67,18 @@ export function playPage(signal) {
   const picture = livePicture(signal, { marks: true });
   let wantsKeys = false;
   let due;
+  const firstRound = store.state.round.number;
   const keysSwitch = button("Tap cards in", () => ((wantsKeys = !wantsKeys), update(store.state)));
   const endRound = button("End round", () => act({ type: "round_closed", round: store.state.round.number }));
   const lastRound = h("a.button", "Last round");
   const table = h(".stack.hands-column", parts.status, editor.element, h(".row", endRound, lastRound, keysSwitch));
 
   function update(state) {
+    if (!state.night) return;
     const { round, last_round, finished } = state;
     const keys = !finished && (wantsKeys || !hasCamera(state));
     const recent = recentCalls(state);
-    showWarnings(state.camera, state.trouble, unplaced(state));
+    showWarnings(state.camera, state.trouble, unplaced(state), finished || round.number > firstRound ? 0 : daysSince(state.night));
     showNotices(recent, round.number);
     earlier.update(state.questions.filter((call) => !recent.some((shown) => shown.round === call.round)), round.number);
     showEnding(finished && state);

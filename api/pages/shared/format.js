@@ -40,6 +40,7 @@ export const CAMERA_STATES = {
   none: "",
   waiting: "Waiting for the camera",
   live: "Camera watching",
+  paused: "Camera paused",
   lost: "Camera lost: reconnecting",
   ended: "The film has ended",
 };

@@ -37,7 +37,7 @@ def setup_view(site: Site) -> SetupView:
     return SetupView(
         table=table.model_copy(update={"rules": as_json(Rules().changed(table.rules))}),
         presets=as_json(PRESETS),
-        camera=describe(session.lookout.camera) if session.lookout else None,
+        camera=describe(session.camera.name) if session.camera else None,
         open_to_home=site.network.guest_url is not None,
         record=session.memory.record,
         has_played=bool(session.store.ids()),

@@ -1,26 +1,24 @@
 // The last look before play: whether the camera can see well enough, and who may connect.
 
-import { call } from "../../shared/api.js";
 import { h, region } from "../../shared/dom.js";
-import { capital, listed } from "../../shared/format.js";
-import { livePicture, poll } from "../live.js";
+import { listed } from "../../shared/format.js";
+import { livePicture } from "../live.js";
 import { sharing } from "../sharing.js";
 import { store } from "../store.js";
-
-const CHECK_EVERY_MS = 2_000;
+import { followSight } from "./sight.js";
 
 function sightCheck(signal) {
   const verdict = h(".stack", { role: "status" }, h("p.notice", "Looking…"));
-  const show = region(verdict, (problems) =>
-    problems.length ? problems.map((problem) => h("p.notice.question", capital(problem))) : h("p.notice.ready", "✓ Ready"),
-  );
-  poll(signal, verdict, CHECK_EVERY_MS, () =>
-    call("GET", "/api/camera/check").then(
-      ({ problems }) => show(problems),
-      (error) => show([error.message]),
-    ),
-  );
-  return [h("p.muted", "Lay a card face up at each seat, and a small stack of chips. Clear them before you start."), verdict, livePicture(signal, { marks: true })];
+  const show = region(verdict, (problems, stacks) => [
+    problems.length ? problems.map((problem) => h("p.notice.question", problem)) : h("p.notice.ready", "✓ Ready"),
+    stacks && h("p", stacks),
+  ]);
+  followSight(signal, verdict, ({ problems, stacks }) => show(problems, stacks), (problem) => show([problem]));
+  return [
+    h("p.muted", "Lay a card face up at each seat, and a short stack of chips. Clear the cards before you go on."),
+    verdict,
+    livePicture(signal, { marks: true }),
+  ];
 }
 
 export function checkStep(signal, tonight) {

@@ -4,11 +4,12 @@ import { chip } from "../../shared/cards.js";
 import { fill, h } from "../../shared/dom.js";
 import { button, numberInput, toggle } from "../sheet.js";
 import { saveTable, send, store } from "../store.js";
+import { showChips } from "./show-chips.js";
 
 const USUAL = { red: 5, blue: 10, green: 25 };
 const COLOURS = ["white", "red", "blue", "green", "black", "yellow", "orange", "purple"];
 
-export function chipsStep(_signal, tonight) {
+export function chipsStep(signal, tonight) {
   const before = tonight ? store.state.chips : store.setup.table.chips;
   const rows = h(".stack");
   let beans = !Object.keys(before).length && (tonight || store.setup.has_played);
@@ -26,11 +27,20 @@ export function chipsStep(_signal, tonight) {
     return name;
   }
 
+  /** The host has said what a chip in the picture is worth. */
+  function setValue(colour, value) {
+    const row = [...rows.children].find((each) => each.entry()[0] === colour);
+    if (row) row.children[2].value = value;
+    else addRow(colour, value);
+  }
+
+  const entered = () => Object.fromEntries([...rows.children].map((row) => row.entry()));
   const list = h(
     "fieldset.stack",
     rows,
     h("datalist", { id: "colours" }, COLOURS.map((value) => h("option", { value }))),
     h(".row", button("Add a colour", () => addRow().focus())),
+    store.setup.camera && showChips(signal, entered, setValue),
   );
   const useBeans = (on) => (beans = list.hidden = list.disabled = on);
   useBeans(beans);

@@ -2,14 +2,12 @@
 
 import { call } from "../../shared/api.js";
 import { fill, h } from "../../shared/dom.js";
-import { at, livePicture } from "../live.js";
-import { button, toggle } from "../sheet.js";
+import { at, inside, livePicture, pointIn } from "../live.js";
+import { button } from "../sheet.js";
 import { saveTable, store } from "../store.js";
 
 const NUDGE = 0.01;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
-const inside = (point) => point.map((part) => Number(Math.min(Math.max(part, 0), 1).toFixed(4)));
 
 /** Each spot is a field of the table, with the words that ask for it. */
 function spotsOf(table) {
@@ -22,23 +20,20 @@ function spotsOf(table) {
   ];
 }
 
-export function seatsStep(signal) {
+export function seatsStep(signal, tonight) {
   let table = structuredClone(store.setup.table);
+  const isNew = ({ name }) => tonight && !table.players.some((guest) => guest.name === name);
+  table.players.push(...store.state.players.filter(isNew).map(({ name }) => ({ name })));
   const picture = livePicture(signal);
   const pins = picture.appendChild(h(".pins"));
   const prompt = h("p.prompt", { role: "status" });
   const nextSpot = () => spotsOf(table).find(({ holder, key }) => !holder[key]);
 
-  function pointOf({ clientX, clientY }) {
-    const box = picture.getBoundingClientRect();
-    return inside([(clientX - box.left) / box.width, (clientY - box.top) / box.height]);
-  }
-
   function drawPin({ holder, key, label }) {
     const pin = h(`button.pin.${key}`, { type: "button", style: at(holder[key]), "aria-label": label }, h("span", key === "bet_at" ? "bet" : label));
     const move = (point) => Object.assign(pin.style, at((holder[key] = point)));
     pin.onpointerdown = (event) => pin.setPointerCapture(event.pointerId);
-    pin.onpointermove = (event) => pin.hasPointerCapture(event.pointerId) && move(pointOf(event));
+    pin.onpointermove = (event) => pin.hasPointerCapture(event.pointerId) && move(pointIn(picture, event));
     pin.onkeydown = (event) => {
       if (!ARROWS[event.key]) return;
       event.preventDefault();
@@ -63,7 +58,7 @@ export function seatsStep(signal) {
   }
 
   async function suggest() {
-    table = { ...(await call("GET", "/api/camera/suggestion")), deals_from_own_seat: table.deals_from_own_seat };
+    table = await call("GET", "/api/camera/suggestion");
     draw();
   }
 
@@ -73,15 +68,14 @@ export function seatsStep(signal) {
   }
 
   const byKeys = button("Place with arrow keys", () => place([0.5, 0.5]), "wide-only");
-  pins.onclick = (event) => event.target === pins && place(pointOf(event));
+  pins.onclick = (event) => event.target === pins && place(pointIn(picture, event));
   draw();
   return {
     element: [
       prompt,
       picture,
-      h(".row", button("Find them from a practice deal", suggest), button("Start again", clear), byKeys),
-      h("p.muted", "For a practice deal, give each seat one card and one chip, and the dealer an up card and a face-down card."),
-      toggle("Players deal from their own seat", table.deals_from_own_seat, (on) => (table.deals_from_own_seat = on), "Otherwise the dealer's cards always go on the dealer's spot."),
+      h(".row", !tonight && button("Find them from a practice deal", suggest), button("Start again", clear), byKeys),
+      !tonight && h("p.muted", "For a practice deal, give each seat one card and one chip, and the dealer an up card and a face-down card."),
     ],
     save: () => saveTable(table),
   };

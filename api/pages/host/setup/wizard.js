@@ -4,6 +4,7 @@
 import { call } from "../../shared/api.js";
 import { h } from "../../shared/dom.js";
 import { listed } from "../../shared/format.js";
+import { pauseCamera } from "../live.js";
 import { attempt, button } from "../sheet.js";
 import { receive, store } from "../store.js";
 import { cameraStep } from "./camera.js";
@@ -22,7 +23,11 @@ const STEPS = {
   chips: { title: "What are the chips worth?", step: chipsStep },
   check: { title: "Ready to play?", step: checkStep },
 };
-const DURING_A_NIGHT = { ...STEPS, check: { title: "Sight check", step: checkStep }, deck: { title: "Deck check", step: deckStep } };
+const DURING_A_NIGHT = {
+  ...STEPS,
+  check: { title: "Sight check", step: checkStep, pauses: true },
+  deck: { title: "Deck check", step: deckStep, pauses: true },
+};
 
 const stepNames = () => Object.keys(STEPS).filter((name) => store.setup.camera || !STEPS[name].needsCamera);
 
@@ -47,6 +52,7 @@ function frame(eyebrow, title, { element, save }, back, label, onward) {
 
 export function wizardPage(signal, asked) {
   const names = stepNames();
+  if (store.state.night) pauseCamera(signal);
   const index = Math.max(names.indexOf(asked), 0);
   const { title, step } = STEPS[names[index]];
   const isLast = index === names.length - 1;
@@ -56,8 +62,9 @@ export function wizardPage(signal, asked) {
 }
 
 export function stepPage(signal, name) {
-  const { title, step } = DURING_A_NIGHT[name] ?? DURING_A_NIGHT.rules;
-  return frame(null, title, step(signal, true), "#table", "Done", () => (location.hash = "#play"));
+  const { title, step, pauses } = DURING_A_NIGHT[name] ?? DURING_A_NIGHT.rules;
+  if (pauses) pauseCamera(signal);
+  return frame(pauses && "Play is not followed until you are done", title, step(signal, true), "#table", "Done", () => (location.hash = "#play"));
 }
 
 export function welcomePage() {

@@ -1,0 +1,107 @@
+"""Choosing a camera, feeding it from a phone, and seeing what it sees."""
+
+import base64
+from typing import Annotated
+
+import cv2
+from fastapi import Body, Query, Response
+from pydantic import BaseModel, Field
+
+from upcard.api.live.setup import Model, Table
+from upcard.api.web.context import JpegResponse, TheSession, TheSite, host_router
+from upcard.api.web.routes.setup import SetupView, Switch, setup_view
+from upcard.api.web.wire import json_response, model_of
+from upcard.engine.codec import as_json
+from upcard.engine.errors import UpcardError
+from upcard.vision import capture
+from upcard.vision.pictures import decode_picture
+from upcard.vision.sight import Picture
+from upcard.vision.watcher import Mark
+
+WEBCAMS_TRIED = 6  # some systems give each webcam two numbers
+PREVIEW_WIDTH = 320
+MAX_FRAME_PIXELS = 13_000_000  # above 4K
+
+PictureBody = Annotated[bytes, Body(media_type="application/octet-stream")]
+
+router = host_router("Camera")
+
+
+class Webcam(BaseModel):
+    source: str
+    name: str
+    preview: str = Field(description="A small JPEG, as a data URL.")
+
+
+class CameraChoice(Model):
+    source: str | None = Field(max_length=2000, description="A webcam's number, a stream's URL, `phone`, or null.")
+
+
+@router.get("/cameras")
+def list_webcams(session: TheSession) -> list[Webcam]:
+    """The webcams of this computer. Each is switched on for a moment."""
+    webcams = []
+    with session.camera_lock:
+        camera = session.camera
+        for source in map(str, range(WEBCAMS_TRIED)):
+            picture = camera.picture if camera and camera.name == source else capture.peek_webcam(int(source))
+            if picture is not None:
+                preview = "data:image/jpeg;base64," + base64.b64encode(_jpeg(picture, PREVIEW_WIDTH)).decode()
+                webcams.append(Webcam(source=source, name=capture.describe(source), preview=preview))
+    return webcams
+
+
+@router.put("/camera")
+def choose_camera(site: TheSite, choice: CameraChoice) -> SetupView:
+    """Use this camera from now on, and next week."""
+    source = choice.source and choice.source.strip()
+    if source and capture.is_film(source):
+        raise UpcardError("Give a webcam's number, a stream's URL or 'phone'. A video file needs --camera.")
+    site.session.choose_camera(source or None)
+    return setup_view(site)
+
+
+@router.put("/camera/pause", status_code=204)
+def pause_camera(session: TheSession, switch: Switch) -> None:
+    """Keep what lies on the table out of the night, as during a deck check. Unless repeated, it lapses in 8 seconds."""
+    if camera := session.camera:
+        camera.pause(switch.on)
+
+
+@router.post("/camera/frames", status_code=204)
+def post_frame(session: TheSession, frame: PictureBody) -> None:
+    """One frame, as a JPEG, when the camera is `phone`."""
+    camera = session.camera
+    if not (camera and camera.name == capture.PHONE and isinstance(camera.source, capture.PushedSource)):
+        raise UpcardError("Choose 'A phone' as the camera on the host's console.")
+    camera.source.push(decode_picture(frame, MAX_FRAME_PIXELS))
+
+
+@router.get("/camera/picture", response_class=JpegResponse)
+def get_live_picture(session: TheSession, width: Annotated[int, Query(ge=64, le=3840)] = 1280) -> Response:
+    """The newest frame."""
+    return JpegResponse(_jpeg(session.newest_picture(), width), headers={"cache-control": "no-store"})
+
+
+@router.get("/camera/marks", response_model=list[model_of(Mark)])  # type: ignore[misc]
+def get_marks(session: TheSession) -> Response:
+    """The cards and chips that the camera is following, placed by fractions of the picture's width and height."""
+    with session.watcher() as watcher:
+        return json_response(as_json(watcher.marks()))
+
+
+@router.get("/camera/suggestion")
+def suggest_seats(session: TheSession) -> Table:
+    """The table of the set-up, with its positions found from a practice deal. Nothing is saved."""
+    table = session.memory.table
+    with session.watcher() as watcher:
+        layout = watcher.suggest_layout([guest.name for guest in table.players])
+    if layout is None:
+        raise UpcardError("No practice deal shows: deal one card to each player and two to the dealer, or tap instead.")
+    return table.placed(layout)
+
+
+def _jpeg(picture: Picture, width: int) -> bytes:
+    scale = min(width / picture.shape[1], 1)
+    size = round(picture.shape[1] * scale), max(round(picture.shape[0] * scale), 1)
+    return cv2.imencode(".jpg", cv2.resize(picture, size), [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()

@@ -1,0 +1,133 @@
+"""Asking the recogniser: the sight check, the deck check, teaching it, and counting piles."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from fastapi import Query
+from pydantic import BaseModel, Field
+
+from upcard.api.live.setup import Model, Name, Position, Text
+from upcard.api.web.context import TheSession, host_router
+from upcard.api.web.routes.camera import PictureBody
+from upcard.engine.cards import read_card
+from upcard.engine.events import PileCounted
+from upcard.vision.deck_check import check_deck
+from upcard.vision.pictures import decode_picture
+from upcard.vision.sight import Picture, Point
+from upcard.vision.sight_check import check_sight, stack_advice
+from upcard.vision.tally import Pile, count_pile
+
+MAX_PHOTO_PIXELS = 65_000_000
+
+router = host_router("Checks and counts")
+
+
+class CardInSight(BaseModel):
+    card: str
+    at: Point = Field(description="Its corner, in fractions of the picture's width and height.")
+    suspect: bool = Field(description="Read badly, or seen more often than the decks hold it.")
+
+
+class ChipInSight(BaseModel):
+    colour: str
+    at: Point
+
+
+class SightReport(BaseModel):
+    problems: list[str] = Field(description="What to mend, the worst first. None means ready.")
+    stacks: str = Field(description="Whether stacked chips can be counted from here.")
+    deck: list[str] = Field(description="What is missing, doubled or read badly, if the whole deck is spread out.")
+    cards: list[CardInSight]
+    chips: list[ChipInSight]
+    taught_cards: int
+    taught_chips: int
+
+
+class ChipLesson(Model):
+    at: Position
+    colour: Name
+
+
+class CardLesson(Model):
+    at: Position
+    card: Text = Field(examples=["QH"])
+
+
+class Count(BaseModel):
+    player: str | None
+    value: float | None = Field(description="Null if the chips cannot be counted for sure.")
+    chips: dict[str, int]
+
+
+@router.get("/camera/sight")
+def check_camera(session: TheSession, decks: Annotated[int, Query(ge=1, le=8)] = 1) -> SightReport:
+    """Read the newest frame afresh."""
+    picture, recogniser = session.newest_picture(), session.pupil.recogniser()
+    height, width = picture.shape[:2]
+    sight = recogniser.read(picture)
+    deck = check_deck(sight.cards, decks)
+    suspects = (*deck.doubled, *deck.doubtful)
+
+    def placed(at: Point) -> Point:
+        return round(at[0] / width, 3), round(at[1] / height, 3)
+
+    return SightReport(
+        problems=check_sight(picture, sight, session.memory.table.layout()),
+        stacks=stack_advice(sight),
+        deck=deck.sentences(),
+        cards=[CardInSight(card=str(s.card), at=placed(s.corners[0].at), suspect=s in suspects) for s in sight.cards],
+        chips=[ChipInSight(colour=stack.colours[0], at=placed(stack.at)) for stack in sight.chips],
+        taught_cards=len(recogniser.lessons.cards),
+        taught_chips=len(recogniser.lessons.chips),
+    )
+
+
+@router.post("/lessons/chips", status_code=204)
+def teach_chip(session: TheSession, lesson: ChipLesson) -> None:
+    """Chips that look like the one at this place are this colour from now on."""
+    picture = session.newest_picture()
+    with session.pupil.lesson() as recogniser:
+        recogniser.teach_chip(picture, _pixels(lesson.at, picture), lesson.colour)
+
+
+@router.post("/lessons/cards", status_code=204)
+def teach_card(session: TheSession, lesson: CardLesson) -> None:
+    """Print like that of the corner at this place is this rank and suit from now on."""
+    picture = session.newest_picture()
+    with session.pupil.lesson() as recogniser:
+        recogniser.teach_card(picture, _pixels(lesson.at, picture), read_card(lesson.card))
+
+
+@router.delete("/lessons/{subject}", status_code=204)
+def forget(session: TheSession, subject: Literal["chips", "cards"]) -> None:
+    """Forget all that was taught about chips, or about cards."""
+    with session.pupil.lesson() as recogniser:
+        lessons = recogniser.lessons
+        recogniser.lessons = replace(lessons, chips=()) if subject == "chips" else replace(lessons, cards=())
+
+
+@router.post("/tally")
+def count_piles(session: TheSession) -> list[Count]:
+    """Count each player's pile from the camera, and log the counts that are sure."""
+    with session.watcher() as watcher:
+        piles = watcher.piles()
+    sure = {name: pile.value for name, pile in piles.items() if pile.value is not None}
+    session.act([PileCounted(source="camera", player=name, amount=value) for name, value in sure.items()])
+    return [_count(name, pile) for name, pile in piles.items()]
+
+
+@router.post("/tally/photo")
+def count_photo(session: TheSession, photo: PictureBody) -> Count:
+    """Count the chips in a close-up. Nothing is logged: send `pile_counted` for that."""
+    picture, chips = decode_picture(photo, MAX_PHOTO_PIXELS), session.writer.current.view.chips
+    recogniser = session.pupil.recogniser()
+    recogniser.expect_colours(chips)
+    return _count(None, count_pile(recogniser.read(picture), chips))
+
+
+def _count(player: str | None, pile: Pile) -> Count:
+    return Count(player=player, value=None if pile.value is None else float(pile.value), chips=dict(pile.chips))
+
+
+def _pixels(at: Position, picture: Picture) -> Point:
+    return at[0] * picture.shape[1], at[1] * picture.shape[0]
