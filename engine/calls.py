@@ -27,10 +27,12 @@ CODES = (
     "hole_card_exposed",
     "unread_card",
 )
+# These can be called once on each of a player's hands; the rest, once on the player.
+HAND_CODES = ("extra_card", "bad_double", "bad_split", "bad_surrender", "misdeal", "unread_card")
 
 
 def call_key(code: str, player: str | None, hand: int | None = None) -> str:
-    return f"{code}:{player or ''}:{'' if hand is None else hand}"
+    return f"{code}:{player or ''}:{hand or 0 if code in HAND_CODES else ''}"
 
 
 class Docket:

@@ -67,8 +67,7 @@ class LineReader:
             self._deal(None if word == "?" else _card(typed))
         elif word in ("allow", "dismiss"):
             code = setting_name(self._next(typed, "a call's code"), CODES, "call")
-            for hand in (None, self._hand):
-                self._add(ev.CallOverruled, call=call_key(code, player, hand), let_stand=word == "allow")
+            self._add(ev.CallOverruled, call=call_key(code, player, self._hand), let_stand=word == "allow")
         elif word == "void":
             self._add(ev.HandVoided, player=player, hand=self._hand)
         elif word in (*_UNSEEN, "assumed", "face-down"):

@@ -68,7 +68,7 @@ class Play:
         self.amount_level: Level = "question" if seat.bet and seat.bet.basis == "assumed" else "foul"
         self.bet = self._rule_on_bet()
         dealt = self._rule_on_splits(closed)
-        self.hands = [self._play(hand, split=len(dealt) > 1) for hand in dealt]
+        self.hands = [self._play(hand, split=len(dealt) > 1, is_first=hand is dealt[0]) for hand in dealt]
         self.insurance = self._rule_on_insurance()
 
     def _rule_on_bet(self) -> Fraction:
@@ -102,7 +102,7 @@ class Play:
 
     def _rule_on_splits(self, closed: bool) -> list[Hand]:
         """A bad split is undone before a card lands on it; afterwards the hands stand."""
-        seat = Seat(hands=[hand.without_jokers() for hand in self.seat.hands])
+        seat = self.seat.in_play()
         for count, new in enumerate(sorted(seat.hands[1:], key=lambda hand: hand.opened_at), 2):
             old = seat.parent_of(new)
             fault, level = self._split_fault(old, new, count)
@@ -132,9 +132,9 @@ class Play:
             return f"for {written(stake)}, but the stake must equal the bet of {written(self.bet)}", self.amount_level
         return "", "foul"
 
-    def _play(self, dealt: Hand, split: bool) -> PlayedHand:
+    def _play(self, dealt: Hand, split: bool, is_first: bool) -> PlayedHand:
         rules = self._rules
-        hand = PlayedHand(dealt, self._second_stake(dealt.decisions.get("split")), split)
+        hand = PlayedHand(dealt, self.bet if is_first else self._second_stake(dealt.decisions.get("split")), split)
         first = dealt.cards[0].card if dealt.cards else None
         hand.one_card_only = split and first is not None and first.rank == "A" and not rules.hit_split_aces
         self._rule_on_double(hand)
@@ -196,11 +196,11 @@ class Play:
         if not fault and (hand.doubled_on or not hands.is_natural(cards, split=hand.split)):
             fault = "that is only for a blackjack"
         message = f"{self.name} took even money, but {fault}: the hand stands on its cards."
-        hand.even_money = not (fault and self._docket.call("bad_insurance", self.name, message, hand=hand.number))
+        hand.even_money = not (fault and self._docket.call("bad_insurance", self.name, message))
 
     def _rule_on_insurance(self) -> Fraction:
         """Insurance is up to half the bet, and only against an ace."""
-        decision = self.seat.hands[0].decisions.get("insure")
+        decision = self.hands[0].dealt.decisions.get("insure")
         if decision is None:
             return ZERO
         half = self.bet / 2

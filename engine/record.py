@@ -44,9 +44,6 @@ class Hand:
         held = max(self.cards_before(decision), 2)
         return 2 if not decision.timed and held == len(self.cards) == 3 else held
 
-    def without_jokers(self) -> "Hand":
-        return replace(self, cards=[dealt for dealt in self.cards if dealt.card != JOKER])
-
 
 @dataclass(slots=True)
 class Seat:
@@ -70,6 +67,11 @@ class Seat:
     def dealt_face_down(self) -> bool:
         """Then nobody could watch the hand being played, so the order of its cards proves nothing."""
         return any(card.face_down for card in self.hands[0].cards[:2])
+
+    def in_play(self) -> "Seat":
+        """A copy without jokers, or hands that hold nothing."""
+        hands = [replace(hand, cards=[dealt for dealt in hand.cards if dealt.card != JOKER]) for hand in self.hands]
+        return replace(self, hands=[hand for hand in hands if hand.cards] or hands[:1])
 
     def parent_of(self, hand: Hand) -> Hand:
         parent = self.hand(hand.parent)

@@ -120,7 +120,7 @@ class _Referee:
             level=self.unfinished_level if self.closed else "foul",
             rests_on=self._if_all_in_doubt(live),
         )
-        return not upheld
+        return not upheld and dealer.revealed
 
     def _rule_on_peek(self) -> bool:
         """A dealer natural should have ended the round at once. Says whether it takes first bets only."""
@@ -157,7 +157,7 @@ class _Referee:
             dealt = "only one card" if hand.counted else "no cards"
             message = f"{play.name} was dealt {dealt}: the bet of {written(hand.stake)} goes back."
             upheld = self.docket.call("misdeal", play.name, message, hand=hand.number, level=level)
-            return Verdict("void", ZERO, "A misdeal: the bet goes back.") if upheld else None
+            return Verdict("void", ZERO, "A misdeal: the bet goes back.") if upheld or not hand.counted else None
         if not self.dealer.natural:
             level = level if hand.dealt.decisions["double"].pinned else "question"
             message = f"{play.name} doubled but was dealt no card: the extra {written(hand.second_stake)} goes back."

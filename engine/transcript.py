@@ -1,9 +1,10 @@
 """Writes a night in game notation, so that scoring it gives the same results."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from itertools import chain
 
-from upcard.engine.calls import CODES, call_key
+from upcard.engine.calls import CODES, HAND_CODES, call_key
 from upcard.engine.cards import JOKER
 from upcard.engine.events import Action
 from upcard.engine.money import written
@@ -11,7 +12,7 @@ from upcard.engine.night import Night
 from upcard.engine.record import DealtCard, Hand, Record, Seat
 from upcard.engine.rules import Rules
 
-_AT_THE_DEAL: tuple[Action, ...] = ("insure", "even-money")
+_TIMED: tuple[Action, ...] = ("insure", "even-money", "surrender", "double")
 
 
 def write_game(night: Night) -> str:
@@ -51,7 +52,7 @@ def _dealer_words(record: Record) -> Iterator[str]:
     yield from map(_card, record.dealer_cards())
     if record.is_void(None):
         yield "void"
-    yield from _overrulings(record, None, None)
+    yield from _overrulings(record, CODES, None)
 
 
 def _player_line(name: str, record: Record) -> str:
@@ -61,43 +62,42 @@ def _player_line(name: str, record: Record) -> str:
         words.append("assumed")
     if seat.dealt_face_down:
         words.append("face-down")
-    words += _hand_words(name, seat.hands[0], seat, record)
+    in_play = seat.in_play()
+    first = in_play.hands[0]
+    words += map(_card, first.cards[:1])
+    words += _hand_words(name, first, in_play, record)
+    words += ("joker" for hand in seat.hands for dealt in hand.cards if dealt.card == JOKER)
     if seat.changed_bet is not None:
         words += ["bet-now", written(seat.changed_bet)]
-    words += _overrulings(record, name, None)
+    words += _overrulings(record, (code for code in CODES if code not in HAND_CODES), name)
     if seat.paid and seat.paid.amount is not None and seat.paid.basis != "assumed" and not record.is_void(name):
         words += ["paid", written(seat.paid.amount)]
     return " ".join(words)
 
 
-def _hand_words(name: str, hand: Hand, seat: Seat, record: Record) -> list[str]:
-    """A hand and then those split from it. A split hand's first card has been written already."""
-    plain = hand.without_jokers()
-    offshoots = [other for other in seat.hands if other.number and seat.parent_of(other) is hand]
-    words = [_first_card(hand)] if not hand.number and (plain.cards or offshoots) else []
-    for other in sorted(offshoots, key=lambda other: other.opened_at):
-        words += [_first_card(other), *_decision(other, "split")]
-    # Each decision goes after the card that it followed.
-    timing: dict[Action, int] = dict.fromkeys(_AT_THE_DEAL, 2)
-    if "double" in hand.decisions:
-        timing["double"] = plain.doubled_on()
-    if "surrender" in hand.decisions:
-        timing["surrender"] = plain.cards_before(hand.decisions["surrender"])
-    for held in range(1, max(len(plain.cards), 1) + 1):
-        if held > 1:
-            words.append(_card(plain.cards[held - 1]))
-        for action, after in timing.items():
-            if action in hand.decisions and held == max(min(after, len(plain.cards)), 1):
-                words += _decision(hand, action)
-    words += ["joker" for dealt in hand.cards if dealt.card == JOKER]
+def _hand_words(name: str, hand: Hand, seat: Seat, record: Record) -> Iterator[str]:
+    """A hand from its second card on, and then the hands that were split from it."""
+    offshoots = [other for other in seat.hands[1:] if seat.parent_of(other) is hand]
+    for other in reversed(offshoots):
+        yield from (_card(other.cards[0]), *_decision(other, "split"))
+    words = [[_card(dealt)] if position else [] for position, dealt in enumerate(hand.cards)] or [[]]
+    for action in _TIMED:
+        if action in hand.decisions:
+            words[max(min(_cards_before(hand, action), len(words)), 1) - 1] += _decision(hand, action)
+    yield from chain.from_iterable(words)
     if "claim" in hand.decisions:
-        words.append("claims blackjack")
+        yield "claims blackjack"
     if record.is_void(name, hand.number) and not record.is_void(None):
-        words.append("void")
-    words += _overrulings(record, name, hand.number)
-    for other in sorted(offshoots, key=lambda other: -other.opened_at):
-        words += ["/", *_hand_words(name, other, seat, record)]
-    return words
+        yield "void"
+    yield from _overrulings(record, HAND_CODES, name, hand.number)
+    for other in offshoots:
+        yield from ("/", *_hand_words(name, other, seat, record))
+
+
+def _cards_before(hand: Hand, action: Action) -> int:
+    if action == "double":
+        return hand.doubled_on()
+    return max(hand.cards_before(hand.decisions[action]), 2) if action == "surrender" else 2
 
 
 def _decision(hand: Hand, action: Action) -> list[str]:
@@ -107,14 +107,10 @@ def _decision(hand: Hand, action: Action) -> list[str]:
     return [action, "for", written(decision.amount)]
 
 
-def _overrulings(record: Record, player: str | None, hand: int | None) -> Iterator[str]:
-    for code in CODES:
+def _overrulings(record: Record, codes: Iterable[str], player: str | None, hand: int = 0) -> Iterator[str]:
+    for code in codes:
         if (let_stand := record.overruled.get(call_key(code, player, hand))) is not None:
             yield f"{'allow' if let_stand else 'dismiss'} {code}"
-
-
-def _first_card(hand: Hand) -> str:
-    return next(map(_card, hand.without_jokers().cards), "?")
 
 
 def _card(dealt: DealtCard) -> str:
