@@ -16,7 +16,7 @@ from upcard.engine.referee import Setting, referee
 from upcard.engine.results import Call, RoundResult
 from upcard.engine.rules import Rules
 from upcard.engine.standings import standings
-from upcard.engine.view import Lesson, NightView
+from upcard.engine.view import Lesson, NightView, Standing
 
 
 class Night:
@@ -28,6 +28,7 @@ class Night:
         self._ledger = Ledger()
         self._results: dict[int, RoundResult] = {}  # closed rounds, as the rules of this release judge them
         self._open_result: RoundResult | None = None
+        self._standings: tuple[Standing, ...] | None = None
         self._questions: dict[int, tuple[Call, ...]] = {}
         self._unjudged: set[int] = set()
         for event in log:
@@ -93,14 +94,6 @@ class Night:
     def chips(self, number: int) -> Mapping[str, Fraction]:
         return self._journal.table.chips.at(number)
 
-    def try_out(self, number: int, events: Iterable[ev.RoundEvent]) -> RoundResult:
-        """How a round would end if these events were added and it closed. The night is left as it is."""
-        standing = filter(self._journal.stands, self._journal.round_events[number])
-        record = Record([*standing, *events, ev.RoundClosed(round=number)])
-        for bet in self._assumed_bets(number, "trial", record):
-            record.add(bet)
-        return referee(record, replace(self._setting(number), closed=True))
-
     def history(self) -> dict[str, list[Fraction]]:
         """Each player's gain after round 0, 1, 2 and so on."""
         gains = [self._ledger.gains_after(number) for number in range(self.round_number)]
@@ -114,6 +107,9 @@ class Night:
         table, number, rules = self._journal.table, self.round_number, self.rules
         for closed in [*self._unjudged]:
             self._judged(closed)
+        if self._standings is None:
+            usual_bets = {name: self._usual_bet(name, number) for name in table.people}
+            self._standings = standings(table, self._ledger, number, usual_bets)
         current = self.round(number)
         earlier_questions = (call for closed in sorted(self._questions) for call in self._questions[closed])
         passes_in = table.deal_passes_in(number)
@@ -122,9 +118,7 @@ class Night:
             rules=rules,
             house_rules=rules.in_words(),
             chips=table.chips.at(number),
-            players=standings(
-                table, self._ledger, number, {name: self._usual_bet(name, number) for name in table.people}
-            ),
+            players=self._standings,
             bank=-sum(self._ledger.gains_after(number - 1).values(), ZERO),
             round=current,
             last_round=self.round(number - 1) if number > 1 else None,
@@ -179,6 +173,8 @@ class Night:
         self._journal.add(event)
         self._open_result = None
         subject = self._journal.subject(event)[0] if isinstance(event, ev.Undone) else event
+        if not (isinstance(subject, ev.RoundEvent) and subject.round >= was_open == self.round_number):
+            self._standings = None
         if isinstance(subject, ev.RoundSettled):
             self._ledger.write(subject.round, subject.net)
             stale = range(subject.round + 1, self.round_number)  # what they carry may have changed
@@ -234,7 +230,7 @@ class Night:
             return judged
         return {name: written.get(name, net) if net == judged_before.get(name) else net for name, net in judged.items()}
 
-    def _assumed_bets(self, number: int, cause: str, record: Record | None = None) -> list[ev.BetPlaced]:
+    def _assumed_bets(self, number: int, cause: str) -> list[ev.BetPlaced]:
         """Whoever has cards but no bet is taken to have repeated their last one."""
         return [
             ev.BetPlaced(
@@ -245,7 +241,7 @@ class Night:
                 amount=self._usual_bet(name, number),
                 basis="assumed",
             )
-            for name, seat in (record or self._journal.records[number]).seats.items()
+            for name, seat in self._journal.records[number].seats.items()
             if seat.has_cards and (seat.bet is None or (seat.bet.source == "camera" and not seat.bet.amount))
         ]
 

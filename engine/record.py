@@ -126,7 +126,8 @@ class Record:
                 self._seat(event.player).bet = event
                 self._settle_questions(event, "bet")
             case ev.BetChanged() if self._may_set(event, "changed bet", event.player):
-                self._seat(event.player).changed_bet = event.amount
+                seat = self._seat(event.player)
+                seat.changed_bet = None if seat.bet and seat.bet.amount == event.amount else event.amount
             case ev.Paid() if self._may_set(event, "payment", event.player):
                 self._seat(event.player).paid = event
                 self._settle_questions(event, "payment")

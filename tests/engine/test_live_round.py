@@ -292,10 +292,11 @@ def test_a_double_reported_after_its_card_is_legal_unless_another_card_follows()
     assert (table.round.players[0].hands[0].stake, codes(table.round)) == (10, ["bad_double"])
 
 
-def test_trying_out_a_reading_leaves_the_night_alone():
+def test_a_bet_that_was_put_back_stays_cleared_when_the_host_corrects_it():
     table = LiveTable()
-    _, six = table.deal("Ana", "K 6")
-    table.deal(None, "10 8")
-    before = table.view
-    assert table.night.try_out(1, [ev.CardAmended(round=1, card_id=six, card=Card("9"))]).net == {"Ana": 5}
-    assert table.view == before
+    table.play("Ana", "K 9")
+    table.send(ev.BetChanged, player="Ana", amount=15)
+    assert codes(table.round) == ["bet_changed"]
+    table.send(ev.BetChanged, player="Ana", amount=10)
+    table.tap(ev.BetPlaced, player="Ana", amount=20)
+    assert table.round.calls == ()
