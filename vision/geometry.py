@@ -56,7 +56,7 @@ class Footprint:
     @classmethod
     def of_card(cls, seen: SeenCard) -> "Footprint":
         corner = max(seen.corners, key=lambda corner: corner.confidence)
-        centre = middle(corner.centre for corner in seen.corners)
+        centre = seen.at
         length = LENGTH_PER_REACH * fmean(math.dist(corner.at, centre) for corner in seen.corners)
         return cls(centre, direction(corner.bottom, corner.top), length, length * WIDTH_PER_LENGTH)
 

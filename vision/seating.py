@@ -14,7 +14,7 @@ BET = 2.6  # from its seat's cards
 def suggest_seats(
     cards: Sequence[Point], backs: Sequence[Point], chips: Sequence[Point], card_length: float
 ) -> tuple[Point, list[tuple[Point, Point | None]]] | None:
-    """The dealer's mark, then each seat's marks for cards and bet, from the dealer's left. `cards` is in dealt order."""
+    """The dealer's mark, then each seat's marks for cards and bet, from the dealer's left. `cards` is as dealt."""
     hands: list[list[Point]] = []
     for card in cards:
         hand = next((hand for hand in hands if _nearest(card, hand) < ONE_HAND * card_length), None)

@@ -33,6 +33,7 @@ class Account:
         }
         self.resumed = False  # its start is known only from the log
         self._stakes: dict[str, Stakes] = {}
+        self._stakes_trusted: set[str] = set()  # settled when play ends, before payment muddles the spots
         self._guesses: dict[tuple[str, int], Dealt] = {}
 
     def arrange(self, now: float) -> None:
@@ -51,8 +52,10 @@ class Account:
 
     def tell(self, now: float, next_deal: bool = False) -> None:
         round_, teller = self.round, self.teller
+        if round_.play_ended > now - tuning.STAKE_LAG:
+            self._stakes_trusted = set(filter(self._trusted, round_.hands))
         self._stakes = {
-            player: read_stakes(round_, player, hands, self.spots.get(player), self._trusted(player))
+            player: read_stakes(round_, player, hands, self.spots.get(player), player in self._stakes_trusted)
             for player, hands in round_.hands.items()
         }
         doubts = list(self._explain_early_leavers())
@@ -95,7 +98,7 @@ class Account:
             return (amount, "seen") if skipped else None
         clear = all(chip.sure for chip in spot.bet) and not spot.beside_winnings and not round_.joined_late
         within_limits = rules.min_bet <= amount <= rules.max_bet
-        return amount, "seen" if clear and (within_limits or self._trusted(player)) else "assumed"
+        return amount, "seen" if clear and (within_limits or player in self._stakes_trusted) else "assumed"
 
     def _repeated_bet(self, player: str) -> tuple[Fraction, ev.Basis] | None:
         """Once a bet has been told, it can only be taken back by naming another."""
@@ -155,11 +158,12 @@ class Account:
     def _tell_payments(self, now: float, next_deal: bool) -> list[Doubt]:
         """A wrong amount is told only when it is complete and certain, and nothing else can explain it."""
         round_, result = self.round, self.teller.result()
-        other_fouls = {c.player for c in result.calls if c.level == "foul" and c.code not in PAYMENT_CALLS}
+        other_fouls = {c.player for c in result.calls if c.level != "note" and c.code not in PAYMENT_CALLS}
+        owed = {player.name: player for player in result.players if player.net is not None}
         payments = {
-            owed.name: self._payment(owed, next_deal)
-            for owed in result.players
-            if owed.net is not None and owed.name in self._stakes and owed.name in self.spots
+            player: self._payment(owed[player], next_deal)
+            for player in self._stakes
+            if player in owed and player in self.spots
         }
         wrong = [
             player
@@ -170,7 +174,8 @@ class Account:
             spot = self.spots[player]
             spot.winnings = [chip for chip in spot.chips if chip.since >= round_.play_ended or self._won_early(player)]
             spot.winnings = [chip for chip in spot.winnings if chip not in spot.bet and payment.amount > 0]
-            told = payment.right or (player in wrong and self._trusted(player))
+            standing = owed[player].paid == payment.amount  # the next bet, half seen, must not lift a call
+            told = payment.right or (player in wrong and self._trusted(player)) or (standing and player in wrong)
             self.teller.paid(player, payment.amount if told and spot.bet else None)
         return [
             self._bet_doubt(player, f"The chips paid to {player} do not match")

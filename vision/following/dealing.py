@@ -178,7 +178,7 @@ class Dealing:
                 self.waiting += [track] if settled else []
             return
         if (slot := self._slot_for(track, owner, fresh)) is not None:
-            if owner is not None or not self._may_be_a_peek(track, now):
+            if owner is not None or not self._may_be_a_peek(track, fresh, now):
                 slot.track = track
         elif round_.wants_card(owner) or settled:
             last = max((card.since for card in round_.of(owner)), default=-math.inf)
@@ -203,7 +203,8 @@ class Dealing:
             return slots[0] if slots and (round_.dealer.faces or not self._back_shows(owner)) else None
         near = tuning.HEAPED * round_.card_length
         backs = [back for back, holder in round_.backs.items() if holder == owner]
-        replaced = any(math.dist(back.at, track.at) < near and _left_with(back, track) for back in backs)
+        in_place = tuning.SAME_PLACE * round_.card_length
+        replaced = any(math.dist(back.at, track.at) < in_place and _left_with(back, track) for back in backs)
         others = [*fresh, *(card.track for card in round_.of(owner) if card.track and card.face_down)]
         paired = any(
             abs(other.since - track.since) < tuning.TOGETHER and math.dist(other.at, track.at) < 2 * near
@@ -218,8 +219,10 @@ class Dealing:
     def _back_shows(self, owner: Owner) -> bool:
         return any(back.showing for back, holder in self._round.backs.items() if holder == owner)
 
-    def _may_be_a_peek(self, track: CardTrack, now: float) -> bool:
+    def _may_be_a_peek(self, track: CardTrack, fresh: Sequence[CardTrack], now: float) -> bool:
         round_ = self._round
+        if any(math.dist(other.at, track.at) < tuning.BESIDE * round_.card_length for other in fresh):
+            return False  # the dealer has drawn to it
         faces = round_.dealer.faces
         if not faces or faces[0].value not in (1, 10) or round_.first_draw < math.inf:
             return False

@@ -39,7 +39,7 @@ def _misread(card: Dealt, round_: Round, teller: Teller) -> Doubt | None:
         return None
     others = [
         ev.Answer(other.rank, (ev.CardAmended(round=round_.number, card_id=card.id, card=other),))
-        for other, share in track.readings()[1:]
+        for other, share in track.readings[1:]
         if share >= tuning.LIKELY_ANSWER
     ]
     if track.support < tuning.CERTAIN and len(round_.hand_of(card).cards) > 2:
@@ -60,7 +60,7 @@ def _unread(round_: Round) -> Iterator[Doubt]:
             for card in round_.of(owner)
             if card.track and patch.gone is not None
         )
-        if not lasted or read_later or not round_.of(None) or not round_.wants_card(owner):
+        if not lasted or read_later or not round_.of(None) or _cannot_matter(round_, owner):
             continue
         cards = round_.of(owner)
         nearest = min(cards, key=lambda card: math.dist(card.landed, patch.at), default=None)
@@ -69,6 +69,13 @@ def _unread(round_: Round) -> Iterator[Doubt]:
         answers = [ev.Answer(rank, (replace(deal, card=Card(rank)),)) for rank in reversed(RANKS[:10])]
         text = f"A card in {whose(owner)} hand could not be read: which is it?"
         yield Doubt(patch, "card", text, owner, patch.at, (*answers, ev.Answer("No card")))
+
+
+def _cannot_matter(round_: Round, owner: Owner) -> bool:
+    """One more card on a finished hand would only be burned."""
+    if owner is None:
+        return False
+    return owner in round_.hands and all(hand.bust for hand in round_.hands[owner])
 
 
 def _lost_track(round_: Round, teller: Teller) -> Iterator[Doubt]:

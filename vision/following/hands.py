@@ -50,11 +50,7 @@ class Dealt:
     def follow(self, track: CardTrack) -> None:
         """The same card has turned up elsewhere."""
         if self.track:
-            track.ranks += self.track.ranks
-            track.suits += self.track.suits
-            track.card = track.readings()[0][0]
-            track.evidence += self.track.evidence
-            track.chances += self.track.chances
+            track.inherit(self.track)
         self.earlier_trail, self.track = self.trail, track
 
 

@@ -35,7 +35,7 @@ class Payment:
     ) -> None:
         self._net = owed.net or Fraction(0)
         self._smallest, self._clearing, self._habits = smallest, clearing, habits
-        nets = [hand.net or 0 for hand in owed.hands] + [owed.insurance_net or 0]
+        nets = [hand.net or Fraction(0) for hand in owed.hands] + [owed.insurance_net or Fraction(0)]
         self._to_take = -sum((net for net in nets if net < 0), Fraction(0))
         self._to_give = self._net + self._to_take
         self._gave = self._took = self._collected = False
@@ -56,7 +56,7 @@ class Payment:
         """It is complete, and not what was owed. Winnings that never touched the spot prove nothing."""
         if abs(self.amount - self._net) < self._smallest:
             return False
-        if self._to_give and not self._gave and not (self._took and self.amount < min(self._net, 0)):
+        if self._to_give and not self._gave and not (self._took and self.amount < min(self._net, Fraction(0))):
             return False
         if self._last is None or (self._to_take > 0 and not self._gave):  # a losing stake was left
             usual = self._habits.dealer_collects and not self._habits.players_hand_over

@@ -89,7 +89,8 @@ class Round:
             return False
         live = [hand for hand in self.all_hands() if not (hand.bust or hand.natural)]
         since = min(self.turned_at, max(card.since for card in self.cards))
-        if self.dealer.gone is not None or any(self._disturbed(hand, since) for hand in live):
+        watched = self.all_hands() if self.dealer_stands and self.turned_at < math.inf else live
+        if self.dealer.gone is not None or any(self._disturbed(hand, since) for hand in watched):
             return True
         return not live and all(hand.gone is not None for hand in self.all_hands()) and len(self.dealer.faces) != 1
 
@@ -117,6 +118,8 @@ class Round:
     def wants_card(self, owner: Owner) -> bool:
         if owner is None:
             return not self.dealer_stands
+        if self.turned_at < math.inf:
+            return bool(self.face_down(owner))
         return owner not in self.hands or any(not hand.finished for hand in self.hands[owner])
 
     def cleared(self, owner: Owner) -> bool:

@@ -42,7 +42,6 @@ class Spot:
         self.locked_at = math.inf
         self.beside_winnings = False
         self.murky = False  # something unread lay on it at the last look
-        self.covered = False
         self.murky_at_lock = False
 
     def gather(self, tracks: Iterable[ChipTrack], card_length: float) -> None:
@@ -53,9 +52,10 @@ class Spot:
     def look(self, look: Look, tracks: Iterable[ChipTrack]) -> None:
         self.gather(tracks, look.card_length)
         lying = [chip for chip in self.chips if chip.gone is None]
+        if not any(map(look.ground.was_read, (self.at, *(chip.at for chip in lying)))):
+            return
         around = [self.at, *(point for chip in lying for point in ring(chip.at, 2 * chip.radius))]
         covers = [look.ground.cover(point) for point in around]
-        self.covered = Cover.HIDDEN in covers
         self.murky = covers.count(Cover.UNKNOWN) >= 2 or covers[0] == Cover.UNKNOWN
         if look.seconds <= self.locked_at + tuning.LATE_BET:
             self.murky_at_lock = self.murky
@@ -78,7 +78,8 @@ class Spot:
         self.steps = self._find_steps(now, dealer_from)
 
     def worth(self, chips: Iterable[ChipTrack]) -> Fraction:
-        return sum((self._plan.chips.get(colour, 0) for chip in chips for colour in chip.colours), Fraction(0))
+        values = self._plan.chips
+        return sum((values[colour] for chip in chips for colour in chip.colours if colour in values), Fraction(0))
 
     def legible(self, chips: Iterable[ChipTrack]) -> bool:
         return all(colour in self._plan.chips for chip in chips for colour in chip.colours)

@@ -75,6 +75,7 @@ class Tracker:
                 track.trail.append((look.seconds, footprint.at))
             held = Cover.HIDDEN in map(look.ground.cover, footprint.outline(1.3))
             crowded = all(self._under_later_card(track, corner.at, 1.25) for corner in seen.corners)
+            crowded |= track.established and look.ground.changed(track.at) > track.seen_at
             track.at, track.footprint, track.indices = footprint.at, footprint, [corner.at for corner in seen.corners]
             track.vote(seen, tuning.HALF_COVERED if held or crowded else 1.0)
             track.sighted(look.seconds, 1 - math.prod(1 - corner.confidence for corner in seen.corners), held)
@@ -168,6 +169,10 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
     if distance > tuning.SLIDE:
         return None
     index = min(math.dist(corner.at, known) for corner in seen.corners for known in track.indices) / footprint.length
+    unchanged = look.ground.changed(footprint.at) <= track.seen_at
+    unsure = seen.confidence < tuning.AT_ONCE or not track.sure
+    if seen.card != track.card and len(seen.corners) > 1 and not (unchanged or unsure):
+        return None  # a whole card, laid right on top
     if alike(seen.card, track.card):
         if min(distance, index) < tuning.NUDGE and distance < 2 * tuning.NUDGE:
             return distance + (seen.card != track.card) * tuning.NUDGE
@@ -177,8 +182,6 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
             return 1 + distance
     if degrees_between(footprint.axis, track.footprint.axis) > tuning.SAME_ANGLE:
         return None
-    unchanged = look.ground.changed(footprint.at) <= track.seen_at
-    unsure = seen.confidence < tuning.AT_ONCE or not track.sure
     if (index < tuning.SAME_INDEX and distance < 2 * tuning.NUDGE) or (
         distance < tuning.SAME_PLACE and (unchanged or unsure)
     ):

@@ -71,7 +71,11 @@ class CardTrack(Track):
     trail: list[tuple[float, Point]] = field(default_factory=list)  # each place it has lain, and from when
     ranks: NDArray[np.float64] = field(default_factory=lambda: np.zeros(len(RANKS)))
     suits: NDArray[np.float64] = field(default_factory=lambda: np.zeros(len(SUITS)))
-    card: Card = field(default_factory=lambda: Card(RANKS[0]))
+    readings: list[tuple[Card, float]] = field(default_factory=list)  # the likeliest first, with shares of the vote
+
+    @property
+    def card(self) -> Card:
+        return self.readings[0][0]
 
     def vote(self, seen: SeenCard, weight: float) -> None:
         """Two corners are independent and multiply. Two looks at a still card are not, and are only averaged."""
@@ -81,21 +85,29 @@ class CardTrack(Track):
         ):
             together = np.prod(np.array(readings) + LEAST_CHANCE, axis=0)
             votes += together / together.sum() * weight * len(readings) * max(seen.confidence, LEAST_CHANCE)
-        self.card = self.readings()[0][0]
+        self._count_votes()
 
-    def readings(self) -> list[tuple[Card, float]]:
-        """The likeliest card of each value, with that value's share of the votes, the likeliest first."""
-        suit = SUITS[int(self.suits.argmax())]
+    def inherit(self, earlier: "CardTrack") -> None:
+        """This is that card in a new place."""
+        self.ranks += earlier.ranks
+        self.suits += earlier.suits
+        self.evidence += earlier.evidence
+        self.chances += earlier.chances
+        self._count_votes()
+
+    def _count_votes(self) -> None:
+        """Jack against king moves no counters, so ranks of one value pool their votes."""
+        suit, shares = SUITS[int(self.suits.argmax())], self.ranks / self.ranks.sum()
         by_value: dict[int, tuple[Card, float]] = {}
         for index in np.argsort(-self.ranks):
             card = Card(RANKS[index], suit)
             best, share = by_value.get(card.value, (card, 0.0))
-            by_value[card.value] = best, share + float(self.ranks[index] / self.ranks.sum())
-        return sorted(by_value.values(), key=lambda reading: -reading[1])
+            by_value[card.value] = best, share + float(shares[index])
+        self.readings = sorted(by_value.values(), key=lambda reading: -reading[1])
 
     @property
     def sure(self) -> bool:
-        return super().sure and self.readings()[0][1] >= tuning.SURE_READING
+        return super().sure and self.readings[0][1] >= tuning.SURE_READING
 
 
 @dataclass(eq=False, kw_only=True)

@@ -92,7 +92,7 @@ class Lookout:
         if not (changes or doubts or upset or seconds == self._began):
             return None
 
-        area = np.zeros(thumbnail.levels.shape[:2], bool)
+        area: Grid = np.zeros(thumbnail.levels.shape[:2], bool)
         if search or upset:
             area[:] = True
         regions = _merged([_padded(box, AROUND * self._card, area.shape) for box in (*changes, *doubts)], self._card)

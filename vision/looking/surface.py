@@ -25,7 +25,7 @@ class Surface:
     """Grids and points are in thumbnail cells."""
 
     def __init__(self, levels: Grid, seconds: float) -> None:
-        self._bare = levels.astype(np.int16)
+        self._bare: Grid = levels.astype(np.int16)
         self._rim = rim(levels.shape)
         self._free_at = np.full(levels.shape[:2], seconds)
 
@@ -68,7 +68,7 @@ class Surface:
         change[known[samples]] = np.median(change, axis=(0, 1))
         # Mirrored, or an arm at the picture's edge would outvote the table there.
         margin = LIGHT_SPAN // 2
-        padded = cv2.copyMakeBorder((change + 128).clip(0, 255).astype(np.uint8), *[margin] * 4, cv2.BORDER_REFLECT)
+        padded = np.pad((change + 128).clip(0, 255).astype(np.uint8), ((margin,) * 2, (margin,) * 2, (0, 0)), "reflect")
         smooth = cv2.medianBlur(padded, LIGHT_SPAN)[margin:-margin, margin:-margin]
         return cv2.resize(smooth, (levels.shape[1], levels.shape[0])).astype(np.int16) - 128
 

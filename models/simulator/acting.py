@@ -1,0 +1,280 @@
+"""Acts one round out on the stage: the bets, the deal, the play, the payment and the sweep."""
+
+import cmath
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from random import Random
+
+from upcard.engine import events as ev
+from upcard.engine.cards import Card
+from upcard.engine.results import PlayerResult, RoundResult
+from upcard.models.simulator.counters import BettingSpot
+from upcard.models.simulator.room import Place
+from upcard.models.simulator.stage import Pose, Stage, Thing
+from upcard.models.simulator.style import Style
+
+CASCADE = (0.24, -0.2)  # to the player's right, and away from them
+ROW = 0.8  # between the dealer's cards
+SPLIT_GAP = 1.15
+DECK, DISCARDS = (-3.2, 1.1), (2.4, 1.1)  # from the dealer's cards
+THINK = 0.7  # seconds
+
+
+@dataclass(slots=True)
+class Company:
+    """All that lasts from round to round."""
+
+    stage: Stage
+    style: Style
+    rng: Random
+    dealer: Place
+    places: Mapping[str, Place]
+    spots: Mapping[str, BettingSpot]
+    unswept: list[list[Thing]] = field(default_factory=list)
+
+
+class RoundActor:
+    def __init__(self, company: Company, events: Sequence[ev.RoundEvent], truth: RoundResult, dealer: Place) -> None:
+        self._company, self._truth, self._dealer = company, truth, dealer
+        self._stage, self._style, self._rng = company.stage, company.style, company.rng
+        self._players = {player.name: player for player in truth.players}
+        moves = [event for event in events if isinstance(event, ev.CardDealt | ev.Decided)]
+        self._moves = {name: [move for move in moves if move.player == name] for name in (*self._players, None)}
+        self._hands: dict[str, dict[int, list[Thing]]] = {name: {0: []} for name in self._players}
+        self._stakes: dict[tuple[str, int], list[Thing]] = {}
+        self._dealers: list[Thing] = []
+        self._settled: set[tuple[str, int]] = set()
+
+    def act(self) -> None:
+        self._bet()
+        self._deal()
+        self._meddle()
+        self._peek()
+        for player in self._players.values():
+            if player.hands[0].outcome == "blackjack" and self._truth.rules.has_hole_card:
+                self._clear_early(player, 0)
+        for player in self._players.values():
+            self._play(player)
+        self._play_dealer()
+        for player in self._players.values():
+            self._settle(player)
+        self._sweep()
+
+    def _bet(self) -> None:
+        for name, player in self._players.items():
+            spot, began = self._company.spots[name], self._stage.now
+            spot.stake(player.bet)
+            self._stakes[name, 0] = list(spot.stakes[-1])
+            self._stage.now = began + 0.5
+        self._stage.now += 1.2
+
+    def _deal(self) -> None:
+        hole = self._truth.rules.has_hole_card
+        for turn in range(2):
+            for name in self._players:
+                self._deal_to(name, 0, self._next_card(name), face_up=not self._style.face_down)
+                if self._company.unswept:
+                    self._discard(self._company.unswept.pop(0))
+            if not self._style.dealer_last and (turn == 0 or hole):
+                self._deal_to_dealer()
+        while len(self._dealers) < 1 + hole:
+            self._deal_to_dealer()
+        self._stage.now += THINK
+
+    def _meddle(self) -> None:
+        """What people do to a table besides playing on it."""
+        stage, style, name = self._stage, self._style, self._rng.choice(list(self._players))
+        place, hand = self._company.places[name], self._hands[name][0]
+        if style.raises_bet in self._players:
+            self._company.spots[style.raises_bet].stake(Fraction(5))
+        if style.nudges:
+            shift = cmath.rect(self._rng.uniform(0.1, 0.4), self._rng.uniform(0, cmath.tau))
+            stage.carry(place.shoulder, hand, [replace(t.last, at=t.last.at + shift, layer=0) for t in hand], 1.0)
+        if style.resting_arm:
+            over = place.spot(0.1, -0.7)
+            stage.reach(place.shoulder, [(stage.now + 0.5, over), (stage.now + style.resting_arm, over)], 0.5)
+            stage.now += style.resting_arm + 0.8
+        if style.fidgets:
+            for other in self._company.places.values():
+                when = stage.now + self._rng.uniform(0, 12)
+                stops = [(when + step * 0.6, other.spot(self._rng.uniform(-0.8, 0.8), 2.5)) for step in range(4)]
+                stage.reach(other.shoulder, stops, 0.4)
+
+    def _peek(self) -> None:
+        for name, moves in self._moves.items():
+            if name and moves and isinstance(moves[0], ev.Decided) and moves[0].action == "insure":
+                moves.pop(0)
+                self._company.spots[name].insure(self._players[name].insurance)
+        up = self._dealers[0].card
+        if self._truth.rules.hole_card != "peek" or up is None or up.value not in (1, 10):
+            return
+        stage, hole = self._stage, self._dealers[1]
+        lying = hole.last
+        if self._style.shows_peek:
+            hole.set(stage.now + 0.4, replace(lying, at=lying.at + self._dealer.outward * 0.2, face_up=True, layer=10**6))
+            hole.set(stage.now + 1.3, lying)
+        edge = lying.at + self._dealer.outward * 0.45
+        stage.reach(self._dealer.shoulder, [(stage.now + 0.3, edge), (stage.now + 1.4, edge)], 0.3)
+        stage.now += 1.9
+        if self._truth.dealer.label != "blackjack":
+            for name in self._players:
+                self._company.spots[name].take(self._company.spots[name].insurance, self._dealer)
+
+    def _play(self, player: PlayerResult) -> None:
+        name, spot, doubled = player.name, self._company.spots[player.name], set()
+        while self._moves[name]:
+            move = self._moves[name].pop(0)
+            self._stage.now += THINK * self._style.pace
+            if isinstance(move, ev.CardDealt):
+                sideways = move.hand in doubled and (self._style.sideways or self._style.chips == "none")
+                self._deal_to(name, move.hand, move.card, sideways=sideways)
+                last = not any(later.hand == move.hand for later in self._moves[name])
+                if last and next(hand for hand in player.hands if hand.hand == move.hand).outcome == "bust":
+                    self._clear_early(player, move.hand)
+            elif move.action in ("double", "split"):
+                self._turn_up(name)
+                spot.stake(move.amount or player.bet)
+                if move.action == "double":
+                    doubled.add(move.hand)
+                    self._stakes[name, move.hand] += spot.stakes[-1]
+                else:
+                    self._split(name, move)
+            elif move.action == "surrender":
+                spot.take(self._stakes[name, 0], self._dealer)
+                spot.pay(player.bet / 2, self._dealer)
+                self._discard(self._hands[name][0])
+                self._settled.add((name, 0))
+
+    def _split(self, name: str, move: ev.Decided) -> None:
+        hands, place = self._hands[name], self._company.places[name]
+        number = move.new_hand or len(hands)
+        hands[number] = [hands[move.hand].pop()]
+        self._stakes[name, number] = list(self._company.spots[name].stakes[-1])
+        if len(hands) == 2:
+            for hand, side in ((hands[number], 1), (hands[0], -1)):
+                goal = self._aim(place, place.spot(side * SPLIT_GAP / 2 - 0.1))
+                self._stage.carry(self._dealer.shoulder, hand, [goal], self._style.pace)
+        else:
+            goal = self._aim(place, place.spot(-0.1 + 0.3 * (len(hands) - 3), -1.75))
+            self._stage.carry(self._dealer.shoulder, hands[number], [goal], self._style.pace)
+        moves = self._moves[name]
+        if self._style.split_at_once and not any(isinstance(m, ev.Decided) and m.action == "split" for m in moves):
+            theirs = next(later for later in moves if later.hand == number)
+            moves.remove(theirs)
+            moves.insert(1, theirs)
+
+    def _clear_early(self, player: PlayerResult, number: int) -> None:
+        self._turn_up(player.name)
+        if self._style.clears_early and (player.paid is None or len(player.hands) == 1):
+            self._stage.now += THINK
+            self._settle(player, only=number)
+            self._stage.now += THINK
+            self._discard(self._hands[player.name][number])
+
+    def _play_dealer(self) -> None:
+        self._stage.now += THINK
+        if self._truth.rules.hole_card == "peek":
+            goal = self._aim(self._dealer, self._dealer.spot(-ROW))
+            self._stage.carry(self._dealer.shoulder, self._dealers[1:], [goal], self._style.pace)
+        while self._moves[None]:
+            self._stage.now += THINK * self._style.pace
+            self._deal_to_dealer()
+        self._stage.now += 2 * THINK
+        for name in self._players:
+            self._turn_up(name)
+
+    def _settle(self, player: PlayerResult, only: int | None = None) -> None:
+        spot = self._company.spots[player.name]
+        hands = [h for h in player.hands if (player.name, h.hand) not in self._settled and only in (None, h.hand)]
+        self._settled |= {(player.name, hand.hand) for hand in hands}
+        nets = {hand.hand: hand.net or Fraction(0) for hand in hands}
+        if hands and player.paid is not None:
+            nets = dict.fromkeys(nets, min(player.paid, Fraction(0))) | {hands[0].hand: player.paid}
+        for number, net in nets.items():
+            if net < 0:
+                spot.take(self._stakes[player.name, number], self._dealer)
+            elif net:
+                spot.pay(net, self._dealer)
+        if only is None and player.insurance_net:
+            if player.insurance_net > 0:
+                spot.pay(player.insurance_net, self._dealer)
+            else:
+                spot.take(spot.insurance, self._dealer)
+
+    def _sweep(self) -> None:
+        self._stage.now += 2 * THINK
+        hands = [hand for seat in self._hands.values() for hand in seat.values() if hand[0].poses[-1]]
+        hands.append(self._dealers)
+        if self._style.sweep == "partial" and len(self._players) > 1:
+            last_seat = list(self._hands.values())[-1].values()
+            self._company.unswept = [[card for hand in last_seat for card in hand if card.poses[-1]] + self._dealers]
+            hands = [hand for hand in hands[:-1] if hand not in last_seat]
+        if self._style.sweep == "gathered":
+            heap: list[Thing] = []
+            for hand, onto in zip(hands, hands[1:], strict=False):
+                heap = hand + heap
+                top = onto[-1].last
+                goals = [replace(top, at=top.at + self._slip(0.12), layer=0) for _ in heap]
+                self._stage.carry(self._dealer.shoulder, heap, goals, 1.3 * self._style.pace)
+            hands = [hands[-1] + heap]
+        for hand in hands:
+            self._discard(hand)
+        for name in self._players:
+            self._company.spots[name].collect(self._style.winnings_stay)
+        self._stage.now += THINK
+
+    def _next_card(self, owner: str | None) -> Card | None:
+        move = self._moves[owner].pop(0)
+        assert isinstance(move, ev.CardDealt)
+        return move.card
+
+    def _deal_to(self, name: str, number: int, card: Card | None, face_up: bool = True, sideways: bool = False) -> None:
+        place, hand, style = self._company.places[name], self._hands[name][number], self._style
+        at = hand[-1].last.at + place.spot(*CASCADE) - place.cards if hand else place.cards
+        if len(hand) == 1 and style.side_by_side and len(self._hands[name]) == 1:
+            at = hand[0].last.at + place.spot(ROW) - place.cards
+        goal = replace(self._aim(place, at, 0.4 if hand else 1.0), face_up=face_up)
+        if len(hand) == 2 and style.covering and not sideways and hand[-1].last.face_up:
+            goal = replace(hand[-1].last, at=hand[-1].last.at + place.spot(-0.1, -0.08) - place.cards, layer=0)
+        if sideways:
+            goal = replace(goal, at=goal.at - place.outward * 0.15, up=goal.up * 1j)
+        over = self._rng.choice(list(self._company.places.values())).spot(0.2, -0.3)
+        pause = (over, 0.6) if style.carries and self._rng.random() < 0.2 else None
+        hand.append(Thing(card))
+        deck = self._company.dealer.spot(*DECK)
+        self._stage.carry(self._dealer.shoulder, hand[-1:], [goal], style.pace, start=deck, pause=pause)
+
+    def _deal_to_dealer(self) -> None:
+        dealer, position = self._dealer, len(self._dealers)
+        at = dealer.spot(-ROW * min(position, 3), -0.5 * max(position - 3, 0))
+        goal = self._aim(dealer, at, 0.5)
+        if position == 1 and self._truth.rules.hole_card == "peek":
+            goal = replace(goal, face_up=False)
+            if self._style.tucked:
+                up = self._dealers[0].last
+                goal = replace(up, at=up.at + self._slip(0.04), face_up=False, layer=-1)
+        self._dealers.append(Thing(self._next_card(None)))
+        deck = self._company.dealer.spot(*DECK)
+        self._stage.carry(dealer.shoulder, self._dealers[-1:], [goal], self._style.pace, start=deck)
+
+    def _turn_up(self, name: str) -> None:
+        """Face-down cards are laid out again, clear of any that were drawn to them."""
+        place = self._company.places[name]
+        down = [card for card in self._hands[name][0] if card.poses[-1] and not card.last.face_up]
+        if down:
+            aside = -1.1 if len(self._hands[name][0]) > 2 else 0.0
+            goals = [self._aim(place, place.spot(aside + 0.36 * n, -0.1 * n), 0.4) for n in range(2)]
+            self._stage.carry(place.shoulder, down, goals, 1.2)
+
+    def _discard(self, cards: list[Thing]) -> None:
+        goal = self._company.dealer.spot(*DISCARDS)
+        goals = [replace(card.last, at=goal + 0.3 * (card.last.at - cards[0].last.at)) for card in cards]
+        self._stage.carry(self._dealer.shoulder, cards, goals, self._style.pace, away=True)
+
+    def _aim(self, place: Place, at: complex, care: float = 1.0) -> Pose:
+        turn = cmath.rect(1, self._rng.gauss(0, 1.6 * self._style.sloppy))
+        return Pose(at + self._slip(self._style.sloppy * care), -place.outward * turn)
+
+    def _slip(self, spread: float) -> complex:
+        return complex(self._rng.gauss(0, spread), self._rng.gauss(0, spread))

@@ -1,0 +1,67 @@
+"""The chips on one betting spot, as people put them out, pay them and take them."""
+
+from fractions import Fraction
+
+from upcard.engine.money import in_chips
+from upcard.models.simulator.room import BET, Place
+from upcard.models.simulator.stage import CHIP_WIDTH, Pose, Stage, Thing
+from upcard.models.simulator.style import Style
+
+CHIPS = {"green": Fraction(25), "blue": Fraction(10), "red": Fraction(5)}
+BESIDE = 0.52  # card lengths between one handful and the next
+IN_A_COLUMN = 2  # chips laid flat
+
+
+class BettingSpot:
+    def __init__(self, stage: Stage, place: Place, style: Style) -> None:
+        self._stage, self._place, self._style = stage, place, style
+        self._columns: dict[int, list[Thing]] = {}
+        self.stakes: list[list[Thing]] = []
+        self.insurance: list[Thing] = []
+        self.winnings: list[Thing] = []
+
+    def stake(self, amount: Fraction, seconds: float = 1.1) -> None:
+        self.stakes.append(self._lay(amount, self._place.shoulder, self._place.pile, 1, seconds))
+
+    def insure(self, amount: Fraction) -> None:
+        self.insurance = self._lay(amount, self._place.shoulder, self._place.pile, -1, 1.1)
+
+    def pay(self, amount: Fraction, dealer: Place) -> None:
+        first = CHIPS["red"] if self._style.two_handfuls and amount > CHIPS["red"] else Fraction(0)
+        for handful in filter(None, (amount - first, first)):
+            self.winnings += self._lay(handful, dealer.shoulder, dealer.spot(out=3), -1, 1.2 * self._style.pace)
+            self._stage.now += 0.7 * bool(first)
+
+    def take(self, things: list[Thing], by: Place) -> None:
+        lying = [thing for thing in things if thing.poses[-1]]
+        if lying:
+            goals = [Pose(by.pile + thing.last.at - lying[0].last.at) for thing in lying]
+            self._stage.carry(by.shoulder, lying, goals, max(self._style.pace, 0.9), away=True)
+
+    def collect(self, leave_winnings: bool) -> None:
+        chips = [thing for things in self._columns.values() for thing in things]
+        self.take([thing for thing in chips if not (leave_winnings and thing in self.winnings)], self._place)
+        self.stakes, self.insurance, self.winnings = [], [], []
+
+    def _lay(self, amount: Fraction, shoulder: complex, start: complex, side: int, seconds: float) -> list[Thing]:
+        if self._style.chips == "none":
+            return []
+        colours = [colour for colour, count in in_chips(amount, CHIPS).items() for _ in range(count)]
+        if self._style.chips == "stacked":
+            things = [Thing(chips=tuple(reversed(colours)))]
+        else:
+            things = [Thing(chips=(colour,)) for colour in colours]
+        goals = []
+        for first in range(0, len(things), IN_A_COLUMN):
+            column = self._free_column(side)
+            self._columns[column] = things[first : first + IN_A_COLUMN]
+            rows = range(len(self._columns[column]))
+            goals += [Pose(self._place.spot(column * BESIDE, BET + row * CHIP_WIDTH * 1.05)) for row in rows]
+        self._stage.carry(shoulder, things, goals, seconds, start=start)
+        return things
+
+    def _free_column(self, side: int) -> int:
+        """Stakes go from the mark to the player's right, and winnings to the left, as far as there is room."""
+        order = [0, 1, 2, -1, -2, 3, -3] if side > 0 else [-1, -2, 1, 2, -3, 3, 0]
+        taken = {column for column, things in self._columns.items() if any(not t.poses or t.poses[-1] for t in things)}
+        return next((column for column in order if column not in taken), 0)

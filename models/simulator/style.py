@@ -1,0 +1,82 @@
+"""How a table plays and how it is filmed. The defaults are a tidy game under an overhead camera."""
+
+from dataclasses import dataclass
+from random import Random
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    """Distances are in card lengths."""
+
+    seed: int = 0  # of the deck, the chips, the cloth and every slip of the hand
+
+    shape: Literal["arc", "round", "square"] = "arc"
+    tilt: float = 0.0  # degrees off vertical
+    turn: float = 0.0  # degrees around the table
+    pace: float = 1.0  # seconds that the dealer takes over one card
+    sloppy: float = 0.04  # how far a card lands from where it was aimed
+
+    dealer_last: bool = False  # the dealer takes both cards after the players have theirs
+    side_by_side: bool = False  # a player's first two cards do not overlap
+    covering: bool = False  # a third card hides the second altogether
+    face_down: bool = False  # the players' first two cards
+    tucked: bool = False  # the hole card, under the up card
+    shows_peek: bool = False  # the camera glimpses the hole card
+    split_at_once: bool = False  # both split hands get a card before either is played
+    sideways: bool = False  # a double's card
+    clears_early: bool = True  # a natural or a bust
+    sweep: Literal["hand by hand", "gathered", "partial"] = "hand by hand"
+    seated_dealer: bool = False  # a player who deals does so from their own seat
+
+    chips: Literal["flat", "stacked", "none"] = "flat"
+    two_handfuls: bool = False
+    winnings_stay: bool = False  # beside the next bet
+
+    carries: bool = False  # a card pauses over another seat on its way
+    nudges: bool = False
+    resting_arm: float = 0.0  # seconds
+    fidgets: bool = False  # players' arms move while the dealer's does
+    raises_bet: str = ""  # this player adds to the bet after the deal
+
+    glare: bool = False
+    lamp_at: tuple[float, ...] = ()  # seconds at which it is switched
+    bump_at: tuple[float, ...] = ()
+    hunting: bool = False  # exposure and focus
+
+
+def any_style(seed: int) -> Style:
+    rng = Random(seed)
+
+    def chance(share: float) -> bool:
+        return rng.random() < share
+
+    tilt = rng.choice([0, 10, 20, 32, 40])
+    return Style(
+        seed=seed,
+        shape=rng.choice(["arc", "arc", "round", "square"]),
+        tilt=tilt,
+        turn=rng.choice([0, 0, 180, 180, 90, 270]) + rng.uniform(-6, 6),
+        pace=rng.uniform(0.65, 1.3),
+        sloppy=rng.uniform(0.03, 0.09),
+        dealer_last=chance(0.4),
+        side_by_side=chance(0.1),
+        covering=chance(0.2),
+        face_down=chance(0.1),
+        tucked=chance(0.3),
+        shows_peek=chance(0.3),
+        split_at_once=chance(0.5),
+        sideways=chance(0.5),
+        clears_early=chance(0.7),
+        sweep=rng.choice(["hand by hand", "gathered", "partial"]),
+        chips="stacked" if tilt >= 30 and chance(0.7) else "flat",
+        two_handfuls=chance(0.3),
+        carries=chance(0.25),
+        nudges=chance(0.35),
+        resting_arm=rng.uniform(3, 8) * chance(0.25),
+        fidgets=chance(0.4),
+        glare=chance(0.25),
+        lamp_at=tuple(sorted(rng.uniform(10, 150) for _ in range(2 * chance(0.3)))),
+        bump_at=(rng.uniform(10, 150),) * chance(0.3),
+        hunting=chance(0.2),
+    )

@@ -1,0 +1,240 @@
+"""Looks at a staged night without any pixels: what a recogniser would report, with as many errors as are asked for."""
+
+import math
+from dataclasses import dataclass, field
+from random import Random
+
+from upcard.api.table_file import parse_table
+from upcard.engine.cards import RANKS, SUITS, Card
+from upcard.engine.night import Night
+from upcard.engine.report import round_json
+from upcard.engine.rules import Rules
+from upcard.models.simulator.night import StagedNight
+from upcard.models.simulator.stage import ARM_RADIUS, CARD_WIDTH, CHIP_WIDTH, FINGERS, unit
+from upcard.models.simulator.style import Style
+from upcard.vision.following.follower import Follower
+from upcard.vision.following.plan import Plan
+from upcard.vision.look import Cover, Look, Reach
+from upcard.vision.sight import Back, ChipStack, Corner, SeenCard, Sight
+
+PIXELS = 100  # to a card length
+INDEX = 0.33 + 0.275j  # up and to the left of a card's middle
+READ_AROUND = 1.0
+
+
+def point(place):
+    return place.real * PIXELS, place.imag * PIXELS
+
+
+def place(at):
+    return complex(*at) / PIXELS
+
+
+@dataclass
+class Errors:
+    miss: float = 0.0  # of corners and chips, in each look
+    misread: float = 0.0
+    phantom: float = 0.0  # of looks
+    jitter: float = 0.01
+    unreadable: tuple[str, ...] = ()  # cards that no look ever finds
+    torn: dict[str, str] = field(default_factory=dict)  # cards that are as likely to be some other rank
+    overhead: bool = False  # stacks show only their top chip
+
+
+def covers(thing, pose, at, margin=0.0):
+    if thing.chips:
+        return abs(at - pose.at) < CHIP_WIDTH / 2 + margin
+    local = (at - pose.at) / pose.up
+    return abs(local.real) < 0.5 + margin and abs(local.imag) < CARD_WIDTH / 2 + margin
+
+
+def under(limb, at):
+    shoulder, palm = limb
+    ahead = unit(palm - shoulder)
+    local = (at - palm) / ahead
+    return local.real < FINGERS and abs(local.imag) < ARM_RADIUS + 0.04
+
+
+class ScriptedEyes:
+    """Stands in for the lookout, and is the Ground of each look that it makes."""
+
+    def __init__(self, night, errors):
+        self.night, self.errors, self.rng = night, errors, Random(night.style.seed)
+        self.lying, self.still, self.limbs = [], {}, []
+        self.as_read, self.owed, self.area, self.changes, self.reaches = {}, [], [], [], []
+        self.began = None
+
+    def see(self, seconds, again):
+        before = dict(self.lying)
+        self.lying = self.night.stage.lying(seconds)
+        self.still = {thing: pose for thing, pose in self.lying if before.get(thing) == pose or self.began is None}
+        limbs, self.limbs = self.limbs, [(a.shoulder, a.palm(seconds)) for a in self.night.stage.reaching(seconds)]
+        self.reaches = [*self.reaches[-40:], *((seconds, limb) for limb in self.limbs)]
+        changed = self.still.items() ^ self.as_read.items()
+        self.area = [pose.at for _, pose in changed if not self.moving(pose.at, limbs)]
+        self.area += [at for at in self.owed if self.cover(point(at)) != Cover.HIDDEN]
+        self.area += [place(at) for at in again]
+        if self.began is None:
+            self.began = seconds
+        if not self.area:
+            return None
+        self.owed = [at for at in self.owed if not self.was_read(point(at))]
+        for thing, pose in changed:
+            if self.was_read(point(pose.at)):
+                self.changes = [*self.changes[-150:], (seconds, thing, pose)]
+                if self.still.get(thing) == pose:
+                    self.as_read[thing] = pose
+                elif self.as_read.get(thing) == pose:
+                    del self.as_read[thing]
+        looked_at = [pose.at for _, pose in (*self.lying, *changed) if self.was_read(point(pose.at))]
+        self.owed += {at for at in looked_at if self.cover(point(at)) == Cover.HIDDEN}
+        return self.look(seconds)
+
+    def moving(self, at, earlier_limbs):
+        limbs = set(self.limbs) ^ set(earlier_limbs)
+        carried = (entry for entry in self.lying if entry[0] not in self.still)
+        return any(under(limb, at) for limb in limbs) or any(covers(*entry, at) for entry in carried)
+
+    def look(self, seconds):
+        cards, backs, chips, unread = [], [], [], []
+        for position, (thing, pose) in enumerate(self.lying):
+            if thing not in self.still or not self.was_read(point(pose.at)):
+                continue
+            above = self.lying[position + 1 :]
+            if thing.chips:
+                if self.shows(pose.at, above, 0) and self.rng.random() >= self.errors.miss:
+                    colours = thing.chips[:1] if self.errors.overhead else thing.chips
+                    radius = CHIP_WIDTH / 2 * PIXELS
+                    chips.append(ChipStack(self.near(pose.at), radius, colours, 0.97, not self.errors.overhead))
+            elif not pose.face_up:
+                if self.shows(pose.at, above, -0.15):
+                    x, y = self.near(pose.at)
+                    backs.append(Back((x, y), (int(x - 36), int(y - 50), int(x + 36), int(y + 50)), 0.95))
+            elif str(thing.card) in self.errors.unreadable:
+                unread += [point(pose.at + pose.up * 0.3 * (1 + 0.7j))] * self.shows(pose.at, above, 0)
+            else:
+                ends = [pose.up * end for end in (1, -1) if self.shows(pose.at + pose.up * end * INDEX.conjugate(), above)]
+                corners = [self.corner(thing.card, pose.at, up) for up in ends if self.rng.random() >= self.errors.miss]
+                cards += [seen_card(corners)] if corners else []
+        if cards and self.rng.random() < self.errors.phantom:
+            art = place(cards[0].at) + 0.2 + 0.1j
+            cards.append(seen_card([self.corner(Card(self.rng.choice(RANKS), "S"), art, 1j, confidence=0.6)]))
+        return Look(seconds, Sight(tuple(cards), tuple(backs), tuple(chips)), self, PIXELS, tuple(unread))
+
+    def shows(self, at, above, margin=0.03):
+        return not any(under(limb, at) for limb in self.limbs) and not any(covers(*e, at, margin) for e in above)
+
+    def near(self, at, times=1):
+        return point(at + complex(*(self.rng.gauss(0, self.errors.jitter * times) for _ in "xy")))
+
+    def corner(self, card, middle, up, confidence=0.97):
+        shares = {card.rank: 0.99}
+        if str(card) in self.errors.torn:
+            shares = {card.rank: 0.45, self.errors.torn[str(card)]: 0.55}
+        elif self.rng.random() < self.errors.misread:
+            shares = {card.rank: 0.2} | {self.rng.choice(RANKS): 0.8}
+        index = place(self.near(middle + up * INDEX.conjugate(), 0.5))
+        ranks = tuple(shares.get(rank, 0.001) for rank in RANKS)
+        suits = tuple(0.97 if suit == card.suit else 0.01 for suit in SUITS)
+        return Corner(point(index + up * 0.1), point(index - up * 0.1), self.near(middle, 2), ranks, suits, confidence)
+
+    def was_read(self, at):
+        return any(abs(place(at) - centre) < READ_AROUND for centre in self.area)
+
+    def cover(self, at):
+        at = place(at)
+        if any(under(limb, at) for limb in self.limbs):
+            return Cover.HIDDEN
+        for thing, pose in reversed(self.lying):
+            if covers(thing, pose, at):
+                if thing not in self.still:
+                    return Cover.HIDDEN
+                return Cover.UNKNOWN if str(thing.card) in self.errors.unreadable else Cover.KNOWN
+        return Cover.BARE
+
+    def changed(self, at):
+        return next((when for when, *entry in reversed(self.changes) if covers(*entry, place(at))), self.began)
+
+    def last_reach(self, at):
+        for seconds, limb in reversed(self.reaches):
+            if under(limb, place(at) + unit(limb[0] - limb[1]) * 0.15):
+                return Reach(seconds, point(limb[0]))
+        return None
+
+
+def seen_card(corners):
+    ranks = [math.prod(corner.ranks[i] for corner in corners) for i in range(len(RANKS))]
+    card = Card(RANKS[ranks.index(max(ranks))], corners[0].card.suit)
+    presence = 1 - math.prod(1 - corner.confidence for corner in corners)
+    return SeenCard(card, presence * max(ranks) / sum(ranks), corners[0].centre, tuple(corners))
+
+
+class Followed:
+    """A staged night, followed into a real engine."""
+
+    def __init__(self, staged, errors=None, rate=10, night=None):
+        self.staged, self.rate, self.seconds = staged, rate, 0.0
+        self.night = night or Night()
+        if night is None:
+            for event in parse_table(staged.table_text()).opening_events():
+                self.night.apply(event)
+        self.eyes = ScriptedEyes(staged, errors or Errors())
+        cards_at = {name: point(seat.cards) for name, seat in staged.places.items()}
+        bet_at = {name: point(seat.bet) for name, seat in staged.places.items()}
+        chips = parse_table(staged.table_text()).chips
+        self.follower = Follower(Plan(cards_at | {None: point(staged.dealer.cards)}, bet_at, chips, staged.rules))
+        self.follower.hear(self.night.log)
+        self.fouls_shown = set()  # at any moment, even if they were later withdrawn
+
+    def until(self, end):
+        while self.seconds < min(end, self.staged.seconds):
+            look = self.eyes.see(self.seconds, self.follower.tracker.due(self.seconds))
+            self.apply(*(self.follower.see(look) if look else self.follower.wait(self.seconds)))
+            self.seconds += 1 / self.rate
+        return self
+
+    def until_seen(self, card):
+        while not any(str(getattr(event, "card", "")) == card for event in self.night.log):
+            assert self.seconds < self.staged.seconds, f"{card} was never seen"
+            self.until(self.seconds + 0.01)
+        return self
+
+    def skip_to(self, seconds):
+        self.seconds = seconds
+        return self
+
+    def apply(self, *events):
+        if events:
+            self.follower.hear([entry for event in events for entry in self.night.apply(event)])
+            for number in range(max(self.night.round_number - 1, 1), self.night.round_number + 1):
+                calls = self.night.round(number).calls
+                self.fouls_shown |= {(number, call.code, call.player) for call in calls if call.level == "foul"}
+
+    def finish(self):
+        self.until(math.inf)
+        self.apply(*self.follower.finish(self.seconds))
+        return self
+
+    @property
+    def rounds(self):
+        return [summary(result) for result in self.night.rounds()]
+
+    @property
+    def truth(self):
+        return [summary(truth.result) for truth in self.staged.truth]
+
+
+def summary(result):
+    line = round_json(result)
+    calls = [call for call in line["calls"] if call["level"] != "note"]
+    said = sorted((call["level"], call["code"], call["player"] or "") for call in calls)
+    return {"dealer": line["dealer"], "hands": line["hands"], "net": line["net"], "calls": said}
+
+
+def stage(game, rules=None, seats=(), **style):
+    return StagedNight(game.replace("; ", "\n"), rules or Rules(), Style(**style), seats)
+
+
+def follow(game, rules=None, errors=None, rate=10, seats=(), **style):
+    """`game` is in the game notation, with "; " for a new line."""
+    return Followed(stage(game, rules, seats, **style), errors, rate).finish()
