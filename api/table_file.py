@@ -115,10 +115,10 @@ def table_text(table: TableFile) -> str:
 
 
 def _assignment(key: str, value: object) -> str:
-    if isinstance(value, Fraction) and "/" not in written(value):
+    if isinstance(value, Fraction):
         text = written(value)
     else:
-        text = json.dumps(value, ensure_ascii=False, default=str)  # JSON's text, lists and switches are TOML's too
+        text = json.dumps(value, ensure_ascii=False)  # JSON's text, lists and switches are TOML's too
     return f"{key if re.fullmatch('[a-z0-9_-]+', key) else json.dumps(key, ensure_ascii=False)} = {text}\n"
 
 

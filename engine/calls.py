@@ -1,7 +1,7 @@
 """Collects a round's calls, leaving out those that the host has overruled or that rest on a doubtful reading."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from upcard.engine.cards import JOKER, SUITS, Card
 from upcard.engine.record import Record
@@ -29,6 +29,8 @@ CODES = (
 )
 # These can be called once on each of a player's hands; the rest, once on the player.
 HAND_CODES = ("extra_card", "bad_double", "bad_split", "bad_surrender", "misdeal", "unread_card")
+# As questions, these mean that part of a hand may have gone unseen, so nothing that follows from it is a foul.
+_GAPS = ("unread_card", "misdeal", "dealer_stopped_short")
 
 
 def call_key(code: str, player: str | None, hand: int | None = None) -> str:
@@ -41,6 +43,7 @@ class Docket:
         self._record = record
         self._calls: dict[str, Call] = {}
         self._in_doubt: set[str | None] = set()
+        self._incomplete: set[str | None] = set()
         self._all_in_doubt = any(asked.about == "round" for asked in record.questions.values())
         for asked in record.questions.values():
             if record.is_void(asked.player):
@@ -76,12 +79,16 @@ class Docket:
         *,
         hand: int | None = None,
         level: Level = "foul",
-        rests_on: Iterable[str | None] = (),
+        rests_on: Sequence[str | None] = (),
         card_id: str | None = None,
     ) -> bool:
         """Make a call, and say whether its remedy applies. `rests_on` names other hands that must be read right."""
         key = call_key(code, player, hand)
         held = any(self.in_doubt(whose) for whose in (player, *rests_on)) and code != "impossible_card"
+        if level == "question" and code in _GAPS:
+            self._incomplete.add(player)
+        elif level == "foul":
+            held |= not self._incomplete.isdisjoint((player, *rests_on))
         if not held and not self._record.is_void(player, hand) and key not in self._record.overruled:
             picture = self._record.pictures.get(key)
             self._calls[key] = Call(key, self._number, code, level, player, message, hand, picture, card_id)

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from upcard.engine import events as ev
 from upcard.engine.errors import UpcardError
+from upcard.engine.journal import Journal
 from upcard.engine.money import check_amount, written
 from upcard.engine.rules import MAX_HANDS
 from upcard.engine.table import MAX_NAME_LENGTH, MAX_SEATS, Table, check_name, name_key
@@ -22,7 +23,40 @@ _RANGES = {
 }
 
 
-def check_event(event: ev.Event, table: Table, round_number: int) -> None:
+def check(event: ev.Event, journal: Journal) -> None:
+    if isinstance(event, ev.Undone):
+        _check_undo(event, journal)
+        return
+    _check_fields(event, journal.table, journal.round_number)
+    # A full round can still be voided and closed, so that the night goes on.
+    if isinstance(event, ev.RoundClosed | ev.HandVoided):
+        return
+    if isinstance(event, ev.RoundEvent) and len(journal.round_events[event.round]) >= MAX_ROUND_EVENTS:
+        raise UpcardError(f"A round can hold at most {MAX_ROUND_EVENTS:,} events.")
+
+
+def _check_undo(undo: ev.Undone, journal: Journal) -> None:
+    if undo.target not in journal.events:
+        raise UpcardError("There is no such event to undo.")
+    subject = journal.subject(undo)
+    if subject.source == "engine":
+        raise UpcardError("Only something that a person or the camera reported can be undone.")
+    if not journal.takes_away(undo):
+        _check_fields(subject, journal.table, journal.round_number)
+    elif isinstance(subject, ev.PlayerJoined) and _is_needed(subject, journal):
+        raise UpcardError(f"{subject.player} has already played, so mark them as having left instead.")
+
+
+def _is_needed(joined: ev.PlayerJoined, journal: Journal) -> bool:
+    """Whether, without it, some round would have a player who never joined."""
+    joins = (e for e in journal.events.values() if isinstance(e, ev.PlayerJoined) and e.player == joined.player)
+    if any(other is not joined and journal.stands(other) for other in joins):
+        return False
+    seats = (record.seats.get(joined.player) for record in journal.records.values())
+    return any(seat and seat.takes_part for seat in seats)
+
+
+def _check_fields(event: ev.Event, table: Table, round_number: int) -> None:
     if isinstance(event, ev.RoundSettled):
         raise UpcardError("Only the referee settles a round: correct a card or a bet instead.")
     # The next round's bets may go down while this one is still being paid.
@@ -46,19 +80,13 @@ def check_event(event: ev.Event, table: Table, round_number: int) -> None:
         case ev.PlayerJoined():
             _check_joiner(event.player, table)
         case ev.ChipsChanged():
-            check_chips(event.chips)
+            _check_chips(event.chips)
         case ev.QuestionAsked():
             for consequence in (consequence for answer in event.answers for consequence in answer.events):
-                check_event(consequence, table, round_number)
+                _check_fields(consequence, table, round_number)
 
 
-def check_room(event: ev.RoundEvent, events_so_far: int) -> None:
-    """A full round can still be voided and closed, so that the night goes on."""
-    if events_so_far >= MAX_ROUND_EVENTS and not isinstance(event, ev.RoundClosed | ev.HandVoided):
-        raise UpcardError(f"A round can hold at most {MAX_ROUND_EVENTS:,} events.")
-
-
-def check_chips(chips: Mapping[str, Fraction]) -> None:
+def _check_chips(chips: Mapping[str, Fraction]) -> None:
     if len(chips) > MAX_CHIP_KINDS:
         raise UpcardError(f"A chip set can have at most {MAX_CHIP_KINDS} kinds.")
     for colour, value in chips.items():

@@ -32,6 +32,10 @@ class Dealer:
         return self.counted[0].card if self.counted else None
 
     @property
+    def shows_an_ace(self) -> bool:
+        return self.upcard is not None and self.upcard.rank == "A"
+
+    @property
     def hidden(self) -> bool:
         return len(self.cards) < len(self.counted)
 

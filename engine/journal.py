@@ -61,13 +61,19 @@ class Journal:
                 return seat.bet.amount
         return None
 
-    def subject(self, undo: ev.Undone) -> tuple[ev.Event, bool]:
-        """The event at the end of a chain of undos, and whether this one takes it away or brings it back."""
+    def subject(self, event: ev.Event) -> ev.Event:
+        """The event itself or, for an undo, the one that it takes away or brings back."""
+        return self._effect(event)[0] if isinstance(event, ev.Undone) else event
+
+    def takes_away(self, undo: ev.Undone) -> bool:
+        return self._effect(undo)[1]
+
+    def _effect(self, undo: ev.Undone) -> tuple[ev.Event, bool]:
         subject, taken_away = self._undos.get(undo.target) or (self.events[undo.target], False)
         return subject, not taken_away
 
     def _undo(self, undo: ev.Undone) -> None:
-        subject, taken_away = self._undos[undo.id] = self.subject(undo)
+        subject, taken_away = self._undos[undo.id] = self._effect(undo)
         if taken_away:
             self._undone.add(subject.id)
         else:

@@ -9,7 +9,7 @@ from upcard.engine.errors import UpcardError
 
 ZERO = Fraction(0)
 MAX_AMOUNT = 1_000_000_000
-MAX_DENOMINATOR = 10_000
+DECIMAL_PARTS = 10_000  # four decimal places
 _AMOUNT = re.compile(r"[+-]?(\d{1,30}(\.\d{0,20})?|\.\d{1,20}|\d{1,50}/[1-9]\d{0,40})")
 
 
@@ -22,15 +22,15 @@ def read_amount(value: object) -> Fraction:
 
 
 def check_amount(amount: Fraction) -> None:
-    if abs(amount) > MAX_AMOUNT or amount.denominator > MAX_DENOMINATOR:
+    if abs(amount) > MAX_AMOUNT or DECIMAL_PARTS % amount.denominator:
         raise UpcardError(f"An amount can be at most {MAX_AMOUNT:,}, with at most four decimal places.")
 
 
 def written(amount: Fraction) -> str:
     """An amount as people write it, and never rounded: 10, 7.5 or 70/3."""
-    if amount.denominator == 1 or 10_000 % amount.denominator:
+    if amount.denominator == 1 or DECIMAL_PARTS % amount.denominator:
         return str(amount)
-    whole, part = divmod(int(abs(amount) * 10_000), 10_000)
+    whole, part = divmod(int(abs(amount) * DECIMAL_PARTS), DECIMAL_PARTS)
     return f"{'-' if amount < 0 else ''}{whole}.{part:04}".rstrip("0")
 
 

@@ -26,8 +26,7 @@ _SPELLINGS = (
     (r"\s+(?=[♠♥♦♣])", ""),
     (r"\b(paid\s*[-−–+])\s+", r"\1"),
 )
-# A slash parts two hands, except inside an amount such as 'paid 70/3'.
-_TOKEN = re.compile(r"(?<=paid )[^\s,]+|/|[^\s,/]+", re.IGNORECASE)
+_TOKEN = re.compile(r"/|[^\s,/]+")
 
 
 class LineReader:

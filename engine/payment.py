@@ -95,23 +95,24 @@ def rule_on_payment(
     else:
         code = "wrong_payout"
         message = f"{play.name} {_result(net)} {_because(play, verdicts, showdown)}, but {_given(paid)}. {transfer}"
-    level = play.amount_level
-    if payment.basis == "seen" and (unheard := _unheard_decision(play, paid, purse, showdown)):
-        level, message = "question", f"Did {play.name} {unheard}? If not: {message}"
+    level, rests_on_dealer = play.amount_level, any(verdict.outcome != "bust" for verdict in verdicts)
+    if payment.basis == "seen" and (unseen := _unseen_explanation(play, paid, purse, showdown)):
+        level, message = "question", f"{unseen} If not: {message}"
     elif level == "question":
         message = f"Was {play.name}'s bet {written(play.bet)}? If so: {message}"
-    rests_on_dealer = any(verdict.outcome != "bust" for verdict in verdicts)
     docket.call(code, play.name, message, level=level, rests_on=[None] if rests_on_dealer else [])
     return net
 
 
-def _unheard_decision(play: Play, paid: Fraction, purse: Purse, showdown: Showdown) -> str:
-    """A spoken decision that would explain the payment. The camera cannot hear one."""
-    hand, rules, upcard = play.hands[0], showdown.rules, showdown.dealer.upcard
-    if hand.natural and rules.offers_even_money and upcard and upcard.rank == "A" and paid == play.bet:
-        return "take even money"
+def _unseen_explanation(play: Play, paid: Fraction, purse: Purse, showdown: Showdown) -> str:
+    """Something that the camera could not hear or see, and that would make the payment right."""
+    hand, rules, dealer = play.hands[0], showdown.rules, showdown.dealer
+    if hand.natural and rules.offers_even_money and dealer.shows_an_ace and paid == play.bet:
+        return f"Did {play.name} take even money?"
     if rules.surrender != "none" and not hand.acted and purse.accepts(paid, -play.bet / 2):
-        return "surrender"
+        return f"Did {play.name} surrender?"
+    if hand.natural and dealer.may_have_natural and not paid:
+        return "Did the dealer have blackjack too?"
     return ""
 
 

@@ -59,9 +59,9 @@ class Seat:
         return any(hand.cards for hand in self.hands)
 
     @property
-    def has_bet(self) -> bool:
-        """An assumed bet is only a guess at the amount, and no evidence that the player took part."""
-        return self.bet is not None and self.bet.amount > 0 and self.bet.basis != "assumed"
+    def takes_part(self) -> bool:
+        """An assumed bet is only a guess at the amount, and no evidence that the player is in."""
+        return self.has_cards or (self.bet is not None and self.bet.amount > 0 and self.bet.basis != "assumed")
 
     @property
     def dealt_face_down(self) -> bool:

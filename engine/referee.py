@@ -53,12 +53,14 @@ class _Referee:
         self.plays = [
             Play(name, seat, self.dealer.upcard, self.rules, self.docket, self.closed)
             for name in order
-            if (seat := record.seats.get(name)) and (seat.has_cards or seat.has_bet)
+            if (seat := record.seats.get(name)) and seat.takes_part
         ]
         expected = [name for name in order if self._is_expected(name)]
         self.turn = Turn("closed", "") if self.closed else find_turn(self.plays, expected, self.dealer, self.rules)
         # A round that looks unfinished is someone's fault only if it was watched to its end.
-        self.unfinished_level: Level = "question" if record.lost_track or not record.swept else "foul"
+        self.unfinished_level: Level = (
+            "foul" if record.swept and record.has_cards and not record.lost_track else "question"
+        )
         self.showdown = Showdown(
             self.dealer,
             self.rules,
@@ -87,7 +89,7 @@ class _Referee:
 
     def _is_expected(self, name: str) -> bool:
         seat = self.record.seats.get(name)
-        if seat and (seat.has_cards or seat.has_bet):
+        if seat and seat.takes_part:
             return True
         declined = seat is not None and seat.bet is not None and not seat.bet.amount
         return name in self.setting.order and name not in self.setting.resting and not declined

@@ -66,7 +66,7 @@ def allowed_actions(play: Play, hand: PlayedHand, dealer: Dealer, rules: Rules) 
     actions: list[Action] = []
     if not is_finished(play, hand, rules):
         actions += (choice for choice in _plays(play, hand, rules) if choice != "hit")
-    against_an_ace = dealer.upcard is not None and dealer.upcard.rank == "A" and not dealer.revealed
+    against_an_ace = dealer.shows_an_ace and not dealer.revealed
     if rules.insurance and against_an_ace and not hand.acted and not play.insurance:
         actions.append("even-money" if hand.natural and rules.offers_even_money else "insure")
     return tuple(actions)
@@ -114,7 +114,7 @@ def _playing(plays: Sequence[Play], dealer: Dealer, rules: Rules) -> Turn | None
     else:
         instruction = f"{play.name} to play" + ("" if hand.hidden else f" on {hands.label(hand.cards)}")
     if dealer.may_have_natural and not play_has_begun(plays):
-        insurance = rules.insurance and dealer.upcard is not None and dealer.upcard.rank == "A"
+        insurance = rules.insurance and dealer.shows_an_ace
         steps = {"offer insurance": insurance, "peek": rules.hole_card == "peek"}
         if first := " and ".join(step for step, due in steps.items() if due):
             instruction = f"{first.capitalize()}, then {instruction}"

@@ -77,7 +77,7 @@ def test_a_preset_is_a_starting_point_wherever_it_is_written(path):
 
 @pytest.mark.parametrize(
     "table",
-    [TABLE, TableFile(PRESETS["casino"], (Player('A "=" \\ 🂡', Fraction(70, 3)),), {"dark blue": Fraction(5)})],
+    [TABLE, TableFile(PRESETS["casino"], (Player('A "=" \\ 🂡', Fraction(15, 2)),), {"dark blue": Fraction(5)})],
 )
 def test_a_written_table_reads_back(path, table):
     write_table(path, table)

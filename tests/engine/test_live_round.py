@@ -174,6 +174,7 @@ def test_face_down_hands_settle_when_they_show_with_no_call_about_order():
 @pytest.mark.parametrize(("ana", "dealer"), [("K 9", ""), ("K 9", "9"), ("K 9", "9 ?"), ("? ?", "10 8")])
 def test_cards_that_were_never_seen_are_a_question_and_move_nothing(ana, dealer):
     table = LiveTable()
+    table.send(ev.Paid, player="Ana", amount=10, basis="seen")
     table.play_round(dealer, Ana=ana)
     result = table.view.last_round
     assert (result.net, codes(result), codes(result, "question")) == ({"Ana": 0}, [], ["unread_card"])
@@ -182,6 +183,8 @@ def test_cards_that_were_never_seen_are_a_question_and_move_nothing(ana, dealer)
 def test_a_round_joined_midway_gets_a_question_and_never_a_foul():
     table = LiveTable("Ana", "Ben")
     question = table.send(ev.QuestionAsked, about="round", text="I joined this round late: is it right?")
+    for player in ("Ana", "Ben"):
+        table.send(ev.Paid, player=player, amount=10, basis="seen")
     table.play_round("10 6", Ana="K", Ben="K 9")
     assert [call.key for call in table.view.last_round.calls] == [question]
     table.tap(ev.QuestionAnswered, round=1, question=question)
@@ -246,15 +249,22 @@ def test_a_payment_is_checked_against_an_assumed_bet_only_as_a_question():
     assert (codes(result), codes(result, "question")) == ([], ["wrong_payout"])
 
 
-@pytest.mark.parametrize(("cards", "paid", "asked"), [("A K", 10, "take even money"), ("K 6", -5, "surrender")])
-def test_a_payment_that_a_spoken_decision_would_explain_is_a_question(cards, paid, asked):
+@pytest.mark.parametrize(
+    ("cards", "dealer", "paid", "asked"),
+    [
+        ("A K", "A 8", 10, "Ana take even money"),
+        ("K 6", "A 8", -5, "Ana surrender"),
+        ("A K", "Q ?", 0, "the dealer have blackjack too"),
+    ],
+)
+def test_a_payment_that_something_unseen_would_explain_is_a_question(cards, dealer, paid, asked):
     table = LiveTable(insurance=True, surrender="late")
     table.play("Ana", cards)
-    table.deal(None, "A 8")
+    table.deal(None, dealer)
     table.send(ev.Paid, player="Ana", amount=paid, basis="seen")
     [call] = table.sweep().calls
     assert call.level == "question"
-    assert call.message.startswith(f"Did Ana {asked}?")
+    assert call.message.startswith(f"Did {asked}?")
 
 
 def test_a_foul_keeps_its_picture_and_clears_when_put_right():

@@ -212,6 +212,7 @@ def test_a_closed_round_keeps_the_amounts_that_it_was_stored_with():
         (ev.CardDealt(round=9, player="Ana", card=None), "round must be from 1 to 2"),
         (ev.BetPlaced(round=1, player="Ana", amount=Fraction(-5)), "negative"),
         (ev.BetPlaced(round=1, player="Ana", amount=Fraction(10**10)), "at most"),
+        (ev.BetPlaced(round=1, player="Ana", amount=Fraction(10, 3)), "four decimal places"),
         (ev.ChipsChanged(chips={"red": Fraction(0)}), "more than 0"),
         (ev.RoundSettled(round=1, net={"Ana": Fraction(99)}), "Only the referee"),
         (ev.Undone(target="nothing"), "no such event"),
