@@ -13,7 +13,7 @@ import cv2
 
 from upcard.engine.errors import UpcardError
 from upcard.vision.sight import Picture
-from upcard.vision.video import Video
+from upcard.vision.video import Video, quieten_opencv
 
 PHONE = "phone"
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
@@ -170,6 +170,7 @@ def open_source(camera: str, *, patient: bool = False, start: float = 0) -> Sour
         return PushedSource()
     if is_film(camera):
         return FilmSource(Path(camera), start)
+    quieten_opencv()  # its warnings can hold a stream's password
     connect = _connector(camera)
     if patient:
         return DeviceSource(connect)
@@ -182,6 +183,7 @@ def open_source(camera: str, *, patient: bool = False, start: float = 0) -> Sour
 
 def peek_webcam(index: int) -> Picture | None:
     """One picture from a webcam, for choosing between them; None if there is no such webcam."""
+    quieten_opencv()
     device = _open_webcam(index)
     try:
         for _ in range(5):  # the first frames are dark while the exposure settles

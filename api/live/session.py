@@ -15,6 +15,7 @@ from upcard.api.live.writer import Writer, rehearse
 from upcard.api.store import Store
 from upcard.engine.errors import UpcardError
 from upcard.engine.events import ChipsChanged, Event, PlayerJoined, RulesChanged, Undone
+from upcard.engine.table import name_key
 from upcard.vision.capture import is_film, open_source
 from upcard.vision.sight import Picture
 from upcard.vision.watcher import Watcher
@@ -73,6 +74,9 @@ class Session:
             self.memory.change_table(lambda table: table.as_played(current.view))
 
     def set_table(self, table: Table) -> None:
+        names = [name_key(guest.name) for guest in table.players]
+        if twice := next((guest.name for guest in table.players if names.count(name_key(guest.name)) > 1), None):
+            raise UpcardError(f"Two players are called {twice}.")
         # Each is tried alone: a night may have seen more people than a table seats at once.
         for players in [[], *([guest] for guest in table.players)]:
             rehearse(table.model_copy(update={"players": players, "first_dealer": None}).opening_events())

@@ -1,12 +1,15 @@
 """A real `upcard serve`, in this process or in one of its own, with a client that holds the host's token."""
 
 import re
+import socket
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
 
+import cv2
 import httpx
+import pytest
 
 from upcard.api.live.session import Session
 from upcard.api.store import Store
@@ -15,6 +18,17 @@ from upcard.api.web.serving import running
 
 UPCARD = [sys.executable, "-c", "import sys; from upcard.api.cli import main; sys.exit(main())"]
 HOME_ADDRESS = "127.0.0.2"  # stands in for the home network, so that no test listens on a real one
+
+
+def can_listen_on(address):
+    try:
+        socket.create_server((address, 0)).close()
+    except OSError:
+        return False
+    return True
+
+
+needs_home = pytest.mark.skipif(not can_listen_on(HOME_ADDRESS), reason=f"this system has no {HOME_ADDRESS}")
 
 
 def wait_until(condition, seconds=60):
@@ -49,6 +63,10 @@ class Host(httpx.Client):
         self.ask("PUT", "/api/setup/table", {"players": [{"name": name} for name in names], **table})
         return self.ask("POST", "/api/nights")
 
+    def send_picture(self, path, picture):
+        body = picture if isinstance(picture, bytes) else cv2.imencode(".jpg", picture)[1].tobytes()
+        return self.post(path, content=body, headers={"content-type": "application/octet-stream"})
+
     def deal(self, player, cards, hand=0):
         """Deal cards such as "7S 7H" in the open round. A player of None is the dealer, and "?" is face down."""
         place = {"type": "card_dealt", "round": self.state()["round"]["number"], "player": player, "hand": hand}
@@ -77,13 +95,13 @@ def served(folder, *, port=0, table=None, camera=None):
 
 
 @contextmanager
-def launched(*arguments):
-    """Yields a Host whose `process` is `upcard ARGUMENTS`, killed on the way out if it still runs."""
-    command = [*UPCARD, *map(str, arguments), "--port", "0", "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+def launched(name, *arguments):
+    """Yields a Host whose `process` is `upcard NAME ARGUMENTS`, killed on the way out if it still runs."""
+    command = [*UPCARD, name, "--port", "0", "--no-browser", *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             link = next(filter(None, (re.search(r"(http\S+)/host#token=(\S+)", line) for line in process.stdout)), None)
-            assert link, process.stderr.read()
+            assert link, "the server did not start"
             with Host(*link.groups()) as host:
                 host.process = process
                 yield host

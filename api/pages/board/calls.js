@@ -6,9 +6,10 @@ import { LEVELS, amount, recentCalls } from "../shared/format.js";
 const MOST_CALLS = 2; // more would not be legible from across the room; the console lists them all
 const ORDER = Object.keys(LEVELS);
 
-/** The gravest first. */
+/** The gravest first, and no sentence twice. */
 export function callsOnShow(state) {
-  return recentCalls(state).sort((a, b) => ORDER.indexOf(a.level) - ORDER.indexOf(b.level));
+  const bySentence = new Map(recentCalls(state).map((call) => [call.message, call]));
+  return [...bySentence.values()].sort((a, b) => ORDER.indexOf(a.level) - ORDER.indexOf(b.level));
 }
 
 export function drawCalls(calls) {

@@ -1,0 +1,133 @@
+"""What lies between the watcher and the viewers, with the watcher's sightings scripted."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+from support.scripted_camera import FRAME, ScriptedCamera, jpeg
+from support.server import wait_until
+
+from upcard.engine import events as ev
+from upcard.engine.cards import read_card
+from upcard.engine.errors import UpcardError
+from upcard.vision.tally import Pile
+
+SEATS = [{"name": "Ana", "cards_at": [0.7, 0.5]}, {"name": "Ben", "cards_at": [0.3, 0.5]}]
+
+
+@pytest.fixture
+def camera(host, monkeypatch):
+    host.begin(players=SEATS, dealer_at=[0.5, 0.2], chips={"red": 5})
+    return ScriptedCamera(host, monkeypatch)
+
+
+def dealt(player, cards):
+    return [ev.CardDealt(source="camera", round=1, player=player, card=read_card(card)) for card in cards.split()]
+
+
+def test_a_foul_keeps_its_picture_for_every_guest(host, guest, camera):
+    paid = ev.Paid(source="camera", round=1, player="Ana", amount=Fraction(15), basis="seen")
+    host.act({"type": "bet_placed", "round": 1, "player": "Ana", "amount": 10})
+    camera.sees(*dealt("Ana", "7S 7H 7D"), *dealt(None, "10C 8D"), paid, ev.RoundClosed(source="camera", round=1))
+    foul = wait_until(
+        lambda: next((c for r in host.ask("GET", "/api/rounds") for c in r["calls"] if c["picture"]), None)
+    )
+    assert foul["code"] == "not_blackjack"
+    assert guest.get(f"/api/pictures/{foul['picture']}").content == camera.picture_of("Ana")
+    hands = {each["player"]: each["picture"] for each in guest.get("/api/rounds/1").json()["pictures"]}
+    assert guest.get(f"/api/pictures/{hands[None]}").content == camera.picture_of(None) != camera.picture_of("Ana")
+
+
+def test_a_question_comes_with_its_crop_and_the_watcher_hears_the_answer(host, camera):
+    [card] = dealt("Ana", "6S")
+    eight = ev.Answer("8", (ev.CardAmended(round=1, card_id=card.id, card=read_card("8S")),))
+    question = ev.QuestionAsked(
+        source="camera", round=1, about="card", text="6 or 8?", player="Ana", answers=(eight,), picture="1/crop"
+    )
+    camera.sees(card, question, pictures={"1/crop": jpeg(7)})
+    [asked] = wait_until(lambda: host.state()["questions"])
+    assert host.get("/api/pictures/1%2Fcrop").content == jpeg(7)
+    host.act({"type": "question_answered", "round": 1, "question": asked["key"], "choice": 0})
+    wait_until(lambda: any(isinstance(event, ev.QuestionAnswered) for event in camera.heard))
+    assert card not in camera.heard
+
+
+def test_the_watcher_is_told_who_has_left_and_when_the_night_is_over(host, camera):
+    wait_until(lambda: camera.layout)
+    host.act({"type": "player_left", "player": "Ana"})
+    wait_until(lambda: [seat.player for seat in camera.layout.seats] == ["Ben"])
+    host.act({"type": "night_ended"})
+    wait_until(lambda: camera.layout is None)
+
+
+@pytest.mark.parametrize(("failure", "shown"), [(UpcardError("The disk is full."), "disk"), (KeyError(), "lost track")])
+def test_after_trouble_a_new_watcher_starts_from_the_log(host, camera, failure, shown):
+    [card] = dealt("Ana", "AS")
+    camera.sees(card)
+    camera.sees(failure=failure)
+    assert shown in wait_until(lambda: host.state()["trouble"])
+    wait_until(lambda: host.state()["trouble"] is None)
+    assert (camera.watchers, card in camera.heard) == (2, True)
+
+
+def test_a_deck_spread_during_a_pause_stays_out_of_the_night(host, camera, monkeypatch):
+    monkeypatch.setattr("upcard.api.live.camera.PAUSE_LASTS", 600)
+    camera.sees()
+    host.ask("PUT", "/api/camera/pause", {"on": True})
+    wait_until(lambda: host.state()["camera"] == "paused" and camera.layout is None)
+    camera.sees(*dealt("Ana", "AS 2S 3S"))
+    monkeypatch.setattr("upcard.api.live.camera.PAUSE_LASTS", 0.01)
+    host.ask("PUT", "/api/camera/pause", {"on": True})
+    wait_until(lambda: camera.layout)
+    assert host.state()["round"]["phase"] == "betting"
+
+
+def test_the_places_after_a_knock_are_remembered(host, camera, monkeypatch):
+    def knocked(picture, seconds, see=camera.see):
+        camera.layout = replace(camera.layout, dealer_at=(0.55, -0.01))
+        return see(picture, seconds)
+
+    monkeypatch.setattr(camera, "see", knocked)
+    camera.sees()
+    wait_until(lambda: host.ask("GET", "/api/setup")["table"]["dealer_at"] == [0.55, 0])
+
+
+def test_only_a_pile_that_is_sure_is_logged(host, camera):
+    camera.piles = lambda: {"Ana": Pile(Fraction(95), {"red": 19}), "Ben": Pile(None, {"red": 3})}
+    camera.sees()
+    assert [count["value"] for count in host.ask("POST", "/api/tally")] == [95, None]
+    ana, ben = host.state()["players"]
+    assert (ana["pile"]["difference"], ben["pile"]) == (-5, None)
+
+
+def test_recording_is_switched_on_into_the_nights_folder(host, camera, tmp_path):
+    assert host.ask("PUT", "/api/setup/recording", {"on": True})["record"]
+    table = tmp_path / "nights" / host.state()["night"] / "recording-1" / "table.toml"
+    wait_until(lambda: table.exists() and 'name = "Ben"' in table.read_text())
+
+
+def test_the_pages_are_told_when_frames_stop(host, camera, monkeypatch):
+    assert host.get("/api/camera/picture").json() == {"detail": "The camera has not sent a picture yet."}
+    camera.sees()
+    wait_until(lambda: host.state()["camera"] == "live")
+    assert host.get("/api/camera/picture").headers["content-type"] == "image/jpeg"
+    monkeypatch.setattr("upcard.vision.capture.LOST_AFTER", 0)
+    wait_until(lambda: host.state()["camera"] == "lost")
+
+
+@pytest.mark.parametrize(("source", "cause"), [("97", "does not answer"), (__file__, "needs --camera")])
+def test_a_camera_that_cannot_be_used_leaves_the_old_one(host, camera, source, cause):
+    assert cause in host.put("/api/camera", json={"source": source}).json()["detail"]
+    assert host.ask("GET", "/api/setup")["camera"] == "A phone"
+
+
+def test_frames_are_refused_unless_a_phone_is_the_camera_and_they_are_pictures(host):
+    assert "Choose 'A phone'" in host.send_picture("/api/camera/frames", FRAME).json()["detail"]
+    host.ask("PUT", "/api/camera", {"source": "phone"})
+    assert "not a JPEG" in host.send_picture("/api/camera/frames", b"hello").json()["detail"]
+
+
+def test_webcams_are_listed_with_previews(host, monkeypatch):
+    monkeypatch.setattr("upcard.vision.capture.peek_webcam", lambda index: FRAME if index == 2 else None)
+    [webcam] = host.ask("GET", "/api/cameras")
+    assert (webcam["source"], webcam["preview"][:23]) == ("2", "data:image/jpeg;base64,")
