@@ -21,7 +21,7 @@ export function drawCalls(calls) {
       h(
         "p",
         h("span.eyebrow", `${LEVELS[level]} · round ${round}`, index > 0 && more > 0 && ` · and ${more} more`),
-        h("span.message", { style: { "--letters": message.length } }, message),
+        h("span.message", message),
       ),
     ),
   );
@@ -30,7 +30,7 @@ export function drawCalls(calls) {
 export function drawPrompt(instruction, swept, advice, trouble) {
   return [
     swept && h("p.eyebrow", `Round ${swept.number} is settled`),
-    h("p.instruction", { style: { "--letters": instruction.length } }, instruction),
+    h("p.instruction", instruction),
     swept?.nextBets.length > 0 && h("p.advice", swept.nextBets.map(({ name, bet }) => `${name} ${amount(bet)}`).join(" · ")),
     advice && h("p.advice", h("b", "Coach "), advice),
     trouble && h("p.down", trouble),

@@ -8,6 +8,7 @@ import { CAMERA_STATES, dealerLine, roundCount, roundOnShow } from "../shared/fo
 import { follow } from "../shared/stream.js";
 import { cashUp, lessons, verdict } from "../shared/summary.js";
 import { callsOnShow, drawCalls, drawPrompt } from "./calls.js";
+import { fit } from "./fit.js";
 import { drawDealer, drawSeat, seatsOf } from "./seats.js";
 import { drawCorner, drawStandings } from "./side.js";
 import { speaker } from "./speech.js";
@@ -29,6 +30,7 @@ const show = {
   corner: region(byId("corner"), drawCorner),
   rules: region(byId("rules"), (lines) => lines.map((line) => h("li", line))),
 };
+const fitAll = () => ["says", "interlude", "standings"].map(byId).forEach(fit);
 const speak = speaker(byId("speak"));
 
 function render(state) {
@@ -53,9 +55,11 @@ function render(state) {
   show.chart(rounds_played ? state.history : []);
   show.corner(state.guest_url, state.adjustments.slice(-2));
   show.rules(state.night ? state.house_rules : []);
+  fitAll();
   speak(calls, state.night);
 }
 
+addEventListener("resize", fitAll);
 adoptToken();
 byId("console").hidden = !hasToken();
 keepAwake();

@@ -5,6 +5,7 @@ import { amount } from "../shared/format.js";
 
 const TOAST_MS = 6_000;
 const dialog = byId("sheet");
+const notice = byId("toast");
 let toastTimer;
 
 dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
@@ -18,10 +19,11 @@ export function sheet(title, ...content) {
 }
 
 export function toast(message) {
-  const element = fill(byId("toast"), message);
-  element.showPopover();
+  // An open sheet covers everything outside it.
+  (dialog.open ? dialog : document.body).append(fill(notice, message));
+  notice.hidden = false;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => element.hidePopover(), TOAST_MS);
+  toastTimer = setTimeout(() => (notice.hidden = true), TOAST_MS);
 }
 
 /** An event handler that is not run twice at once, and whose failure is shown. */
