@@ -167,7 +167,7 @@ class Night:
                 basis="assumed",
             )
             for name, seat in self._journal.records[number].seats.items()
-            if seat.has_cards and (seat.bet is None or (seat.bet.source == "camera" and not seat.bet.amount))
+            if seat.needs_a_bet
         ]
 
     def _passed_deal(self, cause: str) -> list[ev.DealPassed]:

@@ -64,6 +64,11 @@ class Seat:
         return self.has_cards or (self.bet is not None and self.bet.amount > 0 and self.bet.basis != "assumed")
 
     @property
+    def needs_a_bet(self) -> bool:
+        """It has cards, but nobody saw or gave a bet."""
+        return self.has_cards and (self.bet is None or (self.bet.source == "camera" and not self.bet.amount))
+
+    @property
     def dealt_face_down(self) -> bool:
         """Then nobody could watch the hand being played, so the order of its cards proves nothing."""
         return any(card.face_down for card in self.hands[0].cards[:2])
@@ -122,6 +127,8 @@ class Record:
     def add(self, event: ev.RoundEvent) -> None:
         self._clock += 1
         match event:
+            case ev.BetPlaced(source="engine") if not self._seat(event.player).needs_a_bet:
+                pass  # an undo has taken away the reason for assuming it
             case ev.BetPlaced() if self._may_set(event, "bet", event.player):
                 self._seat(event.player).bet = event
                 self._settle_questions(event, "bet")

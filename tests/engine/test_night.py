@@ -182,6 +182,16 @@ def test_undo_steps_back_through_the_hosts_taps_and_can_itself_be_undone():
     assert table.balances == {"Ana": 150}
 
 
+def test_an_assumed_bet_stands_in_only_while_the_real_one_is_undone():
+    table = LiveTable()
+    seen = table.send(ev.BetPlaced, player="Ana", amount=20, basis="seen")
+    table.deal("Ana", WIN)
+    undo = table.tap(ev.Undone, target=seen)
+    assert (table.round.players[0].bet, table.round.players[0].basis) == (5, "assumed")
+    table.tap(ev.Undone, target=undo)
+    assert (table.round.players[0].bet, table.round.players[0].basis) == (20, "seen")
+
+
 def test_the_host_overrules_a_call_by_its_key():
     table = LiveTable()
     table.play_round("10 7 4", Ana=WIN)
