@@ -25,6 +25,14 @@ class Reach:
     origin: Point  # where it came into the picture
 
 
+@dataclass(frozen=True, slots=True)
+class Patch:
+    """Something on the table that was not recognised."""
+
+    at: Point
+    like_card: bool  # it has the colour of this deck's paper
+
+
 class Ground(Protocol):
     """The table's surface at the time of a look."""
 
@@ -45,4 +53,4 @@ class Look:
     sight: Sight
     ground: Ground
     card_length: float
-    unread: tuple[Point, ...] = ()  # patches as white as a card where none was recognised
+    unread: tuple[Patch, ...] = ()

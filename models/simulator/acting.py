@@ -112,7 +112,9 @@ class RoundActor:
         stage, hole = self._stage, self._dealers[1]
         lying = hole.last
         if self._style.shows_peek:
-            hole.set(stage.now + 0.4, replace(lying, at=lying.at + self._dealer.outward * 0.2, face_up=True, layer=10**6))
+            hole.set(
+                stage.now + 0.4, replace(lying, at=lying.at + self._dealer.outward * 0.2, face_up=True, layer=10**6)
+            )
             hole.set(stage.now + 1.3, lying)
         edge = lying.at + self._dealer.outward * 0.45
         stage.reach(self._dealer.shoulder, [(stage.now + 0.3, edge), (stage.now + 1.4, edge)], 0.3)

@@ -67,7 +67,9 @@ class Film:
         self._resting = resting
         if not changed:
             return
-        left, top, right, bottom = self._bounds([at + corner for at in changed for corner in (1 + 1j, -1 - 1j, 1 - 1j, 1j - 1)])
+        left, top, right, bottom = self._bounds(
+            [at + corner for at in changed for corner in (1 + 1j, -1 - 1j, 1 - 1j, 1j - 1)]
+        )
         region = self._at_rest[top:bottom, left:right]
         region[:] = self._bare[top:bottom, left:right]
         for thing, pose in resting.items():

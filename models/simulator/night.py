@@ -25,9 +25,7 @@ class Truth:
 
 
 class StagedNight:
-    def __init__(
-        self, game: str, rules: Rules, style: Style, seats: Sequence[str] = (), long_side: int = 1920
-    ) -> None:
+    def __init__(self, game: str, rules: Rules, style: Style, seats: Sequence[str] = (), long_side: int = 1920) -> None:
         """`seats` names everyone at the table from the dealer's left; by default, in the order that they first play."""
         results, events = score(game, rules), [e for e in read_game(game) if isinstance(e, ev.RoundEvent)]
         names = seats or list(dict.fromkeys(player.name for result in results for player in result.players))

@@ -14,7 +14,7 @@ from upcard.models.simulator.stage import ARM_RADIUS, CARD_WIDTH, CHIP_WIDTH, FI
 from upcard.models.simulator.style import Style
 from upcard.vision.following.follower import Follower
 from upcard.vision.following.plan import Plan
-from upcard.vision.look import Cover, Look, Reach
+from upcard.vision.look import Cover, Look, Patch, Reach
 from upcard.vision.sight import Back, ChipStack, Corner, SeenCard, Sight
 
 PIXELS = 100  # to a card length
@@ -62,7 +62,7 @@ class ScriptedEyes:
         self.night, self.errors, self.rng = night, errors, Random(night.style.seed)
         self.lying, self.still, self.limbs = [], {}, []
         self.as_read, self.owed, self.area, self.changes, self.reaches = {}, [], [], [], []
-        self.began = None
+        self.began, self.missed = None, set()
 
     def see(self, seconds, again):
         before = dict(self.lying)
@@ -102,7 +102,13 @@ class ScriptedEyes:
                 continue
             above = self.lying[position + 1 :]
             if thing.chips:
-                if self.shows(pose.at, above, 0) and self.rng.random() >= self.errors.miss:
+                if not self.shows(pose.at, above, 0):
+                    continue
+                self.missed.discard(thing)
+                if self.rng.random() < self.errors.miss:
+                    self.missed.add(thing)
+                    unread.append(Patch(point(pose.at), like_card=False))
+                else:
                     colours = thing.chips[:1] if self.errors.overhead else thing.chips
                     radius = CHIP_WIDTH / 2 * PIXELS
                     chips.append(ChipStack(self.near(pose.at), radius, colours, 0.97, not self.errors.overhead))
@@ -111,11 +117,16 @@ class ScriptedEyes:
                     x, y = self.near(pose.at)
                     backs.append(Back((x, y), (int(x - 36), int(y - 50), int(x + 36), int(y + 50)), 0.95))
             elif str(thing.card) in self.errors.unreadable:
-                unread += [point(pose.at + pose.up * 0.3 * (1 + 0.7j))] * self.shows(pose.at, above, 0)
+                unread += [Patch(point(pose.at + pose.up * (0.38 + 0.25j)), like_card=True)] * self.shows(
+                    pose.at, above
+                )
             else:
-                ends = [pose.up * end for end in (1, -1) if self.shows(pose.at + pose.up * end * INDEX.conjugate(), above)]
+                ends = [
+                    pose.up * end for end in (1, -1) if self.shows(pose.at + pose.up * end * INDEX.conjugate(), above)
+                ]
                 corners = [self.corner(thing.card, pose.at, up) for up in ends if self.rng.random() >= self.errors.miss]
                 cards += [seen_card(corners)] if corners else []
+                unread += [Patch(point(pose.at + pose.up * (0.38 + 0.25j)), False)] * (bool(ends) and not corners)
         if cards and self.rng.random() < self.errors.phantom:
             art = place(cards[0].at) + 0.2 + 0.1j
             cards.append(seen_card([self.corner(Card(self.rng.choice(RANKS), "S"), art, 1j, confidence=0.6)]))
@@ -149,7 +160,9 @@ class ScriptedEyes:
             if covers(thing, pose, at):
                 if thing not in self.still:
                     return Cover.HIDDEN
-                return Cover.UNKNOWN if str(thing.card) in self.errors.unreadable else Cover.KNOWN
+                return (
+                    Cover.UNKNOWN if thing in self.missed or str(thing.card) in self.errors.unreadable else Cover.KNOWN
+                )
         return Cover.BARE
 
     def changed(self, at):

@@ -31,6 +31,8 @@ class Account:
         self.spots: dict[str, Spot] = {
             player: Spot(player, plan, last.spots.get(player) if last else None) for player in players
         }
+        for spot in self.spots.values():
+            spot.neighbours = [other for other in self.spots.values() if other is not spot]
         self.resumed = False  # its start is known only from the log
         self._stakes: dict[str, Stakes] = {}
         self._stakes_trusted: set[str] = set()  # settled when play ends, before payment muddles the spots

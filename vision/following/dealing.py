@@ -111,7 +111,7 @@ class Dealing:
     def _note_patches(self) -> None:
         round_ = self._round
         for patch in self._tracker.patches:
-            new = patch not in round_.patches and patch.showing and patch.since >= round_.first_card - tuning.CARRY
+            new = patch not in round_.patches and patch.like_card and patch.showing and patch.since >= round_.began
             if new and not round_.sweeping and (claim := round_.owner_at(patch.at)) and claim[1] < tuning.BESIDE:
                 round_.patches[patch] = claim[0]
 
@@ -143,7 +143,8 @@ class Dealing:
             assert card.track is not None
             if card.track.seen_at > track.seen_at or card.track.seen_at > track.since + tuning.TOGETHER:
                 continue
-            if self._twins and card.track.hidden and now - track.since < tuning.HELD:
+            nudged = card.track.hidden and math.dist(card.at, track.at) < tuning.SLIDE * round_.card_length
+            if self._twins and card.track.hidden and not nudged and now - track.since < tuning.HELD:
                 return True  # the arm will soon show whether that card is still there
             hand = round_.hand_of(card)
             picked_up = claim is not None and owner == card.owner and card.gone is not None and not hand.finished
@@ -153,7 +154,7 @@ class Dealing:
                 return False
             alone = not self._came_in_a_heap(track, fresh)
             misplaced = carried and wanted and alone and card is hand.cards[-1] and hand.gone is None
-            if not self._twins or picked_up or misplaced or (carried and not (wanted and alone)):
+            if not self._twins or nudged or picked_up or misplaced or (carried and not (wanted and alone)):
                 card.follow(track)
                 if misplaced and owner != card.owner and not card.face_down:
                     card.owner, card.since, card.landed = owner, track.since, track.at

@@ -53,14 +53,13 @@ def _misread(card: Dealt, round_: Round, teller: Teller) -> Doubt | None:
 def _unread(round_: Round) -> Iterator[Doubt]:
     """Something like a card lay in a hand, and no look could read it."""
     for patch, owner in round_.patches.items():
-        lasted = patch.evidence >= 3 or (patch.evidence >= 2 and patch.gone is not None)
         near = tuning.HEAPED * round_.card_length
         read_later = any(
             math.dist(card.landed, patch.at) < near and abs(card.since - patch.since) < tuning.TOGETHER
             for card in round_.of(owner)
             if card.track and patch.gone is not None
         )
-        if not lasted or read_later or not round_.of(None) or _cannot_matter(round_, owner):
+        if not patch.lasting or read_later or not round_.of(None) or _cannot_matter(round_, owner):
             continue
         cards = round_.of(owner)
         nearest = min(cards, key=lambda card: math.dist(card.landed, patch.at), default=None)

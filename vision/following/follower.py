@@ -47,7 +47,7 @@ class Follower:
         for account in filter(None, (self.paying, self._account)):
             account.round.card_length = look.card_length
             for spot in account.spots.values():
-                spot.look(look, self.tracker.chips)
+                spot.gather(self.tracker)
         if first or self._table_replaced():
             self._join(look.seconds)
         self._think(look.seconds)
@@ -101,7 +101,7 @@ class Follower:
         self._account = Account(round_, Teller(round_, self.journal, self._outbox), self._habits, self._last)
         self._dealing = Dealing(round_, self.tracker, self._last.round if self._last else None)
         for spot in self._account.spots.values():
-            spot.gather(self.tracker.chips, round_.card_length)
+            spot.gather(self.tracker)
 
     def _think(self, now: float) -> None:
         self._thought = now

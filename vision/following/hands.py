@@ -51,6 +51,7 @@ class Dealt:
         """The same card has turned up elsewhere."""
         if self.track:
             track.inherit(self.track)
+            self.track.gone = self.track.gone or track.since
         self.earlier_trail, self.track = self.trail, track
 
 

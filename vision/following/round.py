@@ -9,7 +9,7 @@ from upcard.engine.cards import Card
 from upcard.vision.following import tuning
 from upcard.vision.following.hands import Dealt, Hand
 from upcard.vision.following.plan import Owner, Plan
-from upcard.vision.following.tracks import CardTrack, Track
+from upcard.vision.following.tracks import CardTrack, PatchTrack, Track
 from upcard.vision.sight import Point
 
 
@@ -20,7 +20,7 @@ class Round:
         self.cards: list[Dealt] = []
         self.hands: dict[str, list[Hand]] = {}
         self.backs: dict[Track, Owner] = {}
-        self.patches: dict[Track, Owner] = {}
+        self.patches: dict[PatchTrack, Owner] = {}
         self.dealers_seat: str | None = None  # a player who is dealing from their own seat
         self.joined_late = False
         self.closed_at = math.inf
@@ -88,7 +88,7 @@ class Round:
         if not self.decided:
             return False
         live = [hand for hand in self.all_hands() if not (hand.bust or hand.natural)]
-        since = min(self.turned_at, max(card.since for card in self.cards))
+        since = self.turned_at if self.turned_at < math.inf else max(card.since for card in self.cards)
         watched = self.all_hands() if self.dealer_stands and self.turned_at < math.inf else live
         if self.dealer.gone is not None or any(self._disturbed(hand, since) for hand in watched):
             return True

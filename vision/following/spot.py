@@ -8,9 +8,10 @@ from typing import Literal
 
 from upcard.vision.following import tuning
 from upcard.vision.following.plan import Plan
-from upcard.vision.following.tracks import ChipTrack
-from upcard.vision.geometry import direction, dot, minus, ring
-from upcard.vision.look import Cover, Look, Reach
+from upcard.vision.following.tracker import Tracker
+from upcard.vision.following.tracks import ChipTrack, PatchTrack, Track
+from upcard.vision.geometry import direction, dot, minus
+from upcard.vision.look import Reach
 from upcard.vision.sight import Point
 
 Mover = Literal["dealer", "player"] | None
@@ -35,30 +36,38 @@ class Spot:
         self._old_winnings = set(last_round.winnings) if last_round else set()
         self._old_chips = set(last_round.chips) if last_round else set()
         self._nearby: dict[ChipTrack, None] = {}
+        self.neighbours: list[Spot] = []
         self.bet: list[ChipTrack] = []
         self.chips: list[ChipTrack] = []  # the bet, and all that joined it
         self.winnings: list[ChipTrack] = []
         self.steps: list[Step] = []
         self.locked_at = math.inf
         self.beside_winnings = False
-        self.murky = False  # something unread lay on it at the last look
-        self.murky_at_lock = False
+        self._patches: set[PatchTrack] = set()
 
-    def gather(self, tracks: Iterable[ChipTrack], card_length: float) -> None:
-        for track in tracks:
-            if track not in self._nearby and track.gone is None and self._is_mine(track.at, card_length):
-                self._nearby[track] = None
+    def gather(self, tracker: Tracker) -> None:
+        card_length = tracker.card_length
+        reach = 1.5 * tuning.SPOT_WIDTH * card_length
+        for chip in tracker.chips:
+            if chip not in self._nearby and chip.gone is None and math.dist(chip.at, self.at) < reach:
+                self._nearby[chip] = None
+        for patch in tracker.patches:
+            beside = any(math.dist(patch.at, chip.at) < tuning.TOUCHING * 2 * chip.radius for chip in self.chips)
+            if (
+                patch.gone is None
+                and not patch.like_card
+                and (beside or math.dist(patch.at, self.at) < card_length / 2)
+            ):
+                self._patches.add(patch)
 
-    def look(self, look: Look, tracks: Iterable[ChipTrack]) -> None:
-        self.gather(tracks, look.card_length)
-        lying = [chip for chip in self.chips if chip.gone is None]
-        if not any(map(look.ground.was_read, (self.at, *(chip.at for chip in lying)))):
-            return
-        around = [self.at, *(point for chip in lying for point in ring(chip.at, 2 * chip.radius))]
-        covers = [look.ground.cover(point) for point in around]
-        self.murky = covers.count(Cover.UNKNOWN) >= 2 or covers[0] == Cover.UNKNOWN
-        if look.seconds <= self.locked_at + tuning.LATE_BET:
-            self.murky_at_lock = self.murky
+    @property
+    def murky(self) -> bool:
+        """Something that could not be read lies among the chips, or lay there for long."""
+        return any(patch.gone is None or patch.lasting for patch in self._patches)
+
+    @property
+    def murky_at_lock(self) -> bool:
+        return any(patch.lasting and _lay(patch, self.locked_at) for patch in self._patches)
 
     def count(self, first_card: float, dealt: float, now: float, card_length: float, dealer_from: Point) -> None:
         """Work out the bet as it lay at the seat's first card, and each change since. The deal ended at `dealt`."""
@@ -100,11 +109,6 @@ class Spot:
     def total_at(self, seconds: float) -> Fraction:
         return next((step.total for step in reversed(self.steps) if step.seconds <= seconds), self.worth(self.bet))
 
-    def _is_mine(self, at: Point, card_length: float) -> bool:
-        marks = self._plan.bet_at
-        nearest = min(marks, key=lambda player: math.dist(at, marks[player]))
-        return nearest == self._player and math.dist(at, self.at) < 2 * tuning.SPOT_WIDTH * card_length
-
     def _find_bet(self, lying: Sequence[ChipTrack], card_length: float) -> list[ChipTrack]:
         """The chips nearest the mark and those that touch them, less any winnings left beside them."""
         by_distance = sorted(lying, key=lambda chip: math.dist(chip.at, self.at))
@@ -125,8 +129,11 @@ class Spot:
 
     def _joins(self, chip: ChipTrack, pile: Sequence[ChipTrack], card_length: float) -> bool:
         """Is a chip that arrived during the round in play, rather than on the player's own pile?"""
-        to_play = min((math.dist(chip.at, other.at) for other in self.chips), default=math.dist(chip.at, self.at))
+        to_play = min(math.dist(chip.at, at) for at in (self.at, *(other.at for other in self.chips)))
         if any(math.dist(chip.at, other.at) < min(to_play, tuning.TOUCHING * 2 * chip.radius) for other in pile):
+            return False
+        theirs = [other.at for spot in self.neighbours for other in spot.chips if other.since < chip.since]
+        if any(math.dist(chip.at, at) < to_play for at in (*theirs, *(spot.at for spot in self.neighbours))):
             return False
         offset = minus(chip.at, self.at)
         depth = dot(offset, self._outward) / card_length
@@ -172,5 +179,5 @@ class Spot:
         return "dealer" if dealers > players else "player"
 
 
-def _lay(chip: ChipTrack, seconds: float) -> bool:
-    return chip.since <= seconds and (chip.gone is None or chip.gone > seconds)
+def _lay(track: Track, seconds: float) -> bool:
+    return track.since <= seconds and (track.gone is None or track.gone > seconds)

@@ -100,7 +100,8 @@ class _StakeReader:
         if step.change > 0:
             has_21 = len(done) == len(self._hands) and any(worth.total(hand.faces) == 21 for hand in done)
             just_drawn = step.seconds - self._cards[-1].since < tuning.TOGETHER and len(self._cards) > 2
-            insures = self._round.ace_up and step.change <= self._bet / 2
+            first = not self._stakes.settling and step.by != "dealer"
+            insures = first and self._round.ace_up and step.change <= self._bet / 2
             return insures or just_drawn or not (has_21 or (step.by == "dealer" and len(done) == len(self._hands)))
         over = any(hand.finished or hand.gone is not None or worth.total(hand.faces) == 21 for hand in done)
         return not (over or step.by == "dealer" or (self._round.ace_up and step.by is None))
@@ -109,7 +110,7 @@ class _StakeReader:
         if not raises or not self._round.ace_up:
             return
         first, offered = raises[0], self._round.plan.rules.insurance
-        in_time = self._round.dealt_at - tuning.STAKE_LAG < first.seconds < self._round.first_draw
+        in_time = self._round.dealer.cards[0].since < first.seconds < self._round.first_draw
         if in_time and (0 < first.amount <= self._bet / 2 if offered else first.amount == self._bet / 2):
             if offered or self._trusted:
                 self._stakes.choices["insure", 0] = Choice(first.amount)

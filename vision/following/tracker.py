@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from upcard.engine.cards import Card
 from upcard.vision.following import tuning
-from upcard.vision.following.tracks import CardTrack, ChipTrack, PatchTrack, Track
+from upcard.vision.following.tracks import CardTrack, ChipTrack, PatchTrack, Track, lying
 from upcard.vision.geometry import Footprint, degrees_between, minus, plus, ring
 from upcard.vision.look import Cover, Look
 from upcard.vision.sight import ChipStack, Point, SeenCard
@@ -66,21 +66,24 @@ class Tracker:
         shifts = []
         for (seen, footprint), track in pairs:
             if track is None:
-                since = look.ground.changed(footprint.at)
+                since = _changed(seen, look)
                 track = CardTrack(at=footprint.at, footprint=footprint, since=since, looks=1, looked_at=look.seconds)
                 track.brought, track.trail = look.ground.last_reach(track.at), [(since, track.at)]
                 self.cards.append(track)
+                for carried in known:
+                    if not carried.free and carried.card == seen.card and all(carried is not t for _, t in pairs):
+                        _leave(carried, look)
             elif math.dist(track.at, footprint.at) > tuning.SAME_PLACE * footprint.length:
                 shifts.append((track.at, minus(footprint.at, track.at)))
                 track.trail.append((look.seconds, footprint.at))
             held = Cover.HIDDEN in map(look.ground.cover, footprint.outline(1.3))
-            crowded = all(self._under_later_card(track, corner.at, 1.25) for corner in seen.corners)
-            crowded |= track.established and look.ground.changed(track.at) > track.seen_at
+            crowded = all(self._under_card(corner.at, track.since, 1.25) for corner in seen.corners)
+            crowded |= track.established and _changed(seen, look) > track.seen_at
             track.at, track.footprint, track.indices = footprint.at, footprint, [corner.at for corner in seen.corners]
             track.vote(seen, tuning.HALF_COVERED if held or crowded else 1.0)
             track.sighted(look.seconds, 1 - math.prod(1 - corner.confidence for corner in seen.corners), held)
         for track in known:
-            if track.seen_at < look.seconds:
+            if track.seen_at < look.seconds and track.gone is None:
                 self._miss_card(track, look, shifts)
 
     def _miss_card(self, track: CardTrack, look: Look, shifts: Sequence[tuple[Point, Point]]) -> None:
@@ -96,13 +99,17 @@ class Tracker:
         if covers.count(Cover.BARE) >= len(covers) / 3:
             _leave(track, look)
         elif not track.hidden:
-            if all(self._under_later_card(track, index, 1.15) for index in track.indices):
-                track.free = True
+            if all(
+                self._under_card(index, track.seen_at - tuning.TOGETHER / 3, 1.15, track) for index in track.indices
+            ):
+                track.free |= look.seconds - track.seen_at > tuning.BRIEF  # or it would have landed elsewhere by now
+            elif not track.free:  # it went on with the hand that held it
+                _leave(track, look)
             elif not track.established:
                 track.chances += 1
 
-    def _under_later_card(self, track: CardTrack, point: Point, scale: float) -> bool:
-        later = (other for other in self.cards if other.gone is None and other.since > track.since)
+    def _under_card(self, point: Point, laid_after: float, scale: float, but: CardTrack | None = None) -> bool:
+        later = (card for card in self.cards if card.gone is None and card.since > laid_after and card is not but)
         return any(other.footprint.holds(point, scale) for other in later)
 
     def _update_backs(self, look: Look) -> None:
@@ -145,19 +152,25 @@ class Tracker:
                 track.chances += 1
 
     def _update_patches(self, look: Look) -> None:
-        cards = [card.footprint for card in _not_gone(self.cards) if card.believed]
-        unread = [at for at in look.unread if not any(card.holds(at, 1.15) for card in cards)]
+        cards, chips = lying(self.cards), lying(self.chips)
+
+        def explained(at: Point) -> bool:
+            on_chip = any(math.dist(at, chip.at) < 1.2 * chip.radius for chip in chips)
+            return on_chip or any(card.footprint.holds(at, 1.15) for card in cards)
+
+        unread = [patch for patch in look.unread if not explained(patch.at)]
         known = _not_gone(self.patches)
-        near = tuning.HEAPED * look.card_length
-        for at, track in _pair(unread, known, lambda at, track: _within(at, track.at, near)):
+        near = 2 * tuning.NUDGE * look.card_length
+        for patch, track in _pair(unread, known, lambda patch, track: _within(patch.at, track.at, near)):
             if track is None:
-                track = PatchTrack(at=at, since=look.ground.changed(at), looks=1, looked_at=look.seconds)
+                since = look.ground.changed(patch.at)
+                track = PatchTrack(at=patch.at, like_card=patch.like_card, since=since, looks=1, looked_at=look.seconds)
                 self.patches.append(track)
             track.sighted(look.seconds, 1.0, held=False)
         for track in known:
             if track.seen_at < look.seconds and look.ground.was_read(track.at):
                 track.showing = False
-                if any(card.holds(track.at) for card in cards) and look.ground.changed(track.at) <= track.seen_at:
+                if explained(track.at) and look.ground.changed(track.at) <= track.seen_at:
                     track.evidence = 0.0  # it has been read after all
                 if look.ground.cover(track.at) != Cover.HIDDEN:
                     _leave(track, look)
@@ -169,7 +182,7 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
     if distance > tuning.SLIDE:
         return None
     index = min(math.dist(corner.at, known) for corner in seen.corners for known in track.indices) / footprint.length
-    unchanged = look.ground.changed(footprint.at) <= track.seen_at
+    unchanged = _changed(seen, look) <= track.seen_at
     unsure = seen.confidence < tuning.AT_ONCE or not track.sure
     if seen.card != track.card and len(seen.corners) > 1 and not (unchanged or unsure):
         return None  # a whole card, laid right on top
@@ -178,15 +191,20 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
             return distance + (seen.card != track.card) * tuning.NUDGE
         missing = look.ground.was_read(track.at) and look.ground.cover(track.at) != Cover.HIDDEN
         lately = track.showing or track.hidden
-        if seen.card == track.card and (not twins or (missing and lately)):
+        if seen.card == track.card and seen.confidence >= tuning.AT_ONCE and (not twins or (missing and lately)):
             return 1 + distance
-    if degrees_between(footprint.axis, track.footprint.axis) > tuning.SAME_ANGLE:
+    if degrees_between(footprint.axis, track.footprint.axis) > tuning.SAME_ANGLE or not (track.free or unchanged):
         return None
     if (index < tuning.SAME_INDEX and distance < 2 * tuning.NUDGE) or (
         distance < tuning.SAME_PLACE and (unchanged or unsure)
     ):
         return 1 + tuning.SLIDE + distance
     return None
+
+
+def _changed(seen: SeenCard, look: Look) -> float:
+    """By its indices: the middle of a card may be white on white, or under a later card."""
+    return max(look.ground.changed(end) for corner in seen.corners for end in (corner.top, corner.bottom))
 
 
 def _chip_cost(stack: ChipStack, track: ChipTrack, look: Look) -> float | None:

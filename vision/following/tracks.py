@@ -131,7 +131,13 @@ class ChipTrack(Track):
 
 @dataclass(eq=False, kw_only=True)
 class PatchTrack(Track):
-    """Something as white as a card, which has not been read."""
+    """Something that has not been read. It is looked at again, and may be worth a question."""
+
+    like_card: bool
+
+    @property
+    def lasting(self) -> bool:
+        return self.evidence >= 3 or (self.evidence >= 2 and self.gone is not None)
 
     @property
     def sure(self) -> bool:

@@ -1,7 +1,8 @@
 """Deciding where to read, reading there, and reporting it as a look."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import cycle
 from typing import Protocol
 
@@ -14,7 +15,7 @@ from upcard.vision.looking.motion import MotionGate
 from upcard.vision.looking.registration import Mapping, camera_move
 from upcard.vision.looking.scale import Scale
 from upcard.vision.looking.surface import Surface, stock_colour, unread_patches
-from upcard.vision.looking.thumbnail import Grid, Thumbnail
+from upcard.vision.looking.thumbnail import Grid, Thumbnail, opened
 from upcard.vision.sight import Box, Picture, Point, Sight
 
 AROUND = 0.45  # card lengths around a change in which things are reported
@@ -42,25 +43,30 @@ class _Ground:
     gate: MotionGate
 
     def was_read(self, at: Point) -> bool:
-        cell = self._cell(at)
-        return cell is not None and bool(self.area[cell])
+        return _marked(self.area, self.to_cells, at)
 
     def cover(self, at: Point) -> Cover:
-        cell = self._cell(at)
+        cell = _cell(self.area, self.to_cells, at)
         return Cover.BARE if cell is None else Cover(self.covers[cell])
 
     def changed(self, at: Point) -> float:
-        return float(self.gate.changed_at[self._cell(at) or (0, 0)])
+        return float(self.gate.changed_at[_cell(self.area, self.to_cells, at) or (0, 0)])
 
     def last_reach(self, at: Point) -> Reach | None:
-        cell = self._cell(at)
+        cell = _cell(self.area, self.to_cells, at)
         if cell is None or np.isinf(self.gate.reached_at[cell]):
             return None
         return Reach(float(self.gate.reached_at[cell]), self.to_cells.inverse()(tuple(self.gate.reached_from[cell])))
 
-    def _cell(self, at: Point) -> tuple[int, int] | None:
-        x, y = self.to_cells(at)
-        return (int(y), int(x)) if 0 <= y < self.area.shape[0] and 0 <= x < self.area.shape[1] else None
+
+def _cell(grid: Grid, to_cells: Mapping, at: Point) -> tuple[int, int] | None:
+    x, y = to_cells(at)
+    return (int(y), int(x)) if 0 <= y < grid.shape[0] and 0 <= x < grid.shape[1] else None
+
+
+def _marked(mask: Grid, to_cells: Mapping, at: Point) -> bool:
+    cell = _cell(mask, to_cells, at)
+    return cell is not None and bool(mask[cell])
 
 
 class Lookout:
@@ -130,13 +136,15 @@ class Lookout:
     def _look(self, sight: Sight, area: Grid, seconds: float) -> Look:
         self._scale.learn(sight)
         levels, to_cells = self._key.levels, self._to_cells
-        was_read = _Ground(to_cells, area, area, self._gate).was_read
+        was_read, moving = partial(_marked, area, to_cells), opened(self._gate.moving, 3)
+        sight = _only(sight, lambda at: not _marked(moving, to_cells, at))
         self._lying = _joined([sight, _only(self._lying, lambda at: not was_read(at))])
         covers = self._surface.survey(levels, self._paint(self._lying, FRINGE), self._gate.moving, seconds, self._card)
         if (faces := self._paint(Sight(sight.cards), 0.8)).any():
             self._white = stock_colour(levels[faces])
-        patches = [] if self._white is None else unread_patches(levels, covers, self._white, self._card)
-        unread = tuple(filter(was_read, map(to_cells.inverse(), patches)))
+        patches = unread_patches(levels, covers, self._white, self._card)
+        on_table = (replace(patch, at=to_cells.inverse()(patch.at)) for patch in patches)
+        unread = tuple(patch for patch in on_table if was_read(patch.at))
         return Look(seconds, sight, _Ground(to_cells, area, covers, self._gate), self._scale.card_length, unread)
 
     def _paint(self, sight: Sight, size: float) -> Grid:

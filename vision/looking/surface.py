@@ -3,9 +3,8 @@
 import cv2
 import numpy as np
 
-from upcard.vision.look import Cover
+from upcard.vision.look import Cover, Patch
 from upcard.vision.looking.thumbnail import Grid, blobs, edges, grown, opened, rim, strongest
-from upcard.vision.sight import Point
 
 # How far from bare table a cell must be, in levels. A shadow is darker, but keeps its colour.
 TINTED = 8
@@ -17,7 +16,8 @@ ARM_WIDTH = 0.16  # card lengths: anything thinner is the fringe of a card
 ARM_AREA = 0.4  # square card lengths
 FURNITURE = 180.0  # seconds: an "arm" that stays this long is something put down at the table's edge
 SHARPER = 4  # levels by which a real thing's outline is sharper than the table under it
-PATCH_WIDTH, PATCH_AREA = 0.16, 0.1  # the least of an unread card that shows in a cascade, in card lengths
+PATCH_WIDTH, PATCH_AREA = 0.16, 0.08  # card lengths: half a chip, or the edge of a card in a cascade
+CARD_EDGE = 0.6  # card lengths: longer than a white chip
 CARD_WHITE = 9  # levels by which an unread card may differ from the recognised ones
 
 
@@ -90,8 +90,8 @@ class Surface:
         return grown(is_arm[numbers], 1)
 
 
-def unread_patches(levels: Grid, cover: Grid, white: Grid, card: float) -> list[Point]:
-    """The middles of patches that have the colour of card stock, where nothing was recognised."""
+def unread_patches(levels: Grid, cover: Grid, white: Grid | None, card: float) -> list[Patch]:
+    """`white` is the colour of the cards that were recognised."""
     strange = opened((cover == Cover.UNKNOWN) & ~grown(cover == Cover.HIDDEN, card / 4), PATCH_WIDTH * card)
     if not strange.any():
         return []
@@ -99,8 +99,9 @@ def unread_patches(levels: Grid, cover: Grid, white: Grid, card: float) -> list[
     patches = []
     for number in np.flatnonzero(stats[1:, 4] > PATCH_AREA * card**2) + 1:
         rows, columns = np.nonzero(numbers == number)
-        if np.abs(stock_colour(levels[rows, columns]) - white).max() < CARD_WHITE:
-            patches.append((float(columns.mean()) + 0.5, float(rows.mean()) + 0.5))
+        papery = white is not None and np.abs(stock_colour(levels[rows, columns]) - white).max() < CARD_WHITE
+        long = max(stats[number, 2:4]) > CARD_EDGE * card
+        patches.append(Patch((float(columns.mean()) + 0.5, float(rows.mean()) + 0.5), bool(papery and long)))
     return patches
 
 
