@@ -58,6 +58,7 @@ class Count:
     colour: Array
     inks: Array  # the top chip's body and spots as they would look in white light
     offset: Array
+    is_single: Array
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +114,7 @@ class ChipReader:
             if _confidence(find, [first]) < LEAST_CONFIDENCE / 10:
                 continue
             place, counts = place.corrected(first.offset), [first]
-            stacked = first.shares.sum() > 1.3
+            stacked = first.is_single < 1.5
             if stacked or np.abs(first.offset).max() > WELL_PLACED:
                 views = RECOUNTS if stacked else RECOUNTS[:1]
                 recut = [replace(place, diameter=place.diameter * zoom, mirrored=mirrored) for zoom, mirrored in views]
@@ -140,15 +141,15 @@ def _same(first: Place, second: Place) -> bool:
 def _stack(find: Find, place: Place, counts: list[Count], palette: Palette) -> ChipStack:
     totals = [float(count.shares.sum()) for count in counts]
     total = float(np.mean(totals))
-    number = max(1, round(total))
+    single = float(sigmoid(np.mean([count.is_single for count in counts])))
+    number = 1 if single > 0.5 else max(2, round(total))
     error = max(float(np.mean([count.error for count in counts])), float(np.std(totals)))
-    # The count's error is taken to fall off exponentially on both sides, and no stack has less than one chip.
-    too_low = 0.5 * math.exp(-(number + 0.5 - total) / error)
-    too_high = 0.5 * math.exp(-(total - number + 0.5) / error) if number > 1 else 0
+    # The count's error is taken to fall off exponentially on both sides.
+    inexact = math.exp(-0.5 / error) * math.cosh(min(0.5, abs(total - number)) / error)
     top = palette.name(np.mean([count.colour for count in counts], 0), np.mean([count.inks for count in counts], 0))
     tilt = math.degrees(math.asin(min(1, math.dist(find.points[0], find.points[2]) / find.size)))
     colours = (top, *_lower_colours(counts[0], number, top, palette))
-    counted = 1 - too_low - too_high >= SURE_COUNT
+    counted = (single if number == 1 else (1 - single) * (1 - inexact)) >= SURE_COUNT
     return ChipStack(point(place.top), place.diameter / 2, colours, _confidence(find, counts), counted, tilt)
 
 

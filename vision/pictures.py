@@ -19,14 +19,14 @@ pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None  # MAX_PIXELS is checked instead, with a plainer message
 
 
-def decode_picture(data: bytes) -> Picture:
+def decode_picture(data: bytes, max_pixels: int = MAX_PIXELS) -> Picture:
     """The picture the right way up, in colour, with anything transparent shown over white."""
     if len(data) > MAX_BYTES:
         raise UpcardError(f"The picture is larger than {MAX_BYTES // 10**6} MB.")
     try:
         with Image.open(io.BytesIO(data), formats=FORMATS) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise UpcardError(f"The picture has more than {MAX_PIXELS // 10**6} megapixels.")
+            if image.width * image.height > max_pixels:
+                raise UpcardError(f"The picture has more than {max_pixels // 10**6} megapixels.")
             ImageOps.exif_transpose(image, in_place=True)
             return _pixels(image)
     except UnidentifiedImageError:

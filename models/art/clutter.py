@@ -8,7 +8,20 @@ import cv2
 import numpy as np
 
 from upcard.models.art.ornament import scrollwork
-from upcard.models.art.paint import Image, any_colour, blend, filled, hsv, lit, mix, noise, polygon, resized, stamp
+from upcard.models.art.paint import (
+    Image,
+    any_colour,
+    blend,
+    filled,
+    hsv,
+    lit,
+    log_uniform,
+    mix,
+    noise,
+    polygon,
+    resized,
+    stamp,
+)
 from upcard.models.art.strokes import stroked_suits
 
 SIZE = 128
@@ -95,7 +108,7 @@ def paper(rng: Random) -> Image:
         blend(
             sheet, filled(width, height, any_colour(rng)), cv2.convertScaleAbs(noise(rng, width, height, 60), alpha=200)
         )
-    ink, size = rng.choice([(30, 30, 30), (30, 30, 30), (40, 40, 200), any_colour(rng)]), rng.uniform(0.35, 1.1)
+    ink, size = rng.choice([(30, 30, 30), (30, 30, 30), (40, 40, 200), any_colour(rng)]), log_uniform(rng, 0.25, 1.1)
     for y in range(int(34 * size), rng.randint(height // 2, height), int(32 * size)):
         cv2.putText(
             sheet,
@@ -107,6 +120,9 @@ def paper(rng: Random) -> Image:
             1 + (size > 0.6),
             cv2.LINE_AA,
         )
+    if rng.random() < 0.15:
+        bars = (noise(rng, 70, 30, 40, 0.05) > 0).astype(np.uint8) * 255
+        stamp(sheet, bars, ink, rng.uniform(0, width), rng.uniform(0, height))
     if rng.random() < 0.2:
         stamp(sheet, scrollwork(rng, 40, 40, 5), ink, rng.uniform(0, width), rng.uniform(0, height))
     return cv2.cvtColor(sheet, cv2.COLOR_BGR2BGRA)

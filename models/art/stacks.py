@@ -33,10 +33,10 @@ class _Light:
 
 
 def _choose_light(rng: Random) -> _Light:
-    rows = np.full(EDGE_ROWS, rng.uniform(0.55, 0.95), np.float32)
-    seam = rng.uniform(0.15, 0.85)
+    rows = np.full(EDGE_ROWS, rng.uniform(0.55, 1.05), np.float32)
+    seam = rng.uniform(0.08, 0.85)
     rows[-1] *= seam
-    rows[-2] *= (1 + seam) / 2
+    rows[-3:-1] *= 1 - (1 - seam) * rng.random() * np.array([0.5, 1], np.float32)  # a rounded edge widens it
     rows[0] *= rng.uniform(0.7, 1.35)
     return _Light(rows, rng.uniform(-1.3, 1.3), rng.uniform(0.45, 0.95), rng.random() ** 2 * 50)
 

@@ -33,6 +33,13 @@ def plain(rng: Random, width: int, height: int) -> Image:
     return lit(filled(width, height, colour), np.asarray(1 + speckle, np.float32))
 
 
+def stone(rng: Random, width: int, height: int) -> Image:
+    stretch = rng.choice([1, 1, 3, 9])
+    veins = sum(noise(rng, width, height, grain, stretch) * rng.uniform(0.03, 0.3) for grain in (1.3, 3, 8, 20))
+    colour = hsv(rng.uniform(10, 50), rng.uniform(0, 0.5), rng.uniform(0.3, 0.75))
+    return lit(filled(width, height, colour), np.asarray(np.exp(veins), np.float32))
+
+
 def tablecloth(rng: Random, width: int, height: int) -> Image:
     ground = any_colour(rng)
     cloth = filled(width, height, ground)
@@ -48,4 +55,4 @@ def tablecloth(rng: Random, width: int, height: int) -> Image:
 
 
 def surface(rng: Random, width: int, height: int) -> Image:
-    return rng.choices([felt, wood, plain, tablecloth], [3, 4, 3, 1.5])[0](rng, width, height)
+    return rng.choices([felt, wood, plain, stone, tablecloth], [3, 4, 2.5, 2, 1.5])[0](rng, width, height)

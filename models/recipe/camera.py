@@ -8,18 +8,22 @@ import numpy as np
 from upcard.models.art.paint import Image, log_uniform, noise, polygon
 
 
-def photograph(picture: Image, rng: Random, detail: float, cast: float = 0.09, gentle: bool = False) -> bytes:
+def photograph(picture: Image, rng: Random, detail: float, gentle: bool = False, punchy: bool = False) -> bytes:
     """Return a JPEG. `detail` is the size in pixels of the finest marks that must stay legible.
 
-    `gentle` is for a real photo, which has had its own lamp already and is relit only now and then.
+    `gentle` is for a real photo, which has had its own lamp already and is relit only now and then. `punchy` is a
+    phone's rendering, with local contrast lifted hard.
     """
     light = picture.astype(np.float32)
     if not gentle or (rng.random() < 0.5 and np.percentile(picture, 95) > 150):
-        light = _light(light, rng, cast)
-    return _compress(_process(_focus(light, rng, detail), rng, detail), rng, detail)
+        light = _light(light, rng)
+    # The coarser levels of the finder's pyramid are sharper and cleaner than any camera's own pixels.
+    crisp = rng.random() < 0.3
+    developed = _process(light if crisp else _focus(light, rng, detail), rng, punchy or rng.random() < 0.08)
+    return _compress(developed, rng, rng.randint(85 if crisp else int(np.clip(75 - 18 * detail, 22, 60)), 96))
 
 
-def _light(picture: Image, rng: Random, cast: float) -> Image:
+def _light(picture: Image, rng: Random) -> Image:
     height, width = picture.shape[:2]
     gain = np.exp(noise(rng, width, height, rng.uniform(60, 200)) * rng.uniform(0, 0.2))
     if rng.random() < 0.3:
@@ -31,8 +35,8 @@ def _light(picture: Image, rng: Random, cast: float) -> Image:
     if rng.random() < 0.22:
         glare = np.clip(noise(rng, width, height, rng.uniform(20, 80)) * 0.45 - 0.05, 0, rng.uniform(0.3, 0.72))
         picture += (250 - picture) * cv2.cvtColor(glare, cv2.COLOR_GRAY2BGR)
-    exposure = rng.choice([rng.uniform(0.72, 1.08), rng.uniform(0.72, 1.08), log_uniform(rng, 0.25, 1.45)])
-    warmth, tint = rng.gauss(0, cast), rng.gauss(0, cast / 3)
+    exposure = rng.choice([rng.uniform(0.72, 1.08), rng.uniform(0.72, 1.08), log_uniform(rng, 0.3, 1.5)])
+    warmth, tint = rng.gauss(0, 0.08), rng.gauss(0, 0.025)
     saturation = rng.choice([rng.uniform(0.8, 1.2), rng.uniform(0.4, 1.3)])
     colour = np.diag(np.exp([-warmth, tint, warmth])) @ (np.eye(3) * saturation + (1 - saturation) / 3)
     haze = rng.random() ** 3 * 0.48
@@ -48,7 +52,7 @@ def _focus(picture: Image, rng: Random, detail: float) -> Image:
     return cv2.GaussianBlur(picture, (0, 0), 0.3 + rng.random() ** 2 * 0.5 * detail)
 
 
-def _process(picture: Image, rng: Random, detail: float) -> Image:
+def _process(picture: Image, rng: Random, punchy: bool) -> Image:
     height, width = picture.shape[:2]
     if rng.random() < 0.6:
         grain, level = rng.choice([1, 1, 1.7]), rng.random() ** 2 * 0.055 * cv2.mean(picture)[1] + 1
@@ -59,16 +63,16 @@ def _process(picture: Image, rng: Random, detail: float) -> Image:
             picture, 1 + amount, cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.8, 2)), -amount, 0
         )
     developed = cv2.convertScaleAbs(np.maximum(picture, 0))
-    if rng.random() < 0.14:
-        # Phones lift local contrast.
+    if punchy:
+        amount, reach = rng.uniform(0, 1), rng.randint(7, 31)
+        developed = cv2.addWeighted(developed, 1 + amount, cv2.blur(developed, (reach, reach)), -amount, 0)
         hue = cv2.cvtColor(developed, cv2.COLOR_BGR2YCrCb)
-        hue[..., 0] = cv2.createCLAHE(rng.uniform(1.5, 5), (4, 4)).apply(cv2.extractChannel(hue, 0))
+        hue[..., 0] = cv2.createCLAHE(rng.uniform(1, 4), (4, 4)).apply(cv2.extractChannel(hue, 0))
         developed = cv2.cvtColor(hue, cv2.COLOR_YCrCb2BGR)
     return cv2.LUT(developed, (np.linspace(0, 1, 256) ** log_uniform(rng, 0.72, 1.45) * 255).astype(np.uint8))
 
 
-def _compress(picture: Image, rng: Random, detail: float) -> bytes:
-    quality = rng.randint(int(np.clip(75 - 18 * detail, 22, 60)), 96)
+def _compress(picture: Image, rng: Random, quality: int) -> bytes:
     chroma = rng.choice([cv2.IMWRITE_JPEG_SAMPLING_FACTOR_420, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444])
     settings = [cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, chroma]
     return cv2.imencode(".jpg", picture, settings)[1].tobytes()

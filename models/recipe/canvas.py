@@ -101,9 +101,9 @@ class Canvas:
     def example(self, jpeg: bytes) -> Example:
         example = Example(jpeg, false_chips=self.false_chips)
         for owner, grid, label in self._indices:
-            rank, suit = self._shown(owner, grid).reshape(2, -1).mean(1)
+            rank, suit = (float(part.mean()) for part in np.split(self._shown(owner, grid), 2))
             if rank + suit > 0.3:
-                example.indices.append(replace(label, shown=float(min(rank, suit + 0.08))))
+                example.indices.append(replace(label, shown=min(rank, suit + 0.08)))
         for owner, area, centre in self._backs:
             mask = (self._owners == owner).astype(np.uint8)
             if mask.sum() > LEAST_OF_A_BACK * area:

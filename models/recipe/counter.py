@@ -30,7 +30,7 @@ from upcard.models.weights.formats import (
 )
 
 BATCH = 40
-FALSE_SHARE = 0.14
+FALSE_SHARE = 0.18
 CHANNELS = 64
 TOP_ROW = int(STACK_TOP[1]) // STACK_ROW_STEP
 COLOURS = len(CHIP_COLOURS)
@@ -45,7 +45,7 @@ class Counter(nn.Module):
         self.across = self._rows(48, (1, STACK_WIDTH // 8), 1)
         self.down = nn.ModuleList(self._rows(CHANNELS, (3, 1), reach) for reach in (1, 2, 4, 8, 16, 24, 3, 1))
         self.row_head = nn.Conv2d(CHANNELS, 1 + COLOURS + 3, 1)
-        self.top_head = nn.Sequential(nn.Linear(3 * CHANNELS, 128), nn.ReLU(), nn.Linear(128, 2 + COLOURS + 6 + 3))
+        self.top_head = nn.Sequential(nn.Linear(3 * CHANNELS, 128), nn.ReLU(), nn.Linear(128, 2 + COLOURS + 6 + 3 + 1))
         self.depth = nn.Conv2d(1, CHANNELS, 1)
         self.row_head.bias.data[0] = -3
 
@@ -58,7 +58,8 @@ class Counter(nn.Module):
 
     def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
         """For each row: share, colour logits, body colour. Then for the whole: the logit of being chips, the count's
-        likely error, the top chip's colour logits, its body and spot colours, and the top face's offset and log size.
+        likely error, the top chip's colour logits, its body and spot colours, the top face's offset and log size, and
+        the logit of its being a single chip.
         """
         rows = self.across(self.body(standardised(crops, 12)))
         # Rows know how far below the top face they are, up to the lowest place where its rim can be.
@@ -72,17 +73,9 @@ class Counter(nn.Module):
             shares, rows = functional.softplus(shares), rows[..., 0]
             counted = (rows * shares.detach()).sum(2) / (shares.detach().sum(2) + 1)
             summary = torch.cat([rows[:, :, TOP_ROW], rows[:, :, 4 : 2 * TOP_ROW].mean(2), counted], 1)
-            chip, error, colour, inks, place = self.top_head(summary / 4).split([1, 1, COLOURS, 6, 3], 1)
-        return (
-            shares[:, 0],
-            colours,
-            bodies,
-            chip[:, 0],
-            functional.softplus(error[:, 0]) + 0.04,
-            colour,
-            inks,
-            place / 8,
-        )
+            chip, error, colour, inks, place, single = self.top_head(summary / 4).split([1, 1, COLOURS, 6, 3, 1], 1)
+        error = functional.softplus(error[:, 0]) + 0.04
+        return shares[:, 0], colours, bodies, chip[:, 0], error, colour, inks, place / 8, single[:, 0]
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,7 +131,7 @@ def _losses(outputs: tuple[Tensor, ...], batch: list[Sample]) -> dict[str, Tenso
     is_chip = functional.binary_cross_entropy_with_logits(
         outputs[3], torch.tensor([float(bool(s.stack)) for s in batch])
     )
-    shares, colours, bodies, _, error, colour, inks, place = (output[: len(real)] for output in outputs)
+    shares, colours, bodies, _, error, colour, inks, place, single = (output[: len(real)] for output in outputs)
 
     def wanted(rows: list[Floats]) -> Tensor:
         return torch.from_numpy(np.array(rows)).float()
@@ -148,10 +141,12 @@ def _losses(outputs: tuple[Tensor, ...], batch: list[Sample]) -> dict[str, Tenso
     weights = true_shares.clamp(max=1) / true_shares.clamp(max=1).sum()
     row_colours = wanted([np.array(stack.colours)[sample.layers] for sample, stack in real]).long()
     row_bodies = wanted([np.array(stack.bodies)[sample.layers].T / 255 for sample, stack in real])
-    miss = (shares.sum(1) - wanted([np.array(len(stack.rims)) for _, stack in real])).abs()
+    numbers = wanted([np.array(len(stack.rims)) for _, stack in real])
+    miss = (shares.sum(1) - numbers).abs()
     divergence = shares - true_shares + torch.xlogy(true_shares, true_shares) - true_shares * (shares + 1e-5).log()
     return {
         "chip": is_chip,
+        "single": 0.6 * functional.binary_cross_entropy_with_logits(single, (numbers == 1).float()),
         "rows": (divergence.sum(1) / counts.sqrt()).mean(),
         "count": 0.25 * (miss / error.detach().clamp(min=0.3)).mean(),
         "error": 0.2 * (miss.detach() / error + error.log()).mean(),
@@ -159,7 +154,7 @@ def _losses(outputs: tuple[Tensor, ...], batch: list[Sample]) -> dict[str, Tenso
         + 0.4 * (functional.cross_entropy(colours, row_colours, reduction="none") * weights).sum(),
         "inks": 2 * (inks - wanted([np.array(stack.bodies[0] + stack.spots) / 255 for _, stack in real])).abs().mean()
         + ((bodies - row_bodies).abs().mean(1) * weights).sum(),
-        "place": 8 * (place - wanted([sample.place for sample, _ in real])).abs().mean(),
+        "place": 20 * (place - wanted([sample.place for sample, _ in real])).abs().mean(),
     }
 
 

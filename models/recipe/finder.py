@@ -23,7 +23,7 @@ from ultralytics.utils.loss import v8PoseLoss  # noqa: E402
 
 BATCH = 16
 GAINS = SimpleNamespace(box=2.0, cls=1.2, dfl=0.0, pose=5.0, kobj=0.0)
-KEYPOINT_WEIGHTS = torch.tensor([1, 1, 0.3])
+KEYPOINT_WEIGHTS = torch.tensor([1, 1, 0.2])
 DESIGN = {
     "nc": len(FINDER_CLASSES),
     "kpt_shape": [3, 2],
@@ -76,7 +76,9 @@ def stepper(model: nn.Module, examples: list[Example]) -> Step:
     def step(network: nn.Module, rng: Random) -> dict[str, Tensor]:
         pictures, tables = [], []
         for example in rng.choices(examples, k=BATCH):
-            turns, table = rng.randrange(4), finder_objects(example)  # never mirrored: print does not mirror
+            # Never mirrored, as print does not mirror; and stacks seen from the side are mostly left standing.
+            standing = any(stack.tilt > 45 for stack in example.stacks) and rng.random() < 0.8
+            turns, table = 0 if standing else rng.randrange(4), finder_objects(example)
             for _ in range(turns):
                 table[:, 1::2], table[:, 2::2] = table[:, 2::2].copy(), TILE - table[:, 1::2]
             pictures.append(np.rot90(example.picture(), turns)[..., ::-1])

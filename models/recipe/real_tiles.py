@@ -21,11 +21,12 @@ from upcard.models.recipe.labels import Example, IndexLabel
 from upcard.models.recipe.loop import as_batch
 from upcard.models.recipe.mining import proposals
 from upcard.models.recipe.photos import Box, Photo, overlaps
-from upcard.models.recipe.scenes import INDEX_HEIGHTS, TILE
+from upcard.models.recipe.scenes import GIANT_INDICES, INDEX_HEIGHTS, TILE, TINY_INDICES
 from upcard.models.weights.formats import INDEX, NOT_AN_INDEX, index_frame, reader_crop
 
 CARD_DIAGONAL = 175  # pixels: a card this large has indices that the finder sees well
-TILES_A_PHOTO = 12
+TILES_A_PHOTO = 14
+POSSIBLE, SURE = 0.05, 0.8
 
 
 def real_tiles(photos: list[Photo], finder: nn.Module, reader: nn.Module, rng: Random) -> list[Example]:
@@ -44,23 +45,30 @@ def _label(photo: Photo, picture: Image, finder: nn.Module, reader: nn.Module) -
     small = cv2.copyMakeBorder(small, 0, -small.shape[0] % 32, 0, -small.shape[1] % 32, cv2.BORDER_CONSTANT)
     ends = [(points[:2] + 0.5) / scale - 0.5 for _, _, points in proposals(finder, [small], (INDEX,))[0]]
     corners = _read(picture, ends, reader) if ends else []
+    sure = [corner for corner, chance in corners if chance > SURE]
+    printed = 4 if sum(corner.on_right for corner in sure) > 1 else 2
     labels: list[IndexLabel] = []
     for name, box in photo.cards:
-        own = [corner for corner in corners if _inside(corner.top, box) and RANKS[corner.rank] == name[:-1]]
-        if not own:
-            return None
-        if sum(overlaps(box, other) for _, other in photo.cards) > 1:
-            labels += [corner for corner in own if name[-1] in ("?", SUITS[corner.suit]) and not _among(corner, labels)]
-        elif len(own) == (4 if any(corner.on_right for corner in own) else 2):
-            suits = [SUITS.index(name[-1])] if name[-1] in SUITS else [corner.suit for corner in own]
-            if len(set(suits)) > 1:
-                return None
+        own = [
+            corner
+            for corner, chance in corners
+            if _inside(corner.top, box) and RANKS[corner.rank] == name[:-1] and not _among(corner, labels)
+            if name[-1] in ("?", SUITS[corner.suit]) or chance < SURE or _alone(box, photo)
+        ]
+        suits = {SUITS.index(name[-1])} if name[-1] in SUITS else {corner.suit for corner in own}
+        if len(own) == printed and len(suits) == 1:
             middle = np.mean([corner.top for corner in own], 0)
-            labels += [replace(corner, suit=suits[0], centre=middle) for corner in own]
+            labels += [replace(corner, suit=min(suits), centre=middle) for corner in own]
+        elif own and printed == 2 and not _alone(box, photo) and all(_among(corner, sure) for corner in own):
+            labels += own  # partly under another card
         else:
             return None
     # A sure corner that matches no card means that a label or a reading is wrong.
-    return labels if all(_among(corner, labels) for corner in corners) else None
+    return labels if all(_among(corner, labels) for corner in sure) else None
+
+
+def _alone(box: Box, photo: Photo) -> bool:
+    return sum(overlaps(box, other) for _, other in photo.cards) == 1
 
 
 def _inside(point: Floats, box: Box) -> bool:
@@ -71,30 +79,33 @@ def _among(corner: IndexLabel, others: list[IndexLabel]) -> bool:
     return any(math.dist(corner.top, other.top) < 0.4 * math.dist(other.top, other.bottom) for other in others)
 
 
-def _read(picture: Image, ends: list[Floats], reader: nn.Module) -> list[IndexLabel]:
+def _read(picture: Image, ends: list[Floats], reader: nn.Module) -> list[tuple[IndexLabel, float]]:
+    """Each corner that may be one, with the chance that its rank is right."""
     for _ in range(3):
         with torch.no_grad():
             ranks, suits, right, points, _ = reader(as_batch([reader_crop(picture, *pair) for pair in ends]))
         frames = [index_frame(*pair) for pair in ends]
         ends = [cv2.transform(found[None, :2], frame)[0] for found, frame in zip(points.numpy(), frames, strict=True)]
-    corners: list[IndexLabel] = []
+    corners: list[tuple[IndexLabel, float]] = []
     for number in ranks.softmax(1)[:, NOT_AN_INDEX].argsort().tolist():
         (top, bottom), on_right = ends[number], bool(right[number] > 0)
         down = bottom - top
         across, along = (points[number, 2] - points[number, 0]).numpy() / math.dist(*points[number, :2].tolist())
         centre = top + down * along + np.array([down[1], -down[0]]) * (-across if on_right else across)
-        rank, suit = int(ranks[number].argmax()), int(suits[number].argmax())
+        rank, suit = int(ranks[number, :NOT_AN_INDEX].argmax()), int(suits[number].argmax())
         corner = IndexLabel(top, bottom, centre, 0.4 * math.hypot(*down), rank, suit, on_right, 1)
-        if ranks[number].softmax(0)[:NOT_AN_INDEX].max() > 0.8 and not _among(corner, corners):
-            corners.append(corner)
+        chance = float(ranks[number].softmax(0)[rank])
+        if chance > POSSIBLE and not _among(corner, [other for other, _ in corners]):
+            corners.append((corner, chance))
     return corners
 
 
 def _tile(picture: Image, indices: list[IndexLabel], rng: Random) -> Example:
     height, width = picture.shape[:2]
+    sizes = rng.choices([INDEX_HEIGHTS, GIANT_INDICES, TINY_INDICES], [78, 17, 5])[0]
     if indices:
-        chosen, index_height = rng.choice(indices), log_uniform(rng, *INDEX_HEIGHTS)
-        scale, detail = index_height / math.dist(chosen.top, chosen.bottom), index_height / 16
+        chosen, index_height = rng.choice(indices), log_uniform(rng, *sizes)
+        scale, detail = index_height / math.dist(chosen.top, chosen.bottom), min(3, index_height / 16)
         x, y = chosen.top + (chosen.centre - chosen.top) * rng.uniform(0, 1.2)
     else:
         scale, detail = log_uniform(rng, 0.2, 1.2), 1
@@ -106,7 +117,7 @@ def _tile(picture: Image, indices: list[IndexLabel], rng: Random) -> Example:
     across, down = width / small.shape[1], height / small.shape[0]
     from_small = np.array([[across, 0, across / 2 - 0.5], [0, down, down / 2 - 0.5], [0, 0, 1]])
     tile = cv2.warpPerspective(small, matrix @ from_small, (TILE, TILE), borderValue=cv2.mean(small)[:3])
-    example = Example(photograph(tile, rng, detail, gentle=True))
+    example = Example(photograph(tile, rng, detail, gentle=True), out_of_scale=sizes != INDEX_HEIGHTS)
     for index in indices:
         top, bottom, centre = moved([index.top, index.bottom, index.centre], matrix)
         line = np.linspace(top, bottom, 10)

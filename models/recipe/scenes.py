@@ -21,8 +21,11 @@ from upcard.models.recipe.labels import Example
 
 TILE = 192
 INDEX_HEIGHTS = (14, 42)  # pixels, before a tilt foreshortens them
+GIANT_INDICES, TINY_INDICES = (62, 130), (2.2, 6)
 CHIP_DIAMETERS = (19, 84)
 FIRST_SEED = 1_000_000  # smaller seeds are left for designs that were never trained on
+TILE_KINDS = {"cards": 42, "backs": 13, "chips": 14, "stacks": 18, "nothing": 4, "giant": 6, "tiny": 3}
+FAR = 25  # chip diameters from a camera that sees the whole table
 COLOUR_WEIGHTS = (5, 6, 5, 6, 5, 2, 2, 1, 1, 0.7, 0.6)
 
 
@@ -45,22 +48,20 @@ class Studio:
 
     def tile(self) -> Example:
         rng = self._rng
-        kind = rng.choices(["cards", "backs", "chips", "nothing", "giant", "tiny"], [54, 15, 18, 5, 5, 3])[0]
-        self._set_up(TILE, TILE, rng.choice([rng.uniform(0, 22), rng.uniform(15, 85 if kind == "chips" else 60)]))
-        if kind == "chips":
-            diameter = log_uniform(rng, *CHIP_DIAMETERS)
-            self._scatter_clutter(diameter, rng.randint(0, 3))
-            self._lay_chips(diameter, rng.randint(1, int(260 / diameter)), rng.choice([1, rng.uniform(0.6, 1.35)]))
-            return self._finish(diameter / 24)
-        sizes = {"giant": (62, 130), "tiny": (2.2, 6)}.get(kind, INDEX_HEIGHTS)
+        kind = rng.choices(list(TILE_KINDS), list(TILE_KINDS.values()))[0]
+        if kind in ("chips", "stacks"):
+            return self._chip_tile(kind == "stacks")
+        self._set_up(TILE, TILE, rng.choice([rng.uniform(0, 22), rng.uniform(15, 60)]))
+        sizes = {"giant": GIANT_INDICES, "tiny": TINY_INDICES}.get(kind, INDEX_HEIGHTS)
         index_height = log_uniform(rng, *sizes)
         scale = index_height / self._deck.index_height if kind != "backs" else log_uniform(rng, 42, 170) / HEIGHT
         chip = scale * HEIGHT * 0.44
         self._scatter_clutter(min(chip, 80), rng.randint(1, 6) if kind == "nothing" else rng.choice([0, 0, 1, 2]))
-        if kind == "giant" and rng.random() < 0.3:
-            self._lay_chips(rng.uniform(140, 320), 1)
+        if kind == "giant" and rng.random() < 0.35:
+            self._lay_chips(rng.uniform(140, 320), 1, 0.5)
         elif kind != "nothing":
-            for _ in range(rng.randint(1, 9 if kind == "tiny" else 3 if scale * HEIGHT > 90 else 5)):
+            hands = {"tiny": 9, "backs": 1 + (scale * HEIGHT < 90)}.get(kind, 3 if scale * HEIGHT > 90 else 5)
+            for _ in range(rng.randint(1, hands)):
                 self._lay_hand(
                     scale,
                     face_down=rng.choice([0.5, 1])
@@ -68,7 +69,7 @@ class Studio:
                     else 0.05 * (scale * HEIGHT < 190 or kind == "giant"),
                 )
         if kind in ("cards", "backs") and CHIP_DIAMETERS[0] < chip < CHIP_DIAMETERS[1] and rng.random() < 0.25:
-            self._lay_chips(chip, rng.randint(1, 2))
+            self._lay_chips(chip, rng.randint(1, 2), 0.3)
         if rng.random() < 0.13:
             self._canvas.lay(clutter.fingers(rng), placing((64, 30), self._anywhere(), rng.uniform(0, 360), chip / 60))
         example = self._finish(min(4, self._deck.index_height * scale * math.cos(math.radians(self._tilt)) ** 0.7 / 11))
@@ -76,12 +77,26 @@ class Studio:
         example.out_of_scale = kind in ("giant", "tiny")
         return example
 
+    def _chip_tile(self, stacks: bool) -> Example:
+        rng = self._rng
+        diameter = log_uniform(rng, 26 if stacks else CHIP_DIAMETERS[0], CHIP_DIAMETERS[1])
+        # A camera that looks from the side has a horizon, and is seldom far from level.
+        roll = rng.gauss(0, 7) if stacks and rng.random() < 0.85 else None
+        self._set_up(TILE, TILE, rng.uniform(28, 87) if stacks else rng.uniform(0, 55), roll)
+        self._scatter_clutter(diameter, rng.randint(0, 2))
+        close = stacks and rng.random() < 0.65
+        stretch = rng.uniform(0.56, 1.3) if rng.random() < (0.65 if close else 0.2) else 1
+        distance = log_uniform(rng, 3, 14) if close else FAR
+        stacked = 0.95 if stacks else rng.choice([0, 0, 0.3])
+        self._lay_chips(diameter, rng.randint(1, int((200 if stacks else 300) / diameter)), stacked, stretch, distance)
+        return self._finish(diameter / 30, rng.random() < 0.3)
+
     def chip_view(self) -> Example:
         rng = self._rng
-        close = rng.random() < 0.45
+        close = rng.random() < 0.5
         diameter = rng.uniform(70, 125) if close else log_uniform(rng, 26, 75)
         tilt = (
-            rng.uniform(22, 86)
+            rng.uniform(28, 87)
             if close and rng.random() < 0.85
             else rng.choice([rng.uniform(0, 30), rng.uniform(25, 60), rng.uniform(25, 60)])
         )
@@ -91,8 +106,9 @@ class Studio:
             self._lay_hand(diameter / 0.44 / HEIGHT, face_down=0.2)
         # Photos get squeezed to other shapes. Only a close view has seams clear enough to count without true geometry.
         stretch = rng.uniform(0.56, 1.35) if close and rng.random() < 0.6 else 1
-        self._lay_chips(diameter, rng.randint(2, 4), stretch, distance=log_uniform(rng, 3, 14) if close else 25)
-        return self._finish(diameter / 42, cast=0.07)
+        stacked = rng.choice([0, 0, 0, 0.4]) if tilt < 24 else rng.choice([0, 0.7, 0.95, 0.95, 0.95])
+        self._lay_chips(diameter, rng.randint(2, 4), stacked, stretch, log_uniform(rng, 3, 14) if close else FAR)
+        return self._finish(diameter / 50, punchy=close and rng.random() < 0.45)
 
     def _set_up(self, width: int, height: int, tilt: float, roll: float | None = None) -> None:
         rng = self._rng
@@ -116,16 +132,18 @@ class Studio:
         """The view of the table around a point of the picture."""
         return placing((0, 0), at, self._roll) @ self._squash
 
-    def _finish(self, detail: float, cast: float = 0.09) -> Example:
-        return self._canvas.example(photograph(self._canvas.picture, self._rng, detail, cast))
+    def _finish(self, detail: float, punchy: bool = False) -> Example:
+        return self._canvas.example(photograph(self._canvas.picture, self._rng, detail, punchy=punchy))
 
     def _scatter_clutter(self, chip_diameter: float, count: int) -> None:
         rng = self._rng
         round_things = [clutter.coin, clutter.bottle_cap, clutter.button]
-        for make in rng.choices([*round_things, clutter.felt_print, clutter.felt_print, clutter.paper], k=count):
+        for make in rng.choices(
+            [*round_things, clutter.felt_print, clutter.felt_print, clutter.paper, clutter.paper], k=count
+        ):
             at, size = (
                 self._anywhere(),
-                chip_diameter * (rng.uniform(0.6, 1.3) if make in round_things else rng.uniform(0.8, 2)),
+                chip_diameter * (rng.uniform(0.6, 1.3) if make in round_things else rng.uniform(0.8, 2.6)),
             )
             sprite = make(rng)
             if make is clutter.paper and self._materials.court_art and rng.random() < 0.5:
@@ -172,13 +190,14 @@ class Studio:
             under = placing((0, 0), (lean[0] * depth, lean[1] * depth), self._rng.gauss(0, 0.8))
             self._canvas.lay_back(self._deck, matrix @ under, labelled=depth == 0)
 
-    def _lay_chips(self, diameter: float, count: int, stretch: float = 1, distance: float = 25) -> None:
+    def _lay_chips(
+        self, diameter: float, count: int, stacked: float, stretch: float = 1, distance: float = FAR
+    ) -> None:
+        """`stacked` is the chance that each of them is a stack."""
         rng, tilt = self._rng, self._tilt
-        stacked = rng.choice([0, 0.15, 0.4]) if tilt < 20 else rng.choice([0.1, 0.7, 0.95, 0.95])
+        tallest = 27 if distance < FAR else 14
         heights = [
-            rng.choice(
-                [rng.randint(2, 6), rng.randint(2, 12), rng.randint(2, 27 if distance < 25 or tilt > 60 else 14)]
-            )
+            rng.choice([rng.randint(2, 6), rng.randint(4, 12), rng.randint(tallest // 3, tallest)])
             if rng.random() < stacked
             else 1
             for _ in range(count)
@@ -188,6 +207,8 @@ class Studio:
             # Single chips may lie across each other; stacks cannot.
             nearest = 0.42 if max(heights) == 1 else 1.02
             bearing, reach = rng.uniform(0, 2 * math.pi), rng.uniform(nearest, 1.5)
+            if max(heights) > 3 and rng.random() < 0.8:
+                bearing = rng.choice([0, math.pi]) + rng.gauss(0, 0.3)  # side by side, so that few hide another
             place = rng.choice(places) + reach * np.array([math.cos(bearing), math.sin(bearing)])
             if len(places) < count and all(np.hypot(*(place - other)) >= nearest for other in places):
                 places.append(place)

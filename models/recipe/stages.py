@@ -19,11 +19,11 @@ from upcard.models.recipe.real_tiles import real_tiles
 from upcard.models.recipe.scenes import Materials
 
 # Pictures drawn, and each network's steps and peak learning rate, in the first pass and in the second.
-PICTURES = {"tiles": (28_000, 28_000), "chips": (16_000, 16_000)}
+PICTURES = {"tiles": (28_000, 32_000), "chips": (16_000, 20_000)}
 SCHEDULES = {
     "finder": ((7_000, 4e-3), (20_000, 3e-3)),
-    "reader": ((5_500, 3e-3), (12_000, 2e-3)),
-    "counter": ((6_000, 4e-3), (14_000, 3e-3)),
+    "reader": ((5_000, 3e-3), (12_000, 2e-3)),
+    "counter": ((2_000, 4e-3), (14_000, 3e-3)),
 }
 UNSEEN_TILES = 800
 
@@ -57,8 +57,9 @@ class Recipe:
     def second_pass(self, name: str) -> nn.Module:
         """Carries on from the first pass with new pictures, real photos and the first finder's own mistakes."""
         network = self.first_pass(name)
-        kind = "chips" if name == "counter" else "tiles"
-        examples = self.pictures(kind, 0) + (self.pictures(kind, 1) if name == "counter" else self._mined)
+        examples = self.pictures("chips", 1) if name == "counter" else self._mined
+        if name == "reader":
+            examples = examples * 2 + self.pictures("tiles", 0)
         return self._train(name, 1, network, self._stepper(name, network, examples, self._mined))
 
     @cached_property

@@ -1,0 +1,68 @@
+import math
+
+from upcard.engine.cards import RANKS, SUITS
+from upcard.vision.grouping import group_corners
+from upcard.vision.sight import Corner
+
+
+def corner(name, card_at, which="top left", degrees=0, confidence=0.99, sure=0.999):
+    """One index of a card 70 wide and 100 tall."""
+    turn = math.radians(degrees + (180 if "bottom" in which else 0))
+    on_right = which in ("top right", "bottom left")
+
+    def place(x, y):
+        return card_at[0] + x * math.cos(turn) - y * math.sin(turn), card_at[1] + x * math.sin(turn) + y * math.cos(
+            turn
+        )
+
+    def odds(names, own):
+        return tuple(sure if other == own else (1 - sure) / (len(names) - 1) for other in names)
+
+    x = 28 if on_right else -28
+    ranks, suits = odds(RANKS, name[:-1]), odds(SUITS, name[-1])
+    return Corner(place(x, -45), place(x, -23), card_at, ranks, suits, confidence, float(on_right))
+
+
+def grouped(*corners):
+    return sorted((str(seen.card), len(seen.corners)) for seen in group_corners(list(corners)))
+
+
+def test_opposite_corners_are_one_card():
+    assert grouped(corner("8S", (0, 0), degrees=33), corner("8S", (0, 0), "bottom right", 33)) == [("8S", 2)]
+
+
+def test_four_corners_are_one_card():
+    places = ["top left", "top right", "bottom left", "bottom right"]
+    assert grouped(*(corner("KH", (5, 5), which) for which in places)) == [("KH", 4)]
+
+
+def test_cascaded_twins_that_each_show_the_same_corner_are_two_cards():
+    assert grouped(corner("8S", (0, 0)), corner("8S", (14, -4))) == [("8S", 1), ("8S", 1)]
+
+
+def test_twins_keep_their_own_corners():
+    corners = [corner("8S", at, which) for at in ((0, 0), (20, -20)) for which in ("top left", "bottom right")]
+    assert sorted(tuple(map(round, seen.at)) for seen in group_corners(corners)) == [(0, 0), (20, -20)]
+
+
+def test_distant_twins_are_not_joined_by_their_name():
+    assert grouped(corner("8S", (0, 0)), corner("8S", (80, 0), "bottom right")) == [("8S", 1), ("8S", 1)]
+
+
+def test_a_clear_corner_outvotes_a_misread_one():
+    assert grouped(corner("8H", (0, 0)), corner("9H", (0, 0), "bottom right", sure=0.7)) == [("8H", 2)]
+
+
+def test_two_clear_corners_that_disagree_leave_the_card_in_doubt():
+    (seen,) = group_corners([corner("8H", (0, 0)), corner("9H", (0, 0), "bottom right")])
+    assert seen.confidence < 0.6
+
+
+def test_neighbours_in_a_fan_are_not_joined():
+    assert grouped(corner("2C", (0, 0)), corner("KD", (10, 0), "bottom right", 8)) == [("2C", 1), ("KD", 1)]
+
+
+def test_a_faint_corner_counts_only_with_another():
+    faint = [corner("5D", (0, 0), which, confidence=0.4) for which in ("top left", "bottom right")]
+    assert grouped(faint[0]) == []
+    assert grouped(*faint) == [("5D", 2)]

@@ -1,0 +1,116 @@
+import math
+from collections import Counter
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+from support.pictures import Table, deck_with, names, shared_recogniser
+
+from upcard.models.art import clutter
+from upcard.models.art.decks import JOKER
+from upcard.vision.recogniser import Recogniser
+from upcard.vision.sight import Sight
+
+
+def chips(sight):
+    return Counter(colour for stack in sight.chips for colour in stack.colours)
+
+
+@pytest.mark.parametrize("jumbo", [False, True])
+@pytest.mark.parametrize("four_corners", [False, True])
+def test_each_card_is_read_once_whatever_the_deck(jumbo, four_corners):
+    table = Table(deck=deck_with(jumbo, four_corners))
+    table.deal("AS", (90, 100), 10).deal("10H", (240, 110), 95).deal("QD", (390, 110), 200).deal("6C", (240, 270), 300)
+    assert names(table.read()) == ["10H", "6C", "AS", "QD"]
+
+
+def test_a_card_is_placed_at_its_middle():
+    (seen,) = Table().deal("9D", (200, 150), 40).read().cards
+    assert math.dist(seen.at, (200, 150)) < 4
+    assert seen.confidence > 0.95
+
+
+@pytest.mark.parametrize("shift", [(30, -28), (34, 0), (105, 0), (100, 135)])
+def test_twins_are_two_cards(shift):
+    table = Table().deal("8S", (150, 130)).deal("8S", (150 + shift[0], 130 + shift[1]))
+    assert names(table.read()) == ["8S", "8S"]
+
+
+def test_a_cascaded_hand_is_read_from_its_corners():
+    table = Table()
+    for number, name in enumerate(["2H", "KC", "5D", "3S", "AH"]):
+        table.deal(name, (140 + 30 * number, 240 - 26 * number), 3 * (-1) ** number)
+    assert names(table.read()) == ["2H", "3S", "5D", "AH", "KC"]
+
+
+@pytest.mark.parametrize("zoom", [0.55, 2.5, 7])
+def test_no_hint_of_scale_is_needed(zoom):
+    picture = Table(320, 240).deal("JH", (90, 120), 15).deal("4C", (220, 120), -20).picture
+    zoomed = cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
+    assert names(shared_recogniser().read(zoomed)) == ["4C", "JH"]
+
+
+def test_cards_on_the_seam_of_a_wide_picture_are_read_once():
+    table = Table(1920, 200)
+    for number, name in enumerate(["2S", "3S", "4S", "5S"]):
+        table.deal(name, (830 + 100 * number, 100))
+    assert names(table.read()) == ["2S", "3S", "4S", "5S"]
+
+
+def test_a_low_angle_is_read():
+    picture = Table(card_height=170).deal("7H", (140, 180), 20).deal("KS", (330, 180), -70).picture
+    assert names(shared_recogniser().read(cv2.resize(picture, None, fx=1, fy=0.6))) == ["7H", "KS"]
+
+
+def test_backs_are_counted_and_not_read():
+    sight = Table().deal("back", (100, 150), 20).deal("back", (380, 200), -50).deal("5H", (240, 150)).read()
+    assert (names(sight), len(sight.backs), sight.chips) == (["5H"], 2, ())
+
+
+def test_jokers_coins_caps_and_print_are_nothing():
+    table, rng = Table(640, 360), Random(3)
+    table.put(table.deck.face(JOKER), (90, 260))
+    makers = [clutter.coin, clutter.bottle_cap, clutter.button, clutter.felt_print, clutter.paper]
+    for number, make in enumerate(makers):
+        table.put(make(rng), (70 + 120 * number, 90), scale=0.45)
+    assert table.read() == Sight()
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 900), (40, 40)])
+def test_a_sliver_of_a_picture_shows_nothing(shape):
+    assert shared_recogniser().read(np.full((*shape, 3), 90, np.uint8)) == Sight()
+
+
+def test_a_region_is_read_in_the_whole_pictures_pixels():
+    table = Table(900, 500).deal("3D", (700, 380)).deal("9C", (100, 100))
+    height = table.deck.index_height * table.card_height / 336
+    (seen,) = shared_recogniser().read_region(table.picture, (560, 260, 2000, 2000), height).cards
+    assert str(seen.card) == "3D"
+    assert math.dist(seen.at, (700, 380)) < 4
+
+
+def test_flat_chips_are_counted_by_colour_even_when_they_overlap():
+    table = Table().stack("red", (100, 100)).stack("red", (140, 112)).stack("blue", (300, 100))
+    table.stack("green", (120, 250)).stack("white", (250, 250)).stack("black", (380, 250))
+    sight = table.read()
+    assert chips(sight) == {"red": 2, "blue": 1, "green": 1, "white": 1, "black": 1}
+    assert not sight.cards
+
+
+@pytest.mark.parametrize("colours", ["red red red", "green green red red red red", " ".join(["blue"] * 9)])
+def test_a_stack_seen_from_the_side_is_counted(colours):
+    (stack,) = Table().stack(colours, (240, 220), tilt=50, diameter=90).read().chips
+    assert stack.colours == tuple(colours.split())
+    assert abs(stack.tilt - 50) < 15
+
+
+def test_a_stack_seen_from_overhead_is_not_given_as_counted():
+    (stack,) = Table().stack("red " * 9, (240, 180), tilt=4).read().chips
+    assert not stack.counted
+
+
+def test_the_tables_own_colours_limit_the_names():
+    recogniser = Recogniser()
+    recogniser.expect_colours(["red", "blue"])
+    assert chips(recogniser.read(Table().stack("pink", (100, 100)).picture)) == {"red": 1}
