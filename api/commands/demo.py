@@ -19,12 +19,15 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
 def run(args: argparse.Namespace) -> int:
+    from upcard.api.web.serving import exit_if_stuck
+
     # The demo's nights never sit among the host's own.
     if args.data:
         _play(args, args.data / "demo")
     else:
         with tempfile.TemporaryDirectory(prefix="upcard-demo-", ignore_cleanup_errors=True) as folder:
             _play(args, Path(folder))
+    exit_if_stuck()
     return 0
 
 

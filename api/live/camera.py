@@ -15,6 +15,7 @@ from upcard.api.live.state import CameraState
 from upcard.api.live.writer import Current, Writer
 from upcard.api.table_file import table_text
 from upcard.engine.errors import UpcardError
+from upcard.engine.events import RoundEvent
 from upcard.engine.rules import Rules
 from upcard.vision.capture import Frame, Source, is_film
 from upcard.vision.layout import Layout
@@ -27,6 +28,7 @@ FRAME_WAIT = 0.2  # seconds; also how soon a tap is heard when no frames come
 REST_AFTER_TROUBLE = 2.0
 PAUSE_LASTS = 8.0  # so that a console closed in the middle of a deck check cannot leave the table unwatched
 NO_PICTURE_YET = "The camera has not sent a picture yet."
+LOST_TRACK = "The camera lost track of the table: check this round."
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +42,8 @@ class Shift:
     recorder: Recorder | None
     table: tuple[Layout | None, Rules]  # as the watcher was last told
     heard: int = 0  # how much of the log
-    finished: bool = False
+    night_over: bool = False
+    film_over: bool = False
 
 
 class Camera:
@@ -98,8 +101,9 @@ class Camera:
             except (UpcardError, OSError) as error:
                 self._recover(str(error))
             except Exception:
-                log.exception("The camera's thread failed, and starts again from the log.")
-                self._recover("The camera lost track of the table: check this round.")
+                if self.trouble != LOST_TRACK:
+                    log.exception("The camera's thread failed, and starts again from the log.")
+                self._recover(LOST_TRACK)
         self._end_shift()
         self.source.close()
 
@@ -128,8 +132,8 @@ class Camera:
                 # The camera was knocked. The new places are kept, for the next change of seats and for next week.
                 self._memory.change_table(lambda table: table.placed(moved))
                 shift.table = self._memory.table.layout(current.view), current.view.rules
-        if self.source.state == "ended" and not shift.finished:
-            shift.finished = True
+        if self.source.state == "ended" and not shift.film_over:
+            shift.film_over = True
             self._log(shift, current, watcher.finish(), None)
         current = self._writer.current
         album = current.album if current.id == shift.night_id else None
@@ -142,16 +146,23 @@ class Camera:
         current = self._writer.current
         night_id = None if time.monotonic() < self._paused_until else current.id
         recorded = bool(night_id) and self._memory.record
-        layout = self._memory.table.layout(current.view) if night_id and not current.view.finished else None
-        table = layout, current.view.rules
-        shift = self._shift
-        if shift is None or (shift.night_id, shift.recorder is not None) != (night_id, recorded):
+        shift, over = self._shift, current.view.finished
+        if shift and (
+            (shift.night_id, bool(shift.recorder)) != (night_id, recorded) or (shift.night_over and not over)
+        ):
             self._end_shift()
+            shift = None
+        # A night that ends under the camera is still watched, since its last payments may be yet to come.
+        followed = night_id and (not over or (shift and shift.table[0]))
+        layout = self._memory.table.layout(current.view) if followed else None
+        table = layout, current.view.rules
+        if shift is None:
             recorder = self._new_recorder(current, layout) if recorded else None
             shift = self._shift = Shift(night_id, Watcher(self._recogniser, *table, recorder=recorder), recorder, table)
         elif table != shift.table:
             shift.table = table
             shift.watcher.set_table(*table)
+        shift.night_over = over
         if night_id and shift.heard < current.view.version:
             logged = self._writer.logged_since(shift.heard, night_id)
             # A new watcher hears everything. After that, what the camera logged is its own.
@@ -166,14 +177,17 @@ class Camera:
         return Recorder(folder, table_text(self._memory.table.as_played(current.view).to_file(layout)))
 
     def _log(self, shift: Shift, current: Current, update: Update, seconds: float | None) -> None:
-        if not (update.events and shift.night_id and current.album):
+        events = update.events
+        if shift.night_over:
+            events = tuple(e for e in events if isinstance(e, RoundEvent) and e.round <= current.view.rounds_played)
+        if not (events and shift.night_id and current.album):
             return
         for picture, jpeg in update.pictures.items():
             current.album.keep(picture, jpeg)  # first, so that no question on show names a picture that is not there
-        view = self._writer.apply(update.events, shift.night_id).view
+        view = self._writer.apply(events, shift.night_id).view
         if seconds is not None and is_film(self.name):
             write_bookmark(current.album.folder, self.name, seconds)
-        picture_hands(current.album, shift.watcher, update.events, view)
+        picture_hands(current.album, shift.watcher, events, view)
 
     def _end_shift(self) -> None:
         shift, self._shift = self._shift, None

@@ -20,7 +20,7 @@ from upcard.vision.capture import is_film, open_source
 from upcard.vision.sight import Picture
 from upcard.vision.watcher import Watcher
 
-STOP_CAMERA_WITHIN = 0.7  # seconds
+STOP_CAMERA_WITHIN = 0.5  # seconds
 
 
 class Session:

@@ -12,7 +12,7 @@ from starlette.types import ASGIApp
 
 from upcard.engine.errors import UpcardError
 
-STOP_WITHIN = 0.8  # seconds; a viewer that has stopped reading is then left behind
+STOP_WITHIN = 0.5  # seconds; a viewer that has stopped reading is then left behind
 
 
 class Listener:

@@ -1,11 +1,13 @@
 """What `upcard serve` and `upcard demo` share: start, say where to look, and stop cleanly."""
 
+import os
 import signal
 import sys
 import threading
+import time
 import webbrowser
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 import segno
 
@@ -29,16 +31,23 @@ def running(session: Session, network: Network) -> Iterator[Site]:
 
 
 def serve_until_stopped(site: Site, page_to_open: str | None) -> None:
-    stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
-    site.network.start()
-    _announce(site)
-    if page_to_open:
-        link = site.link(site.network.local_url, page_to_open)
-        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
-    while not stop.wait(0.2):  # on Windows, a wait without a timeout never sees Ctrl-C
-        pass
+        signal.signal(number, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        site.network.start()
+        _announce(site)
+        if page_to_open:
+            link = site.link(site.network.local_url, page_to_open)
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+        while True:
+            time.sleep(0.2)  # a signal that lands on another thread is only acted on when this one wakes
+
+
+def exit_if_stuck() -> None:
+    """Call once all is closed. Python's usual exit can crash under a thread still inside OpenCV or the model."""
+    if threading.active_count() > 1:
+        sys.stdout.flush()
+        os._exit(0)
 
 
 def _announce(site: Site) -> None:

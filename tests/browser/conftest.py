@@ -33,7 +33,7 @@ def browser(launch):
 @pytest.fixture
 def visit(browser):
     """visit(url) opens a page on a phone of its own; visit(url, wide=True) on a television."""
-    contexts, faults = [], []
+    faults = []
 
     def on_request(request):
         url = urlsplit(request.url)
@@ -42,8 +42,7 @@ def visit(browser):
 
     def open_page(url, wide=False, using=browser):
         size = TELEVISION if wide else PHONE
-        contexts.append(using.new_context(viewport=size, ignore_https_errors=True, reduced_motion="reduce"))
-        page = contexts[-1].new_page()
+        page = using.new_page(viewport=size, ignore_https_errors=True, reduced_motion="reduce")
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         page.on("request", on_request)
@@ -51,6 +50,6 @@ def visit(browser):
         return page
 
     yield open_page
-    for context in contexts:
+    for context in browser.contexts:
         context.close()
     assert not faults

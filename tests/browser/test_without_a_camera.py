@@ -72,7 +72,9 @@ def test_thirty_rounds_with_all_that_a_real_night_brings(tmp_path, visit):
 
         console.tap("Players", "Someone joins")
         console.page.get_by_label("Name").fill("Cara")
-        console.tap("Join", "Ben", "Rebuy", "50", "Play")
+        console.tap("Join")
+        expect(console.page.get_by_role("dialog")).to_be_hidden()
+        console.tap("Ben", "Rebuy", "50", "Play")
         expect(console.keypad).to_be_visible()
         win(5, players=3)
         console.page.keyboard.type("kkkkq")

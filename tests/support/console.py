@@ -15,7 +15,7 @@ class Console:
         for label in labels:
             name = re.compile(rf"^(↓ )?{re.escape(label)}(?!\w)")
             scope = self.page.get_by_role("region", name=within, exact=True) if within else self.page
-            if self.page.get_by_role("dialog").count() and not self._closing(name):
+            if self.page.get_by_role("dialog").count():
                 scope = self.page.get_by_role("dialog")
             control = scope.get_by_role("button", name=name).or_(scope.get_by_role("link", name=name)).first
             step = self.page.locator("form.step").element_handle() if label == "Next" else None
@@ -32,7 +32,3 @@ class Console:
         self.page.get_by_label("Name").focus()
         self.page.keyboard.type("\n".join(names))
         self.tap("Next")
-
-    def _closing(self, name):
-        """A sheet with no such button is on its way out."""
-        return not self.page.get_by_role("dialog").get_by_role("button", name=name).count()

@@ -14,24 +14,27 @@ export function callsOnShow(state) {
 
 export function drawCalls(calls) {
   const more = calls.length - MOST_CALLS;
-  return calls.slice(0, MOST_CALLS).map(({ level, round, message, picture }, index) =>
-    h(
-      `.call.${level}`,
-      picture && h("img", { src: `/api/pictures/${encodeURIComponent(picture)}`, alt: "What the camera saw" }),
+  return calls
+    .slice(0, MOST_CALLS)
+    .map(({ level, round, message, picture }, index) =>
       h(
-        "p",
-        h("span.eyebrow", `${LEVELS[level]} · round ${round}`, index > 0 && more > 0 && ` · and ${more} more`),
-        h("span.message", message),
+        `.call.${level}`,
+        picture && h("img", { src: `/api/pictures/${encodeURIComponent(picture)}`, alt: "What the camera saw" }),
+        h(
+          "p",
+          h("span.eyebrow", `${LEVELS[level]} · round ${round}`, index > 0 && more > 0 && ` · and ${more} more`),
+          h("span.message", message),
+        ),
       ),
-    ),
-  );
+    );
 }
 
 export function drawPrompt(instruction, swept, advice, trouble) {
   return [
     swept && h("p.eyebrow", `Round ${swept.number} is settled`),
     h("p.instruction", instruction),
-    swept?.nextBets.length > 0 && h("p.advice", swept.nextBets.map(({ name, bet }) => `${name} ${amount(bet)}`).join(" · ")),
+    swept?.nextBets.length > 0 &&
+      h("p.advice", swept.nextBets.map(({ name, bet }) => `${name} ${amount(bet)}`).join(" · ")),
     advice && h("p.advice", h("b", "Coach "), advice),
     trouble && h("p.down", trouble),
   ];

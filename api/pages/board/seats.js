@@ -19,7 +19,11 @@ export function seatsOf(state, round) {
 export function drawDealer(dealer, name, hasTurn) {
   return h(
     hasTurn ? ".seat.turn" : ".seat",
-    h("header", h("h2.clipped", name ? `Dealer · ${name}` : "Dealer"), h("b.total", dealer.cards.length > 0 && capital(dealer.label))),
+    h(
+      "header",
+      h("h2.clipped", name ? `Dealer · ${name}` : "Dealer"),
+      h("b.total", dealer.cards.length > 0 && capital(dealer.label)),
+    ),
     h(".hands", h(".hand", h(".fan", cards(dealer.cards)))),
   );
 }
@@ -35,7 +39,11 @@ function drawHand(hand, isTurn, isSplit) {
       hand.cards.length > 0 && h("b.total", capital(total), remark && h("small", remark)),
       hand.net === null
         ? h("span.stake", `${hand.doubled ? "Doubled" : "Bet"} ${amount(hand.stake)}`)
-        : h(`span.stake.${trend(hand.net)}`, outcome && h(hand.net ? "span.outcome" : "span", outcome), hand.net !== 0 && h("b", signed(hand.net))),
+        : h(
+            `span.stake.${trend(hand.net)}`,
+            outcome && h(hand.net ? "span.outcome" : "span", outcome),
+            hand.net !== 0 && h("b", signed(hand.net)),
+          ),
     ),
   );
 }
@@ -68,7 +76,11 @@ export function drawSeat(seat) {
     `section.seat${turn === null ? "" : ".turn"}${standing.status === "sitting-out" ? ".away" : ""}`,
     { "aria-label": standing.name },
     h("header", h("h2.clipped", standing.name), h("b.balance", amount(standing.balance))),
-    h(".hands", { "data-count": Math.min(hands.length, 3) }, hands.map((hand) => drawHand(hand, hand.hand === turn, hands.length > 1))),
+    h(
+      ".hands",
+      { "data-count": Math.min(hands.length, 3) },
+      hands.map((hand) => drawHand(hand, hand.hand === turn, hands.length > 1)),
+    ),
     drawFoot(seat, turn !== null),
   );
 }

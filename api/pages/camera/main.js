@@ -42,7 +42,8 @@ async function sendFrame() {
 }
 
 async function run() {
-  if (!navigator.mediaDevices) return say("A browser shares its camera only over https. Scan the console's code again.");
+  if (!navigator.mediaDevices)
+    return say("A browser shares its camera only over https. Scan the console's code again.");
   for (;;) {
     const nextFrame = pause(FRAME_EVERY_MS);
     try {

@@ -9,16 +9,26 @@ import { act } from "./store.js";
 
 const MOST_BET_KEYS = 12;
 
-const rankKeys = (onRank) => h(".keys.ranks", RANKS.map((rank) => choice(rank, () => onRank(rank))));
+const rankKeys = (onRank) =>
+  h(
+    ".keys.ranks",
+    RANKS.map((rank) => choice(rank, () => onRank(rank))),
+  );
 
 function otherPlaces(round, from) {
   const places = round.players.flatMap((player) => {
     const { name, hands } = player;
-    const held = hands.map(({ hand }, index) => ({ player: name, hand, label: hands.length > 1 ? `${name}, hand ${index + 1}` : name }));
+    const held = hands.map(({ hand }, index) => ({
+      player: name,
+      hand,
+      label: hands.length > 1 ? `${name}, hand ${index + 1}` : name,
+    }));
     const fresh = { player: name, hand: freeHand(player), label: hands.length ? `${name}, new hand` : name };
     return name === from.player || !hands.length ? [...held, fresh] : held;
   });
-  return [{ player: null, hand: 0, label: "Dealer" }, ...places].filter(({ player, hand }) => player !== from.player || hand !== from.hand);
+  return [{ player: null, hand: 0, label: "Dealer" }, ...places].filter(
+    ({ player, hand }) => player !== from.player || hand !== from.hand,
+  );
 }
 
 export function fixCard(round, place, shown) {
@@ -41,25 +51,41 @@ export function fixCard(round, place, shown) {
       choice("Add a card before it", () => addCard(round, { ...place, before: shown.id })),
     ),
     h("h3.eyebrow", "Move it to"),
-    h(".row", otherPlaces(round, place).map(({ label, ...to }) => choice(label, () => act({ type: "card_moved", ...about, ...to })))),
+    h(
+      ".row",
+      otherPlaces(round, place).map(({ label, ...to }) =>
+        choice(label, () => act({ type: "card_moved", ...about, ...to })),
+      ),
+    ),
   );
 }
 
 export function addCard(round, place) {
   const add = (card) => act({ type: "card_dealt", round: round.number, ...place, card });
-  sheet(`A card for ${place.player ?? "the dealer"}`, rankKeys(add), choice("Face down", () => add(null)));
+  sheet(
+    `A card for ${place.player ?? "the dealer"}`,
+    rankKeys(add),
+    choice("Face down", () => add(null)),
+  );
 }
 
 export function fixBet(round, player) {
   const { min_bet, max_bet } = round.rules;
-  const steps = Array.from({ length: MOST_BET_KEYS }, (_, index) => min_bet * (index + 1)).filter((bet) => bet < max_bet);
+  const steps = Array.from({ length: MOST_BET_KEYS }, (_, index) => min_bet * (index + 1)).filter(
+    (bet) => bet < max_bet,
+  );
   const bet = (amount) => act({ type: "bet_placed", round: round.number, player: player.name, amount });
-  amountSheet(`${player.name}'s bet`, [...steps.slice(0, MOST_BET_KEYS - 1), max_bet], bet, { extra: choice("No bet this round", () => bet(0)) });
+  amountSheet(`${player.name}'s bet`, [...steps.slice(0, MOST_BET_KEYS - 1), max_bet], bet, {
+    extra: choice("No bet this round", () => bet(0)),
+  });
 }
 
 function fixPayment(round, { name, bet, net }) {
   const paid = (amount) => act({ type: "paid", round: round.number, player: name, amount });
-  const extra = [h("p.muted", "Leave out the stake. If the dealer took chips, give a minus."), choice("Not known", () => paid(null))];
+  const extra = [
+    h("p.muted", "Leave out the stake. If the dealer took chips, give a minus."),
+    choice("Not known", () => paid(null)),
+  ];
   amountSheet(`What ${name} was really paid`, [net ?? 0, -bet, 0, bet, bet * 1.5, bet * 2], paid, { extra, min: null });
 }
 
@@ -78,10 +104,16 @@ function handChoices(round, player, hand, index) {
       choice("Doubled for…", staked("double", "The second stake", player.bet)),
       choice("Split", () => say("split")),
       index > 0 && withdraw("split", "Was not split"),
-      hand.outcome === "surrender" ? withdraw("surrender", "Did not surrender") : choice("Surrender", () => say("surrender")),
+      hand.outcome === "surrender"
+        ? withdraw("surrender", "Did not surrender")
+        : choice("Surrender", () => say("surrender")),
       index === 0 && [
-        hand.outcome === "even-money" ? withdraw("even-money", "No even money") : choice("Even money", () => say("even-money")),
-        player.insurance ? withdraw("insure", "Not insured") : choice("Insurance…", staked("insure", "The insurance", player.bet / 2)),
+        hand.outcome === "even-money"
+          ? withdraw("even-money", "No even money")
+          : choice("Even money", () => say("even-money")),
+        player.insurance
+          ? withdraw("insure", "Not insured")
+          : choice("Insurance…", staked("insure", "The insurance", player.bet / 2)),
       ],
       choice("Void this hand", () => act({ type: "hand_voided", ...about }), "danger"),
     ),

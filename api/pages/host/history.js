@@ -27,14 +27,23 @@ function drawLine({ number, dealer, players, calls }) {
     "a.panel.line",
     { href: `#history/${number}` },
     h("b", `Round ${number}`),
-    h("span.muted", dealer.cards.length > 0 && `Dealer ${dealer.label}`, counts.map(([level, count]) => count > 0 && h("span.badge", plural(count, level)))),
-    h("span.nets", players.map(({ name, net }) => h("span", `${name} `, h(`b.${trend(net)}`, signed(net ?? 0))))),
+    h(
+      "span.muted",
+      dealer.cards.length > 0 && `Dealer ${dealer.label}`,
+      counts.map(([level, count]) => count > 0 && h("span.badge", plural(count, level))),
+    ),
+    h(
+      "span.nets",
+      players.map(({ name, net }) => h("span", `${name} `, h(`b.${trend(net)}`, signed(net ?? 0)))),
+    ),
   );
 }
 
 export function historyPage(signal) {
   const list = h(".stack");
-  const show = region(list, (rounds) => (rounds.length ? rounds.map(drawLine) : h("p.muted", "No round has been played yet.")));
+  const show = region(list, (rounds) =>
+    rounds.length ? rounds.map(drawLine) : h("p.muted", "No round has been played yet."),
+  );
   let rounds = [];
   const earlier = button("Earlier rounds", async () => {
     update([...rounds, ...(await call("GET", `/api/rounds?limit=${PAGE}&before=${rounds.at(-1).number}`))]);
@@ -47,13 +56,19 @@ export function historyPage(signal) {
   }
 
   earlier.hidden = true;
-  refetch(signal, `/api/rounds?limit=${PAGE}`, (newest) => update([...newest, ...rounds.filter(({ number }) => number < newest.at(-1)?.number)]));
+  refetch(signal, `/api/rounds?limit=${PAGE}`, (newest) =>
+    update([...newest, ...rounds.filter(({ number }) => number < newest.at(-1)?.number)]),
+  );
   return h(".narrow.stack", h("h1", "History"), list, earlier);
 }
 
 const drawPictures = (pictures) =>
   pictures.map(({ player, picture }) =>
-    h("figure", h("img", { src: `/api/pictures/${picture}`, alt: `${nameOf(player)}'s cards` }), h("figcaption.muted", nameOf(player))),
+    h(
+      "figure",
+      h("img", { src: `/api/pictures/${picture}`, alt: `${nameOf(player)}'s cards` }),
+      h("figcaption.muted", nameOf(player)),
+    ),
   );
 
 export function roundPage(signal, number) {
@@ -78,6 +93,11 @@ export function roundPage(signal, number) {
     notices,
     editor.element,
     pictures,
-    button("Void the whole round", () => confirmSheet(`Void round ${number}?`, "Every bet goes back. Undo brings the round back.", "Void it", voidAll), "danger"),
+    button(
+      "Void the whole round",
+      () =>
+        confirmSheet(`Void round ${number}?`, "Every bet goes back. Undo brings the round back.", "Void it", voidAll),
+      "danger",
+    ),
   );
 }

@@ -37,7 +37,9 @@ const close = ({ round }) => round.phase === "paying" && { type: "round_closed",
 
 export function keypad(signal) {
   const heading = h("p.clipped");
-  const showHeading = region(heading, (place) => (place ? ["Next card: ", h("b", nameOf(place.player))] : "No card is due"));
+  const showHeading = region(heading, (place) =>
+    place ? ["Next card: ", h("b", nameOf(place.player))] : "No card is due",
+  );
   const ranks = RANKS.map((rank) => h("button", { onclick: () => act((state) => deal(state, rank)) }, rank));
   const decisions = Object.entries(DECISIONS).map(([action, label]) => ({
     action,
@@ -49,7 +51,11 @@ export function keypad(signal) {
     { "aria-label": "Keypad" },
     heading,
     h(".keys.ranks", ranks),
-    h(".keys.decisions", decisions.map(({ key }) => key), next),
+    h(
+      ".keys.decisions",
+      decisions.map(({ key }) => key),
+      next,
+    ),
     h("p.muted.wide-only", "Keys: 2 to 9, T, J, Q, K and A deal · S stands · D doubles · P splits · N ends the round"),
   );
 

@@ -17,7 +17,8 @@ async function download(id, format) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export const exportButtons = (id) => Object.entries(FORMATS).map(([format, [label]]) => button(`↓ ${label}`, () => download(id, format)));
+export const exportButtons = (id) =>
+  Object.entries(FORMATS).map(([format, [label]]) => button(`↓ ${label}`, () => download(id, format)));
 
 export async function nightsPage() {
   const list = h(".stack");
@@ -34,12 +35,35 @@ export async function nightsPage() {
     return h(
       "section.panel.stack",
       h("h2", when),
-      problem ? h("p.down", problem) : h("p.muted", [listed(players.map(({ name, gain }) => `${name} ${signed(gain)}`)), plural(rounds, "round"), !finished && "unfinished", isOpen && "on the scoreboard"].filter(Boolean).join(" · ")),
+      problem
+        ? h("p.down", problem)
+        : h(
+            "p.muted",
+            [
+              listed(players.map(({ name, gain }) => `${name} ${signed(gain)}`)),
+              plural(rounds, "round"),
+              !finished && "unfinished",
+              isOpen && "on the scoreboard",
+            ]
+              .filter(Boolean)
+              .join(" · "),
+          ),
       h(
         ".row",
         !isOpen && !problem && button("Open", () => open(id), "primary"),
         !problem && exportButtons(id),
-        !isOpen && button("Delete", () => confirmSheet("Delete this night?", `${when} and its pictures will be gone for good.`, "Delete it", remove), "danger"),
+        !isOpen &&
+          button(
+            "Delete",
+            () =>
+              confirmSheet(
+                "Delete this night?",
+                `${when} and its pictures will be gone for good.`,
+                "Delete it",
+                remove,
+              ),
+            "danger",
+          ),
       ),
     );
   }
@@ -51,5 +75,10 @@ export async function nightsPage() {
 
   await refresh();
   const back = h("a.button", { href: store.state.night ? "#table" : "#welcome" }, "Back");
-  return h(".narrow.stack", h("header.title", h("h1", "Nights"), back), list, h("p.muted", `Stored in ${store.setup.folder}`));
+  return h(
+    ".narrow.stack",
+    h("header.title", h("h1", "Nights"), back),
+    list,
+    h("p.muted", `Stored in ${store.setup.folder}`),
+  );
 }

@@ -7,12 +7,18 @@ import { act } from "./store.js";
 
 function answers({ key, round, answers: labels }) {
   const answer = (choice) => act({ type: "question_answered", round, question: key, choice });
-  return [labels.map((label, index) => button(label, () => answer(index), index ? "" : "primary")), button("Leave it", () => answer(null))];
+  return [
+    labels.map((label, index) => button(label, () => answer(index), index ? "" : "primary")),
+    button("Leave it", () => answer(null)),
+  ];
 }
 
 function rulings({ key, round, level }) {
   const overrule = (let_stand) => act({ type: "call_overruled", round, call: key, let_stand });
-  return [button("Dismiss", () => overrule(false)), level === "foul" && button("Overrule: let it stand", () => overrule(true))];
+  return [
+    button("Dismiss", () => overrule(false)),
+    level === "foul" && button("Overrule: let it stand", () => overrule(true)),
+  ];
 }
 
 export function drawNotices(calls, openRound) {
@@ -20,7 +26,8 @@ export function drawNotices(calls, openRound) {
     h(
       `section.notice.${call.level}`,
       { "aria-label": LEVELS[call.level] },
-      call.picture && h("img", { src: `/api/pictures/${encodeURIComponent(call.picture)}`, alt: "What the camera saw" }),
+      call.picture &&
+        h("img", { src: `/api/pictures/${encodeURIComponent(call.picture)}`, alt: "What the camera saw" }),
       h("p", h("span.eyebrow", `${LEVELS[call.level]} · round ${call.round}`), h("b", call.message)),
       h(
         ".row",

@@ -2,16 +2,16 @@
 
 import { h, region } from "../shared/dom.js";
 import { CAMERA_STATES, dealerLine, listed, recentCalls } from "../shared/format.js";
+import { livePicture } from "../shared/picture.js";
 import { cashUp, lessons, verdict } from "../shared/summary.js";
 import { keypad } from "./keypad.js";
-import { livePicture } from "./live.js";
 import { exportButtons } from "./nights.js";
 import { drawNotices, foldedQuestions } from "./notices.js";
 import { roundEditor } from "./round.js";
 import { button } from "./sheet.js";
 import { act, store, watch } from "./store.js";
 
-const hasCamera = ({ camera }) => ["waiting", "live", "paused"].includes(camera);
+const hasCamera = ({ camera }) => ["live", "paused"].includes(camera);
 
 /** A night's id starts with its date. */
 const daysSince = (night) => Math.floor((Date.now() - new Date(`${night.slice(0, 10)}T00:00`)) / 86_400_000);
@@ -19,11 +19,20 @@ const daysSince = (night) => Math.floor((Date.now() - new Date(`${night.slice(0,
 function drawWarnings(camera, trouble, unplaced, daysOld) {
   return [
     daysOld > 1 &&
-      h(".notice.stack", `This night began ${daysOld} days ago, and was never ended.`, h("a.button.primary", { href: "#welcome" }, "Begin tonight's")),
+      h(
+        ".notice.stack",
+        `This night began ${daysOld} days ago, and was never ended.`,
+        h("a.button.primary", { href: "#welcome" }, "Begin tonight's"),
+      ),
     trouble && h("p.notice.foul", trouble),
-    camera === "lost" && h("p.notice.foul", "The camera has dropped out. Upcard keeps trying; until then, tap the cards in."),
+    camera === "lost" &&
+      h("p.notice.foul", "The camera has dropped out. Upcard keeps trying; until then, tap the cards in."),
     unplaced.length > 0 &&
-      h(".notice.stack", `The camera does not know where to look for ${listed(unplaced)}.`, h("a.button", { href: "#table/seats" }, "Show it")),
+      h(
+        ".notice.stack",
+        `The camera does not know where to look for ${listed(unplaced)}.`,
+        h("a.button", { href: "#table/seats" }, "Show it"),
+      ),
   ];
 }
 
@@ -31,7 +40,9 @@ function unplaced(state) {
   if (state.camera === "none" || state.finished) return [];
   const { players, dealer_at } = store.setup.table;
   const placed = new Set(players.filter((player) => player.cards_at).map((player) => player.name));
-  const names = state.players.filter(({ name, status }) => status === "playing" && !placed.has(name)).map(({ name }) => name);
+  const names = state.players
+    .filter(({ name, status }) => status === "playing" && !placed.has(name))
+    .map(({ name }) => name);
   return dealer_at ? names : ["the dealer", ...names];
 }
 
@@ -78,9 +89,17 @@ export function playPage(signal) {
     const { round, last_round, finished } = state;
     const keys = !finished && (wantsKeys || !hasCamera(state));
     const recent = recentCalls(state);
-    showWarnings(state.camera, state.trouble, unplaced(state), finished || round.number > firstRound ? 0 : daysSince(state.night));
+    showWarnings(
+      state.camera,
+      state.trouble,
+      unplaced(state),
+      finished || round.number > firstRound ? 0 : daysSince(state.night),
+    );
     showNotices(recent, round.number);
-    earlier.update(state.questions.filter((call) => !recent.some((shown) => shown.round === call.round)), round.number);
+    earlier.update(
+      state.questions.filter((call) => !recent.some((shown) => shown.round === call.round)),
+      round.number,
+    );
     showEnding(finished && state);
     showStatus(round.instruction, dealerLine(state), state.advice?.text, state.camera);
     editor.update(state, round);
@@ -98,5 +117,10 @@ export function playPage(signal) {
   }
 
   watch(signal, update);
-  return h(".play", h(".stack.attention", parts.warnings, parts.notices, earlier.element, parts.ending), table, h(".tools", picture, pad.element));
+  return h(
+    ".play",
+    h(".stack.attention", parts.warnings, parts.notices, earlier.element, parts.ending),
+    table,
+    h(".tools", picture, pad.element),
+  );
 }

@@ -5,7 +5,19 @@ import { chipList } from "../shared/cards.js";
 import { fill, h, region } from "../shared/dom.js";
 import { amount, dealerLine, listed, signed, trend } from "../shared/format.js";
 import { cashUp } from "../shared/summary.js";
-import { amountSheet, attempt, button, choice, closeSheet, confirmSheet, field, numberInput, select, sheet, toast } from "./sheet.js";
+import {
+  amountSheet,
+  attempt,
+  button,
+  choice,
+  closeSheet,
+  confirmSheet,
+  field,
+  numberInput,
+  select,
+  sheet,
+  toast,
+} from "./sheet.js";
 import { act, send, store, watch } from "./store.js";
 
 const STATUS = { dealing: "dealing", "sitting-out": "sitting out", left: "has left" };
@@ -18,17 +30,37 @@ function join() {
   const stack = numberInput(usualStack());
   const seat = select([["", "Last"], ...seated().map((player, index) => [index, `Before ${player.name}`])]);
   const onsubmit = attempt(async () => {
-    await send({ type: "player_joined", player: name.value.trim(), stack: stack.valueAsNumber, seat: seat.value ? Number(seat.value) : null });
+    await send({
+      type: "player_joined",
+      player: name.value.trim(),
+      stack: stack.valueAsNumber,
+      seat: seat.value ? Number(seat.value) : null,
+    });
     closeSheet();
     if (store.state.camera !== "none") location.hash = "#table/seats";
   });
-  sheet("Someone joins", h("form.stack", { onsubmit }, field("Name", name), field("Stack", stack), field("Plays", seat), h("button.primary", "Join")));
+  sheet(
+    "Someone joins",
+    h(
+      "form.stack",
+      { onsubmit },
+      field("Name", name),
+      field("Stack", stack),
+      field("Plays", seat),
+      h("button.primary", "Join"),
+    ),
+  );
 }
 
 function countPile({ name, balance, carried }) {
   const record = (value) => act({ type: "pile_counted", player: name, amount: value });
   const result = h(".stack", { role: "status" });
-  const photo = h("input", { type: "file", accept: "image/*", capture: "environment", "aria-label": "A close-up photo" });
+  const photo = h("input", {
+    type: "file",
+    accept: "image/*",
+    capture: "environment",
+    "aria-label": "A close-up photo",
+  });
   photo.onchange = attempt(async () => {
     if (!photo.files.length) return;
     fill(result, h("p.muted", "Counting…"));
@@ -38,20 +70,30 @@ function countPile({ name, balance, carried }) {
         result,
         value === null
           ? h("p", "These cannot be counted for sure. Spread them out, or take the stacks from the side.")
-          : [h("p", "The photo shows", chipList(chips)), choice(`Record ${amount(value)}`, () => record(value), "primary")],
+          : [
+              h("p", "The photo shows", chipList(chips)),
+              choice(`Record ${amount(value)}`, () => record(value), "primary"),
+            ],
       );
     } catch (error) {
       fill(result, h("p.down", error.message));
     }
   });
-  const extra = Object.keys(store.state.chips).length > 0 && [field("Or count them from a close-up photo", photo), result];
+  const extra = Object.keys(store.state.chips).length > 0 && [
+    field("Or count them from a close-up photo", photo),
+    result,
+  ];
   amountSheet(`${name}'s chips add up to`, [balance - carried], record, { extra });
 }
 
 async function tally() {
   const piles = await call("POST", "/api/tally");
   const unsure = piles.filter(({ value }) => value === null).map(({ player }) => player);
-  toast(unsure.length ? `The camera cannot count for ${listed(unsure)}: spread the chips out, or take a photo.` : "Every pile is counted.");
+  toast(
+    unsure.length
+      ? `The camera cannot count for ${listed(unsure)}: spread the chips out, or take a photo.`
+      : "Every pile is counted.",
+  );
 }
 
 function menu(player) {
@@ -62,7 +104,9 @@ function menu(player) {
     name,
     h(
       ".keys.words",
-      button("Rebuy…", () => amountSheet(`${name} buys more`, [usualStack() / 2, usualStack(), usualStack() * 2], rebuy)),
+      button("Rebuy…", () =>
+        amountSheet(`${name} buys more`, [usualStack() / 2, usualStack(), usualStack() * 2], rebuy),
+      ),
       button("Count chips…", () => countPile(player)),
       status === "playing" && [tell("Sits out", "sat_out", { out: true }), tell("Takes the deal", "deal_passed")],
       status === "sitting-out" && tell("Is back in", "sat_out", { out: false }),
@@ -95,7 +139,11 @@ const drawPlayer = (player) =>
     { onclick: () => menu(player) },
     h("b.clipped", player.name, player.status in STATUS && h("span.muted", ` · ${STATUS[player.status]}`)),
     h("span", `${amount(player.balance)} `, h(`b.${trend(player.gain)}`, `(${signed(player.gain)})`)),
-    player.pile && h(`span.nets.${player.pile.difference ? "down" : "muted"}`, `Counted ${amount(player.pile.counted)}. ${player.pile.text}`),
+    player.pile &&
+      h(
+        `span.nets.${player.pile.difference ? "down" : "muted"}`,
+        `Counted ${amount(player.pile.counted)}. ${player.pile.text}`,
+      ),
   );
 
 export function playersPage(signal) {

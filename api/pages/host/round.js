@@ -14,8 +14,15 @@ const NO_CARDS = { hand: 0, cards: [], actions: [], outcome: null, net: null };
 function playersOf(state, round) {
   const names = new Set(round.players.map(({ name }) => name));
   const waiting = state.players
-    .filter(({ name, status }) => !names.has(name) && (round.phase === "closed" ? status !== "left" : status === "playing"))
-    .map(({ name, usual_bet }) => ({ name, bet: round.phase === "closed" ? 0 : usual_bet, basis: "assumed", hands: [] }));
+    .filter(
+      ({ name, status }) => !names.has(name) && (round.phase === "closed" ? status !== "left" : status === "playing"),
+    )
+    .map(({ name, usual_bet }) => ({
+      name,
+      bet: round.phase === "closed" ? 0 : usual_bet,
+      basis: "assumed",
+      hands: [],
+    }));
   const seat = ({ name }) => state.players.findIndex((player) => player.name === name);
   return [...round.players, ...waiting].sort((a, b) => seat(a) - seat(b));
 }
@@ -29,13 +36,19 @@ export function roundEditor({ explain = false } = {}) {
     return h(
       ".cards",
       hand.cards.map((shown) => card(shown, () => fixCard(latest, place, shown))),
-      h("button.card.add", { "aria-label": `Add a card for ${nameOf(player)}`, onclick: () => addCard(latest, place) }, h("b", "+")),
+      h(
+        "button.card.add",
+        { "aria-label": `Add a card for ${nameOf(player)}`, onclick: () => addCard(latest, place) },
+        h("b", "+"),
+      ),
     );
   }
 
   function drawHand(player, hand, isTurn, isOpen) {
     const said = (action, label) => h("button", { onclick: () => act(decision(latest, player, hand, action)) }, label);
-    const offered = isOpen ? hand.actions.filter((action) => action in SPOKEN && (action !== "surrender" || isTurn)) : [];
+    const offered = isOpen
+      ? hand.actions.filter((action) => action in SPOKEN && (action !== "surrender" || isTurn))
+      : [];
     const plain21 = isOpen && hand.total === 21 && hand.label !== "blackjack";
     return h(
       isTurn ? ".held.playing" : ".held",
@@ -44,9 +57,19 @@ export function roundEditor({ explain = false } = {}) {
         "p.reading",
         hand.cards.length > 0 && h("b", capital(hand.label)),
         hand.doubled && h("span.muted", "doubled"),
-        hand.outcome && h(`span.${trend(hand.net)}`, !/^(bust|blackjack)$/.test(hand.outcome) && OUTCOMES[hand.outcome], hand.net !== 0 && ` ${signed(hand.net)}`),
+        hand.outcome &&
+          h(
+            `span.${trend(hand.net)}`,
+            !/^(bust|blackjack)$/.test(hand.outcome) && OUTCOMES[hand.outcome],
+            hand.net !== 0 && ` ${signed(hand.net)}`,
+          ),
       ),
-      (plain21 || offered.length > 0) && h(".row", offered.map((action) => said(action, SPOKEN[action])), plain21 && said("claim", "Claims blackjack")),
+      (plain21 || offered.length > 0) &&
+        h(
+          ".row",
+          offered.map((action) => said(action, SPOKEN[action])),
+          plain21 && said("claim", "Claims blackjack"),
+        ),
       explain && hand.reason && h("p.muted.reason", hand.reason),
     );
   }
@@ -60,12 +83,22 @@ export function roundEditor({ explain = false } = {}) {
       h(
         "header",
         h("h2.clipped", turn !== null && "▶ ", name),
-        h("button", { onclick: () => fixBet(latest, player) }, bet ? `Bet ${amount(bet)}` : "No bet", bet > 0 && basis === "assumed" && h("small.muted", "assumed")),
+        h(
+          "button",
+          { onclick: () => fixBet(latest, player) },
+          bet ? `Bet ${amount(bet)}` : "No bet",
+          bet > 0 && basis === "assumed" && h("small.muted", "assumed"),
+        ),
         h("button", { "aria-label": `More for ${name}`, onclick: () => playerMenu(latest, player) }, "More"),
       ),
       hands.map((hand) => drawHand(player, hand, hand.hand === turn, isOpen)),
       insurance > 0 && h("p.muted", `Insured for ${amount(insurance)}`),
-      payout && h("p.payout", payout.text, explain && paid !== null && h("span.muted", ` Really changed hands: ${signed(paid)}.`)),
+      payout &&
+        h(
+          "p.payout",
+          payout.text,
+          explain && paid !== null && h("span.muted", ` Really changed hands: ${signed(paid)}.`),
+        ),
     );
   }
 
@@ -74,7 +107,11 @@ export function roundEditor({ explain = false } = {}) {
       "section.panel.dealer",
       { "aria-label": "Dealer" },
       h("h2.clipped", name ? `Dealer · ${name}` : "Dealer"),
-      h(".held", drawCards(null, { hand: 0, ...dealer }), h("p.reading", dealer.cards.length > 0 && h("b", capital(dealer.label)))),
+      h(
+        ".held",
+        drawCards(null, { hand: 0, ...dealer }),
+        h("p.reading", dealer.cards.length > 0 && h("b", capital(dealer.label))),
+      ),
     );
 
   const showRows = regions(element, ".seat-row", (row) => (row.dealer ? drawDealer(row) : drawPlayer(row)));
@@ -85,12 +122,17 @@ export function roundEditor({ explain = false } = {}) {
     latest = { ...round, players };
     showRows([
       { dealer: round.dealer, name: isOpen && state.dealer },
-      ...players.map((player) => ({ player, isOpen, turn: round.turn?.player === player.name ? round.turn.hand : null })),
+      ...players.map((player) => ({
+        player,
+        isOpen,
+        turn: round.turn?.player === player.name ? round.turn.hand : null,
+      })),
     ]);
   }
 
   function reveal(player) {
-    const row = player === undefined ? null : element.children[latest.players.findIndex(({ name }) => name === player) + 1];
+    const row =
+      player === undefined ? null : element.children[latest.players.findIndex(({ name }) => name === player) + 1];
     row?.scrollIntoView({ block: "nearest" });
   }
 

@@ -15,9 +15,17 @@ export function hostCode(page) {
 
 export function sharing() {
   const more = h(".row");
-  const showCode = () => sheet("The console on your phone", hostCode("console"), h("p.muted", "Whoever scans this can change the score. Guests use the code on the scoreboard."));
+  const showCode = () =>
+    sheet(
+      "The console on your phone",
+      hostCode("console"),
+      h("p.muted", "Whoever scans this can change the score. Guests use the code on the scoreboard."),
+    );
   const draw = () => fill(more, store.setup.open_to_home && button("Put the console on my phone", showCode));
   const note = "Anyone on this Wi-Fi can then watch the scoreboard. Only you can change it.";
   draw();
-  return [toggle("Let phones and a TV connect", store.setup.open_to_home, (on) => openToHome(on).then(draw), note), more];
+  return [
+    toggle("Let phones and a TV connect", store.setup.open_to_home, (on) => openToHome(on).then(draw), note),
+    more,
+  ];
 }

@@ -45,7 +45,8 @@ export function attempt(work) {
   };
 }
 
-export const button = (label, work, kind = "") => h(`button.${kind}`, { type: "button", onclick: attempt(work) }, label);
+export const button = (label, work, kind = "") =>
+  h(`button.${kind}`, { type: "button", onclick: attempt(work) }, label);
 
 /** A button in a sheet: one tap closes the sheet and does the work. */
 export const choice = (label, work, kind) => button(label, () => (closeSheet(), work()), kind);
@@ -56,7 +57,10 @@ export const numberInput = (value, attributes = {}) =>
   h("input", { type: "number", step: "any", min: 0, required: true, value, ...attributes });
 
 export const select = (options, chosen) =>
-  h("select", options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+  h(
+    "select",
+    options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+  );
 
 /** A checkbox that goes back if `change` is refused. */
 export function toggle(label, checked, change, note) {
@@ -82,7 +86,10 @@ export function amountSheet(title, likely, onAmount, { extra, min = 0 } = {}) {
   const onsubmit = attempt(() => (closeSheet(), onAmount(input.valueAsNumber)));
   sheet(
     title,
-    h(".keys.amounts", [...new Set(likely)].map((value) => choice(amount(value), () => onAmount(value)))),
+    h(
+      ".keys.amounts",
+      [...new Set(likely)].map((value) => choice(amount(value), () => onAmount(value))),
+    ),
     h("form.inline", { onsubmit }, input, h("button", "Set")),
     extra,
   );

@@ -51,7 +51,9 @@ async function post(events) {
  * before it left it, so that quick taps on the keypad land on the right hands.
  */
 export function send(events) {
-  const sent = queue.then(() => post([typeof events === "function" ? events(store.state) : events].flat().filter(Boolean)));
+  const sent = queue.then(() =>
+    post([typeof events === "function" ? events(store.state) : events].flat().filter(Boolean)),
+  );
   queue = sent.catch(() => {});
   return sent;
 }

@@ -24,11 +24,27 @@ export function tablePage() {
     h(
       ".panel.stack",
       sharing(),
-      toggle("Coach", state.coach, (on) => send({ type: "coach_switched", on }), "Shows the best play for each hand. Never a foul."),
-      setup.camera && toggle("Record the night", setup.record, record, "Keeps the frames that mattered on this computer, for upcard replay."),
+      toggle(
+        "Coach",
+        state.coach,
+        (on) => send({ type: "coach_switched", on }),
+        "Shows the best play for each hand. Never a foul.",
+      ),
+      setup.camera &&
+        toggle(
+          "Record the night",
+          setup.record,
+          record,
+          "Keeps the frames that mattered on this computer, for upcard replay.",
+        ),
     ),
     link("#nights", "Past nights", "Open, export, delete"),
     link("#welcome", "Another night", "This one is kept"),
-    h("p.row.links", h("a", { href: "/" }, "Scoreboard"), h("a", { href: "/docs" }, "HTTP API"), h("a", { href: "/source" }, "Source (AGPL-3.0)")),
+    h(
+      "p.row.links",
+      h("a", { href: "/" }, "Scoreboard"),
+      h("a", { href: "/docs" }, "HTTP API"),
+      h("a", { href: "/source" }, "Source (AGPL-3.0)"),
+    ),
   );
 }

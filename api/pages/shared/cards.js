@@ -39,7 +39,11 @@ export function card({ card: code, burned }, onclick) {
 }
 
 export const cards = (shown, onTap) =>
-  h(".cards", { style: { "--count": shown.length } }, shown.map((one) => card(one, onTap && (() => onTap(one)))));
+  h(
+    ".cards",
+    { style: { "--count": shown.length } },
+    shown.map((one) => card(one, onTap && (() => onTap(one)))),
+  );
 
 const CHIP_COLOURS = { red: "#d2322d", blue: "#2b62d9", green: "#1fa055", black: "#1b1b1b", white: "#d8d4c8" };
 

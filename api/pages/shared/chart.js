@@ -31,12 +31,20 @@ export function chart(history, width = 380, height = 220) {
   const [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
   const x = (round) => MARGIN.left + ((right - MARGIN.left) * round) / rounds;
   const y = (gain) => bottom - ((bottom - MARGIN.top) * (gain - low)) / (high - low);
-  const labels = spread(history.map(({ gains }) => y(gains.at(-1))), bottom);
+  const labels = spread(
+    history.map(({ gains }) => y(gains.at(-1))),
+    bottom,
+  );
   const axis = { fill: "var(--muted)", "text-anchor": "end" };
 
   return svg(
     "svg.chart",
-    { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Each player's gain, round by round", "font-size": 15 },
+    {
+      viewBox: `0 0 ${width} ${height}`,
+      role: "img",
+      "aria-label": "Each player's gain, round by round",
+      "font-size": 15,
+    },
     [low, 0, high]
       .filter((gain) => gain === 0 || Math.abs(y(gain) - y(0)) > LABEL_GAP)
       .map((gain) => [

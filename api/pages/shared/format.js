@@ -47,7 +47,8 @@ export const CAMERA_STATES = {
 
 /** Until the next deal begins, the round just swept stays up, with what it paid. */
 export function roundOnShow({ round, last_round }) {
-  const begun = round.dealer.cards.length || round.players.some((player) => player.hands.some((hand) => hand.cards.length));
+  const begun =
+    round.dealer.cards.length || round.players.some((player) => player.hands.some((hand) => hand.cards.length));
   return begun || !last_round ? round : last_round;
 }
 

@@ -27,13 +27,27 @@ function holding({ chips, carried, pile }) {
 export function cashUp({ players, bank }) {
   return h(
     "table.cash-up",
-    h("thead", h("tr", ["Player", "Bought in", "Ends with", "Gain"].map((title) => h("th", { scope: "col" }, title)))),
+    h(
+      "thead",
+      h(
+        "tr",
+        ["Player", "Bought in", "Ends with", "Gain"].map((title) => h("th", { scope: "col" }, title)),
+      ),
+    ),
     h(
       "tbody",
       byRank(players).map((player) =>
         h(
           "tr",
-          h("th", { scope: "row" }, h(".who", h("span", h("span.muted", `${player.rank}.\u00a0`), player.name), h(".holding.muted", holding(player)))),
+          h(
+            "th",
+            { scope: "row" },
+            h(
+              ".who",
+              h("span", h("span.muted", `${player.rank}.\u00a0`), player.name),
+              h(".holding.muted", holding(player)),
+            ),
+          ),
           h("td", amount(player.bought_in)),
           h("td", amount(player.balance)),
           h(`td.${trend(player.gain)}`, h("b", signed(player.gain))),
@@ -45,5 +59,15 @@ export function cashUp({ players, bank }) {
 }
 
 export function lessons(notes) {
-  return notes.length > 0 && h("section.stack.lessons", h("h2.eyebrow", "The coach's notes"), h("ul.stack", notes.map(({ text }) => h("li", text))));
+  return (
+    notes.length > 0 &&
+    h(
+      "section.stack.lessons",
+      h("h2.eyebrow", "The coach's notes"),
+      h(
+        "ul.stack",
+        notes.map(({ text }) => h("li", text)),
+      ),
+    )
+  );
 }

@@ -52,12 +52,21 @@ def test_a_question_comes_with_its_crop_and_the_watcher_hears_the_answer(host, c
     assert card not in camera.heard
 
 
-def test_the_watcher_is_told_who_has_left_and_when_the_night_is_over(host, camera):
+def test_the_watcher_is_told_who_has_left(host, camera):
     wait_until(lambda: camera.layout)
     host.act({"type": "player_left", "player": "Ana"})
     wait_until(lambda: [seat.player for seat in camera.layout.seats] == ["Ben"])
+
+
+def test_after_the_last_round_its_payments_count_and_a_new_deal_does_not(host, camera):
+    camera.sees()
+    host.play("10C 8D", Ana="KS QS")
     host.act({"type": "night_ended"})
-    wait_until(lambda: camera.layout is None)
+    wait_until(lambda: any(isinstance(event, ev.NightEnded) for event in camera.heard))
+    paid = ev.Paid(source="camera", round=1, player="Ana", amount=Fraction(20), basis="seen")
+    camera.sees(paid, ev.CardDealt(source="camera", round=2, player="Ana", card=None))
+    assert wait_until(lambda: host.state()["last_round"]["calls"])[0]["code"] == "wrong_payout"
+    assert host.state()["round"]["phase"] == "betting"
 
 
 @pytest.mark.parametrize(("failure", "shown"), [(UpcardError("The disk is full."), "disk"), (KeyError(), "lost track")])

@@ -2,7 +2,7 @@
 
 import { call } from "../../shared/api.js";
 import { fill, h } from "../../shared/dom.js";
-import { livePicture } from "../live.js";
+import { livePicture } from "../../shared/picture.js";
 import { hostCode, openToHome } from "../sharing.js";
 import { attempt, closeSheet, field, sheet, toast } from "../sheet.js";
 import { changeSetup, store } from "../store.js";
@@ -35,17 +35,27 @@ export function cameraStep(signal) {
   function askForStream() {
     const url = h("input", { type: "url", required: true, autofocus: true, placeholder: "rtsp://… or http://…" });
     const onsubmit = attempt(() => choose(url.value).then(closeSheet));
-    sheet("A network camera", h("form.stack", { onsubmit }, field("The stream's address", url), h("button.primary", "Connect")));
+    sheet(
+      "A network camera",
+      h("form.stack", { onsubmit }, field("The stream's address", url), h("button.primary", "Connect")),
+    );
   }
 
   const option = (title, detail, chosen, work) =>
-    h("button.option", { type: "button", "aria-pressed": String(chosen), onclick: attempt(work) }, h("b", title), detail);
+    h(
+      "button.option",
+      { type: "button", "aria-pressed": String(chosen), onclick: attempt(work) },
+      h("b", title),
+      detail,
+    );
 
   function draw() {
     const { camera, camera_link } = store.setup;
     fill(
       options,
-      (webcams ?? []).map(({ source, name, preview }) => option(name, preview && h("img", { src: preview, alt: "" }), camera === name, () => choose(source))),
+      (webcams ?? []).map(({ source, name, preview }) =>
+        option(name, preview && h("img", { src: preview, alt: "" }), camera === name, () => choose(source)),
+      ),
       option(PHONE, h("small", "No app. Opens Upcard to this Wi-Fi."), camera === PHONE, () => choose("phone")),
       option("A network camera", h("small", "By its stream's address"), Boolean(camera?.includes("://")), askForStream),
       option("No camera", h("small", "Tap the cards in"), !camera, () => choose(null)),

@@ -2,7 +2,7 @@
 
 import { h, region } from "../../shared/dom.js";
 import { listed } from "../../shared/format.js";
-import { livePicture } from "../live.js";
+import { livePicture } from "../../shared/picture.js";
 import { sharing } from "../sharing.js";
 import { store } from "../store.js";
 import { followSight } from "./sight.js";
@@ -13,7 +13,12 @@ function sightCheck(signal) {
     problems.length ? problems.map((problem) => h("p.notice.question", problem)) : h("p.notice.ready", "✓ Ready"),
     stacks && h("p", stacks),
   ]);
-  followSight(signal, verdict, ({ problems, stacks }) => show(problems, stacks), (problem) => show([problem]));
+  followSight(
+    signal,
+    verdict,
+    ({ problems, stacks }) => show(problems, stacks),
+    (problem) => show([problem]),
+  );
   return [
     h("p.muted", "Lay a card face up at each seat, and a short stack of chips. Clear the cards before you go on."),
     verdict,
@@ -23,6 +28,9 @@ function sightCheck(signal) {
 
 export function checkStep(signal, tonight) {
   const { camera, table } = store.setup;
-  const byHand = h("p", `${listed(table.players.map(({ name }) => name))}, with no camera: you tap each card as it is dealt.`);
+  const byHand = h(
+    "p",
+    `${listed(table.players.map(({ name }) => name))}, with no camera: you tap each card as it is dealt.`,
+  );
   return { element: [camera ? sightCheck(signal) : byHand, !tonight && h(".panel.stack", sharing())] };
 }

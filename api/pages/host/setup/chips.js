@@ -16,7 +16,14 @@ export function chipsStep(signal, tonight) {
 
   function addRow(colour = "", value = null) {
     const swatch = h("span.swatch", chip(colour));
-    const name = h("input", { value: colour, required: true, maxlength: 30, list: "colours", "aria-label": "Colour", placeholder: "Colour" });
+    const name = h("input", {
+      value: colour,
+      required: true,
+      maxlength: 30,
+      list: "colours",
+      "aria-label": "Colour",
+      placeholder: "Colour",
+    });
     const worth = numberInput(value, { "aria-label": "Value", placeholder: "Value" });
     const remove = h("button", { type: "button", "aria-label": "Remove", onclick: () => row.remove() }, "×");
     const row = Object.assign(h(".entry.with-swatch", swatch, name, worth, remove), {
@@ -38,8 +45,15 @@ export function chipsStep(signal, tonight) {
   const list = h(
     "fieldset.stack",
     rows,
-    h("datalist", { id: "colours" }, COLOURS.map((value) => h("option", { value }))),
-    h(".row", button("Add a colour", () => addRow().focus())),
+    h(
+      "datalist",
+      { id: "colours" },
+      COLOURS.map((value) => h("option", { value })),
+    ),
+    h(
+      ".row",
+      button("Add a colour", () => addRow().focus()),
+    ),
     store.setup.camera && showChips(signal, entered, setValue),
   );
   const useBeans = (on) => (beans = list.hidden = list.disabled = on);
@@ -50,8 +64,13 @@ export function chipsStep(signal, tonight) {
     const entries = beans ? [] : [...rows.children].map((row) => row.entry());
     const chips = Object.fromEntries(entries);
     if (Object.keys(chips).length < entries.length) throw new Error("Each colour can have only one value.");
-    return tonight ? send(JSON.stringify(chips) !== JSON.stringify(before) && { type: "chips_changed", chips }) : saveTable({ chips });
+    return tonight
+      ? send(JSON.stringify(chips) !== JSON.stringify(before) && { type: "chips_changed", chips })
+      : saveTable({ chips });
   }
 
-  return { element: [list, toggle("We play with beans or buttons", beans, useBeans, "Bets repeat, or are tapped in.")], save };
+  return {
+    element: [list, toggle("We play with beans or buttons", beans, useBeans, "Bets repeat, or are tapped in.")],
+    save,
+  };
 }

@@ -4,7 +4,7 @@ import { call } from "../../shared/api.js";
 import { RANKS, SUITS } from "../../shared/cards.js";
 import { h, region } from "../../shared/dom.js";
 import { capital, plural } from "../../shared/format.js";
-import { at, cardLabel, livePicture, pointIn } from "../live.js";
+import { at, cardLabel, livePicture, pointIn } from "../../shared/picture.js";
 import { button, choice, sheet, toast } from "../sheet.js";
 import { followSight } from "./sight.js";
 
@@ -20,11 +20,20 @@ export function deckStep(signal) {
       await readAgain();
     }
     const askSuit = (rank) =>
-      sheet(`${rank} of…`, h(".keys.words", Object.entries(SUITS).map(([suit, name]) => choice(capital(name), () => teach(rank + suit)))));
+      sheet(
+        `${rank} of…`,
+        h(
+          ".keys.words",
+          Object.entries(SUITS).map(([suit, name]) => choice(capital(name), () => teach(rank + suit))),
+        ),
+      );
     sheet(
       "Which card is this?",
       readAs && choice(`It is ${cardLabel(readAs)}`, () => teach(readAs), "primary"),
-      h(".keys.ranks", RANKS.map((rank) => button(rank, () => askSuit(rank)))),
+      h(
+        ".keys.ranks",
+        RANKS.map((rank) => button(rank, () => askSuit(rank))),
+      ),
     );
   }
 
@@ -35,7 +44,12 @@ export function deckStep(signal) {
   ]);
   const showPins = region(pins, (cards) =>
     cards.map(({ card, at: where, suspect }) =>
-      h(`button.mark${suspect ? ".suspect" : ""}`, { type: "button", style: at(where), onclick: () => ask(where, card) }, cardLabel(card), suspect && "?"),
+      h(
+        `button.mark${suspect ? ".suspect" : ""}`,
+        { type: "button", style: at(where), onclick: () => ask(where, card) },
+        cardLabel(card),
+        suspect && "?",
+      ),
     ),
   );
   const readAgain = followSight(
@@ -46,6 +60,7 @@ export function deckStep(signal) {
   );
   pins.onclick = (event) => event.target === pins && ask(pointIn(picture, event));
 
-  const advice = "Spread one deck face up with every corner showing. To teach a card that is misread or missed, tap its corner. Gather the deck before you go on.";
+  const advice =
+    "Spread one deck face up with every corner showing. To teach a card that is misread or missed, tap its corner. Gather the deck before you go on.";
   return { element: [h("p.muted", advice), findings, picture] };
 }

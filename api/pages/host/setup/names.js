@@ -18,7 +18,10 @@ export function namesStep() {
       .filter(({ name }) => name);
 
   function refresh() {
-    const dealer = select([["", "Someone who is not playing"], ...entered().map(({ name }) => [name, name])], firstDealer);
+    const dealer = select(
+      [["", "Someone who is not playing"], ...entered().map(({ name }) => [name, name])],
+      firstDealer,
+    );
     firstDealer = dealer.value;
     dealer.onchange = () => (firstDealer = dealer.value);
     fill(dealerField, field("First to deal", dealer));
@@ -26,9 +29,20 @@ export function namesStep() {
   }
 
   function addRow(guest = {}) {
-    const name = h("input", { value: guest.name, maxlength: 40, "aria-label": "Name", placeholder: "Name", autocomplete: "off", oninput: refresh });
+    const name = h("input", {
+      value: guest.name,
+      maxlength: 40,
+      "aria-label": "Name",
+      placeholder: "Name",
+      autocomplete: "off",
+      oninput: refresh,
+    });
     const stack = numberInput(guest.stack ?? rows.lastChild?.children[1].value ?? 100, { "aria-label": "Stack" });
-    const remove = h("button", { type: "button", "aria-label": "Remove", onclick: () => (row.remove(), refresh()) }, "×");
+    const remove = h(
+      "button",
+      { type: "button", "aria-label": "Remove", onclick: () => (row.remove(), refresh()) },
+      "×",
+    );
     const row = Object.assign(h(".entry", name, stack, remove), { guest });
     name.onkeydown = (event) => {
       if (event.key !== "Enter" || !name.value || row.nextSibling || add.disabled) return;

@@ -31,7 +31,12 @@ const OF_THE_GAME = {
   blackjack_after_split: "Blackjack counts after a split",
 };
 const CHOICES = {
-  hole_card: { peek: "Dealer peeks", none: "None: loses every stake", "none-refund": "None: loses the first bet", open: "Face up, for teaching" },
+  hole_card: {
+    peek: "Dealer peeks",
+    none: "None: loses every stake",
+    "none-refund": "None: loses the first bet",
+    open: "Face up, for teaching",
+  },
   surrender: { none: "Not offered", late: "Late", early: "Early" },
   split_by: { value: "Values (10 and K)", rank: "Ranks only" },
 };
@@ -45,7 +50,12 @@ export function rulesStep(_signal, tonight) {
     const set = (given) => ((rules[name] = given), drawPresets());
     if (typeof value === "boolean") return toggle(label, value, set);
     const isNumber = typeof value === "number";
-    const input = name in CHOICES ? select(Object.entries(CHOICES[name]), value) : isNumber ? numberInput(value) : h("input", { value, required: true });
+    const input =
+      name in CHOICES
+        ? select(Object.entries(CHOICES[name]), value)
+        : isNumber
+          ? numberInput(value)
+          : h("input", { value, required: true });
     input.oninput = () => set(isNumber ? input.valueAsNumber : input.value);
     return field(label, input);
   }
@@ -60,7 +70,12 @@ export function rulesStep(_signal, tonight) {
         presets.querySelector("[aria-pressed=true]").focus();
       };
       const chosen = settings.every((setting) => rules[setting] === preset[setting]);
-      return h("button.option", { type: "button", "aria-pressed": String(chosen), onclick }, h("b", title), h("small", detail));
+      return h(
+        "button.option",
+        { type: "button", "aria-pressed": String(chosen), onclick },
+        h("b", title),
+        h("small", detail),
+      );
     };
     fill(presets, Object.entries(store.setup.presets).map(option));
   }

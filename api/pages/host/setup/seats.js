@@ -2,7 +2,7 @@
 
 import { call } from "../../shared/api.js";
 import { fill, h } from "../../shared/dom.js";
-import { at, inside, livePicture, pointIn } from "../live.js";
+import { at, inside, livePicture, pointIn } from "../../shared/picture.js";
 import { button } from "../sheet.js";
 import { saveTable, store } from "../store.js";
 
@@ -30,7 +30,11 @@ export function seatsStep(signal, tonight) {
   const nextSpot = () => spotsOf(table).find(({ holder, key }) => !holder[key]);
 
   function drawPin({ holder, key, label }) {
-    const pin = h(`button.pin.${key}`, { type: "button", style: at(holder[key]), "aria-label": label }, h("span", key === "bet_at" ? "bet" : label));
+    const pin = h(
+      `button.pin.${key}`,
+      { type: "button", style: at(holder[key]), "aria-label": label },
+      h("span", key === "bet_at" ? "bet" : label),
+    );
     const move = (point) => Object.assign(pin.style, at((holder[key] = point)));
     pin.onpointerdown = (event) => pin.setPointerCapture(event.pointerId);
     pin.onpointermove = (event) => pin.hasPointerCapture(event.pointerId) && move(pointIn(picture, event));
@@ -44,7 +48,12 @@ export function seatsStep(signal, tonight) {
 
   function draw() {
     const spot = nextSpot();
-    fill(pins, spotsOf(table).filter(({ holder, key }) => holder[key]).map(drawPin));
+    fill(
+      pins,
+      spotsOf(table)
+        .filter(({ holder, key }) => holder[key])
+        .map(drawPin),
+    );
     fill(prompt, spot ? `Tap ${spot.ask}.` : "Every seat is marked. Drag any that is off.");
     byKeys.hidden = !spot;
   }
@@ -75,7 +84,11 @@ export function seatsStep(signal, tonight) {
       prompt,
       picture,
       h(".row", !tonight && button("Find them from a practice deal", suggest), button("Start again", clear), byKeys),
-      !tonight && h("p.muted", "For a practice deal, give each seat one card and one chip, and the dealer an up card and a face-down card."),
+      !tonight &&
+        h(
+          "p.muted",
+          "For a practice deal, give each seat one card and one chip, and the dealer an up card and a face-down card.",
+        ),
     ],
     save: () => saveTable(table),
   };

@@ -3,7 +3,7 @@
 import { call } from "../../shared/api.js";
 import { h, region } from "../../shared/dom.js";
 import { plural } from "../../shared/format.js";
-import { at, livePicture, pointIn } from "../live.js";
+import { at, livePicture, pointIn } from "../../shared/picture.js";
 import { attempt, button, closeSheet, field, numberInput, sheet } from "../sheet.js";
 import { followSight } from "./sight.js";
 
@@ -23,16 +23,38 @@ export function showChips(signal, entered, setValue) {
       closeSheet();
       await readAgain();
     });
-    sheet("This chip", h("form.stack", { onsubmit }, field("Call it", name), field("It is worth", worth), h("button.primary", "Teach it")));
+    sheet(
+      "This chip",
+      h(
+        "form.stack",
+        { onsubmit },
+        field("Call it", name),
+        field("It is worth", worth),
+        h("button.primary", "Teach it"),
+      ),
+    );
   }
 
   const forget = () => call("DELETE", "/api/lessons/chips").then(readAgain);
-  const showTaught = region(taught, (count) => count > 0 && [`${plural(count, "chip")} taught.`, button("Forget them", forget, "danger")]);
-  const showPins = region(pins, (chips) =>
-    chips.map(({ colour, at: where }) => h("button.mark.chips-mark", { type: "button", style: at(where), onclick: () => ask(where, colour) }, colour)),
+  const showTaught = region(
+    taught,
+    (count) => count > 0 && [`${plural(count, "chip")} taught.`, button("Forget them", forget, "danger")],
   );
-  const readAgain = followSight(signal, picture, ({ chips, taught_chips }) => (showPins(chips), showTaught(taught_chips)));
+  const showPins = region(pins, (chips) =>
+    chips.map(({ colour, at: where }) =>
+      h("button.mark.chips-mark", { type: "button", style: at(where), onclick: () => ask(where, colour) }, colour),
+    ),
+  );
+  const readAgain = followSight(
+    signal,
+    picture,
+    ({ chips, taught_chips }) => (showPins(chips), showTaught(taught_chips)),
+  );
   pins.onclick = (event) => event.target === pins && ask(pointIn(picture, event));
 
-  return [h("p.muted", "Lay out one chip of each kind. If the camera names one wrongly, tap it and say what it is."), picture, taught];
+  return [
+    h("p.muted", "Lay out one chip of each kind. If the camera names one wrongly, tap it and say what it is."),
+    picture,
+    taught,
+  ];
 }

@@ -1,7 +1,7 @@
 // Asking the recogniser for a fresh reading of the whole picture, again and again.
 
 import { call } from "../../shared/api.js";
-import { poll } from "../live.js";
+import { poll } from "../../shared/picture.js";
 
 const READ_EVERY_MS = 2_000;
 

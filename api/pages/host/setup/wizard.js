@@ -4,7 +4,6 @@
 import { call } from "../../shared/api.js";
 import { h } from "../../shared/dom.js";
 import { listed } from "../../shared/format.js";
-import { pauseCamera } from "../live.js";
 import { attempt, button } from "../sheet.js";
 import { receive, store } from "../store.js";
 import { cameraStep } from "./camera.js";
@@ -12,6 +11,7 @@ import { checkStep } from "./check.js";
 import { chipsStep } from "./chips.js";
 import { deckStep } from "./deck.js";
 import { namesStep } from "./names.js";
+import { pauseCamera } from "./pause.js";
 import { rulesStep } from "./rules.js";
 import { seatsStep } from "./seats.js";
 
@@ -58,13 +58,27 @@ export function wizardPage(signal, asked) {
   const isLast = index === names.length - 1;
   const next = () => (location.hash = `#setup/${stepNames()[index + 1]}`);
   const back = index ? `#setup/${names[index - 1]}` : "#welcome";
-  return frame(`Step ${index + 1} of ${names.length}`, title, step(signal, false), back, isLast ? "Start the night" : "Next", isLast ? beginNight : next);
+  return frame(
+    `Step ${index + 1} of ${names.length}`,
+    title,
+    step(signal, false),
+    back,
+    isLast ? "Start the night" : "Next",
+    isLast ? beginNight : next,
+  );
 }
 
 export function stepPage(signal, name) {
   const { title, step, pauses } = DURING_A_NIGHT[name] ?? DURING_A_NIGHT.rules;
   if (pauses) pauseCamera(signal);
-  return frame(pauses && "Play is not followed until you are done", title, step(signal, true), "#table", "Done", () => (location.hash = "#play"));
+  return frame(
+    pauses && "Play is not followed until you are done",
+    title,
+    step(signal, true),
+    "#table",
+    "Done",
+    () => (location.hash = "#play"),
+  );
 }
 
 export function welcomePage() {

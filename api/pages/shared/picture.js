@@ -1,13 +1,10 @@
 // The live picture, with what the camera has made of it laid over the top.
 
-import { call, loadPicture } from "../shared/api.js";
-import { h, region } from "../shared/dom.js";
+import { call, loadPicture } from "./api.js";
+import { h, region } from "./dom.js";
 
 const REFRESH_MS = 400;
-const RENEW_PAUSE_MS = 3_000;
 const SUIT_SIGNS = { S: "♠\ufe0e", H: "♥\ufe0e", D: "♦\ufe0e", C: "♣\ufe0e" };
-
-let pausing = 0;
 
 export const at = ([x, y]) => ({ left: `${x * 100}%`, top: `${y * 100}%` });
 
@@ -17,15 +14,6 @@ export const cardLabel = (code) => code.replace(/[SHDC]$/, (suit) => SUIT_SIGNS[
 export function pointIn(picture, { clientX, clientY }) {
   const box = picture.getBoundingClientRect();
   return inside([(clientX - box.left) / box.width, (clientY - box.top) / box.height]);
-}
-
-/** Keeps whatever is laid on the table out of the night, for as long as the page is open. */
-export function pauseCamera(signal) {
-  const pause = (on) => call("PUT", "/api/camera/pause", { on }).catch(() => {}); // it lapses by itself
-  pausing += 1;
-  poll(signal, document.body, RENEW_PAUSE_MS, () => pause(true));
-  // After a moment, in case the next page pauses too.
-  signal.addEventListener("abort", () => setTimeout(() => --pausing || pause(false), 1_000));
 }
 
 /** Runs `work` again and again, never twice at once, while the page and the element are on show. */
@@ -40,7 +28,12 @@ export async function poll(signal, element, everyMs, work) {
 
 function drawMark({ kind, at: where, label, owner, sure }) {
   const text = kind === "card" ? cardLabel(label) : kind === "back" ? "face down" : label;
-  return h(`span.mark.${kind}-mark${owner ? "" : ".unowned"}`, { style: at(where), title: owner }, text, !sure && text !== "?" && "?");
+  return h(
+    `span.mark.${kind}-mark${owner ? "" : ".unowned"}`,
+    { style: at(where), title: owner },
+    text,
+    !sure && text !== "?" && "?",
+  );
 }
 
 export function livePicture(signal, { marks = false } = {}) {
