@@ -4,6 +4,7 @@ import cmath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import pairwise
 from random import Random
 
 from upcard.engine import events as ev
@@ -214,7 +215,7 @@ class RoundActor:
             hands = [hand for hand in hands[:-1] if hand not in last_seat]
         if self._style.sweep == "gathered":
             heap: list[Thing] = []
-            for hand, onto in zip(hands, hands[1:], strict=False):
+            for hand, onto in pairwise(hands):
                 heap = hand + heap
                 top = onto[-1].last
                 goals = [replace(top, at=top.at + self._slip(0.12), layer=0) for _ in heap]

@@ -43,10 +43,7 @@ class Film:
         self._seconds = seconds
         lying = self._night.stage.lying(seconds)
         self._repaint({thing: pose for thing, pose in lying if not pose.held})
-        if self._grain:
-            picture = cv2.add(self._at_rest, self._rng.choice(self._grain))
-        else:
-            picture = self._at_rest.copy()
+        picture = cv2.add(self._at_rest, self._rng.choice(self._grain)) if self._grain else self._at_rest.copy()
         for thing, pose in lying:
             if pose.held:
                 self._lay(picture, thing, pose)

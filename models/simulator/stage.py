@@ -14,6 +14,7 @@ CARD_WIDTH = 0.71
 CHIP_WIDTH = 39 / 88
 ARM_RADIUS = 0.36
 FINGERS = 0.5  # from the middle of the palm to what it holds
+GRASP = 0.12  # seconds to pick something up
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,11 +94,14 @@ class Stage:
         pause: tuple[complex, float] | None = None,
         away: bool = False,
     ) -> None:
-        """An arm takes things from where they lie, or new ones from `start`, and lays them down or takes them `away`."""
+        """An arm moves things from where they lie, or new ones from `start`, and leaves them or takes them `away`."""
         origin = things[0].last.at if start is None else start
         stops = [(self.now + 0.25 * seconds, origin)]
+        if start is None:
+            stops.append((stops[0][0] + GRASP, origin))
         if pause:
-            stops += [(stops[0][0] + 0.3 * seconds, pause[0]), (stops[0][0] + 0.3 * seconds + pause[1], pause[0])]
+            arrives = stops[-1][0] + 0.3 * seconds
+            stops += [(arrives, pause[0]), (arrives + pause[1], pause[0])]
         landed = stops[-1][0] + 0.4 * seconds
         for thing, goal in zip(things, to, strict=True):
             before = thing.last if start is None else replace(goal, at=origin + goal.at - to[0].at)

@@ -96,4 +96,4 @@ def _watched_to_the_end(round_: Round) -> bool:
     if len(tracks) < 2 or any(owner is None and patch.evidence for patch, owner in round_.patches.items()):
         return False
     lay = (round_.dealer.gone or round_.closed_at) - max(track.since for track in tracks)
-    return lay >= tuning.PLAIN_VIEW and any(track.taken or track.gone is None for track in tracks)
+    return lay >= tuning.PLAIN_VIEW and any(track.taken or track.showing for track in tracks)

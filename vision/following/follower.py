@@ -41,9 +41,11 @@ class Follower:
         return self._account.spots
 
     def see(self, look: Look) -> list[ev.Event]:
+        self.tracker.update(look, twins=self.plan.rules.decks > 1)
+        if not self.plan.cards_at:
+            return []
         first = self._looked == -math.inf
         self._looked = look.seconds
-        self.tracker.update(look, twins=self.plan.rules.decks > 1)
         for account in filter(None, (self.paying, self._account)):
             account.round.card_length = look.card_length
             for spot in account.spots.values():
@@ -80,6 +82,8 @@ class Follower:
     def set_plan(self, plan: Plan) -> None:
         """Marks move at once. A round in progress keeps its rules, as it does in the engine."""
         self.plan = plan
+        if not plan.cards_at:
+            self._looked = -math.inf
         if self.round.cards and plan.cards_at.keys() == self.round.plan.cards_at.keys():
             self.round.plan = Plan(plan.cards_at, plan.bet_at, plan.chips, self.round.plan.rules)
         elif not self.round.cards:

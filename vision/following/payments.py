@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import zip_longest
 
 from upcard.engine.results import PlayerResult
 from upcard.vision.following import tuning
@@ -41,9 +42,12 @@ class Payment:
         self._gave = self._took = self._collected = False
         self._last: Step | None = None
         self.amount = Fraction(0)
-        for step in steps:
+        for step, following in zip_longest(steps, steps[1:]):
             if step.change > 0:
                 self._rise(step)
+            elif step.by is None and step.seconds < clearing.hand and _returned(step, following):
+                self._count(step)  # the dealer is making change
+                self._to_take += step.change
             else:
                 self._fall(step)
 
@@ -78,7 +82,8 @@ class Payment:
 
     def _fall(self, step: Step) -> None:
         taken = -step.change
-        if self.amount > self._net and self._gave and abs(self.amount - taken - self._net) < self._smallest:
+        puts_right = self.amount > self._net and abs(self.amount - taken - self._net) < self._smallest
+        if puts_right and self._gave and (step.total or step.by == "dealer"):
             self._to_take -= taken  # a losing hand's stake, or an overpayment put right
             self._count(step)
         elif taken <= self._to_take and (step.by != "player" or step.seconds < self._clearing.hand):
@@ -95,3 +100,7 @@ class Payment:
     def _count(self, step: Step) -> None:
         self.amount += step.change
         self._last = step
+
+
+def _returned(step: Step, following: Step | None) -> bool:
+    return following is not None and following.change > 0 and following.by != "player" and step.lasted < tuning.HANDFUL

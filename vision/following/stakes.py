@@ -49,7 +49,7 @@ def read_stakes(round_: Round, player: str, hands: Sequence[Hand], spot: Spot | 
         if hand.number:
             stakes.choices["split", hand.number] = Choice()
         if hand.ends_sideways and not round_.cleared_sideways(hand):
-            stakes.choices["double", hand.number] = Choice()
+            stakes.choices["double", hand.number] = Choice(after=2)
     if spot is not None and spot.bet and spot.worth(spot.bet):
         _StakeReader(round_, player, hands, spot, trusted, stakes).read()
     return stakes
@@ -143,10 +143,10 @@ class _StakeReader:
         held, equal = hand.cards.index(card), stake.amount == self._bet
         last, in_turn = card is hand.cards[-1], self._in_turn(stake.seconds, card)
         if held == 2 and (last or in_turn) and (equal or not self._trusted):
-            self._stakes.choices["double", hand.number] = Choice()
+            self._stakes.choices["double", hand.number] = Choice(after=2)
             self._stakes.unexplained |= not equal
         elif last and in_turn and self._trusted and (held == 2 or equal):
-            self._stakes.choices["double", hand.number] = Choice(stake.amount, held if held > 2 else None)
+            self._stakes.choices["double", hand.number] = Choice(stake.amount, held)
         else:
             return False
         return True

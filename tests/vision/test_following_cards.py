@@ -1,0 +1,128 @@
+"""Every way of handling cards must give the result that the written game gives, with no question asked."""
+
+import pytest
+from support.sightings import Errors, Followed, follow, stage
+
+from upcard.engine import events as ev
+from upcard.engine.rules import Rules
+
+PLAIN = "Ana 10: 9S 7H 4D; Ben 20: KC 8D; dealer: 10H 6C 2S"
+TWO_ROUNDS = PLAIN + "\n\nAna 10: 5C 6D 9H; Ben 10: QS QD; dealer: 7D JC"
+SPLIT = "Ana 10: 8S 8D split 3C 9H / KD; Ben 10: JC 9D; dealer: 6H 10S 2D"
+RESPLIT = "Ana 10: 8S 8D split 8C split 10H / 9H / KD; Ben 10: JC 9D; dealer: 7H 10S"
+DOUBLE = "Ana 10: 6C 5D double 9S; Ben 10: 10S 8H; dealer: 9C 10H"
+EARLY = "Ana 10: AS KH; Ben 10: 10S 6H QD; Cara 10: 9D 9H; dealer: 9C 8H"
+TWO_DECKS = Rules(decks=2)
+
+
+def assert_followed(followed):
+    assert followed.rounds == followed.truth
+    planted = {(n, code, who or None) for n, truth in enumerate(followed.truth, 1) for _, code, who in truth["calls"]}
+    assert followed.fouls_shown == planted
+
+
+@pytest.mark.parametrize(
+    ("game", "style"),
+    [
+        pytest.param(PLAIN, {}, id="a card after each pass"),
+        pytest.param(PLAIN, {"dealer_last": True}, id="the dealer takes both last"),
+        pytest.param(TWO_ROUNDS, {"carries": True, "seed": 4}, id="a card pauses over another seat"),
+        pytest.param(PLAIN, {"covering": True}, id="a card covered by the next"),
+        pytest.param(PLAIN, {"tucked": True}, id="a tucked hole card"),
+        pytest.param(TWO_ROUNDS, {"nudges": True}, id="nudged cards"),
+        pytest.param(PLAIN, {"resting_arm": 60}, id="an arm resting for a minute"),
+        pytest.param(PLAIN, {"fidgets": True, "sloppy": 0.1}, id="several arms and sloppy aim"),
+        pytest.param(TWO_ROUNDS, {"sweep": "gathered"}, id="cards gathered across the table"),
+        pytest.param(TWO_ROUNDS, {"sweep": "partial"}, id="a new deal before the sweep is done"),
+        pytest.param(SPLIT, {}, id="a split"),
+        pytest.param(SPLIT, {"split_at_once": True}, id="both split hands dealt at once"),
+        pytest.param(SPLIT, {"chips": "none"}, id="a split with no chips to go by"),
+        pytest.param(RESPLIT, {}, id="a resplit"),
+        pytest.param("Ana 10: 8S 8D 2C; dealer: 7H 10S", {"side_by_side": True}, id="a pair laid apart is no split"),
+        pytest.param(DOUBLE, {}, id="a double by its stake"),
+        pytest.param(DOUBLE, {"chips": "none"}, id="a double by its sideways card"),
+        pytest.param("Ana 10: 6C 5D 9S; dealer: 9C 10H", {}, id="a hit on 11 is no double"),
+        pytest.param(EARLY, {}, id="a natural and a bust cleared early"),
+        pytest.param(EARLY, {"clears_early": False, "shape": "round"}, id="and left lying"),
+        pytest.param("Ana 10: 10S 6H QD; dealer: 9C 8H\n\n" + PLAIN, {}, id="everyone busts"),
+        pytest.param("Ana 10: AH JC; Ben 10: 10C KD; dealer: AS QH", {}, id="a dealer natural"),
+    ],
+)
+def test_it_follows(game, style):
+    assert_followed(follow(game, Rules(min_bet=10), **style))
+
+
+@pytest.mark.parametrize("rate", [3, 5, 30])
+def test_the_frame_rate_does_not_matter(rate):
+    assert_followed(follow(SPLIT, rate=rate, pace=0.8))
+
+
+@pytest.mark.parametrize("style", [{}, {"nudges": True}, {"sweep": "gathered"}])
+def test_twins_stay_two_cards_even_in_one_hand(style):
+    game = "Ana 10: 4H 4H 4S 7C; Ben 10: KD KD; Cara 10: 9S 9S split 10D / 10D; dealer: 6D 6D 5S"
+    assert_followed(follow(game, TWO_DECKS, **style))
+
+
+def test_the_twin_of_a_bust_card_that_was_just_cleared_is_a_new_card():
+    assert_followed(follow("Ana 10: 10S 6H QD; Ben 10: 5D 4H QD; dealer: 9C 8H", TWO_DECKS))
+
+
+@pytest.mark.parametrize("sweep", ["hand by hand", "partial"])
+def test_the_same_cards_can_come_straight_back_after_an_unseen_shuffle(sweep):
+    assert_followed(follow(PLAIN + "\n\nAna 10: 9S 7H 4D; Ben 20: 5C QD 3H; dealer: JH 7C", sweep=sweep))
+
+
+@pytest.mark.parametrize("hole_card", ["none", "open"])
+def test_other_hole_card_rules(hole_card):
+    assert_followed(follow(TWO_ROUNDS + "\n\n" + DOUBLE, Rules(hole_card=hole_card)))
+
+
+def test_an_empty_seat():
+    assert_followed(follow(PLAIN, seats=["Ana", "Zoe", "Ben"]))
+
+
+def test_face_down_cards_are_settled_when_they_are_turned():
+    followed = follow(PLAIN, face_down=True)
+    (got,), (truth,) = followed.rounds, followed.truth
+    assert (got["net"], got["calls"]) == (truth["net"], [])
+    assert sorted(got["hands"]["Ana"][0][:2]) == ["7H", "9S"]
+
+
+def test_a_glimpsed_hole_card_is_not_logged_until_it_is_turned():
+    followed = follow(PLAIN, shows_peek=True)
+    faces = [str(event.card) for event in followed.night.log if isinstance(event, ev.CardDealt | ev.CardAmended)]
+    assert faces.count("6C") == 1
+    assert faces.index("6C") > faces.index("4D")
+    assert_followed(followed)
+
+
+@pytest.mark.parametrize("seated", [False, True], ids=["at the dealer's place", "from their own seat"])
+def test_the_deal_can_pass_round(seated):
+    game = PLAIN + "\n\nBen 10: 5C 6D 9H; Cara 10: QS QD; dealer: 7D JC"
+    assert_followed(follow(game, seats=["Ana", "Ben", "Cara"], seated_dealer=seated))
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        "Ana 20: 10C 8D; dealer: 10D 7C 4H",
+        "Ana 10: JS 5D; Ben 20: 9H 8C; dealer: 6S QD",
+        "Ana 10: 6D 4H double 2S 9C; Ben 10: 10H 9S; dealer: 5C KD 2C",
+        "Ana 10: 10D 6H 5S 2C; Ben 10: 10H 9S; dealer: 9C KD",
+    ],
+    ids=["overdraw", "stopped short", "second card on a double", "card on a hard 21"],
+)
+def test_mistakes_with_cards_are_called(game):
+    followed = follow(game)
+    assert followed.rounds[0]["calls"]
+    assert_followed(followed)
+
+
+def test_misses_misreads_and_phantoms_are_outvoted():
+    assert_followed(follow(TWO_ROUNDS + "\n\n" + SPLIT, errors=Errors(miss=0.05, misread=0.03, phantom=0.1)))
+
+
+def test_a_card_is_told_within_half_a_second_of_landing():
+    followed = Followed(stage(PLAIN))
+    landed = next(thing.times[1] for thing in followed.staged.stage.things if str(thing.card) == "9S")
+    assert followed.until_seen("9S").seconds - landed < 0.5

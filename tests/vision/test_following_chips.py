@@ -1,0 +1,100 @@
+"""Bets, further stakes and payments, read from scripted sightings."""
+
+import pytest
+from support.sightings import Errors, Followed, follow, stage
+
+from upcard.engine import events as ev
+from upcard.engine.rules import Rules
+from upcard.models.simulator.stage import Pose, Thing
+
+WIN = "Ana 20: KS 9H; Ben 10: 10C 7D; dealer: 10H 8C"
+
+
+def calls(followed):
+    return [call for result in followed.rounds for call in result["calls"]]
+
+
+def payments(followed):
+    return {event.player: event.amount for event in followed.night.log if isinstance(event, ev.Paid)}
+
+
+@pytest.mark.parametrize("style", [{}, {"chips": "stacked"}, {"two_handfuls": True}, {"fidgets": True}])
+def test_bets_and_payments_are_read_beside_the_players_own_piles(style):
+    followed = follow(WIN, **style)
+    assert [(player.bet, player.basis) for player in followed.night.round(1).players] == [(20, "seen"), (10, "seen")]
+    assert payments(followed) == {"Ana": 20, "Ben": -10}
+    assert not followed.fouls_shown
+
+
+@pytest.mark.parametrize(
+    ("game", "code"),
+    [
+        ("Ana 10: 7S 7H 7D paid 15; Ben 20: KC 9D; dealer: 10H 8C", "not_blackjack"),
+        ("Ana 10: AD AC split KS / 9H paid 25; Ben 20: KC 9D; dealer: 8S QC", "not_blackjack"),
+        ("Ana 20: AC QS paid 20; Ben 10: KC 9D; dealer: 7D JD", "wrong_payout"),
+        ("Ana 10: KC 8D paid -10; Ben 10: KD 9D; dealer: 8S JD", "wrong_payout"),
+        ("Ana 10: KC 7D paid 10; Ben 10: KD 9D; dealer: 8S JD", "wrong_payout"),
+        (WIN + "\n\nAna 10: KC 6D 9S paid 0; Ben 10: KD 9D; dealer: 6S JD 8H", "wrong_payout"),
+    ],
+    ids=["7-7-7", "split ace-king", "natural paid evens", "push taken", "loser paid", "bust refunded"],
+)
+def test_a_wrong_payment_is_called(game, code):
+    followed = follow(game)
+    assert calls(followed) == [("foul", code, "Ana")]
+    assert followed.rounds == followed.truth
+
+
+def test_the_call_clears_when_the_dealer_makes_the_payment_up():
+    staged = stage("Ana 20: AC QS paid 20; Ben 10: 2C 3D 4D 2H 9D; dealer: 7D JD")
+    staged.stage.now = next(thing.times[0] for thing in staged.stage.things if str(thing.card) == "9D")
+    owed = Pose(staged.places["Ana"].bet + 0.55)
+    staged.stage.carry(staged.dealer.shoulder, [Thing(chips=("blue",))], [owed], 1.0, start=staged.dealer.pile)
+    followed = Followed(staged).finish()
+    assert followed.fouls_shown == {(1, "wrong_payout", "Ana")}
+    assert calls(followed) == []
+
+
+def test_a_split_that_wins_one_hand_and_loses_the_other_is_paid_nothing():
+    followed = follow("Ana 10: 8S 8D split KC / 9H 3D; Ben 10: JC 9D; dealer: 9C 10S")
+    assert payments(followed)["Ana"] == 0
+    assert not followed.fouls_shown
+
+
+@pytest.mark.parametrize("hole", ["KD", "7D"])
+def test_insurance_is_told_from_a_double(hole):
+    hits = "double 9S" if hole == "7D" else ""
+    followed = follow(f"Ana 20: 6C 5D insure {hits}; Ben 10: JC 9D; dealer: AC {hole}", Rules(insurance=True))
+    assert followed.night.round(1).players[0].insurance == 10
+    assert followed.rounds == followed.truth
+
+
+def test_a_surrender_is_seen_by_the_cards_leaving():
+    followed = follow("Ana 20: 10C 6D surrender; Ben 10: JC 9D; dealer: 9C 9S", Rules(surrender="late"))
+    assert followed.rounds == followed.truth
+
+
+def test_a_bet_raised_after_the_deal_is_called_and_settled_as_it_was():
+    followed = follow(WIN, raises_bet="Ana")
+    assert calls(followed) == [("foul", "bet_changed", "Ana")]
+    assert followed.rounds[0]["net"]["Ana"] == 20
+
+
+def test_winnings_left_beside_the_spot_are_not_the_next_bet():
+    followed = follow(WIN + "\n\nAna 10: 10S 6H; Ben 10: 10D 7C; dealer: JH 9C", winnings_stay=True)
+    assert followed.rounds == followed.truth
+
+
+def test_with_beans_the_bet_is_assumed_and_nobody_is_accused():
+    followed = follow(WIN, chips="none")
+    assert {player.basis for player in followed.night.round(1).players} == {"assumed"}
+    assert calls(followed) == []
+
+
+def test_stacks_seen_from_straight_above_never_make_a_foul():
+    game = "Ana 20: AC QS; Ben 30: KC 9D; dealer: 7D JD"
+    assert not follow(game, errors=Errors(overhead=True), chips="stacked").fouls_shown
+
+
+def test_single_chips_seen_from_above_are_trusted_at_a_table_that_lays_them_flat():
+    followed = follow("Ana 10: 7S 7H 7D paid 15; Ben 20: KC 9D; dealer: 10H 8C", errors=Errors(overhead=True))
+    assert calls(followed) == [("foul", "not_blackjack", "Ana")]

@@ -1,0 +1,116 @@
+"""What the follower does when it cannot be sure, when the host steps in, and when it loses sight of the table."""
+
+import pytest
+from support.sightings import Errors, Followed, follow, stage
+
+from upcard.engine import events as ev
+from upcard.engine.cards import Card
+
+ROUND = "Ana 10: 9S 7H 3D; Ben 20: KC 8H; dealer: 10H 6C 2S"
+NEXT = "\n\nAna 10: 5C 6D 9H; Ben 10: QS QD; dealer: 7D JC"
+
+
+def questions(followed, number=1):
+    return [call for call in followed.night.round(number).calls if call.level == "question"]
+
+
+def dealt(followed, face):
+    return next(e for e in followed.night.log if isinstance(e, ev.CardDealt) and str(e.card) == face)
+
+
+def landing(followed, face):
+    return next(thing.times[0] for thing in followed.staged.stage.things if str(thing.card) == face)
+
+
+def test_a_doubt_that_could_move_counters_is_asked_with_the_likeliest_answers():
+    followed = follow(ROUND + NEXT, errors=Errors(torn={"3D": "8"}))
+    (question,) = questions(followed)
+    assert (question.player, question.answers[:2]) == ("Ana", ("8", "3"))
+    assert not followed.fouls_shown
+    assert [player.held for player in followed.night.round(1).players] == [True, False]
+    assert followed.rounds[1] == followed.truth[1]
+    followed.apply(ev.QuestionAnswered(round=1, question=question.key, choice=1))
+    assert followed.rounds == followed.truth
+
+
+@pytest.mark.parametrize("torn", [{"KC": "J"}, {"3D": "4"}], ids=["jack or king", "19 or 20 against 18"])
+def test_a_doubt_that_cannot_move_counters_is_not_asked(torn):
+    followed = follow(ROUND, errors=Errors(torn=torn))
+    assert not questions(followed)
+    assert followed.rounds[0]["net"] == followed.truth[0]["net"]
+
+
+def test_a_dealers_card_that_cannot_be_read_is_a_question_and_not_a_foul():
+    followed = follow(ROUND + NEXT, errors=Errors(unreadable=("2S",)))
+    assert not followed.fouls_shown
+    asked = next(question for question in questions(followed) if "could not be read" in question.message)
+    followed.apply(ev.QuestionAnswered(round=1, question=asked.key, choice=asked.answers.index("2")))
+    assert [result["net"] for result in followed.rounds] == [result["net"] for result in followed.truth]
+
+
+def test_a_hosts_correction_pins_the_card():
+    followed = Followed(stage(ROUND)).until_seen("7H")
+    followed.apply(ev.CardAmended(round=1, card_id=dealt(followed, "7H").id, card=Card("8", "S")))
+    assert followed.finish().rounds[0]["hands"]["Ana"] == [["9S", "8S", "3D"]]
+
+
+def test_a_card_that_the_host_removed_does_not_come_back():
+    followed = Followed(stage(ROUND)).until_seen("3D")
+    followed.apply(ev.CardRetracted(round=1, card_id=dealt(followed, "3D").id))
+    assert followed.finish().rounds[0]["hands"]["Ana"] == [["9S", "7H"]]
+
+
+def test_a_card_that_the_host_typed_first_is_not_dealt_twice():
+    followed = Followed(stage(ROUND)).until_seen("8H")
+    followed.apply(ev.CardDealt(round=1, player="Ana", card=Card("3", "D")))
+    assert followed.finish().rounds == followed.truth
+
+
+def test_the_cards_of_a_round_that_the_host_ended_do_not_begin_another():
+    followed = Followed(stage(ROUND + NEXT)).until_seen("2S")
+    followed.apply(ev.RoundClosed(round=1))
+    assert followed.finish().rounds == followed.truth
+
+
+@pytest.mark.parametrize("face", ["KC", "3D", "2S"])
+def test_a_restart_in_mid_round_carries_on_with_nothing_dealt_or_paid_twice(face):
+    before = Followed(stage(ROUND + NEXT)).until_seen(face)
+    after = Followed(before.staged, night=before.night).skip_to(before.seconds + 0.5).finish()
+    assert after.rounds == after.truth
+
+
+def test_starting_during_the_deal_loses_nothing():
+    followed = Followed(stage(ROUND))
+    assert followed.skip_to(landing(followed, "8H")).finish().rounds == followed.truth
+
+
+def test_starting_after_the_dealer_has_played_waits_for_the_next_round():
+    followed = Followed(stage(ROUND + NEXT))
+    assert followed.skip_to(landing(followed, "2S") + 1).finish().rounds == followed.truth[1:]
+
+
+def test_cards_that_land_during_a_freeze_are_picked_up_in_order():
+    followed = Followed(stage("Ana 10: 2S 3H 4D 5C 6S; Ben 20: KC 8D; dealer: 10H 9C"))
+    followed.until(landing(followed, "4D")).skip_to(landing(followed, "6S") + 1)
+    assert followed.finish().rounds == followed.truth
+
+
+def test_a_camera_that_comes_back_in_the_next_round_accuses_nobody_and_is_right_again():
+    followed = Followed(stage(ROUND + NEXT)).until_seen("6C")
+    followed.skip_to(landing(followed, "9H") - 0.5).finish()
+    assert not followed.fouls_shown
+    assert questions(followed, 1)
+    assert followed.rounds[1] == followed.truth[1]
+
+
+def test_a_sweep_that_was_not_seen_is_no_proof_that_the_dealer_stopped_short():
+    followed = Followed(stage(ROUND + NEXT)).until_seen("6C")
+    followed.skip_to(followed.staged.truth[1].seconds[0]).finish()
+    assert not followed.fouls_shown
+    assert followed.rounds[1] == followed.truth[1]
+
+
+def test_cards_shown_between_rounds_make_no_round():
+    followed = Followed(stage(ROUND + NEXT)).until_seen("9S")
+    followed.skip_to(followed.staged.truth[1].seconds[0]).finish()
+    assert followed.rounds == followed.truth[1:]
