@@ -60,13 +60,6 @@ def read_table(path: Path | str) -> TableFile:
         raise UpcardError(f"{path}: {error}") from None
 
 
-def write_table(path: Path | str, table: TableFile) -> None:
-    try:
-        Path(path).write_text(table_text(table), encoding="utf-8")
-    except OSError as error:
-        raise UpcardError(f"Cannot write {path}: {error.strerror}.") from None
-
-
 def parse_table(text: str) -> TableFile:
     tidy = "\n".join(line.replace("\xa0", " ").rstrip() for line in text.splitlines())
     try:
@@ -98,6 +91,7 @@ def parse_table(text: str) -> TableFile:
 
 
 def table_text(table: TableFile) -> str:
+    """The file that reads back as this table. Where there is a layout, a player with no place in it is left out."""
     sections: list[tuple[str, Mapping[str, object]]] = [("[rules]", table.rules.settings())]
     if table.chips:
         sections.append(("[chips]", table.chips))
@@ -106,6 +100,8 @@ def table_text(table: TableFile) -> str:
     seats = {seat.player: seat for seat in table.layout.seats} if table.layout else {}
     for player in table.players:
         seat = seats.get(player.name)
+        if table.layout and seat is None:
+            continue
         places = {"cards_at": seat.cards_at, "bet_at": seat.bet_at} if seat else {}
         sections.append(("[[players]]", {"name": player.name, "stack": player.stack, **places}))
     return "\n".join(
@@ -115,10 +111,8 @@ def table_text(table: TableFile) -> str:
 
 
 def _assignment(key: str, value: object) -> str:
-    if isinstance(value, Fraction):
-        text = written(value)
-    else:
-        text = json.dumps(value, ensure_ascii=False)  # JSON's text, lists and switches are TOML's too
+    # JSON's text, lists and switches are TOML's too.
+    text = written(value) if isinstance(value, Fraction) else json.dumps(value, ensure_ascii=False)
     return f"{key if re.fullmatch('[a-z0-9_-]+', key) else json.dumps(key, ensure_ascii=False)} = {text}\n"
 
 

@@ -42,7 +42,7 @@ def score(text: str, rules: Rules | None = None) -> list[RoundResult]:
 def play_game(text: str, opening: Iterable[ev.Event] = ()) -> Night:
     """The night that a typed game makes, after any opening events such as a table file's."""
     game = _Game(opening)
-    for lines in list(_rounds(text)):
+    for lines in _rounds(text):
         if lines[0].is_setting:
             game.change_setting(lines[0])
         else:
@@ -83,6 +83,11 @@ class _Game:
                 events += [(line.number, event) for event in LineReader(number, name, bet, line.body).events]
             if name:
                 names.append(name)
+        with _blaming(lines[-1].number):
+            if len(names) == len(lines):
+                raise UpcardError(f"the round ends at {lines[-1].head[:40]!r} with no 'dealer:' line.")
+            if not names and not any(isinstance(event, ev.HandVoided) for _, event in events):
+                raise UpcardError(f"{lines[-1].head!r} has no players' lines before it in this round.")
         self._seat(names, [line for line in lines if not line.is_dealers])
         for line_number, event in events:
             with _blaming(line_number):
@@ -96,6 +101,8 @@ class _Game:
         name = self._names.setdefault(name_key(typed), typed)
         if name in so_far:
             raise UpcardError(f"{typed!r} already has a line in this round: a blank line must end each round.")
+        if len(so_far) == MAX_SEATS:
+            raise UpcardError(f"{typed!r} is one player too many: a table has {MAX_SEATS} seats.")
         return name, bet
 
     def _seat(self, names: list[str], lines: list[_Line]) -> None:
@@ -113,25 +120,19 @@ class _Game:
 def _rounds(text: str) -> Iterator[list[_Line]]:
     """The lines of each round, with each `rules:` or `chips:` line as a group of its own."""
     group: list[_Line] = []
-    for line in (*_lines(text), None):
-        has_dealer = any(other.is_dealers for other in group)
-        # The dealer's line comes last, so it ends the round even where the blank line was forgotten.
-        if group and (line is None or line.is_setting or (len(group) > 1 and group[-1].is_dealers)):
-            if not has_dealer:
-                last = group[-1]
-                raise UpcardError(f"Line {last.number}: the round ends at {last.head[:40]!r} with no 'dealer:' line.")
+    for line in _lines(text):
+        if group and (line is None or line.is_setting):
             yield group
-            group, has_dealer = [], False
+            group = []
         if line is None:
             continue
-        if line.is_setting:
-            yield [line]
-        elif line.is_dealers and has_dealer:
-            raise UpcardError(f"Line {line.number}: {line.head!r} already has a line in this round.")
-        elif not line.is_dealers and len(group) - has_dealer == MAX_SEATS:
-            raise UpcardError(f"Line {line.number}: {line.head[:40]!r} is too many: a table has {MAX_SEATS} seats.")
-        else:
-            group.append(line)
+        group.append(line)
+        # The dealer's line comes last, so it ends the round even where the blank line was forgotten.
+        if line.is_setting or (line.is_dealers and len(group) > 1):
+            yield group
+            group = []
+    if group:
+        yield group
 
 
 def _lines(text: str) -> Iterator[_Line | None]:

@@ -50,7 +50,7 @@ def _rules_line(rules: Rules, before: Rules | None) -> str:
 
 def _dealer_words(record: Record) -> Iterator[str]:
     yield from map(_card, record.dealer_cards())
-    if record.is_void(None):
+    if record.is_void(None) or not any(seat.takes_part for seat in record.seats.values()):
         yield "void"
     yield from _overrulings(record, CODES, None)
 

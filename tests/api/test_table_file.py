@@ -1,11 +1,12 @@
 """Table files as people type and save them."""
 
 import unicodedata
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
-from upcard.api.table_file import MAX_TABLE_BYTES, Player, TableFile, read_table, write_table
+from upcard.api.table_file import MAX_TABLE_BYTES, Player, TableFile, read_table, table_text
 from upcard.engine.errors import UpcardError
 from upcard.engine.rules import PRESETS, Rules
 from upcard.vision.layout import Layout, Seat
@@ -80,8 +81,13 @@ def test_a_preset_is_a_starting_point_wherever_it_is_written(path):
     [TABLE, TableFile(PRESETS["casino"], (Player('A "=" \\ 🂡', Fraction(15, 2)),), {"dark blue": Fraction(5)})],
 )
 def test_a_written_table_reads_back(path, table):
-    write_table(path, table)
+    path.write_text(table_text(table), encoding="utf-8")
     assert read_table(path) == table
+
+
+def test_a_player_whom_the_camera_has_no_place_for_is_not_written(path):
+    path.write_text(table_text(replace(TABLE, players=(*TABLE.players, Player("Cara")))), encoding="utf-8")
+    assert read_table(path) == TABLE
 
 
 @pytest.mark.parametrize(

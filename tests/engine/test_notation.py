@@ -98,12 +98,22 @@ def test_a_line_that_cannot_be_read_is_refused_with_its_number_and_the_word_at_f
         score(f"# Friday\nAna 10: K Q\n{line}\n{ending}")
 
 
+def test_the_first_fault_is_the_one_named():
+    with pytest.raises(UpcardError, match=r"^Line 1: 'XX'"):
+        score("Ana 10: AS XX\n\nBen 10 no colon")
+
+
+def test_a_stray_dealers_line_is_not_taken_for_a_round():
+    with pytest.raises(UpcardError, match=r"^Line 3: 'dealer' has no players"):
+        score("Ana 10: K Q\ndealer: 10 6\ndealer: 5")
+
+
 def test_a_round_has_seven_seats_but_a_night_may_have_more_people():
     def round_of(names):
         return "".join(f"{name} 10: K Q\n" for name in names) + "dealer: 9 9\n\n"
 
     assert [list(result.net) for result in score(round_of("ABCDEFG") + round_of("HGA"))] == [[*"ABCDEFG"], [*"HGA"]]
-    with pytest.raises(UpcardError, match=r"Line 8: 'H 10' .* 7 seats"):
+    with pytest.raises(UpcardError, match=r"Line 8: 'H' .* 7 seats"):
         score(round_of("ABCDEFGH"))
 
 
