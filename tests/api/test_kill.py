@@ -1,15 +1,19 @@
 """The real server is killed without warning, again and again, in the middle of a night."""
 
+import multiprocessing
 import random
+import socket
 import threading
+from contextlib import contextmanager
 from itertools import count
 
 import httpx
 from support.random_nights import NAMES, opening, proper_round
-from support.server import launched
+from support.server import Host, wait_until
 
+from upcard.api.cli import main
 from upcard.api.store import Store
-from upcard.api.table_file import Player, TableFile, write_table
+from upcard.api.table_file import Player, TableFile, table_text
 from upcard.engine.codec import encode_event
 from upcard.engine.night import Night
 
@@ -17,21 +21,48 @@ KILLS = 50
 LONGEST_LIFE_S = 0.15
 
 
+@contextmanager
+def serving(data, table):
+    """`upcard serve` in a process of its own. Where it can, it forks with its imports done, which saves a minute."""
+    can_fork = "forkserver" in multiprocessing.get_all_start_methods()
+    processes = multiprocessing.get_context("forkserver" if can_fork else "spawn")
+    if can_fork:
+        processes.set_forkserver_preload(["pytest", "upcard.api.cli", "upcard.api.web.serving"])
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        port = unused.getsockname()[1]
+    command = ["serve", "--data", data, "--table", table, "--port", port, "--no-browser"]
+    process = processes.Process(target=main, args=([*map(str, command)],))
+
+    def is_listening():
+        assert process.is_alive()
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0 and (data / "host-token").exists()
+
+    process.start()
+    try:
+        wait_until(is_listening)
+        with Host(f"http://127.0.0.1:{port}", (data / "host-token").read_text().strip()) as host:
+            yield process, host
+    finally:
+        process.kill()
+        process.join()
+
+
 def request_body(event):
     return {key: value for key, value in encode_event(event).items() if key != "source"}
 
 
 def test_no_acknowledged_event_is_lost_and_nothing_is_paid_twice(tmp_path):
-    write_table(tmp_path / "table.toml", TableFile(players=tuple(map(Player, NAMES))))
+    (tmp_path / "table.toml").write_text(table_text(TableFile(players=tuple(map(Player, NAMES)))), encoding="utf-8")
     store, cards, timing = Store(tmp_path / "data"), random.Random(1), random.Random(2)
     script = (event for number in count(1) for event in proper_round(number, cards))
     acknowledged, pending = [], next(script)
 
     for _ in range(KILLS):
-        with launched("serve", "--data", store.folder, "--table", tmp_path / "table.toml") as host:
+        with serving(store.folder, tmp_path / "table.toml") as (process, host):
             # The event that was in flight at the last kill is sent again, whether or not it had been saved.
             host.act(request_body(pending))
-            killer = threading.Timer(timing.uniform(0, LONGEST_LIFE_S), host.process.kill)
+            killer = threading.Timer(timing.uniform(0, LONGEST_LIFE_S), process.kill)
             killer.start()
             try:
                 while True:
@@ -40,6 +71,7 @@ def test_no_acknowledged_event_is_lost_and_nothing_is_paid_twice(tmp_path):
                     host.act(request_body(pending))
             except httpx.TransportError:
                 killer.join()
+                process.join()
         [night_id] = store.ids()
         saved = [event for event in store.read(night_id).log if event.source == "host"]
         assert saved in (acknowledged, [*acknowledged, pending])

@@ -49,10 +49,14 @@ def seconds_per_event(stored, number, seed):
 
 
 def seconds_to_reopen(store, night_id):
-    started = time.perf_counter()
+    started, cpu_started = time.perf_counter(), time.process_time()
     with store.open(night_id) as stored:
         as_json(stored.night.view())
-        return time.perf_counter() - started
+        return time.perf_counter() - started, time.process_time() - cpu_started
+
+
+def medians(rows):
+    return [statistics.median(column) for column in zip(*rows, strict=True)]
 
 
 def main():
@@ -61,10 +65,10 @@ def main():
         with night_before(store, EARLY) as short, night_before(store, LATE) as long:
             pairs = [(seconds_per_event(short, EARLY, i), seconds_per_event(long, LATE, i)) for i in range(REPEATS)]
             long.apply(*proper_round(LATE, random.Random(0), NAMES))
-        early, late = (statistics.median(column) for column in zip(*pairs, strict=True))
-        reopen = statistics.median(seconds_to_reopen(store, long.id) for _ in range(REPEATS))
+        early, late = medians(pairs)
+        reopen, reopen_cpu = medians(seconds_to_reopen(store, long.id) for _ in range(REPEATS))
     print(f"{LATE} rounds, {len(NAMES)} players, {long.night.version} events; medians of {REPEATS}")
-    print(f"reopen and show: {reopen:.2f} s (target: under {MAX_REOPEN_S:g})")
+    print(f"reopen and show: {reopen:.2f} s, of which {reopen_cpu:.2f} s on the CPU (target: under {MAX_REOPEN_S:g})")
     print(
         f"apply, save and show one event: {early * 1000:.2f} ms in round {EARLY}, {late * 1000:.2f} ms in round {LATE}"
     )
