@@ -50,7 +50,10 @@ class Follower:
             account.round.card_length = look.card_length
             for spot in account.spots.values():
                 spot.gather(self.tracker)
-        if first or self._table_replaced():
+        if not first and self._table_replaced():
+            self.tracker.start_afresh(look, twins=self.plan.rules.decks > 1)
+            first = True
+        if first:
             self._join(look.seconds)
         self._think(look.seconds)
         self._on_view = {track for track in self.round.tracks() if track.showing}

@@ -56,6 +56,13 @@ class Tracker:
             if track.gone is None and not track.showing and not track.hidden:
                 track.gone = seconds
 
+    def start_afresh(self, look: Look, twins: bool) -> None:
+        """The cards were all changed unseen, so one that lies where another lay is not that card."""
+        for track in _not_gone(self.cards):
+            track.gone, track.showing = look.seconds, False
+        self.cards = []
+        self._update_cards(look, twins)
+
     def _all(self) -> list[Track]:
         return _not_gone([*self.cards, *self.backs, *self.chips, *self.patches])
 
@@ -66,7 +73,7 @@ class Tracker:
         shifts = []
         for (seen, footprint), track in pairs:
             if track is None:
-                since = _changed(seen, look)
+                since = max(_changed(seen, look), look.seconds - tuning.CARRY)
                 track = CardTrack(at=footprint.at, footprint=footprint, since=since, looks=1, looked_at=look.seconds)
                 track.brought, track.trail = look.ground.last_reach(track.at), [(since, track.at)]
                 self.cards.append(track)

@@ -50,7 +50,7 @@ class _Ground:
         return Cover.BARE if cell is None else Cover(self.covers[cell])
 
     def changed(self, at: Point) -> float:
-        return float(self.gate.changed_at[_cell(self.area, self.to_cells, at) or (0, 0)])
+        return self.gate.changed_at(_cell(self.area, self.to_cells, at) or (0, 0))
 
     def last_reach(self, at: Point) -> Reach | None:
         cell = _cell(self.area, self.to_cells, at)

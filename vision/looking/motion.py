@@ -28,7 +28,7 @@ class MotionGate:
         self._owed = np.zeros(shape, bool)  # could not be seen when its surroundings were read
         self._changed = np.zeros(shape, bool)
         self.moving = np.zeros(shape, bool)
-        self.changed_at = np.full(shape, seconds)
+        self._changed_at = np.full(shape, seconds)
         self.reached_at = np.full(shape, -np.inf)
         self.reached_from = np.zeros((*shape, 2), np.int16)
 
@@ -54,11 +54,14 @@ class MotionGate:
         changed = np.count_nonzero(self._outlines & self._changed & ~self.moving)
         return bool(changed > UPSET * outlines > 0)
 
+    def changed_at(self, cell: tuple[int, int]) -> float:
+        return self._seconds if self.moving[cell] else float(self._changed_at[cell])
+
     def mark_read(self, area: Grid, by_hand: bool = True) -> None:
         """These cells have been read. A change that no hand made, such as a lamp's, leaves their history alone."""
         seen = area & ~self.moving
         if by_hand:
-            self.changed_at[grown(seen & self._changed, 1)] = self._seconds
+            self._changed_at[grown(seen & self._changed, 1)] = self._seconds
         np.copyto(self._read, self._previous, where=seen[..., None])
         self._owed[area] = self.moving[area]
         self._outlines = edges(self._read) > OUTLINE
