@@ -19,7 +19,7 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
 def run(args: argparse.Namespace) -> int:
-    from upcard.api.web.serving import exit_if_stuck
+    from upcard.api.web.serving import exit_now
 
     # The demo's nights never sit among the host's own.
     if args.data:
@@ -27,8 +27,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         with tempfile.TemporaryDirectory(prefix="upcard-demo-", ignore_cleanup_errors=True) as folder:
             _play(args, Path(folder))
-    exit_if_stuck()
-    return 0
+    exit_now()
 
 
 def _play(args: argparse.Namespace, folder: Path) -> None:

@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
     from upcard.api.store import Store
     from upcard.api.table_file import read_table
     from upcard.api.web.network import Network
-    from upcard.api.web.serving import exit_if_stuck, running, serve_until_stopped
+    from upcard.api.web.serving import exit_now, running, serve_until_stopped
 
     table = Table.from_file(read_table(args.table)) if args.table else None
     store = Store(args.data)
@@ -44,8 +44,7 @@ def run(args: argparse.Namespace) -> int:
         _open_to_home(site, args.lan)
         first_page = "/" if args.table and args.camera else "/host"
         serve_until_stopped(site, None if args.no_browser else first_page)
-    exit_if_stuck()
-    return 0
+    exit_now()
 
 
 def _open_to_home(site: "Site", asked: bool) -> None:

@@ -8,6 +8,7 @@ import time
 import webbrowser
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from typing import NoReturn
 
 import segno
 
@@ -43,11 +44,9 @@ def serve_until_stopped(site: Site, page_to_open: str | None) -> None:
             time.sleep(0.2)  # a signal that lands on another thread is only acted on when this one wakes
 
 
-def exit_if_stuck() -> None:
-    """Call once all is closed. Python's usual exit can crash under a thread still inside OpenCV or the model."""
-    if threading.active_count() > 1:
-        sys.stdout.flush()
-        os._exit(0)
+def exit_now() -> NoReturn:
+    """Call once all is closed. Python's usual exit is slow, and can crash under a thread still inside OpenCV."""
+    os._exit(0)
 
 
 def _announce(site: Site) -> None:

@@ -133,6 +133,13 @@ def test_the_coach_the_rules_and_a_counted_pile_reach_the_scoreboard(host, visit
     expect(board.locator(".advice")).to_contain_text("stand")
 
 
+def test_a_console_left_in_the_set_up_follows_a_night_begun_on_another(host, visit):
+    console = Console(visit, host)
+    console.tap("Set up the table", "Next")
+    host.begin("Ana")
+    expect(console.keypad).to_be_visible()
+
+
 @needs_home
 def test_a_guest_on_the_home_network_can_watch_but_has_no_console(host, visit):
     host.begin("Ana")

@@ -35,7 +35,7 @@ def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "what the test waited for never happened"
-        time.sleep(0.02)
+        time.sleep(0.05)
     return result
 
 

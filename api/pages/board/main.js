@@ -14,6 +14,7 @@ import { drawDealer, drawSeat, seatsOf } from "./seats.js";
 import { drawCorner, drawStandings } from "./side.js";
 import { speaker } from "./speech.js";
 
+const DEMO_OVER = "That was the demo. For your own table, run “upcard serve”.";
 const WELCOME = [h(".verdict", h("p.eyebrow", "Welcome"), h("h1", "The host is setting up the table"))];
 
 const costliestEach = (notes) =>
@@ -59,7 +60,7 @@ function render(state) {
   show.film(state.demo && hasToken());
   show.calls(calls, state.night);
   show.prompt(
-    state.round.instruction,
+    state.demo && state.camera === "ended" ? DEMO_OVER : state.round.instruction,
     round === state.round ? null : { number: round.number, nextBets },
     state.advice?.text,
     state.trouble,

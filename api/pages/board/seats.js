@@ -30,7 +30,8 @@ export function drawDealer(dealer, name, hasTurn) {
 
 function drawHand(hand, isTurn, isSplit) {
   const [total, remark] = hand.label.split(/(?=, )/);
-  const outcome = hand.outcome && !["blackjack", "bust"].includes(hand.outcome) && `${OUTCOMES[hand.outcome]} `;
+  const saidByTotal = ["blackjack", "bust"].includes(hand.outcome);
+  const outcome = hand.doubled && hand.net ? "Doubled " : hand.outcome && !saidByTotal && `${OUTCOMES[hand.outcome]} `;
   return h(
     isTurn && isSplit ? ".hand.playing" : ".hand",
     h(".fan", cards(hand.cards)),

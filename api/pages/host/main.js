@@ -98,6 +98,8 @@ follow(receive);
 watch(undefined, (state) => {
   showFrame();
   if (state.night === shownNight) return;
+  // Another console may have begun the night. One left in the set-up would keep the camera paused.
+  if (shownNight !== undefined) history.replaceState(null, "", "#play");
   shownNight = state.night;
   showPage();
 });

@@ -25,6 +25,7 @@ function drawWarnings(camera, trouble, unplaced, daysOld) {
         h("a.button.primary", { href: "#welcome" }, "Begin tonight's"),
       ),
     trouble && h("p.notice.foul", trouble),
+    camera === "paused" && h("p.notice.question", "Play is not followed while a console is in the set-up or a check."),
     camera === "lost" &&
       h("p.notice.foul", "The camera has dropped out. Upcard keeps trying; until then, tap the cards in."),
     unplaced.length > 0 &&

@@ -34,7 +34,7 @@ export function fill(element, ...children) {
 }
 
 /** Returns update(data), which redraws the element only when the data differs, and keeps the keyboard's place. */
-export function region(element, draw) {
+export function region(element, draw, afterDrawing) {
   let shown;
   return (...data) => {
     const next = JSON.stringify(data);
@@ -43,6 +43,7 @@ export function region(element, draw) {
     const controls = () => [...element.querySelectorAll("button, a, input, select, summary")];
     const focused = controls().indexOf(document.activeElement);
     fill(element, draw(...data));
+    afterDrawing?.(element);
     controls()[focused]?.focus({ preventScroll: true });
     return element;
   };

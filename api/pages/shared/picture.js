@@ -4,6 +4,7 @@ import { call, loadPicture } from "./api.js";
 import { h, region } from "./dom.js";
 
 const REFRESH_MS = 400;
+const MOST_LIFT = 4; // label heights
 const SUIT_SIGNS = { S: "♠\ufe0e", H: "♥\ufe0e", D: "♦\ufe0e", C: "♣\ufe0e" };
 
 export const at = ([x, y]) => ({ left: `${x * 100}%`, top: `${y * 100}%` });
@@ -26,6 +27,20 @@ export async function poll(signal, element, everyMs, work) {
   }
 }
 
+/** Lifts each label that would cover one below it, so that all the cards of a hand can be read. */
+export function untangle(parent) {
+  const placed = [];
+  const labels = [...parent.children].map((label) => ({ label, box: label.getBoundingClientRect() }));
+  for (const { label, box } of labels.sort((a, b) => b.box.top - a.box.top)) {
+    const covers = (lift) => (other) =>
+      box.left < other.right && other.left < box.right && Math.abs(box.top - lift - other.top) < box.height;
+    let lift = 0;
+    while (lift < MOST_LIFT * box.height && placed.some(covers(lift))) lift += box.height / 4;
+    label.style.transform = `translateY(${-lift}px)`;
+    placed.push({ left: box.left, right: box.right, top: box.top - lift });
+  }
+}
+
 function drawMark({ kind, at: where, label, owner, sure }) {
   const text = kind === "card" ? cardLabel(label) : kind === "back" ? "face down" : label;
   return h(
@@ -36,11 +51,13 @@ function drawMark({ kind, at: where, label, owner, sure }) {
   );
 }
 
+const isTelling = ({ kind, label, owner }) => owner || (kind !== "back" && label !== "?");
+
 export function livePicture(signal, { marks = false } = {}) {
   const image = h("img", { alt: "The live picture", draggable: "false", hidden: true });
   const waiting = h("p.muted", "Waiting for the camera…");
   const overlay = h(".marks", { "aria-hidden": "true" });
-  const showMarks = region(overlay, (found) => found.map(drawMark));
+  const showMarks = region(overlay, (found) => found.filter(isTelling).map(drawMark), untangle);
   const element = h(".picture", image, waiting, overlay);
 
   poll(signal, element, REFRESH_MS, async () => {

@@ -4,7 +4,7 @@ import { call } from "../../shared/api.js";
 import { RANKS, SUITS } from "../../shared/cards.js";
 import { h, region } from "../../shared/dom.js";
 import { capital, plural } from "../../shared/format.js";
-import { at, cardLabel, livePicture, pointIn } from "../../shared/picture.js";
+import { at, cardLabel, livePicture, pointIn, untangle } from "../../shared/picture.js";
 import { button, choice, sheet, toast } from "../sheet.js";
 import { followSight } from "./sight.js";
 
@@ -42,15 +42,18 @@ export function deckStep(signal) {
     sentences.map((sentence) => h("p.notice", sentence)),
     taught > 0 && h(".row", `${plural(taught, "card")} taught.`, button("Forget them", forget, "danger")),
   ]);
-  const showPins = region(pins, (cards) =>
-    cards.map(({ card, at: where, suspect }) =>
-      h(
-        `button.mark${suspect ? ".suspect" : ""}`,
-        { type: "button", style: at(where), onclick: () => ask(where, card) },
-        cardLabel(card),
-        suspect && "?",
+  const showPins = region(
+    pins,
+    (cards) =>
+      cards.map(({ card, at: where, suspect }) =>
+        h(
+          `button.mark${suspect ? ".suspect" : ""}`,
+          { type: "button", style: at(where), onclick: () => ask(where, card) },
+          cardLabel(card),
+          suspect && "?",
+        ),
       ),
-    ),
+    untangle,
   );
   const readAgain = followSight(
     signal,

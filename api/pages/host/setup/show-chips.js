@@ -3,7 +3,7 @@
 import { call } from "../../shared/api.js";
 import { h, region } from "../../shared/dom.js";
 import { plural } from "../../shared/format.js";
-import { at, livePicture, pointIn } from "../../shared/picture.js";
+import { at, livePicture, pointIn, untangle } from "../../shared/picture.js";
 import { attempt, button, closeSheet, field, numberInput, sheet } from "../sheet.js";
 import { followSight } from "./sight.js";
 
@@ -40,10 +40,13 @@ export function showChips(signal, entered, setValue) {
     taught,
     (count) => count > 0 && [`${plural(count, "chip")} taught.`, button("Forget them", forget, "danger")],
   );
-  const showPins = region(pins, (chips) =>
-    chips.map(({ colour, at: where }) =>
-      h("button.mark.chips-mark", { type: "button", style: at(where), onclick: () => ask(where, colour) }, colour),
-    ),
+  const showPins = region(
+    pins,
+    (chips) =>
+      chips.map(({ colour, at: where }) =>
+        h("button.mark.chips-mark", { type: "button", style: at(where), onclick: () => ask(where, colour) }, colour),
+      ),
+    untangle,
   );
   const readAgain = followSight(
     signal,

@@ -3,7 +3,7 @@
 
 import { call } from "../../shared/api.js";
 import { h } from "../../shared/dom.js";
-import { listed } from "../../shared/format.js";
+import { capital, listed } from "../../shared/format.js";
 import { attempt, button } from "../sheet.js";
 import { receive, store } from "../store.js";
 import { cameraStep } from "./camera.js";
@@ -36,7 +36,7 @@ async function beginNight() {
   location.hash = "#play";
 }
 
-function frame(eyebrow, title, { element, save }, back, label, onward) {
+function frame(above, title, { element, save }, back, label, onward) {
   const onsubmit = attempt(async () => {
     await save?.();
     await onward();
@@ -44,7 +44,7 @@ function frame(eyebrow, title, { element, save }, back, label, onward) {
   return h(
     "form.step.stack",
     { onsubmit },
-    h("header", eyebrow && h("p.eyebrow", eyebrow), h("h1", title)),
+    h("header", above, h("h1", title)),
     element,
     h("footer", h("a.button", { href: back }, "Back"), h("button.primary", label)),
   );
@@ -59,7 +59,10 @@ export function wizardPage(signal, asked) {
   const next = () => (location.hash = `#setup/${stepNames()[index + 1]}`);
   const back = index ? `#setup/${names[index - 1]}` : "#welcome";
   return frame(
-    `Step ${index + 1} of ${names.length}`,
+    h(
+      "ol.trail",
+      Object.keys(STEPS).map((name) => h("li", { "aria-current": name === names[index] && "step" }, capital(name))),
+    ),
     title,
     step(signal, false),
     back,
@@ -72,7 +75,7 @@ export function stepPage(signal, name) {
   const { title, step, pauses } = DURING_A_NIGHT[name] ?? DURING_A_NIGHT.rules;
   if (pauses) pauseCamera(signal);
   return frame(
-    pauses && "Play is not followed until you are done",
+    pauses && h("p.eyebrow", "Play is not followed until you are done"),
     title,
     step(signal, true),
     "#table",
