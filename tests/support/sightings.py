@@ -48,11 +48,11 @@ def covers(thing, pose, at, margin=0.0):
     return abs(local.real) < 0.5 + margin and abs(local.imag) < CARD_WIDTH / 2 + margin
 
 
-def under(limb, at):
+def under(limb, at, margin=0.0):
     shoulder, palm = limb
     ahead = unit(palm - shoulder)
     local = (at - palm) / ahead
-    return local.real < FINGERS and abs(local.imag) < ARM_RADIUS + 0.04
+    return local.real < FINGERS + margin and abs(local.imag) < ARM_RADIUS + 0.04 + margin
 
 
 class ScriptedEyes:
@@ -72,7 +72,7 @@ class ScriptedEyes:
         self.reaches = [*self.reaches[-40:], *((seconds, limb) for limb in self.limbs)]
         changed = self.still.items() ^ self.as_read.items()
         self.area = [pose.at for _, pose in changed if not self.moving(pose.at, limbs)]
-        self.area += [at for at in self.owed if self.cover(point(at)) != Cover.HIDDEN]
+        self.area += [at for at in self.owed if not any(under(limb, at, 0.05) for limb in self.limbs)]
         self.area += [place(at) for at in again]
         if self.began is None:
             self.began = seconds
@@ -87,7 +87,7 @@ class ScriptedEyes:
                 elif self.as_read.get(thing) == pose:
                     del self.as_read[thing]
         looked_at = [pose.at for _, pose in (*self.lying, *changed) if self.was_read(point(pose.at))]
-        self.owed += {at for at in looked_at if self.cover(point(at)) == Cover.HIDDEN}
+        self.owed += {at for at in looked_at if any(under(limb, at, 0.05) for limb in self.limbs)}
         return self.look(seconds)
 
     def moving(self, at, earlier_limbs):

@@ -37,7 +37,9 @@ class Tracker:
         for track in self._all():
             if look.ground.was_read(track.at):
                 track.looks += 1
-                track.looked_at = look.seconds
+                track.looked_at, track.uncovered = look.seconds, False
+            elif track.hidden:
+                track.uncovered = look.ground.cover(track.at) != Cover.HIDDEN
         self._update_cards(look, twins)
         self._update_backs(look)
         self._update_chips(look)

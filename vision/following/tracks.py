@@ -29,6 +29,7 @@ class Track:
     evidence: float = 0.0
     showing: bool = True
     hidden: bool = False  # an arm is over it
+    uncovered: bool = False  # the arm has gone, and the place has not been read since
     free: bool = False  # it has been seen lying with no hand on it
     gone: float | None = None
     taken: Reach | None = None
@@ -52,6 +53,8 @@ class Track:
 
     def due(self, seconds: float) -> bool:
         """Is it time for another look?"""
+        if self.uncovered and self.gone is None:
+            return True
         settled = self.looks >= 2 and (self.sure or self.support < tuning.FAINT) and self.free
         if settled or self.gone is not None or self.looks >= tuning.MOST_LOOKS:
             return False

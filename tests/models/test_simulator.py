@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+
+from upcard.api.table_file import parse_table
+from upcard.models.simulator.film import Film
+from upcard.models.simulator.night import any_night
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_what_is_staged_is_what_the_truth_says(seed):
+    night = any_night(seed, rounds=3)
+    for truth in night.truth:
+        began, ended = truth.seconds
+        dealt = [thing.card for thing in night.stage.things if thing.card and began <= thing.times[0] < ended]
+        hands = [truth.result.dealer, *(hand for player in truth.result.players for hand in player.hands)]
+        assert sorted(map(str, dealt)) == sorted(str(shown.card) for hand in hands for shown in hand.cards)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_table_file_has_the_rules_and_every_mark_in_view(seed):
+    night = any_night(seed, rounds=1)
+    table = parse_table(night.table_text())
+    assert table.rules == night.rules
+    assert [seat.player for seat in table.layout.seats] == list(night.places)
+
+
+def test_a_seed_always_gives_the_same_film_however_it_is_stepped_through():
+    stepped, direct = (Film(any_night(2, rounds=1, long_side=640), noise=0) for _ in range(2))
+    for seconds in np.arange(0, 12, 0.5):
+        stepped.frame(seconds)
+    assert np.abs(stepped.frame(12).astype(int) - direct.frame(12)).mean() < 0.1
+    assert np.abs(direct.frame(12).astype(int) - direct.frame(0)).mean() > 0.5

@@ -1,0 +1,145 @@
+"""Motion gating, arms and camera bumps, on painted frames and with a reader that only counts its calls."""
+
+import math
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+from upcard.models.art.surfaces import wood
+from upcard.vision.look import Cover
+from upcard.vision.looking.lookout import Lookout
+from upcard.vision.sight import Sight
+
+CARD = (400, 300)
+ELSEWHERE = (700, 150)
+
+
+class BlindReader:
+    def __init__(self):
+        self.regions = []
+
+    def read(self, picture):
+        return Sight()
+
+    def read_region(self, picture, box, index_height):
+        self.regions.append(box)
+        return Sight()
+
+
+class Scene:
+    def __init__(self, first=None):
+        self.reader, self.seconds = BlindReader(), 0.0
+        self.lookout = Lookout(self.reader, bare() if first is None else first, 0.0)
+        self.show(bare() if first is None else first)
+
+    def show(self, picture, frames=3, again=()):
+        """The last look while this picture is shown."""
+        looks = []
+        for _ in range(frames):
+            looks.append(self.lookout.see(picture, self.seconds, again))
+            self.seconds += 0.1
+        return next(filter(None, reversed(looks)), None)
+
+
+TABLE = wood(Random(1), 960, 540)
+for spot in range(12):
+    cv2.putText(TABLE, "K7"[spot % 2], (40 + 77 * spot, 60 + 430 * (spot % 2)), 0, 1.2, (230, 230, 230), 3)
+
+
+def bare():
+    return TABLE.copy()
+
+
+def with_card(picture, at=CARD):
+    return cv2.rectangle(picture, (at[0] - 20, at[1] - 29), (at[0] + 20, at[1] + 29), (240, 240, 240), -1)
+
+
+def with_arm(picture, to=CARD):
+    return cv2.line(picture, (to[0] - 60, -20), to, (200, 90, 40), 70)
+
+
+def test_a_still_table_is_not_read_again_whatever_the_noise_or_exposure():
+    scene, rng = Scene(), np.random.default_rng(0)
+    for step in range(20):
+        noisy = bare() * (1 + 0.008 * step) + rng.normal(0, 3, TABLE.shape)
+        assert scene.show(noisy.clip(0, 255).astype(np.uint8), frames=1) is None
+
+
+def test_only_the_place_that_changed_is_read():
+    scene = Scene()
+    look = scene.show(with_card(bare()))
+    ((left, top, right, bottom),) = scene.reader.regions
+    assert left < CARD[0] < right
+    assert (right - left) * (bottom - top) < 960 * 540 / 10
+    assert look.ground.was_read(CARD)
+    assert not look.ground.was_read(ELSEWHERE)
+    assert look.ground.changed(CARD) > look.ground.changed(ELSEWHERE)
+
+
+def test_a_card_is_not_read_while_it_moves():
+    scene = Scene()
+    assert not any(scene.show(with_card(bare(), (200 + 45 * step, 300)), frames=1) for step in range(10))
+
+
+def test_something_unread_is_reported():
+    (patch,) = Scene().show(with_card(bare())).unread
+    assert math.dist(patch.at, CARD) < 6
+
+
+def test_a_resting_arm_hides_and_only_bare_table_is_bare():
+    scene = Scene()
+    scene.show(with_card(bare()))
+    assert scene.show(with_arm(with_card(bare())), frames=600).ground.cover(CARD) == Cover.HIDDEN
+    assert scene.show(with_card(bare())).ground.cover(CARD) == Cover.UNKNOWN
+    scene.show(with_arm(with_card(bare())))
+    ground = scene.show(bare()).ground
+    assert ground.cover(CARD) == Cover.BARE
+    assert math.dist(ground.last_reach(CARD).origin, (CARD[0] - 56, 0)) < 20
+
+
+def test_a_shadow_is_not_a_thing():
+    shade = np.ones(TABLE.shape, np.float32)
+    shade[:400, 300:500] = 0.65
+    shaded = (bare() * cv2.blur(shade, (31, 31))).astype(np.uint8)
+    look = Scene().show(shaded, again=[CARD])
+    assert look.ground.cover(CARD) == Cover.BARE
+    assert not look.unread
+
+
+def test_a_lamp_changes_nothing_that_lies_on_the_table():
+    scene = Scene()
+    laid = scene.show(with_card(bare())).ground.changed(CARD)
+    look = scene.show(cv2.transform(with_card(bare()), np.diag([0.4, 0.5, 0.6])), again=[CARD])
+    assert (look.ground.cover(CARD), look.ground.cover(ELSEWHERE)) == (Cover.UNKNOWN, Cover.BARE)
+    assert look.ground.changed(CARD) == laid
+
+
+@pytest.mark.parametrize("first", [with_arm, with_card])
+def test_what_was_in_the_first_frame_leaves_no_ghost(first):
+    assert Scene(first(bare())).show(bare()).ground.cover(CARD) == Cover.BARE
+
+
+@pytest.mark.parametrize(("degrees", "shift"), [(0, 7), (2, 25), (-8, 40)])
+def test_a_bumped_camera_is_registered_again(degrees, shift):
+    scene = Scene()
+    scene.show(with_card(bare()))
+    bump = cv2.getRotationMatrix2D((480, 270), degrees, 1) + [[0, 0, shift], [0, 0, -shift / 2]]
+    look = scene.show(cv2.warpAffine(with_card(bare()), bump, (960, 540), borderMode=cv2.BORDER_REFLECT))
+    assert math.dist(scene.lookout.to_picture(CARD), bump @ (*CARD, 1)) < 3
+    assert (look.ground.cover(CARD), look.ground.cover(ELSEWHERE)) == (Cover.UNKNOWN, Cover.BARE)
+
+
+def test_a_camera_that_reconnects_at_another_size_keeps_its_places():
+    scene = Scene()
+    look = scene.show(cv2.resize(with_card(bare()), (640, 360), interpolation=cv2.INTER_AREA))
+    assert scene.lookout.to_picture(CARD) == pytest.approx((CARD[0] / 1.5, CARD[1] / 1.5), abs=2)
+    assert look.ground.cover(CARD) == Cover.UNKNOWN
+
+
+@pytest.mark.parametrize("shape", [(1, 1, 3), (2, 900, 3), (900, 2, 3), (540, 960, 3)])
+def test_a_black_or_absurd_frame_is_survived(shape):
+    scene = Scene()
+    scene.show(np.zeros(shape, np.uint8), frames=10)
+    assert scene.show(with_card(bare()), frames=10).ground.was_read(CARD)

@@ -1,0 +1,71 @@
+from fractions import Fraction
+
+import pytest
+from support.sightings import Errors, Followed, stage
+
+from upcard.models.simulator.counters import CHIPS
+from upcard.vision.seating import suggest_seats
+from upcard.vision.sight import ChipStack, Sight
+from upcard.vision.tally import Tally, count_pile
+
+GAME = "Ana 20: KS 9H; Ben 10: 10C 7D; dealer: 10H 8C"
+
+
+def stack(*colours, counted=True):
+    return ChipStack((0, 0), 20, colours, 0.99, counted)
+
+
+@pytest.mark.parametrize(
+    ("stacks", "value"),
+    [
+        ([stack("red", "red", "blue"), stack("green")], 45),
+        ([stack("red", counted=False), stack("blue", counted=False)], 15),
+        ([stack("red", "red", counted=False), stack("blue")], None),
+        ([stack("purple")], None),
+        ([], None),
+    ],
+    ids=["stacks", "spread out", "a stack that cannot be counted", "an unknown colour", "no chips"],
+)
+def test_a_close_up_is_counted_or_refused(stacks, value):
+    assert count_pile(Sight(chips=tuple(stacks)), CHIPS).value == value
+
+
+def pile_of(followed, name):
+    place = followed.staged.places[name].pile
+    lying = followed.staged.stage.lying(0)
+    return sum((CHIPS[chip] for thing, pose in lying if abs(pose.at - place) < 1 for chip in thing.chips), Fraction(0))
+
+
+def test_piles_are_told_once_between_rounds():
+    followed, tally = Followed(stage(GAME)).finish(), Tally()
+    told = tally.between_rounds(followed.follower, followed.seconds + 5)
+    assert {event.player: event.amount for event in told} == {name: pile_of(followed, name) for name in ("Ana", "Ben")}
+    assert tally.between_rounds(followed.follower, followed.seconds + 10) == []
+
+
+def test_a_bet_is_counted_with_its_pile_but_nothing_is_told_in_play():
+    followed, tally = Followed(stage(GAME)).until_seen("7D"), Tally()
+    assert tally.count(followed.follower)["Ana"].value == pile_of(followed, "Ana") + 20
+    assert tally.between_rounds(followed.follower, followed.seconds + 5) == []
+
+
+def test_piles_seen_from_straight_above_are_not_guessed():
+    followed = Followed(stage(GAME), Errors(overhead=True)).finish()
+    assert [pile.value for pile in Tally().count(followed.follower).values()] == [None, None]
+
+
+@pytest.mark.parametrize("turn", [1, -1, 1j, -1j], ids=["dealer at the top", "bottom", "right", "left"])
+@pytest.mark.parametrize("hole_card", [True, False])
+def test_seats_are_suggested_from_the_dealers_left_wherever_the_camera_is(turn, hole_card):
+    def at(*places):
+        return [((place * turn).real, (place * turn).imag) for place in places]
+
+    cards, bets = at(-4 + 1j, 4 + 1j, 1.5j, -3j), at(-4 + 2.3j, 4 + 2.3j, 2.8j)
+    backs = at(3.5 - 4j, *[0.8 - 3j] * hole_card)
+    dealer, seats = suggest_seats([*cards, *at(4.3 + 0.8j)], backs, [*at(4.5j), *bets], card_length=1)
+    assert dealer == cards[3]
+    assert seats == [(cards[seat], bets[seat]) for seat in (1, 2, 0)]
+
+
+def test_one_card_suggests_nothing():
+    assert suggest_seats([(0, 0)], [], [], card_length=1) is None
