@@ -36,7 +36,7 @@ def serve_until_stopped(site: Site, page_to_open: str | None) -> None:
         signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         site.network.start()
-        _announce(site)
+        announce(site)
         if page_to_open:
             link = site.link(site.network.local_url, page_to_open)
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
@@ -49,7 +49,7 @@ def exit_now() -> NoReturn:
     os._exit(0)
 
 
-def _announce(site: Site) -> None:
+def announce(site: Site) -> None:
     network, view = site.network, site.session.writer.current.view
     if view.rounds_played or view.round.phase != "betting":
         print(f"Carrying on with the unfinished night, in round {view.round.number}. To begin another, add --new.")

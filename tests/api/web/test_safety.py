@@ -13,6 +13,7 @@ from support.server import HOME_ADDRESS, Host, needs_home, served
 
 from upcard.api.web import network
 from upcard.api.web.certificate import ensure_certificate
+from upcard.api.web.serving import announce
 
 OPEN_TO_GUESTS = {
     "/api/state",
@@ -133,6 +134,16 @@ def test_the_home_network_is_shut_until_the_host_opens_it_and_after(host):
             assert b"Ana" not in stream.read()
         with pytest.raises(httpx.TransportError):
             phone.get("/api/state")
+
+
+@needs_home
+def test_the_terminal_shows_the_guests_code_only_when_they_can_connect(host, capsys):
+    announce(host.site)
+    assert "Only this computer can connect" in capsys.readouterr().out
+    host.ask("PUT", "/api/setup/network", {"on": True})
+    announce(host.site)
+    guests_part = capsys.readouterr().out.partition("Guests:")[2]
+    assert HOME_ADDRESS in guests_part and "█" in guests_part and host.token not in guests_part
 
 
 def test_only_private_addresses_are_opened_and_the_wifi_comes_first(monkeypatch):
