@@ -201,10 +201,12 @@ class Account:
         return bool(spot.bet) and (stacked or spot.murky_at_lock or not all(chip.sure for chip in spot.bet))
 
     def _chip_doubts(self) -> Iterator[Doubt]:
-        """A double that was taken on a stake of the wrong size, which could not be read for certain."""
+        """A bet with something unread in it, or a double whose stake seems to be the wrong size."""
         if self.round.play_ended == math.inf:
             return
         for player, stakes in self._stakes.items():
+            if (spot := self.spots.get(player)) and spot.bet and spot.partly_read and not self.resumed:
+                yield self._bet_doubt(player, f"One of {player}'s chips could not be read")
             doubles = [hand for action, hand in stakes.choices if action == "double"]
             if stakes.unexplained and doubles and stakes.changed_bet is None:
                 undo = ev.DecisionWithdrawn(round=self.round.number, player=player, action="double", hand=doubles[0])
@@ -215,7 +217,7 @@ class Account:
         spot, number = self.spots[player], self.round.number
         read = spot.worth(spot.bet)
         paid = {abs(step.change) for step in self._stakes[player].settling if step.by != "player"}
-        others = sorted((paid | {2 * read}) - {read})
+        others = sorted((paid | {read + value for value in self.round.plan.chips.values()}) - {read})
         answers = [ev.Answer(written(bet), (ev.BetPlaced(round=number, player=player, amount=bet),)) for bet in others]
         text = f"{reason}: what was the bet?"
         return Doubt((player, "bet"), "bet", text, player, spot.at, (ev.Answer(written(read)), *answers))

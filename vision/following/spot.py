@@ -52,7 +52,7 @@ class Spot:
             if chip not in self._nearby and chip.gone is None and math.dist(chip.at, self.at) < reach:
                 self._nearby[chip] = None
         for patch in tracker.patches:
-            beside = any(math.dist(patch.at, chip.at) < tuning.TOUCHING * 2 * chip.radius for chip in self.chips)
+            beside = self._touches(patch, self.chips, tuning.TOUCHING)
             if (
                 patch.gone is None
                 and not patch.like_card
@@ -68,6 +68,16 @@ class Spot:
     @property
     def murky_at_lock(self) -> bool:
         return any(patch.lasting and _lay(patch, self.locked_at) for patch in self._patches)
+
+    @property
+    def partly_read(self) -> bool:
+        """Something unread was put down with the bet, and never was read."""
+        unread = (patch for patch in self._patches if patch.lasting and _lay(patch, self.locked_at))
+        return any(
+            abs(patch.since - chip.since) < tuning.PASSING and math.dist(patch.at, chip.at) > 1.4 * chip.radius
+            for patch in unread
+            for chip in self.bet
+        )
 
     def count(self, first_card: float, dealt: float, now: float, card_length: float, dealer_from: Point) -> None:
         """Work out the bet as it lay at the seat's first card, and each change since. The deal ended at `dealt`."""
@@ -146,8 +156,8 @@ class Spot:
         return by_the_cards or to_play < max(tuning.ALONGSIDE * 2 * chip.radius, tuning.BET_DEPTH * card_length)
 
     @staticmethod
-    def _touches(chip: ChipTrack, others: Iterable[ChipTrack], widths: float) -> bool:
-        return any(math.dist(chip.at, other.at) < widths * 2 * chip.radius for other in others)
+    def _touches(thing: Track, chips: Iterable[ChipTrack], widths: float) -> bool:
+        return any(math.dist(thing.at, chip.at) < widths * 2 * chip.radius for chip in chips)
 
     def _find_steps(self, now: float, dealer_from: Point) -> list[Step]:
         moves = [(chip.since, self.worth([chip]), chip.brought) for chip in self.chips if chip not in self.bet]

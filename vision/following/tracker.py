@@ -220,7 +220,7 @@ def _chip_cost(stack: ChipStack, track: ChipTrack, look: Look) -> float | None:
     """Chips that read differently after their place changed are different chips."""
     if stack.colours != track.colours and look.ground.changed(stack.at) > track.seen_at:
         return None
-    return _within(stack.at, track.at, 0.6 * stack.radius)
+    return _within(stack.at, track.at, stack.radius * (1.0 if stack.colours == track.colours else 0.6))
 
 
 def _within(one: Point, other: Point, limit: float) -> float | None:

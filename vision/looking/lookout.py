@@ -22,7 +22,7 @@ AROUND = 0.45  # card lengths around a change in which things are reported
 CONTEXT = 0.6  # card lengths more that are read, so that none of those things is cut by the region's edge
 SECOND_OPINIONS = (0.86, 1.16, 1.0)  # a still frame repeats its errors at one scale, so further looks use others
 SEARCH_EVERY = 1.5  # seconds between slow any-scale readings, while the size of a card is unknown
-REGISTER_EVERY = 0.5  # seconds
+SHAKE = 1.0  # seconds to wait for a bumped camera to come to rest
 FRINGE = 1.1  # what a recognised thing is taken to cover, over its measured size
 CHIP_THICKNESS = 0.17  # of its radius
 
@@ -80,7 +80,7 @@ class Lookout:
         self._opinions = cycle(SECOND_OPINIONS)
         self._white: Grid | None = None
         self._began = seconds
-        self._searched = self._registered = -np.inf
+        self._steady_at, self._searched = seconds, -np.inf
         self._lying = Sight()  # the latest sighting of everything, read just now or not
         self.to_picture = Mapping()  # from the table
 
@@ -89,10 +89,13 @@ class Lookout:
         thumbnail = Thumbnail.of(picture)
         resized = picture.shape != self._shape
         changes = [] if resized else self._gate.watch(thumbnail, seconds, self._card)
-        upset = resized or (bool(changes) and self._gate.upset and seconds > self._registered + REGISTER_EVERY)
+        upset = resized or self._gate.upset
         if upset:
+            if not resized and self._gate.shaking and seconds < self._steady_at + SHAKE:
+                return None
             self._register(thumbnail, seconds, resized)
             self._shape = picture.shape
+        self._steady_at = seconds
         doubts = [(int(x), int(y), int(x) + 1, int(y) + 1) for x, y in map(self._to_cells, again)]
         search = not self._scale.known and seconds > self._searched + SEARCH_EVERY
         if not (changes or doubts or upset or seconds == self._began):
@@ -151,14 +154,13 @@ class Lookout:
         outlines = [Footprint.of_card(card).outline(size) for card in sight.cards]
         outlines += [Footprint.of_back(back).outline(size) for back in sight.backs]
         for stack in sight.chips:
-            outlines.append(ring(stack.at, stack.radius * (size + CHIP_THICKNESS * len(stack.colours))))
+            outlines.append(ring(stack.at, stack.radius * (size + CHIP_THICKNESS * (len(stack.colours) - 1))))
         mask, to_cells = np.zeros(self._key.levels.shape[:2], np.uint8), self._to_cells
         for outline in outlines:
             cv2.fillConvexPoly(mask, np.array([to_cells(point) for point in outline]).astype(np.int32), 1)
         return mask.view(bool)
 
     def _register(self, thumbnail: Thumbnail, seconds: float, resized: bool) -> None:
-        self._registered = seconds
         matrix = camera_move(self._key.detail, thumbnail.detail)
         if matrix is None and not resized:
             return
@@ -167,7 +169,7 @@ class Lookout:
         self.to_picture = self._to_cells.then(in_cells).then(Mapping(thumbnail.cell))
         self._key = thumbnail
         self._surface.move(in_cells.matrix, thumbnail.levels)
-        self._gate = MotionGate(thumbnail, seconds)
+        self._gate = self._gate.moved(in_cells.matrix, thumbnail, seconds)
 
 
 def _padded(box: Box, margin: float, shape: tuple[int, ...]) -> Box:

@@ -1,5 +1,6 @@
 """Motion gating: which places have changed since they were last read, and are now still."""
 
+import cv2
 import numpy as np
 
 from upcard.vision.looking.thumbnail import Grid, Thumbnail, blobs, difference, edges, grown, opened, rim
@@ -12,7 +13,9 @@ PATIENCE = 0.45  # seconds that a still place waits for movement beside it to st
 SMALLEST = 0.02  # of a square card length: one more chip on a stack, seen from an angle
 NEIGHBOURS = 0.15  # card lengths: changes this close together are one change
 OUTLINE = 20  # levels between neighbouring cells that make an outline
-UPSET = 0.45  # the share of all outlines that change when the camera or the light does, and no hand can
+TILES = 8  # a side: an upset is judged tile by tile
+TELLING = 0.015  # the share of a tile that must be outlines for it to tell anything
+UPSET_TILE, UPSET = 0.3, 0.65  # the share of a tile's outlines, and of the tiles, that an upset changes
 
 
 class MotionGate:
@@ -49,10 +52,32 @@ class MotionGate:
 
     @property
     def upset(self) -> bool:
-        """Has the whole picture changed, and then come to rest?"""
-        outlines = np.count_nonzero(self._outlines)
-        changed = np.count_nonzero(self._outlines & self._changed & ~self.moving)
-        return bool(changed > UPSET * outlines > 0)
+        """Has the whole picture changed, as it does when the camera or the light does, and as no hand can make it?"""
+        return self._everywhere(self._changed)
+
+    @property
+    def shaking(self) -> bool:
+        return self._everywhere(self.moving)
+
+    def _everywhere(self, cells: Grid) -> bool:
+        touched = self._outlines & cells
+        if np.count_nonzero(touched) <= UPSET_TILE * UPSET * np.count_nonzero(self._outlines):
+            return False
+        outlines, touched = (
+            cv2.resize(mask.astype(np.float32), (TILES, TILES), interpolation=cv2.INTER_AREA)
+            for mask in (self._outlines, touched)
+        )
+        telling = outlines > TELLING
+        return bool(np.count_nonzero(telling & (touched > UPSET_TILE * outlines)) > max(UPSET * telling.sum(), 3))
+
+    def moved(self, matrix: Grid, thumbnail: Thumbnail, seconds: float) -> "MotionGate":
+        """The gate for a camera that has moved. Places that look as they did keep their history."""
+        gate, size = MotionGate(thumbnail, seconds), thumbnail.levels.shape[1::-1]
+        read = cv2.warpAffine(self._read, matrix, size, borderMode=cv2.BORDER_REPLICATE)
+        history = cv2.warpAffine(self._changed_at, matrix, size, None, cv2.INTER_NEAREST, cv2.BORDER_REPLICATE)
+        same = ~grown(opened(difference(thumbnail.levels, read) > CHANGED, 5), 1)
+        gate._changed_at[same] = history[same]
+        return gate
 
     def changed_at(self, cell: tuple[int, int]) -> float:
         return self._seconds if self.moving[cell] else float(self._changed_at[cell])

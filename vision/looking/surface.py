@@ -16,7 +16,7 @@ ARM_WIDTH = 0.16  # card lengths: anything thinner is the fringe of a card
 ARM_AREA = 0.4  # square card lengths
 FURNITURE = 180.0  # seconds: an "arm" that stays this long is something put down at the table's edge
 SHARPER = 4  # levels by which a real thing's outline is sharper than the table under it
-PATCH_WIDTH, PATCH_AREA = 0.16, 0.08  # card lengths: half a chip, or the edge of a card in a cascade
+PATCH_WIDTH, PATCH_AREA = 0.16, 0.06  # card lengths: half a chip, or the edge of a card in a cascade
 CARD_EDGE = 0.6  # card lengths: longer than a white chip
 CARD_WHITE = 9  # levels by which an unread card may differ from the recognised ones
 
