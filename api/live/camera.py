@@ -5,24 +5,16 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from itertools import count
 
-from upcard.api.live.bookmark import write_bookmark
-from upcard.api.live.evidence import picture_fouls, picture_hands
 from upcard.api.live.setup import Memory
+from upcard.api.live.shift import Shift
 from upcard.api.live.state import CameraState
-from upcard.api.live.writer import Current, Writer
-from upcard.api.table_file import table_text
+from upcard.api.live.writer import Writer
 from upcard.engine.errors import UpcardError
-from upcard.engine.events import RoundEvent
-from upcard.engine.rules import Rules
 from upcard.vision.capture import Frame, Source, is_film
-from upcard.vision.layout import Layout
 from upcard.vision.recogniser import Recogniser
-from upcard.vision.recording import Recorder
 from upcard.vision.sight import Picture
-from upcard.vision.watcher import Update, Watcher
+from upcard.vision.watcher import Watcher
 
 FRAME_WAIT = 0.2  # seconds; also how soon a tap is heard when no frames come
 REST_AFTER_TROUBLE = 2.0
@@ -31,19 +23,6 @@ NO_PICTURE_YET = "The camera has not sent a picture yet."
 LOST_TRACK = "The camera lost track of the table: check this round."
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(slots=True)
-class Shift:
-    """One watcher's stretch of one night. Another night, a pause or the recording switch starts a new one."""
-
-    night_id: str | None  # None: it only looks
-    watcher: Watcher
-    recorder: Recorder | None
-    table: tuple[Layout | None, Rules]  # as the watcher was last told
-    heard: int = 0  # how much of the log
-    night_over: bool = False
-    film_over: bool = False
 
 
 class Camera:
@@ -91,6 +70,10 @@ class Camera:
                 raise UpcardError(NO_PICTURE_YET)
             yield shift.watcher
 
+    @property
+    def _paused(self) -> bool:
+        return time.monotonic() < self._paused_until
+
     def _run(self) -> None:
         while not self._stop.is_set():
             try:
@@ -108,8 +91,7 @@ class Camera:
         self.source.close()
 
     def _report(self, trouble: str | None) -> None:
-        paused = self.source.state == "live" and time.monotonic() < self._paused_until
-        state: CameraState = "paused" if paused else self.source.state
+        state: CameraState = "paused" if self._paused and self.source.state == "live" else self.source.state
         if (state, trouble) != (self.state, self.trouble):
             self.state, self.trouble = state, trouble
             self._on_change()
@@ -123,73 +105,20 @@ class Camera:
 
     def _look(self, frame: Frame | None) -> str | None:
         """Returns any trouble that does not stop the night being followed."""
-        shift, current = self._catch_up()
-        watcher = shift.watcher
-        if frame:
-            placed, self.picture = watcher.layout, frame.picture
-            self._log(shift, current, watcher.see(frame.picture, frame.seconds), frame.seconds)
-            if (moved := watcher.layout) and moved != placed:
-                # The camera was knocked. The new places are kept, for the next change of seats and for next week.
-                self._memory.change_table(lambda table: table.placed(moved))
-                shift.table = self._memory.table.layout(current.view), current.view.rules
-        if self.source.state == "ended" and not shift.film_over:
-            shift.film_over = True
-            self._log(shift, current, watcher.finish(), None)
-        current = self._writer.current
-        album = current.album if current.id == shift.night_id else None
-        if album and (taken := picture_fouls(album, watcher, current.view)):
-            self._writer.apply(taken, shift.night_id)
-        return shift.recorder.failure if shift.recorder else None
-
-    def _catch_up(self) -> tuple[Shift, Current]:
-        """Bring the watcher up to date with the night, its seating and the host's taps."""
-        current = self._writer.current
-        night_id = None if time.monotonic() < self._paused_until else current.id
-        recorded = bool(night_id) and self._memory.record
-        shift, over = self._shift, current.view.finished
-        if shift and (
-            (shift.night_id, bool(shift.recorder)) != (night_id, recorded) or (shift.night_over and not over)
-        ):
+        while not (self._shift and self._shift.catch_up(self._paused)):
             self._end_shift()
-            shift = None
-        # A night that ends under the camera is still watched, since its last payments may be yet to come.
-        followed = night_id and (not over or (shift and shift.table[0]))
-        layout = self._memory.table.layout(current.view) if followed else None
-        table = layout, current.view.rules
-        if shift is None:
-            recorder = self._new_recorder(current, layout) if recorded else None
-            shift = self._shift = Shift(night_id, Watcher(self._recogniser, *table, recorder=recorder), recorder, table)
-        elif table != shift.table:
-            shift.table = table
-            shift.watcher.set_table(*table)
-        shift.night_over = over
-        if night_id and shift.heard < current.view.version:
-            logged = self._writer.logged_since(shift.heard, night_id)
-            # A new watcher hears everything. After that, what the camera logged is its own.
-            shift.watcher.hear([event for event in logged if not shift.heard or event.source != "camera"])
-            shift.heard += len(logged)
-        return shift, current
-
-    def _new_recorder(self, current: Current, layout: Layout | None) -> Recorder:
-        assert current.album
-        folders = (current.album.folder / f"recording-{number}" for number in count(1))
-        folder = next(folder for folder in folders if not folder.exists())
-        return Recorder(folder, table_text(self._memory.table.as_played(current.view).to_file(layout)))
-
-    def _log(self, shift: Shift, current: Current, update: Update, seconds: float | None) -> None:
-        events = update.events
-        if shift.night_over:
-            events = tuple(e for e in events if isinstance(e, RoundEvent) and e.round <= current.view.rounds_played)
-        if not (events and shift.night_id and current.album):
-            return
-        for picture, jpeg in update.pictures.items():
-            current.album.keep(picture, jpeg)  # first, so that no question on show names a picture that is not there
-        view = self._writer.apply(events, shift.night_id).view
-        if seconds is not None and is_film(self.name):
-            write_bookmark(current.album.folder, self.name, seconds)
-        picture_hands(current.album, shift.watcher, events, view)
+            film = self.name if is_film(self.name) else None
+            self._shift = Shift(self._recogniser, self._writer, self._memory, film, self._paused)
+        if frame:
+            self.picture = frame.picture
+            self._shift.see(frame)
+        if self.source.state == "ended":
+            self._shift.end_of_film()
+        if self.source.state != "lost":  # its pictures would be of an earlier round
+            self._shift.picture_fouls()
+        return self._shift.trouble
 
     def _end_shift(self) -> None:
         shift, self._shift = self._shift, None
-        if shift and shift.recorder:
-            shift.recorder.close()
+        if shift:
+            shift.close()

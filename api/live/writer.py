@@ -48,7 +48,7 @@ class Writer:
             self._take_stock()
             return self.current
 
-    def logged_since(self, version: int, night_id: str) -> Sequence[Event]:
+    def logged_since(self, version: int, night_id: str | None) -> Sequence[Event]:
         with self._lock:
             return self._stored.night.log[version:] if self._stored and self._stored.id == night_id else ()
 

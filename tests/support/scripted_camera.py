@@ -20,7 +20,7 @@ class ScriptedCamera:
     def __init__(self, host, monkeypatch):
         self.host, self.script, self.watchers = host, queue.Queue(), 0
         self.heard, self.layout, self.piles = [], None, dict
-        monkeypatch.setattr("upcard.api.live.camera.Watcher", self._start)
+        monkeypatch.setattr("upcard.api.live.shift.Watcher", self._start)
         monkeypatch.setattr("upcard.api.live.camera.REST_AFTER_TROUBLE", 0.3)
         host.ask("PUT", "/api/camera", {"source": "phone"})
 

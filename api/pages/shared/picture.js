@@ -51,7 +51,8 @@ function drawMark({ kind, at: where, label, owner, sure }) {
   );
 }
 
-const isTelling = ({ kind, label, owner }) => owner || (kind !== "back" && label !== "?");
+/** The deck, the discards and the players' own piles would only be clutter. */
+const isTelling = ({ kind, owner }) => owner || kind === "card";
 
 export function livePicture(signal, { marks = false } = {}) {
   const image = h("img", { alt: "The live picture", draggable: "false", hidden: true });
