@@ -7,19 +7,37 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from upcard.models.weights.formats import CHIP_COLOURS, STACK_WIDTH, Array, cut, stack_frame, stack_rows
+from upcard.models.weights.formats import (
+    CHIP_COLOURS,
+    STACK_ROW_STEP,
+    STACK_SCALE,
+    STACK_TOP,
+    STACK_WIDTH,
+    Array,
+    cut,
+    side_crop,
+    side_rows,
+    stack_frame,
+    stack_rows,
+)
 from upcard.vision.finder import Find, best_of_each
 from upcard.vision.indices import point
 from upcard.vision.network import Network, sigmoid, softmax
+from upcard.vision.seams import SeamReader
 from upcard.vision.sight import ChipStack, Picture
 
 LEAST_CONFIDENCE = 0.5
 SURE_COUNT = 0.9  # the chance of being exact from which a count is given as one
-WELL_PLACED = 0.035  # in diameters: a lone chip cut this close to its middle needs no second look
+WELL_PLACED = 0.045  # in diameters: a chip cut this close to its middle needs no second look
 SAME_CHIP = 0.27  # in diameters
 TAUGHT_REACH = 0.3  # how far a chip's inks may lie from a taught one's, with full scale as 1
-# A stack is counted again in crops a little wider, narrower and mirrored, since each errs in its own way.
-RECOUNTS = ((1.0, False), (1.0, True), (0.95, True), (1.05, False))
+HOPELESS = 0.03  # a first look this poor gets no second
+SECOND_LOOKS = 2
+ODD_SIZE = 2.1  # perspective seldom makes one chip this many times as wide as another
+LEAST_TILT = 20  # degrees off vertical: nearer overhead, a stack's side does not show
+OUTLINE_DOUBT = 2.5  # the counter's error is widened by this before it is weighed against the seams
+# The side is unrolled in several ways, as more sag and a turn in radians, since neither is known exactly.
+SIDE_VIEWS = ((-0.04, 0), (0.02, 0), (0.08, 0), (0.03, -0.06), (0.03, 0.06))
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +46,6 @@ class Place:
     down: Array
     diameter: float
     length: float  # from top to base, in diameters
-    mirrored: bool = False
 
     @staticmethod
     def of(find: Find) -> "Place":
@@ -37,8 +54,7 @@ class Place:
         return Place(top, way / np.linalg.norm(way), find.size, math.dist(top, base) / find.size)
 
     def crop(self, picture: Picture) -> Array:
-        crop = cut(picture, stack_frame(self.top, self.down, self.diameter), (STACK_WIDTH, stack_rows(self.length)))
-        return crop[:, ::-1] if self.mirrored else crop
+        return cut(picture, stack_frame(self.top, self.down, self.diameter), (STACK_WIDTH, stack_rows(self.length)))
 
     def corrected(self, offset: Array) -> "Place":
         across = np.array([self.down[1], -self.down[0]])
@@ -91,8 +107,8 @@ def _ink_distance(seen: Array, known: Array) -> float:
 
 
 class ChipReader:
-    def __init__(self, network: Network) -> None:
-        self._network = network
+    def __init__(self, counter: Network, seams: SeamReader) -> None:
+        self._network, self._seams = counter, seams
 
     def count(self, crops: list[Array]) -> list[Count]:
         by_height = defaultdict(list)
@@ -107,50 +123,66 @@ class ChipReader:
 
     def read(self, picture: Picture, finds: list[Find], palette: Palette) -> list[ChipStack]:
         places = [Place.of(find) for find in finds]
-        stacks = []
-        for find, place, first in zip(
+        found = []
+        for find, place, count in zip(
             finds, places, self.count([place.crop(picture) for place in places]), strict=True
         ):
-            if _confidence(find, [first]) < LEAST_CONFIDENCE / 10:
-                continue
-            place, counts = place.corrected(first.offset), [first]
-            stacked = first.is_single < 1.5
-            if stacked or np.abs(first.offset).max() > WELL_PLACED:
-                views = RECOUNTS if stacked else RECOUNTS[:1]
-                recut = [replace(place, diameter=place.diameter * zoom, mirrored=mirrored) for zoom, mirrored in views]
-                counts = self.count([view.crop(picture) for view in recut])
-            if _confidence(find, counts) >= LEAST_CONFIDENCE:
-                stacks.append((_stack(find, place, counts, palette), place, find.score))
-        stacks.sort(key=lambda entry: -entry[0].confidence * entry[2])
-        return [stack for stack, _, _ in best_of_each(stacks, lambda first, second: _same(first[1], second[1]))]
+            for _ in range(SECOND_LOOKS):
+                if _confidence(find, count) < HOPELESS or np.abs(count.offset).max() < WELL_PLACED:
+                    break
+                place = place.corrected(count.offset)
+                (count,) = self.count([place.crop(picture)])
+            if _confidence(find, count) >= LEAST_CONFIDENCE:
+                found.append((find, place.corrected(count.offset), count))
+        found.sort(key=lambda entry: -_confidence(entry[0], entry[2]) * entry[0].score)
+        distinct = best_of_each(found, lambda later, kept: _part_of(later[1], kept[1]))
+        return [self._stack(picture, *entry, palette) for entry in _of_one_size(distinct)]
+
+    def _stack(self, picture: Picture, find: Find, place: Place, count: Count, palette: Palette) -> ChipStack:
+        tilt = math.degrees(math.asin(min(1, math.dist(find.points[0], find.points[2]) / find.size)))
+        single = float(sigmoid(count.is_single))
+        if single > 0.5:
+            number, chance = 1, single
+        elif tilt < LEAST_TILT:
+            number, chance = max(2, round(float(count.shares.sum()))), 0
+        else:
+            chances = self._seams.count(_sides(picture, place, count))
+            # The counter judges by the stack's outline, which settles it where seams are too fine to see.
+            chances *= np.exp(-np.abs(np.arange(len(chances)) - count.shares.sum()) / (OUTLINE_DOUBT * count.error))
+            number = 2 + int(chances[2:].argmax())
+            chance = (1 - single) * chances[number] / chances.sum()
+        top = palette.name(count.colour, count.inks)
+        colours = (top, *_lower_colours(count, number, top, palette))
+        return ChipStack(
+            point(place.top), place.diameter / 2, colours, _confidence(find, count), bool(chance >= SURE_COUNT), tilt
+        )
 
 
-def _confidence(find: Find, counts: list[Count]) -> float:
-    return float(sigmoid(np.mean([count.is_chip for count in counts]) + 2 * np.log(find.score / 0.6)))
+def _confidence(find: Find, count: Count) -> float:
+    return float(sigmoid(count.is_chip + 2 * np.log(find.score / 0.6)))
 
 
-def _same(first: Place, second: Place) -> bool:
-    """One chip found twice, or its label or the side of its stack taken for another."""
-    larger, smaller = sorted((first, second), key=lambda place: -place.diameter)
-    if smaller.diameter < 0.68 * larger.diameter and math.dist(first.top, second.top) < 0.45 * larger.diameter:
-        return True
-    along = np.clip((first.top - second.top) @ second.down, 0, second.length * second.diameter)
-    return math.dist(first.top, second.top + along * second.down) < SAME_CHIP * larger.diameter
+def _part_of(place: Place, kept: Place) -> bool:
+    """One chip found twice, or the label or the side of a stack taken for another."""
+    along = np.clip((place.top - kept.top) @ kept.down, 0, kept.length * kept.diameter)
+    reach = 0.6 if place.diameter < 0.68 * kept.diameter else SAME_CHIP
+    return math.dist(place.top, kept.top + along * kept.down) < reach * max(kept.diameter, place.diameter)
 
 
-def _stack(find: Find, place: Place, counts: list[Count], palette: Palette) -> ChipStack:
-    totals = [float(count.shares.sum()) for count in counts]
-    total = float(np.mean(totals))
-    single = float(sigmoid(np.mean([count.is_single for count in counts])))
-    number = 1 if single > 0.5 else max(2, round(total))
-    error = max(float(np.mean([count.error for count in counts])), float(np.std(totals)))
-    # The count's error is taken to fall off exponentially on both sides.
-    inexact = math.exp(-0.5 / error) * math.cosh(min(0.5, abs(total - number)) / error)
-    top = palette.name(np.mean([count.colour for count in counts], 0), np.mean([count.inks for count in counts], 0))
-    tilt = math.degrees(math.asin(min(1, math.dist(find.points[0], find.points[2]) / find.size)))
-    colours = (top, *_lower_colours(counts[0], number, top, palette))
-    counted = (single if number == 1 else (1 - single) * (1 - inexact)) >= SURE_COUNT
-    return ChipStack(point(place.top), place.diameter / 2, colours, _confidence(find, counts), counted, tilt)
+def _of_one_size(found: list[tuple[Find, Place, Count]]) -> list[tuple[Find, Place, Count]]:
+    """Chips come in one size, so anything far from that of the surest is something else."""
+    return [entry for entry in found if 1 / ODD_SIZE < entry[1].diameter / found[0][1].diameter < ODD_SIZE]
+
+
+def _sides(picture: Picture, place: Place, count: Count) -> list[Array]:
+    reached = np.cumsum(count.shares)
+    rim, foot = (np.searchsorted(reached, [0.2, reached[-1] - 0.2]) * STACK_ROW_STEP - STACK_TOP[1]) / STACK_SCALE[1]
+    rows = side_rows(1.15 * max(place.length, foot - rim))
+    sides = []
+    for extra_sag, turn in SIDE_VIEWS:
+        down = place.down * math.cos(turn) + np.array([place.down[1], -place.down[0]]) * math.sin(turn)
+        sides.append(side_crop(picture, place.top, down, place.diameter, rim + extra_sag, rows))
+    return sides + [side[:, ::-1] for side in sides]
 
 
 def _lower_colours(count: Count, number: int, top: str, palette: Palette) -> list[str]:

@@ -21,6 +21,7 @@ from upcard.vision.indices import IndexReader, index_crop, point
 from upcard.vision.lessons import CardTemplates, Lessons, from_png, to_png
 from upcard.vision.network import Network
 from upcard.vision.other_weights import CornerModel, is_finder
+from upcard.vision.seams import SeamReader
 from upcard.vision.sight import Back, Box, ChipStack, Corner, Picture, Point, Sight
 
 LONGEST_LEVEL = 2600  # pixels: larger photos are searched at this size, and read at their own
@@ -35,9 +36,11 @@ TAP_REACH = 1.5  # how far a host's tap may miss, in the size of what they tappe
 class Recogniser:
     def __init__(self, threads: int = 1, weights: Path | None = None, lessons: Lessons | None = None) -> None:
         """`weights` is another ultralytics model: a retrained finder, or a detector with a class for each card."""
-        self._indices = IndexReader(Network(shipped.FOLDER / "reader.onnx", threads))
-        self._chips = ChipReader(Network(shipped.FOLDER / "counter.onnx", threads))
-        finder, self._corner_model = Network(shipped.FOLDER / "finder.onnx", threads), None
+        finder, reader, counter, seams = (
+            Network(shipped.FOLDER / f"{name}.onnx", threads) for name in shipped.NETWORKS
+        )
+        self._indices, self._chips = IndexReader(reader), ChipReader(counter, SeamReader(seams))
+        self._corner_model = None
         if weights:
             other = _open_weights(weights, threads)
             if is_finder(other):

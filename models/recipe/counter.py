@@ -17,7 +17,8 @@ from torch.nn import functional
 
 from upcard.models.art.paint import Floats, Image
 from upcard.models.recipe.labels import Example, StackLabel
-from upcard.models.recipe.loop import Step, as_batch, convolution, half_precision, standardised
+from upcard.models.recipe.layers import convolution, recoloured, row_convolution, standardised
+from upcard.models.recipe.loop import Step, as_batch, half_precision
 from upcard.models.weights.formats import (
     CHIP_COLOURS,
     STACK_ROW_STEP,
@@ -42,19 +43,14 @@ class Counter(nn.Module):
         self.body = nn.Sequential(
             convolution(3, 16, (1, 2)), convolution(16, 32, 2), convolution(32, 32), convolution(32, 48, (1, 2))
         )
-        self.across = self._rows(48, (1, STACK_WIDTH // 8), 1)
-        self.down = nn.ModuleList(self._rows(CHANNELS, (3, 1), reach) for reach in (1, 2, 4, 8, 16, 24, 3, 1))
+        self.across = row_convolution(48, CHANNELS, (1, STACK_WIDTH // 8), 1)
+        self.down = nn.ModuleList(
+            row_convolution(CHANNELS, CHANNELS, (3, 1), reach) for reach in (1, 2, 4, 8, 16, 24, 3, 1)
+        )
         self.row_head = nn.Conv2d(CHANNELS, 1 + COLOURS + 3, 1)
         self.top_head = nn.Sequential(nn.Linear(3 * CHANNELS, 128), nn.ReLU(), nn.Linear(128, 2 + COLOURS + 6 + 3 + 1))
         self.depth = nn.Conv2d(1, CHANNELS, 1)
         self.row_head.bias.data[0] = -3
-
-    @staticmethod
-    def _rows(inputs: int, kernel: tuple[int, int], reach: int) -> nn.Module:
-        layer = nn.Conv2d(
-            inputs, CHANNELS, kernel, padding=(reach * (kernel[0] // 2), 0), dilation=(reach, 1), bias=False
-        )
-        return nn.Sequential(layer, nn.BatchNorm2d(CHANNELS), nn.ReLU())
 
     def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
         """For each row: share, colour logits, body colour. Then for the whole: the logit of being chips, the count's
@@ -87,16 +83,12 @@ class Sample:
     stack: StackLabel | None
 
 
-def _length(stack: StackLabel) -> float:
-    return math.dist(stack.top, stack.base) / stack.diameter
-
-
 def _sample(picture: Image, stack: StackLabel, rows: int, rng: Random) -> Sample:
     """Cut a stack out as loosely as the finder would place it."""
-    looseness = rng.choice([0.01, 0.025, 0.05])
+    looseness = rng.choice([0.015, 0.04, 0.08])
     top = stack.top + np.array([rng.gauss(0, looseness), rng.gauss(0, looseness)]) * stack.diameter
     diameter = stack.diameter * math.exp(rng.gauss(0, 1.3 * looseness))
-    turn = rng.gauss(0, 0.06 + 3 * math.exp(-7 * _length(stack) - stack.tilt / 14))
+    turn = rng.gauss(0, 0.06 + 3 * math.exp(-7 * stack.length - stack.tilt / 14))
     down = np.array([[math.cos(turn), -math.sin(turn)], [math.sin(turn), math.cos(turn)]]) @ stack.down
     frame = stack_frame(top, down, diameter)
     true_top = cv2.invertAffineTransform(frame) @ (*stack.top, 1)
@@ -116,7 +108,7 @@ def _false_sample(example: Example, rows: int, rng: Random) -> Sample | None:
     picture = example.picture()
     anywhere = np.array([rng.random(), rng.random()]) * picture.shape[1::-1], rng.uniform(24, 90)
     # The side of a stack is made of chips, but is not the top of one.
-    flanks = [(stack.base, stack.diameter) for stack in example.stacks if _length(stack) > 0.6]
+    flanks = [(stack.base, stack.diameter) for stack in example.stacks if stack.length > 0.6]
     middle, diameter = rng.choice([*example.false_chips * 3, *flanks, anywhere])
     if any(math.dist(middle, stack.top) < 0.4 * stack.diameter for stack in example.stacks):
         return None
@@ -148,13 +140,13 @@ def _losses(outputs: tuple[Tensor, ...], batch: list[Sample]) -> dict[str, Tenso
         "chip": is_chip,
         "single": 0.6 * functional.binary_cross_entropy_with_logits(single, (numbers == 1).float()),
         "rows": (divergence.sum(1) / counts.sqrt()).mean(),
-        "count": 0.25 * (miss / error.detach().clamp(min=0.3)).mean(),
+        "count": 0.12 * (miss / error.detach().clamp(min=0.3)).mean(),
         "error": 0.2 * (miss.detach() / error + error.log()).mean(),
         "colour": 0.6 * functional.cross_entropy(colour, torch.tensor([stack.colours[0] for _, stack in real]))
         + 0.4 * (functional.cross_entropy(colours, row_colours, reduction="none") * weights).sum(),
         "inks": 2 * (inks - wanted([np.array(stack.bodies[0] + stack.spots) / 255 for _, stack in real])).abs().mean()
         + ((bodies - row_bodies).abs().mean(1) * weights).sum(),
-        "place": 20 * (place - wanted([sample.place for sample, _ in real])).abs().mean(),
+        "place": 16 * (place - wanted([sample.place for sample, _ in real])).abs().mean(),
     }
 
 
@@ -164,10 +156,10 @@ def stepper(examples: list[Example], decoys: list[Example]) -> Step:
     for example in examples:
         for stack in example.stacks:
             if stack.diameter > 24:
-                by_rows[stack_rows(_length(stack))].append((example, stack))
+                by_rows[stack_rows(stack.length)].append((example, stack))
     heights = sorted(by_rows)
     # Tall stacks are few, and the hardest.
-    weights = [len(by_rows[rows]) ** 0.75 for rows in heights]
+    weights = [len(by_rows[rows]) ** 0.85 for rows in heights]
 
     def step(network: nn.Module, rng: Random) -> dict[str, Tensor]:
         rows = rng.choices(heights, weights)[0]
@@ -179,7 +171,7 @@ def stepper(examples: list[Example], decoys: list[Example]) -> Step:
             if sample := _false_sample(rng.choice(rng.choice([examples, decoys or examples])), rows, rng):
                 batch.append(sample)
         with half_precision():
-            outputs = network(as_batch([sample.crop for sample in batch]))
+            outputs = network(recoloured(as_batch([sample.crop for sample in batch]), rng))
         return _losses(outputs, batch)
 
     return step

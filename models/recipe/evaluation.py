@@ -1,6 +1,5 @@
 """Scores exported networks on synthetic tiles that they have not seen. tests/benchmarks measures the whole product."""
 
-import math
 from pathlib import Path
 from random import Random
 
@@ -39,7 +38,9 @@ def evaluate(folder: Path, tiles: list[Example]) -> dict[str, float]:
             right = ranks.argmax() == rank and (rank == NOT_AN_INDEX or suits.argmax() == suit)
             marks.setdefault("false index refused" if rank == NOT_AN_INDEX else "index read", []).append(right)
         for stack in tile.stacks:
-            size = STACK_WIDTH, stack_rows(math.dist(stack.top, stack.base) / stack.diameter)
+            size = STACK_WIDTH, stack_rows(stack.length)
             shares = run("counter", cut(picture, stack_frame(stack.top, stack.down, stack.diameter), size))[0]
-            marks.setdefault("stack counted", []).append(round(float(shares.sum())) == len(stack.colours))
+            marks.setdefault("stack counted by its outline", []).append(
+                round(float(shares.sum())) == len(stack.colours)
+            )
     return {name: float(np.mean(right)) for name, right in sorted(marks.items())}

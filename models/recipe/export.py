@@ -9,13 +9,22 @@ from torch import nn
 
 from upcard.models.recipe.finder import ForPlay
 from upcard.models.recipe.scenes import TILE
-from upcard.models.weights.formats import CARD_CROP, FINDER_CLASSES, INDEX_CROP, STACK_WIDTH, stack_rows
+from upcard.models.weights.formats import (
+    CARD_CROP,
+    FINDER_CLASSES,
+    INDEX_CROP,
+    SIDE_WIDTH,
+    STACK_WIDTH,
+    side_rows,
+    stack_rows,
+)
 
 
 def export(name: str, network: nn.Module, folder: Path) -> Path:
     shape, free = {
         "finder": ((TILE, TILE), {2: "height", 3: "width"}),
         "reader": ((INDEX_CROP[1], INDEX_CROP[0] + CARD_CROP[0]), {0: "batch"}),
+        "seams": ((side_rows(0), SIDE_WIDTH), {0: "batch", 2: "rows"}),
         "counter": ((stack_rows(0), STACK_WIDTH), {0: "batch", 2: "rows"}),
     }[name]
     path = folder / f"{name}.onnx"

@@ -44,6 +44,11 @@ class StackLabel:
     bodies: tuple[Colour, ...]
     spots: Colour
 
+    @property
+    def length(self) -> float:
+        """From top to base, in diameters."""
+        return math.dist(self.top, self.base) / self.diameter
+
 
 @dataclass(slots=True)
 class Example:

@@ -1,4 +1,4 @@
-"""The training loop that the three networks share."""
+"""The training loop that the networks share."""
 
 import math
 from collections.abc import Callable
@@ -75,15 +75,3 @@ def train(network: nn.Module, step: Step, schedule: Schedule, checkpoint: Path) 
             )
             unfinished.replace(checkpoint)
     network.eval()
-
-
-def convolution(inputs: int, outputs: int, stride: int | tuple[int, int] = 1) -> nn.Module:
-    return nn.Sequential(
-        nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False), nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)
-    )
-
-
-def standardised(crops: Tensor, floor: float) -> Tensor:
-    """Each crop by its own mean and spread, which takes out the exposure. `floor` keeps noise from being amplified."""
-    centred = crops - crops.mean((1, 2, 3), keepdim=True)
-    return centred / (centred.square().mean((1, 2, 3), keepdim=True).sqrt() + floor)

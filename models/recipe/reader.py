@@ -11,7 +11,8 @@ from torch.nn import functional
 
 from upcard.models.art.paint import Floats, Image
 from upcard.models.recipe.labels import Example
-from upcard.models.recipe.loop import Step, as_batch, convolution, half_precision, standardised
+from upcard.models.recipe.layers import convolution, recoloured, standardised
+from upcard.models.recipe.loop import Step, as_batch, half_precision
 from upcard.models.weights.formats import (
     CARD_CROP,
     INDEX_CROP,
@@ -130,14 +131,6 @@ def samples(example: Example, rng: Random) -> list[Sample]:
     return found
 
 
-def _recoloured(crops: Tensor, rng: Random) -> Tensor:
-    """Another lamp and another camera: a colour cast, and colours washed out or deepened."""
-    generator = torch.Generator().manual_seed(rng.getrandbits(32))
-    gains = (torch.randn(len(crops), 3, 1, 1, generator=generator) * 0.05).exp()
-    saturation = torch.rand(len(crops), 1, 1, 1, generator=generator) * 0.75 + 0.5
-    return torch.lerp(crops.mean(1, keepdim=True), crops, saturation) * gains
-
-
 def stepper(examples: list[Example]) -> Step:
     def step(network: nn.Module, rng: Random) -> dict[str, Tensor]:
         batch: list[Sample] = []
@@ -146,7 +139,7 @@ def stepper(examples: list[Example]) -> Step:
         crops, *columns = zip(*batch[:BATCH], strict=True)
         rank, suit, right, points = (torch.from_numpy(np.array(column)) for column in columns)
         with half_precision():
-            ranks, suits, rights, found_points, alone = network(_recoloured(as_batch(list(crops)), rng))
+            ranks, suits, rights, found_points, alone = network(recoloured(as_batch(list(crops)), rng))
         real = rank != NOT_AN_INDEX
         miss = (found_points - points)[real].abs().float() / INDEX_SPAN
         return {

@@ -1,5 +1,6 @@
 """The recipe, stage by stage. Every stage keeps its result in the run's folder and is skipped if that is there."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +10,7 @@ import torch
 from torch import nn
 
 from upcard.models.art.sources import load_sources
-from upcard.models.recipe import counter, dataset, finder, photos, reader
+from upcard.models.recipe import counter, dataset, finder, photos, reader, seams
 from upcard.models.recipe.evaluation import evaluate
 from upcard.models.recipe.export import export
 from upcard.models.recipe.labels import Example
@@ -21,10 +22,12 @@ from upcard.models.recipe.scenes import Materials
 # Pictures drawn, and each network's steps and peak learning rate, in the first pass and in the second.
 PICTURES = {"tiles": (28_000, 32_000), "chips": (16_000, 20_000)}
 SCHEDULES = {
-    "finder": ((7_000, 4e-3), (20_000, 3e-3)),
-    "reader": ((5_000, 3e-3), (12_000, 2e-3)),
-    "counter": ((2_000, 4e-3), (14_000, 3e-3)),
+    "finder": ((7_000, 4e-3), (17_000, 3e-3)),
+    "reader": ((5_000, 3e-3), (9_000, 2e-3)),
+    "counter": ((2_000, 4e-3), (12_000, 3e-3)),
+    "seams": ((0, 4e-3), (7_000, 4e-3)),
 }
+CHIP_NETWORKS = ("counter", "seams")
 UNSEEN_TILES = 800
 
 
@@ -38,7 +41,7 @@ class Recipe:
     photo_folder: Path | None = None
 
     def make(self) -> dict[str, float]:
-        """Train and export all three networks into the run's `weights` folder, and return their scores."""
+        """Train and export every network into the run's `weights` folder, and return their scores."""
         for name in SCHEDULES:
             export(name, self.second_pass(name), self.run / "weights")
         return evaluate(self.run / "weights", self.pictures("tiles", 2, UNSEEN_TILES))
@@ -51,13 +54,15 @@ class Recipe:
 
     def first_pass(self, name: str) -> nn.Module:
         network = self._build(name)
-        examples = self.pictures("chips" if name == "counter" else "tiles", 0)
+        examples = self.pictures("chips" if name in CHIP_NETWORKS else "tiles", 0)
         return self._train(name, 0, network, self._stepper(name, network, examples, []))
 
     def second_pass(self, name: str) -> nn.Module:
         """Carries on from the first pass with new pictures, real photos and the first finder's own mistakes."""
         network = self.first_pass(name)
-        examples = self.pictures("chips", 1) if name == "counter" else self._mined
+        examples = self.pictures("chips", 1) if name in CHIP_NETWORKS else self._mined
+        if name == "seams":
+            examples += self.pictures("chips", 0)
         if name == "reader":
             examples = examples * 2 + self.pictures("tiles", 0)
         return self._train(name, 1, network, self._stepper(name, network, examples, self._mined))
@@ -82,16 +87,20 @@ class Recipe:
 
     def _build(self, name: str) -> nn.Module:
         torch.manual_seed(self.seed)
-        return {"finder": finder.build, "reader": reader.Reader, "counter": counter.Counter}[name]()
+        return {"finder": finder.build, "reader": reader.Reader, "counter": counter.Counter, "seams": seams.SeamReader}[
+            name
+        ]()
 
     @staticmethod
     def _stepper(name: str, network: nn.Module, examples: list[Example], mined: list[Example]) -> Step:
         if name == "counter":
             return counter.stepper(examples, [tile for tile in mined if tile.false_chips])
-        return finder.stepper(network, examples) if name == "finder" else reader.stepper(examples)
+        if name == "finder":
+            return finder.stepper(network, examples)
+        return reader.stepper(examples) if name == "reader" else seams.stepper(examples)
 
     def _train(self, name: str, number: int, network: nn.Module, step: Step) -> nn.Module:
         steps, rate = SCHEDULES[name][number]
-        schedule = Schedule(max(1, round(steps * self.effort)), rate, 2 * self.seed + number)
+        schedule = Schedule(math.ceil(steps * self.effort), rate, 2 * self.seed + number)
         train(network, step, schedule, self.run / f"{name}-{number}.pt")
         return network

@@ -32,6 +32,10 @@ STACK_SCALE = np.array([37.0, 96.0])  # crop pixels to a diameter, across and do
 STACK_TOP = np.array([23.5, 60.0])
 STACK_ROW_STEP = 2  # crop rows to an output row
 TALLEST_STACK = 3.2  # diameters
+# The seam reader sees the front of a stack unrolled, so that each chip is a level band. Its rows are the counter's,
+# starting at the middle of the top face.
+SIDE_WIDTH = 16
+SIDE_SPAN = math.radians(56)  # to either side of the front
 CHIP_COLOURS = ("white", "red", "green", "blue", "black", "yellow", "purple", "orange", "pink", "grey", "brown")
 
 
@@ -60,6 +64,22 @@ def stack_frame(top: Array, down: Array, diameter: float) -> Array:
 def stack_rows(length: float) -> int:
     """The height of the crop for a stack that is `length` diameters from top to base."""
     return 32 * math.ceil(float(STACK_TOP[1] + (min(length, TALLEST_STACK) * 1.1 + 0.72) * STACK_SCALE[1]) / 32)
+
+
+def side_crop(picture: Array, top: Array, down: Array, diameter: float, sag: float, rows: int) -> Array:
+    """`sag` is how far the front of a chip's rim lies below its middle, in diameters."""
+    fine = min(3, math.ceil(diameter / 140))
+    bearings = np.linspace(-SIDE_SPAN, SIDE_SPAN, 3 * SIDE_WIDTH)
+    drops = ((np.arange(rows * fine) + 0.5) / fine - 0.5)[:, None] / STACK_SCALE[1] - sag * (1 - np.cos(bearings))
+    across = np.sin(bearings) / 2
+    x = top[0] + diameter * (drops * down[0] + across * down[1])
+    y = top[1] + diameter * (drops * down[1] - across * down[0])
+    side = cv2.remap(picture, x.astype(np.float32), y.astype(np.float32), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    return cv2.resize(side, (SIDE_WIDTH, rows), interpolation=cv2.INTER_AREA)
+
+
+def side_rows(length: float) -> int:
+    return stack_rows(length) - 64
 
 
 def cut(picture: Array, frame: Array, size: tuple[int, int], border: int = cv2.BORDER_REPLICATE) -> Array:

@@ -60,7 +60,8 @@ def indices(recogniser, size):
                     card.card in cards
                 )
         print(
-            f"{height} | {tally['cards']} | {tally['right'] / tally['cards']:.1%} | {tally['wrong'] / tally['cards']:.1%}"
+            f"{height} | {tally['cards']} | {tally['right'] / tally['cards']:.1%} | "
+            f"{tally['wrong'] / tally['cards']:.1%}"
         )
     print("confidence from | cards | right")
     for floor, marks in by_confidence.items():
