@@ -1,14 +1,15 @@
 """The recogniser, with what the host has taught it kept in the data folder."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from upcard.api.live.files import write_whole
 from upcard.engine.errors import UpcardError
 from upcard.vision.lessons import Lessons
 from upcard.vision.recogniser import Recogniser
+from upcard.vision.sight import Picture, Sight
 
 
 class Pupil:
@@ -17,20 +18,24 @@ class Pupil:
     def __init__(self, folder: Path, weights: Path | None) -> None:
         self._path = folder / "lessons.json"
         self._weights = weights
-        self._lock = threading.RLock()
+        self._lock = threading.Lock()
         self._recogniser: Recogniser | None = None
+        # Reading a whole picture leaves some 60 MB with the thread that did it, so only this one does.
+        self._worker = ThreadPoolExecutor(1, "reading")
 
     def recogniser(self) -> Recogniser:
         with self._lock:
             self._recogniser = self._recogniser or Recogniser(weights=self._weights, lessons=self._remembered())
             return self._recogniser
 
-    @contextmanager
-    def lesson(self) -> Iterator[Recogniser]:
-        """Whatever is taught inside the block is saved."""
+    def read(self, picture: Picture) -> Sight:
+        return self._worker.submit(self.recogniser().read, picture).result()
+
+    def teach(self, lesson: Callable[[Recogniser], None]) -> None:
+        """Give the recogniser a lesson, and save what it has learnt."""
+        recogniser = self.recogniser()
         with self._lock:
-            recogniser = self.recogniser()
-            yield recogniser
+            self._worker.submit(lesson, recogniser).result()
             write_whole(self._path, recogniser.lessons.to_json().encode())
 
     def _remembered(self) -> Lessons | None:

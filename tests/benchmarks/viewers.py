@@ -31,6 +31,10 @@ def megabytes(host):
     return psutil.Process(host.process.pid).memory_info().rss / 1e6
 
 
+def cpu_seconds(host):
+    return sum(psutil.Process(host.process.pid).cpu_times()[:2])
+
+
 def play_a_long_night(host):
     names = list(host.balances())
     for number in range(1, ROUNDS + 1):
@@ -80,7 +84,8 @@ def main():
         began = time.perf_counter()
         with launched(*command, "--camera", film) as host, socket.socket() as stalled:
             name = host.state()["players"][0]["name"]
-            print(f"start-up with a camera, resuming {ROUNDS} rounds: {time.perf_counter() - began:.2f} s")
+            took = time.perf_counter() - began
+            print(f"start-up with a camera, resuming {ROUNDS} rounds: {took:.2f} s ({cpu_seconds(host):.2f} s of CPU)")
             port, tap = urlsplit(host.url).port, {"type": "rebought", "player": name, "amount": 5}
             stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
             stalled.connect(("127.0.0.1", port))

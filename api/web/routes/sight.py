@@ -13,6 +13,7 @@ from upcard.engine.cards import read_card
 from upcard.engine.events import PileCounted
 from upcard.vision.deck_check import check_deck
 from upcard.vision.pictures import decode_picture
+from upcard.vision.recogniser import Recogniser
 from upcard.vision.sight import Picture, Point
 from upcard.vision.sight_check import check_sight, stack_advice
 from upcard.vision.tally import Pile, count_pile
@@ -62,9 +63,9 @@ class Count(BaseModel):
 @router.get("/camera/sight")
 def check_camera(session: TheSession, decks: Annotated[int, Query(ge=1, le=8)] = 1) -> SightReport:
     """Read the newest frame afresh."""
-    picture, recogniser = session.newest_picture(), session.pupil.recogniser()
+    picture, lessons = session.newest_picture(), session.pupil.recogniser().lessons
     height, width = picture.shape[:2]
-    sight = recogniser.read(picture)
+    sight = session.pupil.read(picture)
     deck = check_deck(sight.cards, decks)
     suspects = (*deck.doubled, *deck.doubtful)
 
@@ -77,8 +78,8 @@ def check_camera(session: TheSession, decks: Annotated[int, Query(ge=1, le=8)] =
         deck=deck.sentences(),
         cards=[CardInSight(card=str(s.card), at=placed(s.corners[0].at), suspect=s in suspects) for s in sight.cards],
         chips=[ChipInSight(colour=stack.colours[0], at=placed(stack.at)) for stack in sight.chips],
-        taught_cards=len(recogniser.lessons.cards),
-        taught_chips=len(recogniser.lessons.chips),
+        taught_cards=len(lessons.cards),
+        taught_chips=len(lessons.chips),
     )
 
 
@@ -86,24 +87,25 @@ def check_camera(session: TheSession, decks: Annotated[int, Query(ge=1, le=8)] =
 def teach_chip(session: TheSession, lesson: ChipLesson) -> None:
     """Chips that look like the one at this place are this colour from now on."""
     picture = session.newest_picture()
-    with session.pupil.lesson() as recogniser:
-        recogniser.teach_chip(picture, _pixels(lesson.at, picture), lesson.colour)
+    session.pupil.teach(lambda recogniser: recogniser.teach_chip(picture, _pixels(lesson.at, picture), lesson.colour))
 
 
 @router.post("/lessons/cards", status_code=204)
 def teach_card(session: TheSession, lesson: CardLesson) -> None:
     """Print like that of the corner at this place is this rank and suit from now on."""
-    picture = session.newest_picture()
-    with session.pupil.lesson() as recogniser:
-        recogniser.teach_card(picture, _pixels(lesson.at, picture), read_card(lesson.card))
+    picture, card = session.newest_picture(), read_card(lesson.card)
+    session.pupil.teach(lambda recogniser: recogniser.teach_card(picture, _pixels(lesson.at, picture), card))
 
 
 @router.delete("/lessons/{subject}", status_code=204)
 def forget(session: TheSession, subject: Literal["chips", "cards"]) -> None:
     """Forget all that was taught about chips, or about cards."""
-    with session.pupil.lesson() as recogniser:
+
+    def unlearn(recogniser: Recogniser) -> None:
         lessons = recogniser.lessons
         recogniser.lessons = replace(lessons, chips=()) if subject == "chips" else replace(lessons, cards=())
+
+    session.pupil.teach(unlearn)
 
 
 @router.post("/tally")
@@ -120,9 +122,8 @@ def count_piles(session: TheSession) -> list[Count]:
 def count_photo(session: TheSession, photo: PictureBody) -> Count:
     """Count the chips in a close-up. Nothing is logged: send `pile_counted` for that."""
     picture, chips = decode_picture(photo, MAX_PHOTO_PIXELS), session.writer.current.view.chips
-    recogniser = session.pupil.recogniser()
-    recogniser.expect_colours(chips)
-    return _count(None, count_pile(recogniser.read(picture), chips))
+    session.pupil.recogniser().expect_colours(chips)
+    return _count(None, count_pile(session.pupil.read(picture), chips))
 
 
 def _count(player: str | None, pile: Pile) -> Count:
