@@ -51,6 +51,9 @@ class Account:
             player: arrange(cards, round_.card_length, self._further_stakes(player, until), until)
             for player, cards in seats.items()
         }
+        for player, stakes in self._stakes.items():
+            for hand in round_.hands.get(player, ()):
+                hand.doubled = ("double", hand.number) in stakes.choices and len(hand.cards) > 2
 
     def tell(self, now: float, next_deal: bool = False) -> None:
         round_, teller = self.round, self.teller

@@ -9,7 +9,7 @@ from upcard.vision.following.hands import Dealt
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.round import Round
 from upcard.vision.following.tracker import Tracker, alike
-from upcard.vision.following.tracks import CardTrack, Track
+from upcard.vision.following.tracks import CardTrack, PatchTrack, Track
 
 
 class Dealing:
@@ -72,7 +72,7 @@ class Dealing:
 
     def _note_backs(self) -> None:
         round_ = self._round
-        for back in self._tracker.backs:
+        for back in (*self._tracker.backs, *filter(self._may_be_a_back, self._tracker.patches)):
             if back in round_.backs or back.gone is not None or not back.believed or back.since < round_.began:
                 continue
             claim = round_.owner_at(back.at)
@@ -91,14 +91,22 @@ class Dealing:
                 round_.cards.append(Dealt(owner, back.since, back.at, face_down=True))
         self._withdraw_passing_backs()
 
+    def _may_be_a_back(self, patch: PatchTrack) -> bool:
+        """Something unread on the mark of a player who has no cards, while others are being dealt."""
+        round_ = self._round
+        if patch.like_card or not patch.lasting or not round_.cards:
+            return False
+        claim = round_.owner_at(patch.at, marks_only=True)
+        return bool(claim and claim[0] and claim[1] < 2 * tuning.NUDGE and not round_.of(claim[0]))
+
     def _withdraw_passing_backs(self) -> None:
         """A deck put down for a moment, or one card dealt face down and then turned, is no face-down hand."""
         round_ = self._round
         for owner in round_.plan.players:
             backs = [back for back, holder in round_.backs.items() if holder == owner]
             passed = all(not back.believed or (back.gone is not None and not round_.of(None)) for back in backs)
-            if backs and passed and len(round_.of(owner)) == len(round_.face_down(owner)) == 1:
-                round_.cards.remove(round_.face_down(owner)[0])
+            if backs and passed and not any(back.established for back in backs if round_.of(None)):
+                round_.cards = [card for card in round_.cards if card not in round_.face_down(owner)]
 
     def _assume_hole_card(self) -> None:
         """A hole card tucked under the up card cannot be seen, and nor can one of two backs that lie together."""
@@ -147,7 +155,9 @@ class Dealing:
             if self._twins and card.track.hidden and not nudged and now - track.since < tuning.HELD:
                 return True  # the arm will soon show whether that card is still there
             hand = round_.hand_of(card)
-            picked_up = claim is not None and owner == card.owner and card.gone is not None and not hand.finished
+            picked_up = (
+                claim is not None and owner == card.owner and card.gone is not None and not (hand.bust or hand.natural)
+            )
             carried = _could_be(card, track) and (card.gone is not None or round_.sweeping)
             wanted = claim is not None and round_.wants_card(owner) and not round_.sweeping
             if round_.sweeping and claim and self._begins_next_round(track, claim, fresh):
@@ -181,10 +191,28 @@ class Dealing:
         if (slot := self._slot_for(track, owner, fresh)) is not None:
             if owner is not None or not self._may_be_a_peek(track, fresh, now):
                 slot.track = track
+        elif owner is not None and self._was_face_down(track, owner, fresh):
+            round_.cards.append(Dealt(owner, round_.first_card, track.at, track, face_down=True))
         elif round_.wants_card(owner) or settled:
             last = max((card.since for card in round_.of(owner)), default=-math.inf)
             since = track.since if track.since < last - tuning.TOGETHER else max(track.since, last + 1e-3)
             round_.cards.append(Dealt(owner, since, track.at, track))
+
+    def _was_face_down(self, track: CardTrack, player: str, fresh: Sequence[CardTrack]) -> bool:
+        """A player who got no cards in the deal shows some afterwards: their backs were never recognised."""
+        round_ = self._round
+        if not round_.of(None):
+            return False
+        dealt_by = round_.of(None)[0].since + tuning.DEAL_PASS * len(round_.plan.players)
+        if sum(card.since <= dealt_by for card in round_.of(player)) >= 2:
+            return False
+        return track.since > round_.turned_at or (track.since > dealt_by and self._paired(track, player, fresh))
+
+    def _paired(self, track: CardTrack, player: str, fresh: Sequence[CardTrack]) -> bool:
+        """Face-down cards are turned up together."""
+        near = 2 * tuning.HEAPED * self._round.card_length
+        others = [*fresh, *(card.track for card in self._round.of(player) if card.track and card.face_down)]
+        return any(abs(t.since - track.since) < tuning.TOGETHER and math.dist(t.at, track.at) < near for t in others)
 
     def _has_no_place(self, owner: Owner) -> bool:
         round_ = self._round
@@ -194,7 +222,7 @@ class Dealing:
             return round_.sweeping and round_.dealer_stands
         if round_.face_down(owner) or (round_.has_back(owner) and len(round_.of(owner)) == 2):
             return False
-        return round_.sweeping or (not round_.of(owner) and round_.decided and round_.turned_at < math.inf)
+        return round_.sweeping
 
     def _slot_for(self, track: CardTrack, owner: Owner, fresh: Sequence[CardTrack]) -> Dealt | None:
         """The face-down card that this one is, turned over."""
@@ -202,15 +230,10 @@ class Dealing:
         slots = round_.face_down(owner)
         if not slots or owner is None:
             return slots[0] if slots and (round_.dealer.faces or not self._back_shows(owner)) else None
-        near = tuning.HEAPED * round_.card_length
         backs = [back for back, holder in round_.backs.items() if holder == owner]
         in_place = tuning.SAME_PLACE * round_.card_length
         replaced = any(math.dist(back.at, track.at) < in_place and _left_with(back, track) for back in backs)
-        others = [*fresh, *(card.track for card in round_.of(owner) if card.track and card.face_down)]
-        paired = any(
-            abs(other.since - track.since) < tuning.TOGETHER and math.dist(other.at, track.at) < 2 * near
-            for other in others
-        )
+        paired = self._paired(track, owner, fresh)
         if replaced or round_.turned_at < track.since or (paired and not self._back_shows(owner)):
             return slots[0]
         if len(round_.of(owner)) == 1 and round_.of(None):  # a hit, so the second back lay unseen on the first

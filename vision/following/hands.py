@@ -61,6 +61,7 @@ class Hand:
     cards: list[Dealt]
     parent: int = 0
     split: bool = False
+    doubled: bool = False
 
     @property
     def faces(self) -> list[Card]:
@@ -80,7 +81,7 @@ class Hand:
 
     @property
     def finished(self) -> bool:
-        return self.natural or worth.hard_total(self.faces) >= 21
+        return self.natural or self.doubled or worth.hard_total(self.faces) >= 21
 
     @property
     def gone(self) -> float | None:

@@ -78,7 +78,7 @@ class _StakeReader:
     def _find_raises(self) -> list[_Raise]:
         """The player's own changes during play, with those that were put straight back left out."""
         raises: list[_Raise] = []
-        for step in self._spot.steps:
+        for step in self._without_lifts(self._spot.steps):
             last = raises[-1] if raises else None
             if not self._is_players_move(step):
                 self._stakes.settling.append(step)
@@ -87,6 +87,18 @@ class _StakeReader:
             else:
                 raises.append(_Raise(step.seconds, step.change))
         return raises
+
+    def _without_lifts(self, steps: Sequence[Step]) -> list[Step]:
+        """Chips that were lifted, or lost from sight, and are back before any hand has bust never left."""
+        bust = min((hand.cards[-1].since for hand in self._hands if hand.bust), default=math.inf)
+        kept: list[Step] = []
+        for step in steps:
+            back = bool(kept) and step.change == -kept[-1].change > 0 and kept[-1].total < self._bet
+            if back and kept[-1].seconds < min(bust, self._round.play_ended):
+                kept.pop()
+            else:
+                kept.append(step)
+        return kept
 
     def _continues(self, last: _Raise, step: Step) -> bool:
         if any(last.seconds < card.since < step.seconds for card in self._cards) and last.amount > 0:
@@ -103,7 +115,7 @@ class _StakeReader:
             first = not self._stakes.settling and step.by != "dealer"
             insures = first and self._round.ace_up and step.change <= self._bet / 2
             return insures or just_drawn or not (has_21 or (step.by == "dealer" and len(done) == len(self._hands)))
-        over = any(hand.finished or hand.gone is not None or worth.total(hand.faces) == 21 for hand in done)
+        over = any(hand.bust or hand.gone is not None or worth.total(hand.faces) == 21 for hand in done)
         return not (over or step.by == "dealer" or (self._round.ace_up and step.by is None))
 
     def _take_insurance(self, raises: list[_Raise]) -> None:

@@ -112,7 +112,7 @@ class Tracker:
                 self._under_card(index, track.seen_at - tuning.TOGETHER / 3, 1.15, track) for index in track.indices
             ):
                 track.free |= look.seconds - track.seen_at > tuning.BRIEF  # or it would have landed elsewhere by now
-            elif not track.free:  # it went on with the hand that held it
+            elif not track.free or _only_paused(track, look):  # it went on with the hand that held it
                 _leave(track, look)
             elif not track.established:
                 track.chances += 1
@@ -158,7 +158,7 @@ class Tracker:
             if cover in (Cover.BARE, Cover.KNOWN) and (changed or cover == Cover.BARE):
                 _leave(track, look)
             elif not track.hidden and not changed and not track.established:
-                track.chances += 1
+                track.chances += tuning.SOMETHING_THERE if cover == Cover.UNKNOWN else 1
 
     def _update_patches(self, look: Look) -> None:
         cards, chips = lying(self.cards), lying(self.chips)
@@ -193,7 +193,7 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
     index = min(math.dist(corner.at, known) for corner in seen.corners for known in track.indices) / footprint.length
     unchanged = _changed(seen, look) <= track.seen_at
     unsure = seen.confidence < tuning.AT_ONCE or not track.sure
-    if seen.card != track.card and len(seen.corners) > 1 and not (unchanged or unsure):
+    if seen.card != track.card and len(seen.corners) > 1 and index > tuning.UNMOVED and not (unchanged or unsure):
         return None  # a whole card, laid right on top
     if alike(seen.card, track.card):
         if min(distance, index) < tuning.NUDGE and distance < 2 * tuning.NUDGE:
@@ -214,6 +214,11 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
 def _changed(seen: SeenCard, look: Look) -> float:
     """By its indices: the middle of a card may be white on white, or under a later card."""
     return max(look.ground.changed(end) for corner in seen.corners for end in (corner.top, corner.bottom))
+
+
+def _only_paused(track: CardTrack, look: Look) -> bool:
+    changed = all(look.ground.changed(index) > track.seen_at for index in track.indices)
+    return changed and look.seconds - track.since < tuning.HELD
 
 
 def _chip_cost(stack: ChipStack, track: ChipTrack, look: Look) -> float | None:

@@ -25,7 +25,7 @@ class Track:
     seen_at: float = 0.0
     looked_at: float = 0.0
     looks: int = 0
-    chances: int = 0  # looks in which it showed, or should have
+    chances: float = 0  # looks in which it showed, or should have
     evidence: float = 0.0
     showing: bool = True
     hidden: bool = False  # an arm is over it

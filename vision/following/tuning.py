@@ -1,7 +1,8 @@
 """The values that the tracker and the follower are tuned by. Distances are in card lengths, and times in seconds."""
 
 # Matching a sighting to a card already known
-SAME_INDEX = 0.045  # an index this close to a known one is that index, whatever it reads as
+UNMOVED = 0.025  # an index this close to a known one is that index, whatever it reads as
+SAME_INDEX = 0.045  # likewise, unless a whole other card is plainly seen
 SAME_PLACE = 0.12  # likewise, unless the place has changed and both readings are sure
 NUDGE = 0.22  # a card of the same name this close is the same card, even with two decks
 SLIDE = 1.7  # and this close, if it is missing from where it lay
@@ -12,6 +13,7 @@ AT_ONCE = 0.8  # confidence at which one sighting is enough
 BELIEVED = 0.5  # mean confidence over the looks in which a thing should have shown
 CERTAIN = 0.7  # below this, whether it is there at all is in doubt
 FAINT = 0.3  # below this, it is noise
+SOMETHING_THERE = 0.3  # how much a miss counts against a chip, when something still lies in its place
 SURE_READING = 0.8  # the share of the votes that a value or a colour needs
 LIKELY_ANSWER = 0.1  # the share that makes another value worth asking about
 HALF_COVERED = 0.15  # the weight of an index that a later card or a hand is touching
@@ -27,7 +29,7 @@ FINISHED_HAND = 0.3  # added to the distance to a hand that wants no card
 HEAPED = 0.7  # cards this close overlap
 CARRY = 4.0  # a card that turns up within this long of leaving another place was carried from there
 BRIEF = 1.3  # a card that leaves alone within this long was never dealt there
-SECOND_THOUGHTS = 0.7  # a card that would be a foul, or would begin a round early, must first lie this long
+SECOND_THOUGHTS = 1.0  # a card that would be a foul, or would begin a round early, must first lie this long
 PEEK = 1.5  # a hole card shown before anyone has played must lie this long
 TOGETHER = 0.3  # cards that appear within this long came in no known order
 
@@ -49,6 +51,7 @@ STAKE_LAG = 1.5  # a stake may be seen this long after the card that it bought
 MOVED_ON = 3.0  # after a hand is cleared, the dealer has finished paying it
 
 # Rounds
+DEAL_PASS = 2.5  # the longest that one pass of the deal takes for each seat
 PLAIN_VIEW = 1.5  # the dealer's last total must lie this long before stopping on it is a foul
 QUIET = 6.0  # after the last look, nothing more can follow from waiting
 RETHINK = 0.3  # between two thoughts, while nothing new is seen

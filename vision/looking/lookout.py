@@ -141,6 +141,10 @@ class Lookout:
         levels, to_cells = self._key.levels, self._to_cells
         was_read, moving = partial(_marked, area, to_cells), opened(self._gate.moving, 3)
         sight = _only(sight, lambda at: not _marked(moving, to_cells, at))
+        chips = (
+            c for c in sight.chips if not self._surface.is_cloth(levels, to_cells(c.at), c.radius * to_cells.scale)
+        )
+        sight = replace(sight, chips=tuple(chips))
         self._lying = _joined([sight, _only(self._lying, lambda at: not was_read(at))])
         covers = self._surface.survey(levels, self._paint(self._lying, FRINGE), self._gate.moving, seconds, self._card)
         if (faces := self._paint(Sight(sight.cards), 0.8)).any():

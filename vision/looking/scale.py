@@ -23,6 +23,7 @@ class Scale:
     def __init__(self, picture_side: float) -> None:
         self.card_length = CARD_PER_PICTURE * picture_side
         self._cards: deque[tuple[Point, float, float]] = deque(maxlen=REMEMBERED)
+        self._guesses: deque[float] = deque(maxlen=REMEMBERED)
 
     @property
     def known(self) -> bool:
@@ -32,10 +33,11 @@ class Scale:
         for card in sight.cards:
             if card.confidence >= SURE:
                 self._cards.append((card.at, card.corners[0].height, Footprint.of_card(card).length))
+        self._guesses.extend(CARD_PER_CHIP_RADIUS * chip.radius for chip in sight.chips if chip.confidence >= SURE)
         if self._cards:
             self.card_length = median(length for _, _, length in self._cards)
-        elif sight.chips:
-            self.card_length = CARD_PER_CHIP_RADIUS * median(stack.radius for stack in sight.chips)
+        elif self._guesses:
+            self.card_length = median(self._guesses)
 
     def index_height(self, at: Point) -> float:
         nearest = sorted(self._cards, key=lambda card: math.dist(card[0], at))[:NEAREST]

@@ -5,6 +5,7 @@ import numpy as np
 
 from upcard.vision.look import Cover, Patch
 from upcard.vision.looking.thumbnail import Grid, blobs, edges, grown, opened, rim, strongest
+from upcard.vision.sight import Point
 
 # How far from bare table a cell must be, in levels. A shadow is darker, but keeps its colour.
 TINTED = 8
@@ -46,9 +47,11 @@ class Surface:
         tint = strongest(np.abs(off - brightness[..., None]))
         something = opened((tint > TINTED) | (brightness > BRIGHTER) | (brightness < -DARKER), 3)
 
-        stale = self._ghosts(something, levels) | (self._free_at < seconds - FURNITURE)
+        sharpness = edges(levels) - edges(self._bare)
+        stale = grown(something & ~_outlined(something, sharpness), 1) | (self._free_at < seconds - FURNITURE)
         stale &= ~known & ~moving
-        something &= ~stale
+        dim = opened((brightness < -BRIGHTER) & ~something, 3)  # a shadow, or skin on wood of the same hue
+        something = (something | _outlined(dim, sharpness)) & ~stale
         arms = self._arms(something & ~known, card)
         self._free_at[~arms] = seconds
         plain = ~grown(something | known | moving, 1) & (np.abs(brightness) < SAME)
@@ -58,6 +61,16 @@ class Surface:
         cover[known] = Cover.KNOWN
         cover[arms | opened(moving, 3)] = Cover.HIDDEN
         return cover
+
+    def is_cloth(self, levels: Grid, at: Point, radius: float) -> bool:
+        """Is this just the table? The gap between three chips can look like a fourth."""
+        x, y, reach = int(at[0]), int(at[1]), int(radius) + 1
+        if min(x, y) < reach or x + reach >= levels.shape[1] or y + reach >= levels.shape[0]:
+            return False
+        middle, disc = np.s_[y - 1 : y + 2, x - 1 : x + 2], np.s_[y - reach : y + reach + 1, x - reach : x + reach + 1]
+        unchanged = np.median(np.abs(levels[middle] - self._bare[middle]).max(axis=2)) < SAME
+        # Chips that were there from the first frame are part of the bare picture, but they have outlines.
+        return bool(unchanged and edges(np.ascontiguousarray(self._bare[disc])).max() < 2 * BRIGHTER)
 
     def _light(self, levels: Grid, known: Grid) -> Grid:
         """How the light has changed across the table since the last survey."""
@@ -72,15 +85,6 @@ class Surface:
         smooth = cv2.medianBlur(padded, LIGHT_SPAN)[margin:-margin, margin:-margin]
         return cv2.resize(smooth, (levels.shape[1], levels.shape[0])).astype(np.int16) - 128
 
-    def _ghosts(self, something: Grid, levels: Grid) -> Grid:
-        """Blobs with no sharp outline: a pool of light, or the place of a thing that was mistaken for table."""
-        numbers, stats = blobs(something)
-        outline = something & grown(~something, 1)
-        gain = edges(levels)[outline].astype(np.int16) - edges(self._bare)[outline]
-        owners = numbers[outline]
-        sharper = np.bincount(owners, gain - SHARPER, len(stats)) > 0
-        return grown(~sharper[numbers] & something, 1)
-
     def _arms(self, strange: Grid, card: float) -> Grid:
         numbers, stats = blobs(opened(strange, ARM_WIDTH * card))
         is_arm = np.zeros(len(stats), bool)
@@ -88,6 +92,18 @@ class Surface:
         is_arm &= stats[:, 4] > ARM_AREA * card**2
         is_arm[0] = False
         return grown(is_arm[numbers], 1)
+
+
+def _outlined(mask: Grid, sharpness: Grid) -> Grid:
+    """The blobs that have an outline of their own. A pool of light or shade has none, and nor has the place of a
+    thing that was mistaken for table."""
+    if not mask.any():
+        return mask
+    numbers, stats = blobs(mask)
+    outline = mask & grown(~mask, 1)
+    votes = np.where(sharpness[outline] > SHARPER, 1, np.where(sharpness[outline] < -SHARPER, -1.5, -0.5))
+    real: Grid = np.bincount(numbers[outline], votes, len(stats)) > 0
+    return mask & real[numbers]
 
 
 def unread_patches(levels: Grid, cover: Grid, white: Grid | None, card: float) -> list[Patch]:
