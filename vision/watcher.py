@@ -64,7 +64,7 @@ class Watcher:
             self._draw_plan()
         if self._recorder:
             self._recorder.frame(picture, seconds)
-        look = self._lookout.see(picture, seconds, self._follower.tracker.due(seconds))
+        look = self._lookout.see(picture, seconds, self._follower.second_looks(seconds))
         events = self._follower.see(look) if look else self._follower.wait(seconds)
         if look or events:
             self._evidence.keep(picture, self._lookout.to_picture, self._follower, look)

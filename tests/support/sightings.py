@@ -201,7 +201,7 @@ class Followed:
 
     def until(self, end):
         while self.seconds < min(end, self.staged.seconds):
-            look = self.eyes.see(self.seconds, self.follower.tracker.due(self.seconds))
+            look = self.eyes.see(self.seconds, self.follower.second_looks(self.seconds))
             self.apply(*(self.follower.see(look) if look else self.follower.wait(self.seconds)))
             self.seconds += 1 / self.rate
         return self

@@ -1,7 +1,7 @@
 """The follower's best account of one round, worked out afresh from the evidence whenever there is more."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from upcard.engine import events as ev
@@ -18,6 +18,7 @@ from upcard.vision.following.round import Round
 from upcard.vision.following.spot import Spot
 from upcard.vision.following.stakes import Choice, Stakes, count_stakes, read_stakes
 from upcard.vision.following.teller import Doubt, Teller
+from upcard.vision.following.tracks import ChipTrack
 
 PAYMENT_CALLS = ("wrong_payout", "not_blackjack")
 LEAST_BUSTABLE = 12
@@ -46,6 +47,7 @@ class Account:
         for player, spot in self.spots.items():
             first = seats[player][0].since if player in seats else min(round_.first_card, now)
             spot.count(first, dealt, now, round_.card_length, dealer_from)
+            self._habits.lays_flat |= spot.laid_flat
         until = round_.play_ended
         round_.hands = {
             player: arrange(cards, round_.card_length, self._further_stakes(player, until), until)
@@ -82,35 +84,39 @@ class Account:
     def _trusted(self, player: str) -> bool:
         """Are the amounts at this spot certain enough to accuse someone on?"""
         spot = self.spots.get(player)
-        if spot is None or not spot.bet or self.resumed or self.round.joined_late:
+        if spot is None or self.resumed or not self._bet_is_clear(spot):
             return False
-        later = [chip for chip in spot.chips if chip not in spot.bet]
-        together = any(a is not b and abs(a.since - b.since) < tuning.TOGETHER for a in later for b in later)
-        self._habits.lays_flat |= (len(spot.bet) > 1 or together) and all(len(c.colours) == 1 for c in spot.chips)
-        heights_known = self._habits.lays_flat or all(chip.counted for chip in spot.chips)
-        return spot.sure and heights_known and not (spot.beside_winnings or spot.murky_at_lock)
+        return spot.sure and not spot.murky_at_lock and self._heights_known(spot.chips)
+
+    def _heights_known(self, chips: Sequence[ChipTrack]) -> bool:
+        return all(chip.counted or (self._habits.lays_flat and len(chip.colours) == 1) for chip in chips)
+
+    def _bet_is_clear(self, spot: Spot) -> bool:
+        read = bool(spot.bet) and spot.legible(spot.bet) and all(chip.sure for chip in spot.bet)
+        return read and self._heights_known(spot.bet) and not (spot.beside_winnings or self.round.joined_late)
 
     def _bet(self, player: str) -> tuple[Fraction, ev.Basis] | None:
         """None leaves the engine to repeat the player's last bet."""
         round_, spot = self.round, self.spots[player]
-        if not spot.bet or not spot.legible(spot.bet):
-            return self._repeated_bet(player)
         amount, rules = spot.worth(spot.bet), round_.plan.rules
         if player not in round_.hands:
-            left_out = round_.turned_at < math.inf and spot.total_at(round_.turned_at) == amount
-            unseen_cards = player in round_.patches.values() or player == round_.dealers_seat
-            skipped = left_out and spot.freshly_placed and self._trusted(player) and not unseen_cards
-            return (amount, "seen") if skipped else None
-        clear = all(chip.sure for chip in spot.bet) and not spot.beside_winnings and not round_.joined_late
-        within_limits = rules.min_bet <= amount <= rules.max_bet
-        return amount, "seen" if clear and (within_limits or player in self._stakes_trusted) else "assumed"
+            return (amount, "seen") if self._waits_for_cards(player) else None
+        if not spot.bet or not spot.legible(spot.bet):
+            seat = self.teller.record.seats.get(player)
+            told = seat is not None and seat.bet is not None and seat.bet.source == "camera"
+            return (self.teller.usual_bet(player), "assumed") if told else None
+        plausible = rules.min_bet <= amount <= rules.max_bet or player in self._stakes_trusted
+        return amount, "seen" if self._bet_is_clear(spot) and plausible else "assumed"
 
-    def _repeated_bet(self, player: str) -> tuple[Fraction, ev.Basis] | None:
-        """Once a bet has been told, it can only be taken back by naming another."""
-        seat = self.teller.record.seats.get(player)
-        if player not in self.round.hands or seat is None or seat.bet is None or seat.bet.source != "camera":
-            return None
-        return seat.bet.amount or self.round.plan.rules.min_bet, "assumed"
+    def _waits_for_cards(self, player: str) -> bool:
+        """A bet is shown before the deal. After it, one with no cards is a misdeal, so it must be beyond doubt."""
+        round_, spot = self.round, self.spots[player]
+        if not (spot.freshly_placed and self._bet_is_clear(spot)) or player == round_.dealers_seat:
+            return False
+        if round_.play_ended == math.inf:
+            return round_.dealt_at == math.inf
+        stayed = round_.turned_at < math.inf and spot.total_at(round_.turned_at) == spot.worth(spot.bet)
+        return stayed and self._trusted(player) and player not in round_.patches.values()
 
     def _explain_early_leavers(self) -> Iterator[Doubt]:
         """A live hand that left before the dealer played was surrendered, or bust on a card that was missed."""
@@ -200,8 +206,7 @@ class Account:
 
     def _bet_in_doubt(self, player: str) -> bool:
         spot = self.spots[player]
-        stacked = not self._habits.lays_flat and not all(chip.counted for chip in spot.bet)
-        return bool(spot.bet) and (stacked or spot.murky_at_lock or not all(chip.sure for chip in spot.bet))
+        return bool(spot.bet) and (spot.murky_at_lock or not self._bet_is_clear(spot))
 
     def _chip_doubts(self) -> Iterator[Doubt]:
         """A bet with something unread in it, or a double whose stake seems to be the wrong size."""

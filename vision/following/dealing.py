@@ -119,7 +119,7 @@ class Dealing:
     def _note_patches(self) -> None:
         round_ = self._round
         for patch in self._tracker.patches:
-            new = patch not in round_.patches and patch.like_card and patch.showing and patch.since >= round_.began
+            new = patch not in round_.patches and patch.showing and patch.since >= round_.began
             if new and not round_.sweeping and (claim := round_.owner_at(patch.at)) and claim[1] < tuning.BESIDE:
                 round_.patches[patch] = claim[0]
 

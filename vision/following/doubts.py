@@ -59,7 +59,12 @@ def _unread(round_: Round) -> Iterator[Doubt]:
             for card in round_.of(owner)
             if card.track and patch.gone is not None
         )
-        if not patch.lasting or read_later or not round_.of(None) or _cannot_matter(round_, owner):
+        if (
+            not (patch.like_card and patch.lasting)
+            or read_later
+            or not round_.of(None)
+            or _cannot_matter(round_, owner)
+        ):
             continue
         cards = round_.of(owner)
         nearest = min(cards, key=lambda card: math.dist(card.landed, patch.at), default=None)
@@ -83,17 +88,24 @@ def _lost_track(round_: Round, teller: Teller) -> Iterator[Doubt]:
     answers = ev.Answer(AS_IT_STANDS), void
     if round_.joined_late:
         yield Doubt("late", "round", "The camera missed part of this round: are its cards right?", None, None, answers)
-    elif round_.closed_at < math.inf and not _watched_to_the_end(round_):
-        fouls = {call.code for call in teller.result([ev.RoundClosed(round=round_.number)]).calls}
-        if fouls & {"dealer_stopped_short", "misdeal"}:
+    elif round_.closed_at < math.inf:
+        calls = teller.result([ev.RoundClosed(round=round_.number)]).calls
+        short = [call.player for call in calls if call.code in ("dealer_stopped_short", "misdeal")]
+        if short and (not _watched_to_the_end(round_) or any(_may_hold_more(round_, owner) for owner in short)):
             text = "The camera did not see how this round ended: are its cards right?"
             yield Doubt("end", "round", text, None, None, answers)
+
+
+def _may_hold_more(round_: Round, owner: Owner) -> bool:
+    """Something unread lay there, after the hole card could have been it."""
+    after = round_.turned_at + tuning.TOGETHER if owner is None else -math.inf
+    return any(holder == owner and patch.evidence and patch.seen_at > after for patch, holder in round_.patches.items())
 
 
 def _watched_to_the_end(round_: Round) -> bool:
     """The dealer's last card lay in plain view, and an arm was seen to gather the cards."""
     tracks = [card.track for card in round_.dealer.cards if card.track]
-    if len(tracks) < 2 or any(owner is None and patch.evidence for patch, owner in round_.patches.items()):
+    if len(tracks) < 2:
         return False
     lay = (round_.dealer.gone or round_.closed_at) - max(track.since for track in tracks)
     return lay >= tuning.PLAIN_VIEW and any(track.taken or track.showing for track in tracks)

@@ -14,8 +14,9 @@ from upcard.vision.following.round import Round
 from upcard.vision.following.spot import Spot
 from upcard.vision.following.teller import Doubt, Teller
 from upcard.vision.following.tracker import Tracker
-from upcard.vision.following.tracks import CardTrack
+from upcard.vision.following.tracks import CardTrack, ChipTrack, Track
 from upcard.vision.look import Look
+from upcard.vision.sight import Point
 
 
 class Follower:
@@ -40,6 +41,23 @@ class Follower:
     def spots(self) -> dict[str, Spot]:
         return self._account.spots
 
+    def second_looks(self, seconds: float) -> list[Point]:
+        """The places to read again. Counting stacks is slow, so a player's own pile waits until it is tallied."""
+        accounts = filter(None, (self.paying, self._account))
+        in_play = {chip for account in accounts for spot in account.spots.values() for chip in spot.chips}
+
+        def matters(track: Track) -> bool:
+            if track in in_play or not self.plan.cards_at or isinstance(track, CardTrack):
+                return True
+            on_spot = tuning.ON_SPOT * self.tracker.card_length
+            if any(math.dist(track.at, mark) < on_spot for mark in self.plan.bet_at.values()):
+                return True
+            if isinstance(track, ChipTrack):
+                return not track.believed or (track.looks < 2 and not self.round.cards)
+            return track.looks < 2 or self.round.owner_at(track.at) is not None
+
+        return [track.at for track in self.tracker.due(seconds) if matters(track)]
+
     def see(self, look: Look) -> list[ev.Event]:
         self.tracker.update(look, twins=self.plan.rules.decks > 1)
         if not self.plan.cards_at:
@@ -50,7 +68,7 @@ class Follower:
             account.round.card_length = look.card_length
             for spot in account.spots.values():
                 spot.gather(self.tracker)
-        if not first and self._table_replaced():
+        if not first and self._table_replaced(look):
             self.tracker.start_afresh(look, twins=self.plan.rules.decks > 1)
             first = True
         if first:
@@ -67,7 +85,8 @@ class Follower:
 
     def finish(self, seconds: float) -> list[ev.Event]:
         """There will be no more looks. A round that is decided is closed as it lies."""
-        if self.round.decided:
+        round_ = self.round
+        if round_.decided and (round_.dealer_stands or round_.sweeping or not round_.live_hands()):
             self._close(seconds)
         if self.paying:
             self.paying.tell(seconds + tuning.QUIET)
@@ -180,8 +199,10 @@ class Follower:
             round_.cards.clear()
             round_.patches.clear()
             round_.joined_late = False
+            account.spots.clear()
             account.arrange(now)
             account.tell(now)
+            account.teller.withdraw_bets()
             ignored = self._dealing.ignored | leftovers
             self._begin(now)
             self._dealing.ignored = {track for track in ignored if track.gone is None}
@@ -204,14 +225,15 @@ class Follower:
         self._begin(seconds)
         self._dealing.ignored = leftovers
 
-    def _table_replaced(self) -> bool:
+    def _table_replaced(self, look: Look) -> bool:
         """After a freeze or a gap, most of the cards that were in view are other cards."""
-        lost = {track for track in self._on_view if not track.showing and not track.hidden}
-        if len(lost) < 2 or len(lost) <= len(self._on_view) * 2 / 3:
+        names = {seen.card for seen in look.sight.cards}
+        lost = [t for t in self._on_view if t.card not in names and not t.hidden and look.ground.was_read(t.at)]
+        if len(lost) <= len(self._on_view) / 2:
             return False
         known = {track.card for track in self.round.tracks()}
-        arrived = [t for t in self.tracker.cards if t.showing and t.looks == 1 and t.card not in known]
-        places = {claim[0] for track in arrived if (claim := self.round.owner_at(track.at, marks_only=True))}
+        arrived = [seen for seen in look.sight.cards if seen.card not in known and seen.confidence >= tuning.AT_ONCE]
+        places = {claim[0] for seen in arrived if (claim := self.round.owner_at(seen.at, marks_only=True))}
         return len(places) >= 2
 
     def _join(self, now: float) -> None:

@@ -31,6 +31,9 @@ class Round:
     def all_hands(self) -> list[Hand]:
         return [hand for hands in self.hands.values() for hand in hands]
 
+    def live_hands(self) -> list[Hand]:
+        return [hand for hand in self.all_hands() if not (hand.bust or hand.natural)]
+
     @property
     def dealer(self) -> Hand:
         """The up card first, whichever was dealt first."""
@@ -77,22 +80,19 @@ class Round:
     @property
     def decided(self) -> bool:
         """No hand is waiting for the dealer, or the dealer has played."""
-        hands = self.all_hands()
-        if hands and all(hand.bust or hand.natural for hand in hands) and self.dealt_at < math.inf:
-            return True
-        return len(self.dealer.faces) >= 2 and bool(hands)
+        return bool(self.hands) and (len(self.dealer.faces) >= 2 or not self.live_hands())
 
     @property
     def sweeping(self) -> bool:
         """The dealer has begun to gather the cards of a round that is decided."""
         if not self.decided:
             return False
-        live = [hand for hand in self.all_hands() if not (hand.bust or hand.natural)]
+        live = self.live_hands()
         since = self.turned_at if self.turned_at < math.inf else max(card.since for card in self.cards)
         watched = self.all_hands() if self.dealer_stands and self.turned_at < math.inf else live
         if self.dealer.gone is not None or any(self._disturbed(hand, since) for hand in watched):
             return True
-        return not live and all(hand.gone is not None for hand in self.all_hands()) and len(self.dealer.faces) != 1
+        return not live and all(hand.gone is not None for hand in self.all_hands()) and len(self.dealer.faces) > 1
 
     @property
     def dealer_from(self) -> Point:

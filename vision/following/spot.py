@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import combinations
 from typing import Literal
 
 from upcard.vision.following import tuning
@@ -113,8 +114,14 @@ class Spot:
         return not self.murky and self.legible(lasting) and all(chip.sure and chip.looks >= 2 for chip in lasting)
 
     @property
+    def laid_flat(self) -> bool:
+        """One handful was put down as single chips, side by side."""
+        together = any(abs(a.since - b.since) < tuning.TOGETHER for a, b in combinations(self.chips, 2))
+        return together and all(len(chip.colours) == 1 for chip in self.chips)
+
+    @property
     def freshly_placed(self) -> bool:
-        return bool(self.bet) and self._old_chips.isdisjoint(self.bet) and all(chip.brought for chip in self.bet)
+        return bool(self.bet) and self._old_chips.isdisjoint(self.bet) and any(chip.brought for chip in self.bet)
 
     def total_at(self, seconds: float) -> Fraction:
         return next((step.total for step in reversed(self.steps) if step.seconds <= seconds), self.worth(self.bet))

@@ -56,13 +56,15 @@ class Teller:
         plan, record = self._round.plan, Record([*facts, *supposing])
         for name, seat in list(record.seats.items()):
             if seat.bet is None and seat.has_cards:
-                amount = self._journal.last_bet(name, self._number) or plan.rules.min_bet
-                record.add(ev.BetPlaced(round=self._number, player=name, amount=amount, basis="assumed"))
+                record.add(ev.BetPlaced(round=self._number, player=name, amount=self.usual_bet(name), basis="assumed"))
         setting = Setting(self._number, plan.rules, record.swept, list(self._round.hands), chips=plan.chips)
         result = referee(record, setting)
         if not supposing:
             self._result = len(self._journal.events), result
         return result
+
+    def usual_bet(self, player: str) -> Fraction:
+        return self._journal.last_bet(player, self._number) or self._round.plan.rules.min_bet
 
     def obey_host(self) -> list[Dealt]:
         """Take in the host's corrections. Returns the cards that the host struck out."""
@@ -148,6 +150,10 @@ class Teller:
         if self._changes("bet", player, bet):
             amount, basis = bet or (Fraction(0), "seen")
             self.say(ev.BetPlaced(round=self._number, player=player, amount=amount, basis=basis))
+
+    def withdraw_bets(self) -> None:
+        for player in self._round.plan.players:
+            self.bet(player, None)
 
     def changed_bet(self, player: str, amount: Fraction | None) -> None:
         seat = self.record.seats.get(player)

@@ -48,9 +48,9 @@ class Tracker:
         self.cards, self.backs = _kept(self.cards, recent), _kept(self.backs, recent)
         self.chips, self.patches = _kept(self.chips, recent), _kept(self.patches, recent)
 
-    def due(self, seconds: float) -> list[Point]:
-        """The places that deserve another look."""
-        return [track.at for track in self._all() if track.due(seconds)]
+    def due(self, seconds: float) -> list[Track]:
+        """The things that deserve another look."""
+        return [track for track in self._all() if track.due(seconds)]
 
     def forget_covered_cards(self, seconds: float) -> None:
         """A new round has begun, so a card that is out of sight under it must not be waited for."""

@@ -115,7 +115,7 @@ class Lookout:
             opinion = 1.0 if changes else next(self._opinions)
             sight = _joined([self._read(picture, region, opinion) for region in (whole if upset else regions)])
         self._key = thumbnail
-        self._gate.mark_read(area, by_hand=not upset)
+        self._gate.mark_read(area, upset)
         return self._look(self.to_picture.inverse().sight(sight), area, seconds)
 
     @property

@@ -8,6 +8,8 @@ from upcard.vision.sight import Box
 
 MOVED = 9  # levels between two frames: about 15% in brightness, well above sensor and compression noise
 CHANGED = 10  # levels since the place was last read
+REPLACED = 30  # levels: more than a change of light explains
+JUST_HANDLED = 1.5  # seconds
 STILL = 0.09  # seconds without movement before a place is read
 PATIENCE = 0.45  # seconds that a still place waits for movement beside it to stop
 SMALLEST = 0.02  # of a square card length: one more chip on a stack, seen from an angle
@@ -82,11 +84,14 @@ class MotionGate:
     def changed_at(self, cell: tuple[int, int]) -> float:
         return self._seconds if self.moving[cell] else float(self._changed_at[cell])
 
-    def mark_read(self, area: Grid, by_hand: bool = True) -> None:
-        """These cells have been read. A change that no hand made, such as a lamp's, leaves their history alone."""
+    def mark_read(self, area: Grid, upset: bool) -> None:
+        """These cells have been read. What a lamp or a lens changed is no part of their history."""
         seen = area & ~self.moving
-        if by_hand:
-            self._changed_at[grown(seen & self._changed, 1)] = self._seconds
+        changed = seen & self._changed
+        if upset:
+            handled = self.reached_at > self._seconds - JUST_HANDLED
+            changed &= handled | opened(difference(self._previous, self._read) > REPLACED, 3)
+        self._changed_at[grown(changed, 1)] = self._seconds
         np.copyto(self._read, self._previous, where=seen[..., None])
         self._owed[area] = self.moving[area]
         self._outlines = edges(self._read) > OUTLINE

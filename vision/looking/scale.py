@@ -9,7 +9,7 @@ from upcard.vision.sight import Point, Sight
 
 REMEMBERED = 60  # cards
 NEAREST = 7  # a tilted camera sees far cards smaller, so the scale at a place comes from the cards nearest to it
-SURE = 0.8
+SURE = 0.65
 ENOUGH = 2  # sure cards before the scale counts as known
 # Guesses for the time before the first card.
 CARD_PER_PICTURE = 0.06
