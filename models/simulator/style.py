@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Literal
 
+Shape = Literal["arc", "round", "square"]
+
 
 @dataclass(frozen=True, slots=True)
 class Style:
@@ -11,7 +13,7 @@ class Style:
 
     seed: int = 0  # of the deck, the chips, the cloth and every slip of the hand
 
-    shape: Literal["arc", "round", "square"] = "arc"
+    shape: Shape = "arc"
     tilt: float = 0.0  # degrees off vertical
     turn: float = 0.0  # degrees around the table
     pace: float = 1.0  # seconds that the dealer takes over one card
@@ -52,11 +54,15 @@ def any_style(seed: int) -> Style:
         return rng.random() < share
 
     tilt = rng.choice([0, 10, 20, 32, 40])
+    shape: Shape = rng.choice(["arc", "arc", "round", "square"])
+    side = rng.choice([0, 0, 180, 180, 90, 270])
+    if side % 180:  # any lower, and a camera at one end would see the far cards too small to pass the sight check
+        tilt = min(tilt, 20)
     return Style(
         seed=seed,
-        shape=rng.choice(["arc", "arc", "round", "square"]),
+        shape=shape,
         tilt=tilt,
-        turn=rng.choice([0, 0, 180, 180, 90, 270]) + rng.uniform(-6, 6),
+        turn=side + rng.uniform(-6, 6),
         pace=rng.uniform(0.65, 1.3),
         sloppy=rng.uniform(0.03, 0.09),
         dealer_last=chance(0.4),

@@ -213,13 +213,19 @@ class Account:
         if self.round.play_ended == math.inf:
             return
         for player, stakes in self._stakes.items():
-            if (spot := self.spots.get(player)) and spot.bet and spot.partly_read and not self.resumed:
-                yield self._bet_doubt(player, f"One of {player}'s chips could not be read")
+            spot = self.spots.get(player)
+            if spot and spot.partly_read and not self.resumed and self._bet_matters(player):
+                yield self._bet_doubt(player, f"{player}'s chips could not all be read")
             doubles = [hand for action, hand in stakes.choices if action == "double"]
             if stakes.unexplained and doubles and stakes.changed_bet is None:
                 undo = ev.DecisionWithdrawn(round=self.round.number, player=player, action="double", hand=doubles[0])
                 answers = ev.Answer("Doubled"), ev.Answer("Only hit", (undo,))
                 yield Doubt((player, "double"), "hand", f"Did {player} double?", player, self.spots[player].at, answers)
+
+    def _bet_matters(self, player: str) -> bool:
+        """It does not if the hand pushes, or if the dealer's payment bears the reading out."""
+        owed = next((each for each in self.teller.result().players if each.name == player), None)
+        return owed is not None and bool(owed.net) and not (owed.paid == owed.net and (owed.paid or 0) > 0)
 
     def _bet_doubt(self, player: str, reason: str) -> Doubt:
         spot, number = self.spots[player], self.round.number

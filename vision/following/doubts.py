@@ -12,6 +12,7 @@ from upcard.vision.following.hands import Dealt
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.round import Round
 from upcard.vision.following.teller import Doubt, Teller
+from upcard.vision.following.tracks import PatchTrack
 
 AS_IT_STANDS = "As it stands"
 
@@ -53,18 +54,9 @@ def _misread(card: Dealt, round_: Round, teller: Teller) -> Doubt | None:
 def _unread(round_: Round) -> Iterator[Doubt]:
     """Something like a card lay in a hand, and no look could read it."""
     for patch, owner in round_.patches.items():
-        near = tuning.HEAPED * round_.card_length
-        read_later = any(
-            math.dist(card.landed, patch.at) < near and abs(card.since - patch.since) < tuning.TOGETHER
-            for card in round_.of(owner)
-            if card.track and patch.gone is not None
-        )
-        if (
-            not (patch.like_card and patch.lasting)
-            or read_later
-            or not round_.of(None)
-            or _cannot_matter(round_, owner)
-        ):
+        if not (patch.like_card and patch.lasting and round_.of(None)):
+            continue
+        if _read_in_the_end(patch, round_) or _cannot_matter(round_, owner):
             continue
         cards = round_.of(owner)
         nearest = min(cards, key=lambda card: math.dist(card.landed, patch.at), default=None)
@@ -73,6 +65,15 @@ def _unread(round_: Round) -> Iterator[Doubt]:
         answers = [ev.Answer(rank, (replace(deal, card=Card(rank)),)) for rank in reversed(RANKS[:10])]
         text = f"A card in {whose(owner)} hand could not be read: which is it?"
         yield Doubt(patch, "card", text, owner, patch.at, (*answers, ev.Answer("No card")))
+
+
+def _read_in_the_end(patch: PatchTrack, round_: Round) -> bool:
+    if patch.gone is None:
+        return False
+    until = min(patch.gone, patch.since + tuning.BRIEF) + tuning.TOGETHER
+    landings = (card.trail[0] for card in round_.cards if card.track)
+    near = tuning.HEAPED * round_.card_length
+    return any(patch.since - tuning.TOGETHER < when < until and math.dist(at, patch.at) < near for when, at in landings)
 
 
 def _cannot_matter(round_: Round, owner: Owner) -> bool:

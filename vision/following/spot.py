@@ -72,7 +72,9 @@ class Spot:
 
     @property
     def partly_read(self) -> bool:
-        """Something unread was put down with the bet, and never was read."""
+        """A stack in the bet could not be counted, or something put down with it never was read."""
+        if any(not chip.steady or (len(chip.colours) > 1 and not chip.counted) for chip in self.bet):
+            return True
         unread = (patch for patch in self._patches if patch.lasting and _lay(patch, self.locked_at))
         return any(
             abs(patch.since - chip.since) < tuning.PASSING and math.dist(patch.at, chip.at) > 1.4 * chip.radius

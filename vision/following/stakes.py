@@ -154,7 +154,7 @@ class _StakeReader:
         card, hand = (after or late)[0]
         held, equal = hand.cards.index(card), stake.amount == self._bet
         last, in_turn = card is hand.cards[-1], self._in_turn(stake.seconds, card)
-        if held == 2 and (last or in_turn) and (equal or not self._trusted):
+        if held == 2 and ((equal and (last or in_turn)) or (last and not self._trusted)):
             self._stakes.choices["double", hand.number] = Choice(after=2)
             self._stakes.unexplained |= not equal
         elif last and in_turn and self._trusted and (held == 2 or equal):

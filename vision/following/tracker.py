@@ -8,7 +8,7 @@ from typing import TypeVar
 from upcard.engine.cards import Card
 from upcard.vision.following import tuning
 from upcard.vision.following.tracks import CardTrack, ChipTrack, PatchTrack, Track, lying
-from upcard.vision.geometry import Footprint, degrees_between, minus, plus, ring
+from upcard.vision.geometry import Footprint, degrees_between, dot, middle, minus, plus, ring
 from upcard.vision.look import Cover, Look
 from upcard.vision.sight import ChipStack, Point, SeenCard
 
@@ -251,10 +251,13 @@ def _whole_cards(cards: Sequence[SeenCard]) -> list[SeenCard]:
     for seen in sorted(cards, key=lambda seen: -seen.confidence):
         footprint = Footprint.of_card(seen)
         for position, other in enumerate(whole):
-            near = math.dist(footprint.at, Footprint.of_card(other).at) < tuning.NUDGE * footprint.length
+            facing = (
+                len(seen.corners) == len(other.corners) == 1 and dot(footprint.axis, Footprint.of_card(other).axis) < 0
+            )
+            near = math.dist(seen.at, other.at) < (tuning.ONE_CARD if facing else tuning.NUDGE) * footprint.length
             opposite = min(math.dist(a.at, b.at) for a in seen.corners for b in other.corners) > footprint.width / 2
             if near and opposite and alike(seen.card, other.card):
-                whole[position] = replace(other, corners=other.corners + seen.corners)
+                whole[position] = replace(other, at=middle([seen.at, other.at]), corners=other.corners + seen.corners)
                 break
         else:
             whole.append(seen)

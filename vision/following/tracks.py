@@ -128,8 +128,13 @@ class ChipTrack(Track):
         return 2 * self.counts >= self.votes.total()
 
     @property
+    def steady(self) -> bool:
+        """The looks agree on what it is."""
+        return self.votes[self.colours] >= tuning.CERTAIN * self.votes.total()
+
+    @property
     def sure(self) -> bool:
-        return super().sure and self.votes[self.colours] >= tuning.CERTAIN * self.votes.total()
+        return super().sure and self.steady
 
 
 @dataclass(eq=False, kw_only=True)

@@ -5,6 +5,7 @@ UNMOVED = 0.025  # an index this close to a known one is that index, whatever it
 SAME_INDEX = 0.045  # likewise, unless a whole other card is plainly seen
 SAME_PLACE = 0.12  # likewise, unless the place has changed and both readings are sure
 NUDGE = 0.22  # a card of the same name this close is the same card, even with two decks
+ONE_CARD = 0.55  # two lone indices of one name that face each other, and put its middle this close, are one card
 SLIDE = 1.7  # and this close, if it is missing from where it lay
 SAME_ANGLE = 20.0  # degrees
 
