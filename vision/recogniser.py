@@ -14,14 +14,14 @@ from upcard.engine.errors import UpcardError
 from upcard.models import weights as shipped
 from upcard.models.weights.convert import to_onnx
 from upcard.models.weights.formats import BACK, CHIP, INDEX
-from upcard.vision.chips import ChipReader, Palette, Place
-from upcard.vision.finder import Find, Finder, distinct
-from upcard.vision.grouping import group_corners
-from upcard.vision.indices import IndexReader, index_crop, point
 from upcard.vision.lessons import CardTemplates, Lessons, from_png, to_png
-from upcard.vision.network import Network
-from upcard.vision.other_weights import CornerModel, is_finder
-from upcard.vision.seams import SeamReader
+from upcard.vision.recognition.chips import ChipReader, Palette, Place
+from upcard.vision.recognition.finder import Find, Finder, distinct
+from upcard.vision.recognition.grouping import group_corners
+from upcard.vision.recognition.indices import IndexReader, index_crop, point
+from upcard.vision.recognition.network import Network
+from upcard.vision.recognition.other_weights import CornerModel, is_finder
+from upcard.vision.recognition.seams import SeamReader
 from upcard.vision.sight import Back, Box, ChipStack, Corner, Picture, Point, Sight
 
 LONGEST_LEVEL = 2600  # pixels: larger photos are searched at this size, and read at their own
@@ -29,7 +29,7 @@ SHORTEST_LEVEL = 56
 SMALL_PICTURE = 1000  # one no longer than this is searched at twice its size too
 SMALL_INDEX = 17  # and so is one whose indices are no taller than this
 BEST_INDEX_HEIGHT = 19  # what a region is scaled to: the smallest that the finder sees well, for speed
-LEAST_BACK = 0.55
+LEAST_BACK = 0.45
 TAP_REACH = 1.5  # how far a host's tap may miss, in the size of what they tapped
 
 

@@ -109,7 +109,15 @@ def _false_sample(example: Example, rows: int, rng: Random) -> Sample | None:
     anywhere = np.array([rng.random(), rng.random()]) * picture.shape[1::-1], rng.uniform(24, 90)
     # The side of a stack is made of chips, but is not the top of one.
     flanks = [(stack.base, stack.diameter) for stack in example.stacks if stack.length > 0.6]
-    middle, diameter = rng.choice([*example.false_chips * 3, *flanks, anywhere])
+    # Nor is the table that shows between chips, although their rims surround it.
+    gaps = [
+        (stack.top + stack.diameter * rng.uniform(0.55, 0.8) * way / (np.hypot(*way) + 1e-6), stack.diameter)
+        for stack in example.stacks
+        for way in [
+            np.mean([other.top for other in example.stacks], 0) - stack.top + (rng.gauss(0, 5), rng.gauss(0, 5))
+        ]
+    ]
+    middle, diameter = rng.choice([*example.false_chips * 3, *flanks, *gaps, anywhere])
     if any(math.dist(middle, stack.top) < 0.4 * stack.diameter for stack in example.stacks):
         return None
     turn = rng.choice([rng.gauss(0, 0.2), rng.uniform(0, 2 * math.pi)])

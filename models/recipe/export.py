@@ -10,6 +10,7 @@ from torch import nn
 from upcard.models.recipe.finder import ForPlay
 from upcard.models.recipe.scenes import TILE
 from upcard.models.weights.formats import (
+    BACK_CROP,
     CARD_CROP,
     FINDER_CLASSES,
     INDEX_CROP,
@@ -24,6 +25,7 @@ def export(name: str, network: nn.Module, folder: Path) -> Path:
     shape, free = {
         "finder": ((TILE, TILE), {2: "height", 3: "width"}),
         "reader": ((INDEX_CROP[1], INDEX_CROP[0] + CARD_CROP[0]), {0: "batch"}),
+        "backs": ((BACK_CROP, BACK_CROP), {0: "batch"}),
         "seams": ((side_rows(0), SIDE_WIDTH), {0: "batch", 2: "rows"}),
         "counter": ((stack_rows(0), STACK_WIDTH), {0: "batch", 2: "rows"}),
     }[name]

@@ -43,7 +43,7 @@ def _label(photo: Photo, picture: Image, finder: nn.Module, reader: nn.Module) -
     scale = CARD_DIAGONAL / max(math.dist(box[:2], box[2:]) for _, box in photo.cards)
     small = resized(picture, picture.shape[1] * scale, picture.shape[0] * scale)
     small = cv2.copyMakeBorder(small, 0, -small.shape[0] % 32, 0, -small.shape[1] % 32, cv2.BORDER_CONSTANT)
-    ends = [(points[:2] + 0.5) / scale - 0.5 for _, _, points in proposals(finder, [small], (INDEX,))[0]]
+    ends = [(found.points[:2] + 0.5) / scale - 0.5 for found in proposals(finder, [small])[0] if found.kind == INDEX]
     corners = _read(picture, ends, reader) if ends else []
     sure = [corner for corner, chance in corners if chance > SURE]
     printed = 4 if sum(corner.on_right for corner in sure) > 1 else 2

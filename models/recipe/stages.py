@@ -10,7 +10,7 @@ import torch
 from torch import nn
 
 from upcard.models.art.sources import load_sources
-from upcard.models.recipe import counter, dataset, finder, photos, reader, seams
+from upcard.models.recipe import backs, counter, dataset, finder, photos, reader, seams
 from upcard.models.recipe.evaluation import evaluate
 from upcard.models.recipe.export import export
 from upcard.models.recipe.labels import Example
@@ -23,9 +23,10 @@ from upcard.models.recipe.scenes import Materials
 PICTURES = {"tiles": (28_000, 32_000), "chips": (16_000, 20_000)}
 SCHEDULES = {
     "finder": ((7_000, 4e-3), (17_000, 3e-3)),
-    "reader": ((5_000, 3e-3), (9_000, 2e-3)),
+    "reader": ((5_000, 3e-3), (7_000, 2e-3)),
     "counter": ((2_000, 4e-3), (12_000, 3e-3)),
-    "seams": ((0, 4e-3), (7_000, 4e-3)),
+    "backs": ((0, 3e-3), (3_000, 3e-3)),
+    "seams": ((0, 4e-3), (5_500, 4e-3)),
 }
 CHIP_NETWORKS = ("counter", "seams")
 UNSEEN_TILES = 800
@@ -87,9 +88,13 @@ class Recipe:
 
     def _build(self, name: str) -> nn.Module:
         torch.manual_seed(self.seed)
-        return {"finder": finder.build, "reader": reader.Reader, "counter": counter.Counter, "seams": seams.SeamReader}[
-            name
-        ]()
+        return {
+            "finder": finder.build,
+            "reader": reader.Reader,
+            "counter": counter.Counter,
+            "seams": seams.SeamReader,
+            "backs": backs.BackChecker,
+        }[name]()
 
     @staticmethod
     def _stepper(name: str, network: nn.Module, examples: list[Example], mined: list[Example]) -> Step:
@@ -97,7 +102,7 @@ class Recipe:
             return counter.stepper(examples, [tile for tile in mined if tile.false_chips])
         if name == "finder":
             return finder.stepper(network, examples)
-        return reader.stepper(examples) if name == "reader" else seams.stepper(examples)
+        return {"reader": reader.stepper, "seams": seams.stepper, "backs": backs.stepper}[name](examples)
 
     def _train(self, name: str, number: int, network: nn.Module, step: Step) -> nn.Module:
         steps, rate = SCHEDULES[name][number]

@@ -26,6 +26,10 @@ CARD_SPAN = 6.5  # pixels to an index's height
 CARD_TOP = np.array([23.5, 7.5])
 NOT_AN_INDEX = 13  # the class after the ranks
 
+# The back checker sees a proposed box with a margin of the table around it.
+BACK_CROP = 64
+BACK_MARGIN = 1.35
+
 # The counter sees one stack upright, stretched in height so that its seams survive.
 STACK_WIDTH = 48
 STACK_SCALE = np.array([37.0, 96.0])  # crop pixels to a diameter, across and down
@@ -53,6 +57,12 @@ def reader_crop(picture: Array, top: Array, bottom: Array) -> Array:
     card_frame = _frame(top, (bottom - top) / CARD_SPAN, 1, 1, CARD_TOP)
     index = cut(picture, index_frame(top, bottom), INDEX_CROP)
     return np.hstack([index, cut(picture, card_frame, CARD_CROP, cv2.BORDER_CONSTANT)])
+
+
+def back_crop(picture: Array, box: Array) -> Array:
+    step = max(1.0, float((box[1] - box[0]).max())) * BACK_MARGIN / BACK_CROP
+    frame = _frame(box.mean(0), np.array([0, 1]), step, step, np.full(2, BACK_CROP / 2 - 0.5))
+    return cut(picture, frame, (BACK_CROP, BACK_CROP), cv2.BORDER_CONSTANT)
 
 
 def stack_frame(top: Array, down: Array, diameter: float) -> Array:

@@ -1,7 +1,7 @@
 import math
 
 from upcard.engine.cards import RANKS, SUITS
-from upcard.vision.grouping import group_corners
+from upcard.vision.recognition.grouping import group_corners
 from upcard.vision.sight import Corner
 
 

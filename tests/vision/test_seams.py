@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from upcard.vision.seams import follow
+from upcard.vision.recognition.seams import follow
 
 
 def side(chips, pitch=6, misjudged=1.0, certainty=5.0):

@@ -10,9 +10,9 @@ import numpy as np
 from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.engine.errors import UpcardError
 from upcard.models.weights.formats import FINDER_CLASSES, NOT_AN_INDEX, Array
-from upcard.vision.finder import STRIDE, rescaled, yolo_input
-from upcard.vision.indices import IndexReader, point
-from upcard.vision.network import Network, softmax
+from upcard.vision.recognition.finder import STRIDE, rescaled, yolo_input
+from upcard.vision.recognition.indices import IndexReader, point
+from upcard.vision.recognition.network import Network, softmax
 from upcard.vision.sight import Box, Corner, Picture
 
 LEAST_SCORE = 0.4

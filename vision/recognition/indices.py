@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from upcard.models.weights.formats import INDEX_CROP, INDEX_ENDS, NOT_AN_INDEX, Array, cut, index_frame, reader_crop
-from upcard.vision.finder import Find, best_of_each
 from upcard.vision.lessons import CardTemplates
-from upcard.vision.network import Network, sigmoid, softmax
+from upcard.vision.recognition.finder import Find, best_of_each
+from upcard.vision.recognition.network import Network, sigmoid, softmax
 from upcard.vision.sight import Corner, Picture, Point
 
 LEAST_CONFIDENCE = 0.1  # below this a corner is not even evidence for another corner of its card

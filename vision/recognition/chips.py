@@ -20,10 +20,10 @@ from upcard.models.weights.formats import (
     stack_frame,
     stack_rows,
 )
-from upcard.vision.finder import Find, best_of_each
-from upcard.vision.indices import point
-from upcard.vision.network import Network, sigmoid, softmax
-from upcard.vision.seams import SeamReader
+from upcard.vision.recognition.finder import Find, best_of_each
+from upcard.vision.recognition.indices import point
+from upcard.vision.recognition.network import Network, sigmoid, softmax
+from upcard.vision.recognition.seams import SeamReader
 from upcard.vision.sight import ChipStack, Picture
 
 LEAST_CONFIDENCE = 0.5

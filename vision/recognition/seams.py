@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from upcard.models.weights.formats import Array
-from upcard.vision.network import Network, sigmoid
+from upcard.vision.recognition.network import Network, sigmoid
 
 STEPS = 12  # places within one chip that are told apart
 MOST_CHIPS = 48

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from upcard.models.weights.formats import BACK, CHIP, FINDER_CLASSES, INDEX, Array
-from upcard.vision.network import Network
+from upcard.vision.recognition.network import Network
 from upcard.vision.sight import Box, Picture
 
 # The lowest score worth a second look. Indices and chips get one from another network; backs do not.
