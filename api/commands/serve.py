@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     with running(session, network) as site:
         session.start(args.camera, afresh=args.new)
         _open_to_home(site, args.lan)
-        first_page = "/" if args.table and args.camera else "/host"
+        first_page = "/" if table and table.layout() and args.camera else "/host"
         serve_until_stopped(site, None if args.no_browser else first_page)
     exit_now()
 

@@ -112,6 +112,20 @@ def test_a_wrong_payment_is_spoken_once_and_can_be_overruled(host, visit):
     ]
 
 
+def test_several_fouls_take_turns_on_a_television(host, visit):
+    host.begin("Ana", "Ben")
+    host.play("10C 8D", Ana="KS QS", Ben="KH QH")
+    host.act(*({"type": "paid", "round": 1, "player": name, "amount": 15} for name in ("Ana", "Ben")))
+    board = visit("about:blank", wide=True)
+    board.clock.install()
+    board.goto(host.url)
+    shown = board.locator(".call:visible")
+    expect(shown).to_have_count(1)
+    other = "Ana" if "Ben" in shown.inner_text() else "Ben"
+    board.clock.run_for(6_000)
+    expect(shown).to_contain_text(f"{other} hands back 5")
+
+
 def test_the_coach_the_rules_and_a_counted_pile_reach_the_scoreboard(host, visit):
     host.begin("Ana", chips={"red": 5})
     console, board = Console(visit, host), visit(host.url, wide=True)

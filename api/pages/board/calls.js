@@ -3,30 +3,41 @@
 import { h } from "../shared/dom.js";
 import { LEVELS, amount, recentCalls } from "../shared/format.js";
 
-const MOST_CALLS = 2; // more would not be legible from across the room; the console lists them all
-const ORDER = Object.keys(LEVELS);
+const TURN_MS = 6_000;
 
-/** The gravest first, and no sentence twice. */
+/** Those of the gravest level that there is, and no sentence twice. */
 export function callsOnShow(state) {
-  const bySentence = new Map(recentCalls(state).map((call) => [call.message, call]));
-  return [...bySentence.values()].sort((a, b) => ORDER.indexOf(a.level) - ORDER.indexOf(b.level));
+  const calls = [...new Map(recentCalls(state).map((call) => [call.message, call])).values()];
+  const gravest = Object.keys(LEVELS).find((level) => calls.some((call) => call.level === level));
+  return calls.filter(({ level }) => level === gravest);
 }
 
-export function drawCalls(calls) {
-  const more = calls.length - MOST_CALLS;
-  return calls
-    .slice(0, MOST_CALLS)
-    .map(({ level, round, message, picture }, index) =>
+export const drawCalls = (calls) =>
+  calls.map(({ level, round, message, picture }, index) =>
+    h(
+      `.call.${level}${index === calls.length - 1 ? "" : ".waiting"}`,
+      picture && h("img", { src: `/api/pictures/${encodeURIComponent(picture)}`, alt: "What the camera saw" }),
       h(
-        `.call.${level}`,
-        picture && h("img", { src: `/api/pictures/${encodeURIComponent(picture)}`, alt: "What the camera saw" }),
+        "p",
         h(
-          "p",
-          h("span.eyebrow", `${LEVELS[level]} · round ${round}`, index > 0 && more > 0 && ` · and ${more} more`),
-          h("span.message", message),
+          "span.eyebrow",
+          `${LEVELS[level]} · round ${round}`,
+          calls.length > 1 && ` · ${index + 1} of ${calls.length}`,
         ),
+        h("span.message", message),
       ),
-    );
+    ),
+  );
+
+/** A television has room for one call at a size that reads across the room, so several take turns. */
+export function takeTurns(parent, onTurn) {
+  setInterval(() => {
+    const shown = parent.querySelector(".call:not(.waiting)");
+    if (!shown || parent.childElementCount === 1) return;
+    shown.classList.add("waiting");
+    (shown.nextElementSibling ?? parent.firstElementChild).classList.remove("waiting");
+    onTurn();
+  }, TURN_MS);
 }
 
 export function drawPrompt(instruction, swept, advice, trouble) {

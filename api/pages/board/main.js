@@ -8,7 +8,7 @@ import { CAMERA_STATES, dealerLine, roundCount, roundOnShow } from "../shared/fo
 import { livePicture } from "../shared/picture.js";
 import { follow } from "../shared/stream.js";
 import { cashUp, lessons, verdict } from "../shared/summary.js";
-import { callsOnShow, drawCalls, drawPrompt } from "./calls.js";
+import { callsOnShow, drawCalls, drawPrompt, takeTurns } from "./calls.js";
 import { fit } from "./fit.js";
 import { drawDealer, drawSeat, seatsOf } from "./seats.js";
 import { drawCorner, drawStandings } from "./side.js";
@@ -75,6 +75,7 @@ function render(state) {
   speak(calls, state.night);
 }
 
+takeTurns(byId("calls"), fitAll);
 addEventListener("resize", fitAll);
 adoptToken();
 byId("console").hidden = !hasToken();

@@ -53,13 +53,13 @@ function drawEnding(state) {
   return [
     verdict(state),
     h(".panel", cashUp(state)),
-    lessons(state.lessons),
     h(
       ".row",
       h("a.button.primary", { href: "#welcome" }, "Another night"),
       state.rounds_left === 0 && button("Play 10 more rounds", () => act(more)),
       exportButtons(state.night),
     ),
+    lessons(state.lessons),
   ];
 }
 

@@ -80,6 +80,8 @@ export function confirmSheet(title, consequence, label, work) {
   sheet(title, h("p", consequence), choice(label, work, "primary"));
 }
 
+const exact = (value) => Number(value.toFixed(6)); // 3 × 0.1 is not 0.3 to a computer
+
 /** The likely amounts in one tap, and any other typed. */
 export function amountSheet(title, likely, onAmount, { extra, min = 0 } = {}) {
   const input = numberInput(null, { "aria-label": "Another amount", placeholder: "Another amount", min });
@@ -88,7 +90,7 @@ export function amountSheet(title, likely, onAmount, { extra, min = 0 } = {}) {
     title,
     h(
       ".keys.amounts",
-      [...new Set(likely)].map((value) => choice(amount(value), () => onAmount(value))),
+      [...new Set(likely.map(exact))].map((value) => choice(amount(value), () => onAmount(value))),
     ),
     h("form.inline", { onsubmit }, input, h("button", "Set")),
     extra,

@@ -41,7 +41,7 @@ def setup_view(site: Site) -> SetupView:
         open_to_home=site.network.guest_url is not None,
         record=session.memory.record,
         has_played=bool(session.store.ids()),
-        folder=str(session.store.folder),
+        folder=str(session.store.folder.resolve()),
         console_link=site.link(site.network.guest_url, "/host"),
         camera_link=site.link(site.network.secure_url, "/camera"),
     )
