@@ -7,40 +7,38 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from upcard.engine.cards import Card
 from upcard.engine.errors import UpcardError
 from upcard.models import weights as shipped
 from upcard.models.weights.convert import to_onnx
-from upcard.models.weights.formats import BACK, CHIP, INDEX
+from upcard.models.weights.formats import CHIP, INDEX
 from upcard.vision.lessons import CardTemplates, Lessons, from_png, to_png
+from upcard.vision.recognition.backs import BackReader
 from upcard.vision.recognition.chips import ChipReader, Palette, Place
 from upcard.vision.recognition.finder import Find, Finder, distinct
 from upcard.vision.recognition.grouping import group_corners
-from upcard.vision.recognition.indices import IndexReader, index_crop, point
+from upcard.vision.recognition.indices import IndexReader, index_crop
 from upcard.vision.recognition.network import Network
 from upcard.vision.recognition.other_weights import CornerModel, is_finder
 from upcard.vision.recognition.seams import SeamReader
-from upcard.vision.sight import Back, Box, ChipStack, Corner, Picture, Point, Sight
+from upcard.vision.sight import Box, ChipStack, Corner, Picture, Point, Sight
 
 LONGEST_LEVEL = 2600  # pixels: larger photos are searched at this size, and read at their own
 SHORTEST_LEVEL = 56
 SMALL_PICTURE = 1000  # one no longer than this is searched at twice its size too
 SMALL_INDEX = 17  # and so is one whose indices are no taller than this
 BEST_INDEX_HEIGHT = 19  # what a region is scaled to: the smallest that the finder sees well, for speed
-LEAST_BACK = 0.45
 TAP_REACH = 1.5  # how far a host's tap may miss, in the size of what they tapped
 
 
 class Recogniser:
     def __init__(self, threads: int = 1, weights: Path | None = None, lessons: Lessons | None = None) -> None:
         """`weights` is another ultralytics model: a retrained finder, or a detector with a class for each card."""
-        finder, reader, counter, seams = (
+        finder, reader, counter, seams, backs = (
             Network(shipped.FOLDER / f"{name}.onnx", threads) for name in shipped.NETWORKS
         )
         self._indices, self._chips = IndexReader(reader), ChipReader(counter, SeamReader(seams))
-        self._corner_model = None
+        self._backs, self._corner_model = BackReader(backs), None
         if weights:
             other = _open_weights(weights, threads)
             if is_finder(other):
@@ -116,8 +114,7 @@ class Recogniser:
         else:
             corners = self._indices.read(picture, distinct(finds, INDEX), self._templates)
         cards = group_corners([corner for corner in corners if not _printed_on_a_chip(corner, stacks)])
-        backs = [_back(find) for find in distinct(finds, BACK) if find.score >= LEAST_BACK]
-        return Sight(tuple(cards), tuple(backs), tuple(stacks))
+        return Sight(tuple(cards), tuple(self._backs.read(picture, finds)), tuple(stacks))
 
 
 def _open_weights(path: Path, threads: int) -> Network:
@@ -137,8 +134,3 @@ def _region_scale(index_height: float) -> float:
 
 def _printed_on_a_chip(corner: Corner, stacks: list[ChipStack]) -> bool:
     return any(math.dist(corner.at, stack.at) < 0.6 * stack.radius for stack in stacks)
-
-
-def _back(find: Find) -> Back:
-    left, top, right, bottom = np.round(find.box).astype(int).ravel().tolist()
-    return Back(point(find.points.mean(0)), (left, top, right, bottom), find.score)

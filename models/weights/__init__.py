@@ -3,4 +3,4 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-NETWORKS = ("finder", "reader", "counter", "seams")
+NETWORKS = ("finder", "reader", "counter", "seams", "backs")
