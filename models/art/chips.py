@@ -17,14 +17,14 @@ EDGE_ROWS, EDGE_COLUMNS = 12, 360
 # Ranges of hue in degrees, saturation and value.
 COLOURS = {
     "white": ((20, 60), (0, 0.14), (0.86, 0.98)),
-    "red": ((-14, 7), (0.62, 0.95), (0.45, 0.9)),
-    "green": ((105, 182), (0.5, 0.97), (0.28, 0.75)),
-    "blue": ((200, 236), (0.5, 0.97), (0.33, 0.88)),
-    "black": ((180, 300), (0, 0.22), (0.06, 0.2)),
+    "red": ((-16, 9), (0.55, 0.95), (0.42, 0.92)),
+    "green": ((100, 180), (0.5, 0.97), (0.28, 0.75)),
+    "blue": ((196, 238), (0.55, 0.99), (0.38, 0.88)),
+    "black": ((195, 270), (0, 0.55), (0.06, 0.26)),
     "yellow": ((42, 58), (0.55, 0.95), (0.75, 0.98)),
-    "purple": ((262, 298), (0.38, 0.85), (0.35, 0.75)),
+    "purple": ((258, 304), (0.25, 0.8), (0.38, 0.82)),
     "orange": ((19, 31), (0.78, 0.97), (0.86, 1)),
-    "pink": ((318, 342), (0.3, 0.6), (0.88, 1)),
+    "pink": ((322, 344), (0.32, 0.62), (0.88, 1)),
     "grey": ((180, 240), (0, 0.08), (0.42, 0.55)),
     "brown": ((18, 30), (0.55, 0.8), (0.3, 0.46)),
 }
@@ -150,6 +150,15 @@ class ChipSet:
         if self.style == "labelled" or (self.style != "dice" and rng.random() < 0.4):
             self._label(face, body, radius + rng.uniform(-0.08, 0.08), rng)
 
+    def _foil(self, face: Image, inks: list[Colour], radius: float, rng: Random) -> None:
+        """Rings of rays and lettering, as on a holographic label."""
+        for _ in range(rng.randint(1, 3)):
+            outer, rays = radius * rng.uniform(0.6, 1.15), rng.choice([8, 12, 16, 24, 36])
+            inner, span = outer * rng.uniform(0.45, 0.85), 360 / rays * rng.uniform(0.3, 0.7)
+            pair = rng.choice(inks), rng.choice([*inks, any_colour(rng)])
+            for ray in range(rays):
+                _sector(face, ray * 360 / rays, span, inner, outer, rng.choice(pair))
+
     def _label(self, face: Image, body: Colour, radius: float, rng: Random) -> None:
         white, black = (240, 242, 242), (30, 28, 28)
         tint = mix(body, white, rng.uniform(0.1, 0.6))
@@ -161,6 +170,8 @@ class ChipSet:
             blend(face, filled(FACE, FACE, rng.choice([body, body, white, black])), filigree // 4 * rng.randint(2, 4))
             ground = rng.choice([ground, white, black, body])
             _ring(face, radius * rng.uniform(0.4, 0.75), ground)
+        if rng.random() < 0.45:
+            self._foil(face, [body, body, white, black, tint], radius, rng)
         for _ in range(rng.randint(0, 2)):
             _ring(face, radius * rng.uniform(0.65, 1.1), rng.choice([white, white, black, body]), rng.randint(1, 5))
         ink = rng.choice([black, body, (40, 30, 200)]) if sum(ground) > 380 else rng.choice([white, tint])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import cv2
@@ -30,6 +30,7 @@ class _Light:
     bearing: float
     ambient: float
     gloss: float
+    gloom: float  # how much of the light is lost at the foot of a stack
 
 
 def _choose_light(rng: Random) -> _Light:
@@ -38,7 +39,10 @@ def _choose_light(rng: Random) -> _Light:
     rows[-1] *= seam
     rows[-3:-1] *= 1 - (1 - seam) * rng.random() * np.array([0.5, 1], np.float32)  # a rounded edge widens it
     rows[0] *= rng.uniform(0.7, 1.35)
-    return _Light(rows, rng.uniform(-1.3, 1.3), rng.uniform(0.45, 0.95), rng.random() ** 2 * 50)
+    rows[5:7] *= 1 + rng.gauss(0, 0.15) * (rng.random() < 0.4)  # where the mould's halves met
+    return _Light(
+        rows, rng.uniform(-1.3, 1.3), rng.uniform(0.45, 0.95), rng.random() ** 2 * 50, rng.random() ** 2 * 0.7
+    )
 
 
 def draw_stack(
@@ -73,7 +77,8 @@ def draw_stack(
         )
         depth = max(depth, 0.6 * (levels[layer + 1] - levels[layer]))
         axes = radius, max(radius * squash[layer], 0.6)
-        _draw_edge(sprite, chips[layer], centres[layer], axes, depth, turn, light)
+        dimmed = replace(light, side=light.side * (1 - light.gloom * 0.6 ** (len(chips) - 1 - layer)))
+        _draw_edge(sprite, chips[layer], centres[layer], axes, depth, turn, dimmed)
         _draw_face(sprite, chips[layer], centres[layer], axes, turn, rng, light.gloss if layer == 0 else None)
         rims.append((centres[layer][0], centres[layer][1] + axes[1] + depth / 2))
     base = centres[-1][0], centres[-1][1] + levels[-1] - levels[-2]

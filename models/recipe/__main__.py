@@ -22,6 +22,7 @@ def main() -> int:
     parser.add_argument(
         "--photos", type=Path, metavar="FOLDER", help="folders of real photos, each with a labels.jsonl"
     )
+    parser.add_argument("--start", type=Path, metavar="FOLDER", help="train these exported weights further")
     parser.add_argument("--dataset", type=Path, metavar="FOLDER", help="only write tiles here, in ultralytics' format")
     args = parser.parse_args()
     try:
@@ -33,7 +34,7 @@ def main() -> int:
         parser.exit(1, "Training needs Upcard's train extra: pip install '.[train]'\n")
     torch.set_num_threads(args.threads)
     cv2.setNumThreads(1)
-    recipe = Recipe(args.run, args.seed, args.effort, args.fonts, args.decks, args.photos)
+    recipe = Recipe(args.run, args.seed, args.effort, args.fonts, args.decks, args.photos, args.start)
     try:
         if args.dataset:
             print(f"Wrote {write_dataset(recipe.pictures('tiles', 0), args.dataset)}")

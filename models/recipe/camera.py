@@ -35,7 +35,7 @@ def _light(picture: Image, rng: Random) -> Image:
     if rng.random() < 0.22:
         glare = np.clip(noise(rng, width, height, rng.uniform(20, 80)) * 0.45 - 0.05, 0, rng.uniform(0.3, 0.72))
         picture += (250 - picture) * cv2.cvtColor(glare, cv2.COLOR_GRAY2BGR)
-    exposure = rng.choice([rng.uniform(0.72, 1.08), rng.uniform(0.72, 1.08), log_uniform(rng, 0.3, 1.5)])
+    exposure = rng.choice([rng.uniform(0.72, 1.08), rng.uniform(0.72, 1.08), log_uniform(rng, 0.3, 1.75)])
     warmth, tint = rng.gauss(0, 0.08), rng.gauss(0, 0.025)
     saturation = rng.choice([rng.uniform(0.8, 1.2), rng.uniform(0.4, 1.3)])
     colour = np.diag(np.exp([-warmth, tint, warmth])) @ (np.eye(3) * saturation + (1 - saturation) / 3)

@@ -84,8 +84,8 @@ class Canvas:
 
     def _cast_shadow(self, stack: StackSprite, tilt: float, matrix: Floats) -> None:
         shade = np.zeros((48, 48, 4), np.uint8)
-        cv2.circle(shade, (24, 24), 15, (0, 0, 0, int(self._shadow * 400)), -1)
-        reach = stack.radius * min(0.5, 0.04 + 0.03 * len(stack.rims))
+        cv2.circle(shade, (24, 24), 15, (0, 0, 0, min(240, int(self._shadow * 480))), -1)
+        reach = stack.radius * min(0.5, 0.2 + 0.03 * len(stack.rims))
         x, y = stack.base[0] + self._rng.uniform(-reach, reach), stack.base[1] + self._rng.uniform(-reach, reach) / 2
         wide = stack.radius / 15
         tall = wide * max(0.2, np.cos(np.radians(tilt)))

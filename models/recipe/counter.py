@@ -31,7 +31,7 @@ from upcard.models.weights.formats import (
 )
 
 BATCH = 40
-FALSE_SHARE = 0.18
+FALSE_SHARE = 0.22
 CHANNELS = 64
 TOP_ROW = int(STACK_TOP[1]) // STACK_ROW_STEP
 COLOURS = len(CHIP_COLOURS)
@@ -117,7 +117,7 @@ def _false_sample(example: Example, rows: int, rng: Random) -> Sample | None:
             np.mean([other.top for other in example.stacks], 0) - stack.top + (rng.gauss(0, 5), rng.gauss(0, 5))
         ]
     ]
-    middle, diameter = rng.choice([*example.false_chips * 3, *flanks, *gaps, anywhere])
+    middle, diameter = rng.choice(example.mistaken_for_chips or [*example.false_chips * 3, *flanks, *gaps, anywhere])
     if any(math.dist(middle, stack.top) < 0.4 * stack.diameter for stack in example.stacks):
         return None
     turn = rng.choice([rng.gauss(0, 0.2), rng.uniform(0, 2 * math.pi)])
@@ -158,14 +158,14 @@ def _losses(outputs: tuple[Tensor, ...], batch: list[Sample]) -> dict[str, Tenso
     }
 
 
-def stepper(examples: list[Example], decoys: list[Example]) -> Step:
+def stepper(examples: list[Example], mined: list[Example]) -> Step:
     """A batch shares one crop height, so stacks are sorted by the height they need."""
     by_rows: dict[int, list[tuple[Example, StackLabel]]] = defaultdict(list)
     for example in examples:
         for stack in example.stacks:
             if stack.diameter > 24:
                 by_rows[stack_rows(stack.length)].append((example, stack))
-    heights = sorted(by_rows)
+    heights, decoys = sorted(by_rows), [tile for tile in mined if tile.mistaken_for_chips] or examples
     # Tall stacks are few, and the hardest.
     weights = [len(by_rows[rows]) ** 0.85 for rows in heights]
 
@@ -176,7 +176,7 @@ def stepper(examples: list[Example], decoys: list[Example]) -> Step:
         chosen = (rng.choice(rng.choice([by_rows[rows]] * 2 + nearby)) for _ in range(round(size * (1 - FALSE_SHARE))))
         batch = [_sample(example.picture(), stack, rows, rng) for example, stack in chosen]
         while len(batch) < size:
-            if sample := _false_sample(rng.choice(rng.choice([examples, decoys or examples])), rows, rng):
+            if sample := _false_sample(rng.choice(rng.choice([examples, decoys, decoys])), rows, rng):
                 batch.append(sample)
         with half_precision():
             outputs = network(recoloured(as_batch([sample.crop for sample in batch]), rng))

@@ -94,6 +94,7 @@ def stepper(model: nn.Module, examples: list[Example]) -> Step:
         gains = torch.tensor([[math.exp(rng.gauss(0, 0.05)) for _ in range(3)] for _ in range(BATCH)]) / 255
         with half_precision():
             found = network(as_batch(pictures) * gains[:, :, None, None])
+        found = found if network.training else found[1]
         found = {name: value if name == "feats" else value.float() for name, value in found.items()}
         found["feats"] = [torch.empty(feature.shape) for feature in found["feats"]]  # only their shapes are read
         box, keypoints, _, kind, _ = criterion.loss(found, targets)[0] / BATCH

@@ -58,6 +58,7 @@ class Example:
     stacks: list[StackLabel] = field(default_factory=list)
     false_indices: list[tuple[Floats, Floats]] = field(default_factory=list)  # top and bottom
     false_chips: list[tuple[Floats, float]] = field(default_factory=list)  # middle and diameter
+    mistaken_for_chips: list[tuple[Floats, float]] = field(default_factory=list)  # the same, by the finder
     false_backs: list[Floats] = field(default_factory=list)  # boxes
     out_of_scale: bool = False  # too large or too small for the finder, which must then find nothing
 

@@ -60,7 +60,7 @@ def _with_false(tile: Example, found: list[Proposal]) -> Example:
         for one in found
         if one.kind == CHIP and not _on_chip(tile, one.points[0])
     ]
-    return replace(tile, false_indices=indices, false_backs=backs, false_chips=tile.false_chips + chips)
+    return replace(tile, false_indices=indices, false_backs=backs, mistaken_for_chips=chips)
 
 
 def _on_index(tile: Example, points: Floats) -> bool:

@@ -25,8 +25,10 @@ GIANT_INDICES, TINY_INDICES = (62, 130), (2.2, 6)
 CHIP_DIAMETERS = (19, 84)
 FIRST_SEED = 1_000_000  # smaller seeds are left for designs that were never trained on
 TILE_KINDS = {"cards": 42, "backs": 13, "chips": 14, "stacks": 18, "nothing": 4, "giant": 6, "tiny": 3}
+CLOSE = (2, 14)  # chip diameters from a phone held to a pile
+SQUEEZES = (0.56, 1.45)  # of a photo's height, by an app that wanted another shape
 FAR = 25  # chip diameters from a camera that sees the whole table
-COLOUR_WEIGHTS = (5, 6, 5, 6, 5, 2, 2, 1, 1, 0.7, 0.6)
+COLOUR_WEIGHTS = (5, 6, 5, 6, 5.5, 2.2, 2.6, 0.8, 0.7, 0.6, 0.5)
 
 
 @dataclass
@@ -82,11 +84,11 @@ class Studio:
         diameter = log_uniform(rng, 26 if stacks else CHIP_DIAMETERS[0], CHIP_DIAMETERS[1])
         # A camera that looks from the side has a horizon, and is seldom far from level.
         roll = rng.gauss(0, 7) if stacks and rng.random() < 0.85 else None
-        self._set_up(TILE, TILE, rng.uniform(28, 87) if stacks else rng.uniform(0, 55), roll)
+        self._set_up(TILE, TILE, min(88, rng.uniform(28, 98)) if stacks else rng.uniform(0, 55), roll)
         self._scatter_clutter(diameter, rng.randint(0, 2))
         close = stacks and rng.random() < 0.65
-        stretch = rng.uniform(0.56, 1.3) if rng.random() < (0.65 if close else 0.2) else 1
-        distance = log_uniform(rng, 3, 14) if close else FAR
+        stretch = rng.uniform(*SQUEEZES) if rng.random() < (0.65 if close else 0.2) else 1
+        distance = log_uniform(rng, *CLOSE) if close else FAR
         stacked = 0.95 if stacks else rng.choice([0, 0, 0.3])
         self._lay_chips(diameter, rng.randint(1, int((200 if stacks else 300) / diameter)), stacked, stretch, distance)
         return self._finish(diameter / 30, rng.random() < 0.3)
@@ -96,7 +98,7 @@ class Studio:
         close = rng.random() < 0.5
         diameter = rng.uniform(70, 125) if close else log_uniform(rng, 26, 75)
         tilt = (
-            rng.uniform(28, 87)
+            min(88, rng.uniform(28, 92))
             if close and rng.random() < 0.85
             else rng.choice([rng.uniform(0, 30), rng.uniform(25, 60), rng.uniform(25, 60)])
         )
@@ -105,9 +107,9 @@ class Studio:
         if tilt < 60 and rng.random() < 0.15:
             self._lay_hand(diameter / 0.44 / HEIGHT, face_down=0.2)
         # Photos get squeezed to other shapes. Only a close view has seams clear enough to count without true geometry.
-        stretch = rng.uniform(0.56, 1.35) if close and rng.random() < 0.6 else 1
-        stacked = rng.choice([0, 0, 0, 0.4]) if tilt < 24 else rng.choice([0, 0.7, 0.95, 0.95, 0.95])
-        self._lay_chips(diameter, rng.randint(2, 4), stacked, stretch, log_uniform(rng, 3, 14) if close else FAR)
+        stretch = rng.uniform(*SQUEEZES) if close and rng.random() < 0.6 else 1
+        stacked = rng.choice([0, 0, 0, 0.4]) if tilt < 24 else rng.choice([0, 0.5, 0.8, 0.95, 0.95])
+        self._lay_chips(diameter, rng.randint(2, 4), stacked, stretch, log_uniform(rng, *CLOSE) if close else FAR)
         return self._finish(diameter / 50, punchy=close and rng.random() < 0.45)
 
     def _set_up(self, width: int, height: int, tilt: float, roll: float | None = None) -> None:
@@ -119,6 +121,11 @@ class Studio:
             )
         else:
             background = surface(rng, width, height)
+        if rng.random() < 0.3:  # a grain that runs at any angle
+            turn = cv2.getRotationMatrix2D((width / 2, height / 2), rng.uniform(0, 180), 1)
+            background = cv2.warpAffine(background, turn, (width, height), borderMode=cv2.BORDER_REFLECT)
+        if rng.random() < 0.1:  # and one that a phone has made the most of
+            background = cv2.addWeighted(background, 3, cv2.blur(background, (31, 31)), -2, 0)
         self._canvas, self._tilt = Canvas(background, rng), tilt
         self._roll = rng.choice([rng.gauss(0, 10), rng.uniform(0, 360)]) if roll is None else roll
         self._squash = np.diag([1, max(0.2, math.cos(math.radians(tilt))), 1])

@@ -18,16 +18,18 @@ from upcard.models.recipe.loop import Schedule, Step, train
 from upcard.models.recipe.mining import with_false_finds
 from upcard.models.recipe.real_tiles import real_tiles
 from upcard.models.recipe.scenes import Materials
+from upcard.models.recipe.thaw import thaw
 
 # Pictures drawn, and each network's steps and peak learning rate, in the first pass and in the second.
 PICTURES = {"tiles": (28_000, 32_000), "chips": (16_000, 20_000)}
 SCHEDULES = {
-    "finder": ((7_000, 4e-3), (17_000, 3e-3)),
-    "reader": ((5_000, 3e-3), (7_000, 2e-3)),
-    "counter": ((2_000, 4e-3), (12_000, 3e-3)),
+    "finder": ((7_000, 4e-3), (14_000, 3e-3)),
+    "reader": ((5_000, 3e-3), (9_000, 2e-3)),
+    "counter": ((2_000, 4e-3), (20_000, 3e-3)),
     "backs": ((0, 3e-3), (3_000, 3e-3)),
-    "seams": ((0, 4e-3), (5_500, 4e-3)),
+    "seams": ((0, 4e-3), (16_000, 4e-3)),
 }
+GENTLER = 0.5  # the share of those rates for weights that have had both passes before
 CHIP_NETWORKS = ("counter", "seams")
 UNSEEN_TILES = 800
 
@@ -40,6 +42,7 @@ class Recipe:
     fonts: Path | None = None
     decks: Path | None = None
     photo_folder: Path | None = None
+    start: Path | None = None  # exported weights, which then stand in for the first pass
 
     def make(self) -> dict[str, float]:
         """Train and export every network into the run's `weights` folder, and return their scores."""
@@ -55,18 +58,24 @@ class Recipe:
 
     def first_pass(self, name: str) -> nn.Module:
         network = self._build(name)
-        examples = self.pictures("chips" if name in CHIP_NETWORKS else "tiles", 0)
-        return self._train(name, 0, network, self._stepper(name, network, examples, []))
+        examples = self.pictures("chips" if name in CHIP_NETWORKS else "tiles", 1 if self.start else 0)
+        step = self._stepper(name, network, examples, [])
+        if self.start:
+            thaw(network, step, self.start / f"{name}.onnx")
+        else:
+            self._train(name, 0, network, step)
+        return network
 
     def second_pass(self, name: str) -> nn.Module:
         """Carries on from the first pass with new pictures, real photos and the first finder's own mistakes."""
         network = self.first_pass(name)
         examples = self.pictures("chips", 1) if name in CHIP_NETWORKS else self._mined
-        if name == "seams":
+        if name in CHIP_NETWORKS:
             examples += self.pictures("chips", 0)
-        if name == "reader":
+        if name == "reader" and not self.start:
             examples = examples * 2 + self.pictures("tiles", 0)
-        return self._train(name, 1, network, self._stepper(name, network, examples, self._mined))
+        self._train(name, 1, network, self._stepper(name, network, examples, self._mined))
+        return network
 
     @cached_property
     def _photos(self) -> list[photos.Photo]:
@@ -99,13 +108,13 @@ class Recipe:
     @staticmethod
     def _stepper(name: str, network: nn.Module, examples: list[Example], mined: list[Example]) -> Step:
         if name == "counter":
-            return counter.stepper(examples, [tile for tile in mined if tile.false_chips])
+            return counter.stepper(examples, mined)
         if name == "finder":
             return finder.stepper(network, examples)
         return {"reader": reader.stepper, "seams": seams.stepper, "backs": backs.stepper}[name](examples)
 
-    def _train(self, name: str, number: int, network: nn.Module, step: Step) -> nn.Module:
+    def _train(self, name: str, number: int, network: nn.Module, step: Step) -> None:
         steps, rate = SCHEDULES[name][number]
+        rate *= GENTLER if self.start else 1
         schedule = Schedule(math.ceil(steps * self.effort), rate, 2 * self.seed + number)
         train(network, step, schedule, self.run / f"{name}-{number}.pt")
-        return network
