@@ -5,6 +5,7 @@ from support.sightings import Errors, Followed, follow, stage
 
 from upcard.engine import events as ev
 from upcard.engine.cards import Card
+from upcard.models.simulator.stage import Pose, Thing
 
 ROUND = "Ana 10: 9S 7H 3D; Ben 20: KC 8H; dealer: 10H 6C 2S"
 NEXT = "\n\nAna 10: 5C 6D 9H; Ben 10: QS QD; dealer: 7D JC"
@@ -114,3 +115,21 @@ def test_cards_shown_between_rounds_make_no_round():
     followed = Followed(stage(ROUND + NEXT)).until_seen("9S")
     followed.skip_to(followed.staged.truth[1].seconds[0]).finish()
     assert followed.rounds == followed.truth[1:]
+
+
+def test_a_deck_fanned_out_between_rounds_makes_no_round():
+    staged = stage(ROUND)
+    staged.stage.now = 0.3
+    for place in (staged.dealer, *staged.places.values()):
+        for number, rank in enumerate("23456"):
+            card = staged.stage.put(Thing(Card(rank, "C")), Pose(place.spot(0.25 * number), -place.outward))
+            card.set(3.0, None)
+    followed = Followed(staged).finish()
+    assert followed.rounds == followed.truth
+    assert not followed.fouls_shown
+
+
+def test_a_film_that_ends_while_the_dealer_must_draw_accuses_nobody():
+    followed = Followed(stage(ROUND)).until_seen("6C")
+    followed.apply(*followed.follower.finish(followed.seconds + 5))
+    assert followed.rounds == []

@@ -45,7 +45,9 @@ class Account:
         seats = {player: cards for player in round_.plan.players if (cards := round_.of(player))}
         dealt, dealer_from = round_.dealt_at, round_.dealer_from
         for player, spot in self.spots.items():
-            first = seats[player][0].since if player in seats else min(round_.first_card, now)
+            first = min(round_.first_card, now)
+            if player in seats and spot.held_old_chips(first):  # the deal began before the spot was cleared
+                first = seats[player][0].since
             spot.count(first, dealt, now, round_.card_length, dealer_from)
             self._habits.lays_flat |= spot.laid_flat
         until = round_.play_ended

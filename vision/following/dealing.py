@@ -15,11 +15,11 @@ from upcard.vision.following.tracks import CardTrack, PatchTrack, Track
 class Dealing:
     """Fills one round with cards."""
 
-    def __init__(self, round_: Round, tracker: Tracker, last_round: Round | None) -> None:
+    def __init__(self, round_: Round, tracker: Tracker, last_round: Round | None, ignored: set[Track]) -> None:
         self._round, self._tracker = round_, tracker
         self._old_cards = list(last_round.cards) if last_round else []
         self._twins = round_.plan.rules.decks > 1
-        self.ignored: set[Track] = set()  # left over from the last round, or struck out by the host
+        self.ignored = ignored  # left over from the last round, or struck out by the host
         self.waiting: list[CardTrack] = []  # fresh cards that this round has no place for
 
     def update(self, now: float) -> None:
@@ -35,6 +35,14 @@ class Dealing:
                 self._place(track, fresh, now)
         self._assume_hole_card()
         self._note_patches()
+
+    def drop_needless_backs(self) -> None:
+        """At the sweep: cards never turned cannot save a bust, and a back that was barely seen was no card."""
+        round_ = self._round
+        for player, hands in round_.hands.items():
+            seen_well = any(back.established for back, owner in round_.backs.items() if owner == player)
+            if len(hands[0].faces) >= 2 and (hands[0].bust or not seen_well):
+                round_.cards = [card for card in round_.cards if card not in round_.face_down(player)]
 
     def forget_last_round(self) -> None:
         self._old_cards.clear()
@@ -54,7 +62,8 @@ class Dealing:
             if track is None or card.given_face:
                 continue
             others = [other for other in round_.of(card.owner) if other is not card and other.track]
-            brief = track.gone is not None and track.gone - card.trail[0][0] < tuning.BRIEF
+            never_let_go = not (track.let_go or card.earlier_trail)
+            brief = track.gone is not None and (never_let_go or track.gone - card.trail[0][0] < tuning.BRIEF)
             left_alone = brief and all(other.track and other.track.showing for other in others)
             only_card = track.gone is not None and not others and not round_.decided and card.owner is not None
             if not track.believed or (not round_.sweeping and (left_alone or only_card or self._turned_back(card))):
@@ -250,7 +259,8 @@ class Dealing:
         faces = round_.dealer.faces
         if not faces or faces[0].value not in (1, 10) or round_.first_draw < math.inf:
             return False
-        return not worth.is_natural([faces[0], track.card]) and now - track.since < tuning.PEEK
+        passing = not track.let_go or now - track.since < tuning.PEEK
+        return passing and not worth.is_natural([faces[0], track.card])
 
 
 def _could_be(card: Dealt, track: CardTrack) -> bool:

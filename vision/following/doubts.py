@@ -98,7 +98,9 @@ def _lost_track(round_: Round, teller: Teller) -> Iterator[Doubt]:
 
 
 def _may_hold_more(round_: Round, owner: Owner) -> bool:
-    """Something unread lay there, after the hole card could have been it."""
+    """Something unread lay there that was not the hole card, or a lone card that seemed to move was a twin."""
+    if owner is not None and any(len(card.trail) > 1 for card in round_.of(owner)):
+        return True
     after = round_.turned_at + tuning.TOGETHER if owner is None else -math.inf
     return any(holder == owner and patch.evidence and patch.seen_at > after for patch, holder in round_.patches.items())
 

@@ -31,7 +31,7 @@ class Follower:
         self._on_view: set[CardTrack] = set()
         self.paying: Account | None = None  # the last round, while its chips may still change hands
         self._last: Account | None = None
-        self._begin(-math.inf)
+        self._begin(-math.inf, set())
 
     @property
     def round(self) -> Round:
@@ -109,9 +109,8 @@ class Follower:
         if self.round.cards and plan.cards_at.keys() == self.round.plan.cards_at.keys():
             self.round.plan = Plan(plan.cards_at, plan.bet_at, plan.chips, self.round.plan.rules)
         elif not self.round.cards:
-            ignored = self._dealing.ignored
-            self._begin(self.round.began)
-            self._dealing.ignored = ignored
+            self._account.teller.withdraw_all(plan.players)
+            self._begin(self.round.began, self._dealing.ignored)
 
     def pictures_wanted(self) -> dict[str, Doubt]:
         """The pictures that new questions name, and the doubt that each should show."""
@@ -121,18 +120,20 @@ class Follower:
             account.teller.pictures_wanted.clear()
         return wanted
 
-    def _begin(self, seconds: float) -> None:
+    def _begin(self, seconds: float, ignored: set[Track]) -> None:
         round_ = Round(self.journal.round_number, self.plan, seconds)
         round_.card_length = self.tracker.card_length
         self._account = Account(round_, Teller(round_, self.journal, self._outbox), self._habits, self._last)
-        self._dealing = Dealing(round_, self.tracker, self._last.round if self._last else None)
+        self._dealing = Dealing(round_, self.tracker, self._last.round if self._last else None, ignored)
         for spot in self._account.spots.values():
             spot.gather(self.tracker)
 
     def _think(self, now: float) -> None:
         self._thought = now
         self._follow_cards(now)
-        if self._is_over():
+        if self.round.is_spread:
+            self._abandon(now)
+        elif self._is_over():
             self._close(now)
             self._follow_cards(now)
         if self.paying:
@@ -164,7 +165,7 @@ class Follower:
             others = [round_.of(other) for other in round_.hands if other != player]
             holds_hole_card = len(cards) == 1 and round_.has_back(player) and not cards[0].face_down
             others_dealt = bool(others) and all(len(hand) >= 2 and hand[1].track for hand in others)
-            if (player == named or (holds_hole_card and others_dealt)) and not (spot and spot.freshly_placed):
+            if (player == named or (holds_hole_card and others_dealt)) and not (spot and spot.bet):
                 round_.dealers_seat = player
                 round_.backs = {back: None if owner == player else owner for back, owner in round_.backs.items()}
                 for card in cards:
@@ -190,40 +191,33 @@ class Follower:
 
     def _close(self, now: float) -> None:
         round_, account = self.round, self._account
-        waiting = [track.since for track in self._dealing.waiting]
-        round_.closed_at = min([now, *waiting])
-        logged = account.teller.record
+        round_.closed_at = min([now, *(track.since for track in self._dealing.waiting)])
         played = bool(round_.dealer.faces) and any(len(hand.cards) >= 2 for hand in round_.all_hands())
-        if not played and not (account.resumed and logged.has_cards):  # someone was only handling the cards
-            leftovers = set(round_.tracks())
-            round_.cards.clear()
-            round_.patches.clear()
-            round_.joined_late = False
-            account.spots.clear()
-            account.arrange(now)
-            account.tell(now)
-            account.teller.withdraw_bets()
-            ignored = self._dealing.ignored | leftovers
-            self._begin(now)
-            self._dealing.ignored = {track for track in ignored if track.gone is None}
+        if not played and not account.resumed:
+            self._abandon(now)
             return
-        for player, hands in round_.hands.items():
-            if len(hands[0].faces) >= 2 and (hands[0].bust or len(hands[0].faces) == len(round_.of(player)) - 1):
-                round_.cards = [card for card in round_.cards if card not in round_.face_down(player)]
+        self._dealing.drop_needless_backs()
         account.arrange(now)
         account.tell(now)
         account.teller.say(ev.RoundClosed(round=round_.number))
-        self.spans[round_.number] = max(round_.first_card, 0.0) if round_.cards else now, round_.closed_at
+        self.spans[round_.number] = max(min(round_.first_card, now), 0.0), round_.closed_at
         self._move_on(round_.closed_at, keep_paying=True)
 
+    def _abandon(self, now: float) -> None:
+        """Someone was only handling the cards."""
+        leftovers = self._leftovers()
+        self._account.teller.withdraw_all(self.round.plan.players)
+        self._begin(now, leftovers)
+
     def _move_on(self, seconds: float, keep_paying: bool) -> None:
-        """The cards that still lie on the table belong to the round that is over."""
-        leftovers = {track for track in (*self.round.tracks(), *self._dealing.ignored) if track.gone is None}
         self.tracker.forget_covered_cards(seconds)
         self._last = self._account
         self.paying = self._account if keep_paying and self.round.cards else None
-        self._begin(seconds)
-        self._dealing.ignored = leftovers
+        self._begin(seconds, self._leftovers())
+
+    def _leftovers(self) -> set[Track]:
+        """The cards that still lie on the table belong to the round that is over."""
+        return {track for track in (*self.round.tracks(), *self._dealing.ignored) if track.gone is None}
 
     def _table_replaced(self, look: Look) -> bool:
         """After a freeze or a gap, most of the cards that were in view are other cards."""
@@ -257,6 +251,7 @@ class Follower:
         if self.round.turned_at < math.inf:  # too late to referee, and it may be in the ledger already
             self._dealing.ignored |= set(lying)
             self.round.cards.clear()
+            self.round.hands.clear()
         self.round.joined_late = any(len(self.round.of(player)) > 2 for player in self.round.hands)
 
     def _flush(self) -> list[ev.Event]:

@@ -1,6 +1,7 @@
 """The cards of one round: whose each is, and how far the round has got."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 from statistics import median
 
@@ -81,6 +82,13 @@ class Round:
     def decided(self) -> bool:
         """No hand is waiting for the dealer, or the dealer has played."""
         return bool(self.hands) and (len(self.dealer.faces) >= 2 or not self.live_hands())
+
+    @property
+    def is_spread(self) -> bool:
+        """A deck was fanned out, not dealt: many cards lay in one place from the very start."""
+        early = self.first_card + tuning.BRIEF
+        opening = Counter(card.owner for card in self.cards if card.since < early and not card.face_down)
+        return not self.joined_late and max(opening.values(), default=0) >= tuning.FAN
 
     @property
     def sweeping(self) -> bool:

@@ -83,7 +83,7 @@ class Spot:
         )
 
     def count(self, first_card: float, dealt: float, now: float, card_length: float, dealer_from: Point) -> None:
-        """Work out the bet as it lay at the seat's first card, and each change since. The deal ended at `dealt`."""
+        """Work out the bet as it lay at the first card, and each change since. The deal ended at `dealt`."""
         believed = sorted((chip for chip in self._nearby if chip.believed), key=lambda chip: chip.since)
         on_spot = [chip for chip in believed if math.dist(chip.at, self.at) < tuning.ON_SPOT * card_length]
         lock = first_card + tuning.LATE_BET
@@ -124,6 +124,9 @@ class Spot:
     @property
     def freshly_placed(self) -> bool:
         return bool(self.bet) and self._old_chips.isdisjoint(self.bet) and any(chip.brought for chip in self.bet)
+
+    def held_old_chips(self, seconds: float) -> bool:
+        return any(_lay(chip, seconds) for chip in self._old_chips)
 
     def total_at(self, seconds: float) -> Fraction:
         return next((step.total for step in reversed(self.steps) if step.seconds <= seconds), self.worth(self.bet))

@@ -151,9 +151,14 @@ class Teller:
             amount, basis = bet or (Fraction(0), "seen")
             self.say(ev.BetPlaced(round=self._number, player=player, amount=amount, basis=basis))
 
-    def withdraw_bets(self) -> None:
-        for player in self._round.plan.players:
+    def withdraw_all(self, players: Iterable[str]) -> None:
+        """There was no round after all."""
+        self.doubts([])
+        for player in players:
+            self.choices(player, [], {})
+            self.paid(player, None)
             self.bet(player, None)
+        self.cards([])
 
     def changed_bet(self, player: str, amount: Fraction | None) -> None:
         seat = self.record.seats.get(player)

@@ -104,6 +104,8 @@ class Tracker:
             track.footprint = replace(track.footprint, at=track.at)
             track.indices = [plus(index, beside[0]) for index in track.indices]
         covers = [look.ground.cover(point) for point in (track.at, *track.footprint.outline(0.7))]
+        if track.showing or track.hidden:
+            track.lost_at = look.seconds
         track.showing, track.hidden = False, Cover.HIDDEN in covers
         if covers.count(Cover.BARE) >= len(covers) / 3:
             _leave(track, look)
@@ -112,7 +114,7 @@ class Tracker:
                 self._under_card(index, track.seen_at - tuning.TOGETHER / 3, 1.15, track) for index in track.indices
             ):
                 track.free |= look.seconds - track.seen_at > tuning.BRIEF  # or it would have landed elsewhere by now
-            elif not track.free or _only_paused(track, look):  # it went on with the hand that held it
+            elif not track.let_go or _only_paused(track, look):  # it went on with the hand that held it
                 _leave(track, look)
             elif not track.established:
                 track.chances += 1
@@ -199,7 +201,7 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
         if min(distance, index) < tuning.NUDGE and distance < 2 * tuning.NUDGE:
             return distance + (seen.card != track.card) * tuning.NUDGE
         missing = look.ground.was_read(track.at) and look.ground.cover(track.at) != Cover.HIDDEN
-        lately = track.showing or track.hidden
+        lately = track.showing or track.hidden or look.seconds - track.lost_at < tuning.PASSING
         if seen.card == track.card and seen.confidence >= tuning.AT_ONCE and (not twins or (missing and lately)):
             return 1 + distance
     if degrees_between(footprint.axis, track.footprint.axis) > tuning.SAME_ANGLE or not (track.free or unchanged):

@@ -30,7 +30,8 @@ class Track:
     showing: bool = True
     hidden: bool = False  # an arm is over it
     uncovered: bool = False  # the arm has gone, and the place has not been read since
-    free: bool = False  # it has been seen lying with no hand on it
+    let_go: bool = False  # it has been seen with no hand on it
+    free: bool = False  # it has been let go, or has lain too long to be on its way somewhere
     gone: float | None = None
     taken: Reach | None = None
 
@@ -64,12 +65,14 @@ class Track:
         self.seen_at, self.showing, self.hidden = seconds, True, False
         self.chances += 1
         self.evidence += confidence
+        self.let_go |= not held
         self.free |= not held or seconds - self.since >= tuning.HELD
 
 
 @dataclass(eq=False, kw_only=True)
 class CardTrack(Track):
     footprint: Footprint
+    lost_at: float = 0.0  # the last look at which it was showing, under an arm, or newly missing
     indices: list[Point] = field(default_factory=list)
     trail: list[tuple[float, Point]] = field(default_factory=list)  # each place it has lain, and from when
     ranks: NDArray[np.float64] = field(default_factory=lambda: np.zeros(len(RANKS)))

@@ -45,7 +45,7 @@ BET_DEPTH = 1.35  # the farthest that a bet laid flat reaches from its mark
 SPOT_WIDTH = 2.2  # to each side of the mark, for further stakes and winnings
 TOUCHING = 1.45  # chip widths, middle to middle
 ALONGSIDE = 2.4  # likewise
-LATE_BET = 1.0  # after a seat's first card
+LATE_BET = 1.0  # after the first card, a bet that was on its way may still land
 HANDFUL = 2.5  # chips put down within this long are one stake or one payment
 PASSING = 0.8  # an amount that lasts less than this was a hand's work in progress
 STAKE_LAG = 1.5  # a stake may be seen this long after the card that it bought
@@ -53,6 +53,7 @@ MOVED_ON = 3.0  # after a hand is cleared, the dealer has finished paying it
 
 # Rounds
 DEAL_PASS = 2.5  # the longest that one pass of the deal takes for each seat
+FAN = 5  # cards that appear in one place at once were not dealt
 PLAIN_VIEW = 1.5  # the dealer's last total must lie this long before stopping on it is a foul
 QUIET = 6.0  # after the last look, nothing more can follow from waiting
 RETHINK = 0.3  # between two thoughts, while nothing new is seen
