@@ -27,7 +27,7 @@ def thaw(network: nn.Module, step: Step, path: Path) -> None:
     layers = _in_running_order(network, step)
     weighted = [(layer, after) for layer, after in zip(layers, [*layers[1:], None], strict=True) if _weighted(layer)]
     # An exported head may run its branches in another order, but it keeps their names.
-    by_name = {name: layer for name, layer in network.named_modules(prefix="model")}
+    by_name = dict(network.named_modules(prefix="model"))
     order = {by_name.get(node.input[1].removesuffix(".weight")): node for node in nodes}
     if len(weighted) != len(nodes):
         raise UpcardError(f"{path} is not the network that this recipe trains.")
