@@ -108,6 +108,8 @@ class Tracker:
             track.lost_at = look.seconds
         track.showing, track.hidden = False, Cover.HIDDEN in covers
         if covers.count(Cover.BARE) >= len(covers) / 3:
+            if not track.sure and look.seconds - track.first_seen < tuning.BRIEF:
+                track.evidence = 0.0  # doubtful, and gone at once: it was never there
             _leave(track, look)
         elif not track.hidden:
             if all(

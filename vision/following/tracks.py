@@ -1,5 +1,6 @@
 """Things that have been seen on the table, each with the evidence for it."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ class Track:
     at: Point
     since: float  # when its place last changed before it was first seen
     brought: Reach | None = None
+    first_seen: float = math.inf
     seen_at: float = 0.0
     looked_at: float = 0.0
     looks: int = 0
@@ -63,6 +65,7 @@ class Track:
 
     def sighted(self, seconds: float, confidence: float, held: bool) -> None:
         self.seen_at, self.showing, self.hidden = seconds, True, False
+        self.first_seen = min(self.first_seen, seconds)
         self.chances += 1
         self.evidence += confidence
         self.let_go |= not held
