@@ -16,7 +16,7 @@ from upcard.models.weights.formats import Array
 
 FORMAT = 1
 # Rows and columns of an index's crop.
-RANK_PART = slice(5, 28), slice(7, 25)
+RANK_PART = slice(5, 25), slice(7, 25)
 SUIT_PART = slice(26, 43), slice(8, 24)
 SLACK = 2  # pixels that a part may be off
 SAME_PRINT = 0.9  # the correlation from which a part is taken for a taught one
