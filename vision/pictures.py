@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pillow_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL.Image import open as open_image  # bound now, since importing ultralytics replaces it
 
 from upcard.engine.errors import UpcardError
 from upcard.vision.sight import Picture
@@ -24,7 +25,7 @@ def decode_picture(data: bytes, max_pixels: int = MAX_PIXELS) -> Picture:
     if len(data) > MAX_BYTES:
         raise UpcardError(f"The picture is larger than {MAX_BYTES // 10**6} MB.")
     try:
-        with Image.open(io.BytesIO(data), formats=FORMATS) as image:
+        with open_image(io.BytesIO(data), formats=FORMATS) as image:
             if image.width * image.height > max_pixels:
                 raise UpcardError(f"The picture has more than {max_pixels // 10**6} megapixels.")
             ImageOps.exif_transpose(image, in_place=True)
