@@ -52,6 +52,8 @@ def _source_archive() -> bytes:
             for path in sorted(folder.rglob("*")):
                 if path.is_file() and "__pycache__" not in path.parts:
                     files.write(path, Path("upcard", package, path.relative_to(folder)))
-        for name in ("METADATA", "licenses/LICENSE"):
-            files.writestr(f"upcard/{Path(name).name}", distribution("upcard").read_text(name) or "")
+        installed = distribution("upcard")
+        files.writestr("upcard/METADATA", str(installed.metadata))
+        for licence in (file for file in installed.files or () if file.name == "LICENSE"):
+            files.writestr("upcard/LICENSE", licence.read_text("utf-8"))
     return archive.getvalue()
