@@ -19,6 +19,7 @@ from upcard.models.art.paint import Floats, Image
 from upcard.models.recipe.labels import Example, StackLabel
 from upcard.models.recipe.layers import convolution, recoloured, row_convolution, standardised
 from upcard.models.recipe.loop import Step, as_batch, half_precision
+from upcard.models.recipe.misplaced import decoy, near
 from upcard.models.weights.formats import (
     CHIP_COLOURS,
     STACK_ROW_STEP,
@@ -31,7 +32,7 @@ from upcard.models.weights.formats import (
 )
 
 BATCH = 40
-FALSE_SHARE = 0.22
+FALSE_SHARE = 0.16
 CHANNELS = 64
 TOP_ROW = int(STACK_TOP[1]) // STACK_ROW_STEP
 COLOURS = len(CHIP_COLOURS)
@@ -84,13 +85,10 @@ class Sample:
 
 
 def _sample(picture: Image, stack: StackLabel, rows: int, rng: Random) -> Sample:
-    """Cut a stack out as loosely as the finder would place it."""
-    looseness = rng.choice([0.015, 0.04, 0.08])
-    top = stack.top + np.array([rng.gauss(0, looseness), rng.gauss(0, looseness)]) * stack.diameter
-    diameter = stack.diameter * math.exp(rng.gauss(0, 1.3 * looseness))
-    turn = rng.gauss(0, 0.06 + 3 * math.exp(-7 * stack.length - stack.tilt / 14))
-    down = np.array([[math.cos(turn), -math.sin(turn)], [math.sin(turn), math.cos(turn)]]) @ stack.down
-    frame = stack_frame(top, down, diameter)
+    """Cut a stack out as loosely as the fitter would place it."""
+    turn = rng.gauss(0, 0.04 + 3 * math.exp(-12 * stack.length - stack.tilt / 10))
+    guess = near(stack, rng.choice([0.01, 0.02, 0.045]), turn, rng)
+    frame, diameter = stack_frame(guess.top, guess.down, guess.diameter), guess.diameter
     true_top = cv2.invertAffineTransform(frame) @ (*stack.top, 1)
     rims = (true_top[1] + stack.rims / diameter * STACK_SCALE[1]) / STACK_ROW_STEP
     pitch = (rims[-1] - rims[0]) / max(1, len(rims) - 1)
@@ -106,22 +104,9 @@ def _sample(picture: Image, stack: StackLabel, rows: int, rng: Random) -> Sample
 
 def _false_sample(example: Example, rows: int, rng: Random) -> Sample | None:
     picture = example.picture()
-    anywhere = np.array([rng.random(), rng.random()]) * picture.shape[1::-1], rng.uniform(24, 90)
-    # The side of a stack is made of chips, but is not the top of one.
-    flanks = [(stack.base, stack.diameter) for stack in example.stacks if stack.length > 0.6]
-    # Nor is the table that shows between chips, although their rims surround it.
-    gaps = [
-        (stack.top + stack.diameter * rng.uniform(0.55, 0.8) * way / (np.hypot(*way) + 1e-6), stack.diameter)
-        for stack in example.stacks
-        for way in [
-            np.mean([other.top for other in example.stacks], 0) - stack.top + (rng.gauss(0, 5), rng.gauss(0, 5))
-        ]
-    ]
-    middle, diameter = rng.choice(example.mistaken_for_chips or [*example.false_chips * 3, *flanks, *gaps, anywhere])
-    if any(math.dist(middle, stack.top) < 0.4 * stack.diameter for stack in example.stacks):
+    if not (guess := decoy(example, picture, rng)):
         return None
-    turn = rng.choice([rng.gauss(0, 0.2), rng.uniform(0, 2 * math.pi)])
-    frame = stack_frame(middle, np.array([math.sin(turn), math.cos(turn)]), diameter * math.exp(rng.gauss(0, 0.06)))
+    frame = stack_frame(guess.top, guess.down, guess.diameter)
     nothing = np.zeros(rows // STACK_ROW_STEP, int)
     return Sample(cut(picture, frame, (STACK_WIDTH, rows)), nothing, nothing, np.zeros(3), None)
 

@@ -12,6 +12,7 @@ from upcard.models.recipe.scenes import TILE
 from upcard.models.weights.formats import (
     BACK_CROP,
     CARD_CROP,
+    FACE_CROP,
     FINDER_CLASSES,
     INDEX_CROP,
     SIDE_WIDTH,
@@ -26,6 +27,7 @@ def export(name: str, network: nn.Module, folder: Path) -> Path:
         "finder": ((TILE, TILE), {2: "height", 3: "width"}),
         "reader": ((INDEX_CROP[1], INDEX_CROP[0] + CARD_CROP[0]), {0: "batch"}),
         "backs": ((BACK_CROP, BACK_CROP), {0: "batch"}),
+        "fitter": ((FACE_CROP, FACE_CROP), {0: "batch"}),
         "seams": ((side_rows(0), SIDE_WIDTH), {0: "batch", 2: "rows"}),
         "counter": ((stack_rows(0), STACK_WIDTH), {0: "batch", 2: "rows"}),
     }[name]

@@ -46,11 +46,11 @@ class SeamReader(nn.Module):
 
 def _sample(picture: Image, stack: StackLabel, rows: int, rng: Random) -> tuple[Image, Floats, float]:
     """The crop, how many chips lie above each row's middle, and the share of a chip in a row."""
-    looseness = rng.choice([0.015, 0.03, 0.05])
+    looseness = rng.choice([0.01, 0.02, 0.04])
     top = stack.top + np.array([rng.gauss(0, looseness), rng.gauss(0, looseness)]) * stack.diameter
     diameter = stack.diameter * math.exp(rng.gauss(0, 1.5 * looseness))
     way = stack.base - stack.top + stack.down * stack.diameter * 0.5
-    turn = math.atan2(way[1], way[0]) + rng.gauss(0, 0.04)
+    turn = math.atan2(way[1], way[0]) + rng.gauss(0, 0.03)
     down = np.array([math.cos(turn), math.sin(turn)])
     rims = np.maximum.accumulate(stack.rims + (stack.top - top) @ down) / diameter * STACK_SCALE[1]
     pitch = max(1.2, (rims[-1] - rims[0]) / (len(rims) - 1))

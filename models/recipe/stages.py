@@ -10,7 +10,7 @@ import torch
 from torch import nn
 
 from upcard.models.art.sources import load_sources
-from upcard.models.recipe import backs, counter, dataset, finder, photos, reader, seams
+from upcard.models.recipe import backs, counter, dataset, finder, fitter, photos, reader, seams
 from upcard.models.recipe.evaluation import evaluate
 from upcard.models.recipe.export import export
 from upcard.models.recipe.labels import Example
@@ -25,12 +25,13 @@ PICTURES = {"tiles": (28_000, 32_000), "chips": (16_000, 20_000)}
 SCHEDULES = {
     "finder": ((7_000, 4e-3), (14_000, 3e-3)),
     "reader": ((5_000, 3e-3), (9_000, 2e-3)),
-    "counter": ((2_000, 4e-3), (20_000, 3e-3)),
+    "counter": ((2_000, 4e-3), (16_000, 3e-3)),
+    "fitter": ((0, 3e-3), (18_000, 3e-3)),
     "backs": ((0, 3e-3), (3_000, 3e-3)),
-    "seams": ((0, 4e-3), (16_000, 4e-3)),
+    "seams": ((0, 4e-3), (14_000, 4e-3)),
 }
 GENTLER = 0.5  # the share of those rates for weights that have had both passes before
-CHIP_NETWORKS = ("counter", "seams")
+CHIP_NETWORKS = ("fitter", "counter", "seams")
 UNSEEN_TILES = 800
 
 
@@ -100,6 +101,7 @@ class Recipe:
         return {
             "finder": finder.build,
             "reader": reader.Reader,
+            "fitter": fitter.Fitter,
             "counter": counter.Counter,
             "seams": seams.SeamReader,
             "backs": backs.BackChecker,
@@ -107,8 +109,8 @@ class Recipe:
 
     @staticmethod
     def _stepper(name: str, network: nn.Module, examples: list[Example], mined: list[Example]) -> Step:
-        if name == "counter":
-            return counter.stepper(examples, mined)
+        if name in ("fitter", "counter"):
+            return {"fitter": fitter.stepper, "counter": counter.stepper}[name](examples, mined)
         if name == "finder":
             return finder.stepper(network, examples)
         return {"reader": reader.stepper, "seams": seams.stepper, "backs": backs.stepper}[name](examples)

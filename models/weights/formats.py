@@ -30,6 +30,10 @@ NOT_AN_INDEX = 13  # the class after the ranks
 BACK_CROP = 64
 BACK_MARGIN = 1.35
 
+# The fitter sees a chip's top face in the middle of a square, turned so that the stack is thought to run down it.
+FACE_CROP = 64
+FACE_SCALE = 34  # crop pixels to a diameter
+
 # The counter sees one stack upright, stretched in height so that its seams survive.
 STACK_WIDTH = 48
 STACK_SCALE = np.array([37.0, 96.0])  # crop pixels to a diameter, across and down
@@ -63,6 +67,14 @@ def back_crop(picture: Array, box: Array) -> Array:
     step = max(1.0, float((box[1] - box[0]).max())) * BACK_MARGIN / BACK_CROP
     frame = _frame(box.mean(0), np.array([0, 1]), step, step, np.full(2, BACK_CROP / 2 - 0.5))
     return cut(picture, frame, (BACK_CROP, BACK_CROP), cv2.BORDER_CONSTANT)
+
+
+def face_frame(top: Array, down: Array, diameter: float) -> Array:
+    return _frame(top, down, diameter / FACE_SCALE, diameter / FACE_SCALE, np.full(2, FACE_CROP / 2 - 0.5))
+
+
+def face_crop(picture: Array, top: Array, down: Array, diameter: float) -> Array:
+    return cut(picture, face_frame(top, down, diameter), (FACE_CROP, FACE_CROP))
 
 
 def stack_frame(top: Array, down: Array, diameter: float) -> Array:

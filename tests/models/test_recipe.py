@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import numpy as np
+import onnxruntime
 import pytest
 from support.pictures import Table, names, shared_recogniser
 
@@ -16,6 +17,8 @@ from upcard.models.recipe.scenes import Materials
 from upcard.models.recipe.yolo_dataset import write_dataset
 from upcard.models.weights.convert import keep_ultralytics_offline
 from upcard.vision.recogniser import Recogniser
+from upcard.vision.recognition.finder import yolo_input
+from upcard.vision.recognition.network import Network
 
 needs_training = pytest.mark.skipif(not importlib.util.find_spec("ultralytics"), reason="needs the train extra")
 
@@ -75,6 +78,25 @@ def test_a_short_run_trains_exports_loads_and_resumes(tmp_path, monkeypatch):
     assert Recogniser(weights=tmp_path / "weights" / "finder.onnx").read(table.picture) != shipped
     monkeypatch.setattr(weights, "FOLDER", tmp_path / "weights")
     assert Recogniser().read(table.picture) != shipped
+
+
+@needs_training
+@pytest.mark.parametrize("name", weights.NETWORKS)
+def test_shipped_weights_thaw_into_a_network_that_answers_alike(name, tmp_path, monkeypatch):
+    from upcard.models.recipe import stages, thaw
+
+    monkeypatch.setattr(thaw, "MEASURING_STEPS", 2)
+    recipe = stages.Recipe(tmp_path, effort=0.001, start=weights.FOLDER)
+    stages.export(name, recipe.first_pass(name), tmp_path)
+    if name == "finder":
+        batch = yolo_input(Table().deal("AS", (100, 100)).picture, 480, 384)
+    else:
+        _, *shape = onnxruntime.InferenceSession(tmp_path / f"{name}.onnx").get_inputs()[0].shape
+        shape = [side if isinstance(side, int) else 96 for side in shape]
+        batch = np.random.default_rng(0).uniform(90, 160, (2, *shape)).astype(np.float32)
+    shipped, thawed = (Network(folder / f"{name}.onnx", 1).run(batch) for folder in (weights.FOLDER, tmp_path))
+    for before, after in zip(shipped, thawed, strict=True):
+        np.testing.assert_allclose(after, before, rtol=0.01, atol=0.01)
 
 
 def corner_model(path, classes, boxes):

@@ -1,0 +1,113 @@
+"""The fitter: says whether a proposal is the top of a chip, and exactly how that chip lies.
+
+The finder's keypoints are too rough to count by. A few degrees of turn smear a stack's seams across each other.
+"""
+
+import math
+from random import Random
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from upcard.models.art.paint import Floats, Image
+from upcard.models.recipe.labels import Example, StackLabel
+from upcard.models.recipe.layers import convolution, recoloured, standardised
+from upcard.models.recipe.loop import Step, as_batch, half_precision
+from upcard.models.recipe.misplaced import Guess, decoy, near
+from upcard.models.weights.formats import CHIP_COLOURS, FACE_CROP, FACE_SCALE, face_crop, face_frame
+
+BATCH, FALSE = 64, 18
+LEAST_DIAMETER = 22
+LONGEST_SEEN = 0.8  # in diameters: the foot of a taller stack is outside the crop
+
+
+class Fitter(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            convolution(3, 16, 2),
+            convolution(16, 16),
+            convolution(16, 48, 2),
+            convolution(48, 48),
+            convolution(48, 64, 2),
+            convolution(64, 64),
+            convolution(64, 96, 2),
+            nn.Flatten(),
+        )
+        self.head = nn.Sequential(
+            nn.Linear(96 * (FACE_CROP // 16) ** 2, 192), nn.SiLU(), nn.Linear(192, 9 + len(CHIP_COLOURS))
+        )
+
+    def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
+        """The logits of being a chip and of being a single one; the top face's offset and log size; the way down the
+        stack, across and down the crop; the sine of the tilt; the length in diameters; and the colour logits.
+        """
+        features = self.body(standardised(crops, 12))
+        with torch.autocast("cpu", enabled=False):
+            answers = self.head(features.float() / 3).split([1, 1, 3, 2, 1, 1, len(CHIP_COLOURS)], 1)
+        chip, single, place, down, lean, length, colour = answers
+        return chip[:, 0], single[:, 0], place / 8, down / 2, lean[:, 0] / 4 + 0.5, length[:, 0] / 4, colour
+
+
+def _sample(example: Example, stack: StackLabel, rng: Random) -> tuple[Image, Floats]:
+    """A first look is as loose as the finder, and a second nearly right."""
+    first_look = rng.random() < 0.55
+    turn = rng.choice([rng.gauss(0, 0.3), rng.uniform(0, math.tau)]) if first_look else rng.gauss(0, 0.12)
+    guess = near(stack, rng.choice([0.06, 0.13]) if first_look else 0.03, turn, rng)
+    to_crop = cv2.invertAffineTransform(face_frame(guess.top, guess.down, guess.diameter))
+    offset, down = (to_crop[:, :2] @ way for way in (stack.top - guess.top, stack.down))
+    truth = np.array(
+        [
+            *offset / FACE_SCALE,
+            math.log(stack.diameter / guess.diameter),
+            *down / np.hypot(*down),
+            math.sin(math.radians(stack.tilt)),
+            min(stack.length, LONGEST_SEEN),
+        ]
+    )
+    crop = _crop(example.picture(), guess)
+    return (crop[:, ::-1], truth * (-1, 1, 1, -1, 1, 1, 1)) if rng.random() < 0.5 else (crop, truth)
+
+
+def _crop(picture: Image, guess: Guess) -> Image:
+    return face_crop(picture, guess.top, guess.down, guess.diameter)
+
+
+def _losses(outputs: tuple[Tensor, ...], stacks: list[StackLabel], truths: Tensor) -> dict[str, Tensor]:
+    _, single, place, down, lean, length, colour = (output[: len(stacks)] for output in outputs)
+    true_place, true_down, true_lean, true_length = truths.split([3, 2, 1, 1], 1)
+    is_chip = (torch.arange(BATCH) < len(stacks)).float()
+    is_single = torch.tensor([float(len(stack.rims) == 1) for stack in stacks])
+    shows = (true_lean.square() * (0.4 + 3 * true_length)).clamp(max=1)  # from overhead there is no way down
+    return {
+        "chip": 1.5 * functional.binary_cross_entropy_with_logits(outputs[0], is_chip),
+        "single": 0.7 * functional.binary_cross_entropy_with_logits(single, is_single),
+        "place": 20 * (place - true_place).abs().mean(),
+        "down": 4 * ((down - true_down).abs() * shows).mean(),
+        "lean": 3 * (lean - true_lean[:, 0]).abs().mean() + 3 * (length - true_length[:, 0]).abs().mean(),
+        "colour": 0.4 * functional.cross_entropy(colour, torch.tensor([stack.colours[0] for stack in stacks])),
+    }
+
+
+def stepper(examples: list[Example], mined: list[Example]) -> Step:
+    real = [(one, stack) for one in examples + mined for stack in one.stacks if stack.diameter > LEAST_DIAMETER]
+    real = [(one, stack) for one, stack in real if not one.out_of_scale]
+    mistaken = [tile for tile in mined if tile.mistaken_for_chips] or examples
+
+    def step(network: nn.Module, rng: Random) -> dict[str, Tensor]:
+        chosen = rng.choices(real, k=BATCH - FALSE)
+        samples = [_sample(example, stack, rng) for example, stack in chosen]
+        crops = [crop for crop, _ in samples]
+        while len(crops) < BATCH:
+            example = rng.choice(rng.choice([examples, mistaken]))
+            if guess := decoy(example, picture := example.picture(), rng):
+                crops.append(_crop(picture, guess))
+        with half_precision():
+            outputs = network(recoloured(as_batch(crops), rng))
+        truths = torch.tensor(np.array([truth for _, truth in samples])).float()
+        return _losses(outputs, [stack for _, stack in chosen], truths)
+
+    return step
