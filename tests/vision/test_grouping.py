@@ -36,6 +36,16 @@ def test_four_corners_are_one_card():
     assert grouped(*(corner("KH", (5, 5), which) for which in places)) == [("KH", 4)]
 
 
+def test_a_corner_that_looks_for_its_card_on_the_wrong_side_still_joins_it():
+    three = [corner("2S", (0, 0), which) for which in ("top left", "bottom left", "bottom right")]
+    assert grouped(*three, corner("2S", (56, 0), "top left")) == [("2S", 4)]
+
+
+def test_twins_of_a_two_corner_deck_stay_apart_when_one_index_lies_where_a_third_corner_would():
+    whole = [corner("2S", (0, 0), which) for which in ("top left", "bottom right")]
+    assert grouped(*whole, corner("2S", (56, 0), "top left")) == [("2S", 1), ("2S", 2)]
+
+
 def test_cascaded_twins_that_each_show_the_same_corner_are_two_cards():
     assert grouped(corner("8S", (0, 0)), corner("8S", (14, -4))) == [("8S", 1), ("8S", 1)]
 

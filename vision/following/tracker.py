@@ -72,6 +72,7 @@ class Tracker:
         known = _not_gone(self.cards)
         sightings = [(seen, Footprint.of_card(seen)) for seen in _whole_cards(look.sight.cards)]
         pairs = list(_pair(sightings, known, lambda seen, track: _card_cost(*seen, track, look, twins)))
+        pairs = [(sighting, track) for sighting, track in pairs if track or not _part_of_one(*sighting, pairs)]
         shifts = []
         for (seen, footprint), track in pairs:
             if track is None:
@@ -213,6 +214,16 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
     ):
         return 1 + tuning.SLIDE + distance
     return None
+
+
+def _part_of_one(seen: SeenCard, footprint: Footprint, pairs: Sequence[tuple[object, CardTrack | None]]) -> bool:
+    """Are these the corners of a card that another sighting has just accounted for?"""
+    near = tuning.SAME_INDEX * footprint.length
+    return any(
+        all(any(math.dist(corner.at, index) < near for index in track.indices) for corner in seen.corners)
+        for _, track in pairs
+        if track and alike(track.card, seen.card)
+    )
 
 
 def _changed(seen: SeenCard, look: Look) -> float:

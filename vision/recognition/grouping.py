@@ -6,6 +6,7 @@ corners of it. Their print only weighs in after that, so twins stay two cards an
 
 import itertools
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,9 +22,15 @@ OUT_OF_SQUARE = math.radians(16)
 HEIGHTS_DIFFER = 0.22  # as a log ratio
 FURTHEST_MIDDLES = 0.85
 MISREAD = 0.03  # how often even a confident corner is wrong
+SURE_OF_SIDE = 0.85
+WRONG_SIDE = 2.0  # the log odds against a corner having been taken for one of the card's other side
 
 
 def group_corners(corners: list[Corner]) -> list[SeenCard]:
+    return [_card(card) for card in _with_strays_joined(_linked(corners)) if _presence(card) >= LEAST_CONFIDENCE]
+
+
+def _linked(corners: list[Corner]) -> list[list[Corner]]:
     links = {
         (first, second): _link(corners[first], corners[second])
         for first, second in itertools.combinations(range(len(corners)), 2)
@@ -35,8 +42,30 @@ def group_corners(corners: list[Corner]) -> list[SeenCard]:
         joined = sorted({*groups[first], *groups[second]})
         if len(joined) <= 4 and all(links[pair] > -math.inf for pair in itertools.combinations(joined, 2)):
             groups.update(dict.fromkeys(joined, joined))
-    cards = [[corners[number] for number in group] for first, group in groups.items() if group[0] == first]
-    return [_card(card) for card in cards if _presence(card) >= LEAST_CONFIDENCE]
+    return [[corners[number] for number in group] for first, group in groups.items() if group[0] == first]
+
+
+def _with_strays_joined(cards: list[list[Corner]]) -> list[list[Corner]]:
+    """Beside another white card, a corner can look for its own on the wrong side. Lone ones try the other."""
+    four_corners = any(len(card) > 1 and corner.on_right > SURE_OF_SIDE for card in cards for corner in card)
+    for stray in sorted((card for card in cards if len(card) == 1), key=lambda card: abs(card[0].on_right - 0.5)):
+        if len(stray) > 1 or not (four_corners or stray[0].on_right > 1 - SURE_OF_SIDE):
+            continue
+        mirrored = _on_the_other_side(stray[0])
+        for card in cards:
+            links = [_link(mirrored, corner) for corner in card]
+            if card is not stray and 0 < len(card) < 4 and max(links) > WRONG_SIDE and min(links) > -math.inf:
+                card.append(mirrored)
+                stray.clear()
+                break
+    return [card for card in cards if card]
+
+
+def _on_the_other_side(corner: Corner) -> Corner:
+    top = complex(*corner.top)
+    down = complex(*corner.bottom) - top
+    centre = top + ((complex(*corner.centre) - top) / down).conjugate() * down
+    return replace(corner, centre=(centre.real, centre.imag), on_right=float(corner.on_right < 0.5))
 
 
 def _link(first: Corner, second: Corner) -> float:
