@@ -7,8 +7,8 @@ from statistics import fmean
 
 from upcard.vision.sight import Back, Point, SeenCard
 
-# A card's length over the distance from its middle to an index: 2.2 for standard indices, 2.5 for jumbo ones.
-LENGTH_PER_REACH = 2.3
+# A card's length over the distance from its middle to the top of an index, which is much the same for jumbo ones.
+LENGTH_PER_REACH = 1.97
 WIDTH_PER_LENGTH = 0.7
 
 
@@ -57,7 +57,7 @@ class Footprint:
     def of_card(cls, seen: SeenCard) -> "Footprint":
         corner = max(seen.corners, key=lambda corner: corner.confidence)
         centre = seen.at
-        length = LENGTH_PER_REACH * fmean(math.dist(corner.at, centre) for corner in seen.corners)
+        length = LENGTH_PER_REACH * fmean(math.dist(corner.top, centre) for corner in seen.corners)
         return cls(centre, direction(corner.bottom, corner.top), length, length * WIDTH_PER_LENGTH)
 
     @classmethod
