@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 from upcard.engine.cards import RANKS, SUITS
 from upcard.vision.recognition.grouping import group_corners
@@ -44,6 +45,13 @@ def test_a_corner_that_looks_for_its_card_on_the_wrong_side_still_joins_it():
 def test_twins_of_a_two_corner_deck_stay_apart_when_one_index_lies_where_a_third_corner_would():
     whole = [corner("2S", (0, 0), which) for which in ("top left", "bottom right")]
     assert grouped(*whole, corner("2S", (56, 0), "top left")) == [("2S", 1), ("2S", 2)]
+
+
+def test_a_doubtful_index_of_an_odd_size_is_no_card():
+    sure = [corner(name, (100 * place, 0)) for place, name in enumerate(["2S", "3S", "4S"])]
+    doubtful = corner("7H", (0, 300), confidence=0.6)
+    assert len(grouped(*sure, doubtful)) == 4
+    assert len(grouped(*sure, replace(doubtful, bottom=(doubtful.top[0], doubtful.top[1] + 44)))) == 3
 
 
 def test_cascaded_twins_that_each_show_the_same_corner_are_two_cards():

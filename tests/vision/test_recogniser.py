@@ -63,6 +63,12 @@ def test_a_low_angle_is_read():
     assert names(shared_recogniser().read(cv2.resize(picture, None, fx=1, fy=0.6))) == ["7H", "KS"]
 
 
+def test_washed_out_print_is_read():
+    picture = Table().deal("2H", (90, 180), 80).deal("7D", (240, 180), 100).deal("9H", (390, 180), -75).picture
+    washed = np.where(picture.max(2, keepdims=True) > 150, 255 - (255 - picture) * 0.22, picture).astype(np.uint8)
+    assert names(shared_recogniser().read(cv2.GaussianBlur(washed, (0, 0), 0.9))) == ["2H", "7D", "9H"]
+
+
 def test_backs_are_counted_and_not_read():
     sight = Table().deal("back", (100, 150), 20).deal("back", (380, 200), -50).deal("5H", (240, 150)).read()
     assert (names(sight), len(sight.backs), sight.chips) == (["5H"], 2, ())

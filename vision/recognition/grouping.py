@@ -22,12 +22,20 @@ OUT_OF_SQUARE = math.radians(16)
 HEIGHTS_DIFFER = 0.22  # as a log ratio
 FURTHEST_MIDDLES = 0.85
 MISREAD = 0.03  # how often even a confident corner is wrong
+SURE, ODD_SIZE = 0.9, 1.6
 SURE_OF_SIDE = 0.85
 WRONG_SIDE = 2.0  # the log odds against a corner having been taken for one of the card's other side
 
 
 def group_corners(corners: list[Corner]) -> list[SeenCard]:
-    return [_card(card) for card in _with_strays_joined(_linked(corners)) if _presence(card) >= LEAST_CONFIDENCE]
+    cards = [card for card in _with_strays_joined(_linked(corners)) if _presence(card) >= LEAST_CONFIDENCE]
+    heights = [card[0].height for card in cards if _presence(card) >= SURE]
+    return [_card(card) for card in cards if _presence(card) >= SURE or _usual(card[0].height, heights)]
+
+
+def _usual(height: float, heights: list[float]) -> bool:
+    """A doubtful index is believed only if it is about the size of those that are sure."""
+    return len(heights) < 3 or 1 / ODD_SIZE < height / float(np.median(heights)) < ODD_SIZE
 
 
 def _linked(corners: list[Corner]) -> list[list[Corner]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from upcard.models.weights.formats import INDEX_CROP, INDEX_ENDS, NOT_AN_INDEX, Array, cut, index_frame, reader_crop
-from upcard.vision.lessons import CardTemplates
+from upcard.vision.lessons import RANK_PART, CardTemplates
 from upcard.vision.recognition.finder import Find, best_of_each
 from upcard.vision.recognition.network import Network, sigmoid, softmax
 from upcard.vision.sight import Corner, Picture, Point
@@ -14,6 +14,8 @@ from upcard.vision.sight import Corner, Picture, Point
 LEAST_CONFIDENCE = 0.1  # below this a corner is not even evidence for another corner of its card
 HOPELESS = 0.02  # a first look this poor gets no second
 SAME_INDEX = 0.3  # two indices whose middles are nearer than this, in heights, are one
+SETTLED = 0.95  # a reading less likely than this gets a third look
+FULL_INK, MOST_DEEPENING = 0.15, 4.0  # the share of the paper's light that fresh ink gives; the power that may reach it
 BATCH = 64
 
 
@@ -34,12 +36,22 @@ def index_crop(picture: Picture, ends: Array) -> Array:
     return cut(picture, index_frame(ends[0], ends[1]), INDEX_CROP)
 
 
+def _deepened(crop: Array) -> Array:
+    """With washed-out ink brought to full strength, and the paper left as it is."""
+    rank = crop[RANK_PART].reshape(-1, 3)  # its strokes are thinner than the suit, and fade first
+    paper = np.percentile(rank, 80, axis=0) + 1
+    ink = np.percentile((rank / paper).min(1), 8).clip(FULL_INK, 0.99)
+    power = min(MOST_DEEPENING, math.log(FULL_INK) / math.log(ink))
+    return np.asarray((paper * np.minimum(crop / paper, 1.1) ** power).clip(0, 255), np.uint8)
+
+
 class IndexReader:
     def __init__(self, network: Network) -> None:
         self._network = network
 
-    def look(self, picture: Picture, ends: Array) -> _Look:
+    def look(self, picture: Picture, ends: Array, deepen: bool = False) -> _Look:
         crops = [reader_crop(picture, *pair) for pair in ends]
+        crops = [_deepened(crop) for crop in crops] if deepen else crops
         batches = [self._network.run_on_crops(crops[start : start + BATCH]) for start in range(0, len(crops), BATCH)]
         ranks, suits, on_right, in_crop, _ = (np.concatenate(parts) for parts in zip(*batches, strict=True))
         frames = np.array([index_frame(*pair) for pair in ends])
@@ -58,6 +70,11 @@ class IndexReader:
         second = self.look(picture, first.ends[hopeful])
         all_ranks = softmax(0.3 * first.ranks[hopeful] + 0.7 * second.ranks)
         all_suits = softmax(0.3 * first.suits[hopeful] + 0.7 * second.suits)
+        likeliest = all_ranks[:, :NOT_AN_INDEX].max(1) * all_suits.max(1)
+        if (doubtful := np.flatnonzero((likeliest > HOPELESS) & (likeliest < SETTLED))).size:
+            third = self.look(picture, second.ends[doubtful], deepen=True)
+            all_ranks[doubtful] = softmax(0.3 * second.ranks[doubtful] + 0.7 * third.ranks)
+            all_suits[doubtful] = softmax(0.3 * second.suits[doubtful] + 0.7 * third.suits)
         corners = []
         for row, number in enumerate(hopeful):
             find, ends, ranks, suits = finds[number], second.ends[row], all_ranks[row], all_suits[row]
