@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Self, cast
 
@@ -38,6 +39,7 @@ class Video:
         self._step = 1 / (rate if rate > 0 else FALLBACK_RATE)
         self.seconds = max(self._capture.get(cv2.CAP_PROP_FRAME_COUNT), 0) * self._step
         self.reached = 0.0
+        self._decoder = ThreadPoolExecutor(1, "decoder")
 
     @property
     def cut_short(self) -> bool:
@@ -45,7 +47,12 @@ class Video:
         return self.reached + self._step < self.seconds - MISSING_END
 
     def __iter__(self) -> Iterator[tuple[float, Picture]]:
-        return self.frames()
+        """The next picture is decoded while this one is being looked at."""
+        frames = self.frames()
+        coming = self._decoder.submit(next, frames, None)
+        while frame := coming.result():
+            coming = self._decoder.submit(next, frames, None)
+            yield frame
 
     def frames(self, start: float = 0.0) -> Iterator[tuple[float, Picture]]:
         given, began = -math.inf, False
@@ -63,6 +70,7 @@ class Video:
             raise self._unreadable()
 
     def close(self) -> None:
+        self._decoder.shutdown()
         self._capture.release()
 
     def __enter__(self) -> Self:

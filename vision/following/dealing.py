@@ -66,7 +66,7 @@ class Dealing:
             brief = track.gone is not None and (never_let_go or track.gone - card.trail[0][0] < tuning.BRIEF)
             left_alone = brief and all(other.track and other.track.showing for other in others)
             only_card = track.gone is not None and not others and not round_.decided and card.owner is not None
-            if not track.believed or (not round_.sweeping and (left_alone or only_card or self._turned_back(card))):
+            if not track.believed or ((left_alone or only_card or self._turned_back(card)) and not round_.sweeping):
                 if card.face_down:
                     card.track, card.earlier_trail = None, []
                 else:
