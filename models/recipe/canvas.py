@@ -94,7 +94,7 @@ class Canvas:
 
     def _shown(self, owner: int, points: Floats) -> Floats:
         x, y = (np.round(points[:, axis]).astype(int) for axis in (0, 1))
-        height, width = self._owners.shape
+        height, width = self.picture.shape[:2]
         inside = (x >= 0) & (y >= 0) & (x < width) & (y < height)
         return np.asarray(inside & (self._owners[y % height, x % width] == owner))
 

@@ -45,7 +45,7 @@ def proposals(finder: nn.Module, pictures: list[Image]) -> list[list[Proposal]]:
 
 def with_false_finds(finder: nn.Module, tiles: list[Example]) -> list[Example]:
     """The same tiles, with every proposal that matches no label listed as false."""
-    mined = []
+    mined: list[Example] = []
     for start in tqdm(range(0, len(tiles), BATCH), desc="mining false finds", unit_scale=BATCH, unit="tile"):
         batch = tiles[start : start + BATCH]
         mined += map(_with_false, batch, proposals(finder, [tile.picture() for tile in batch]))

@@ -77,7 +77,7 @@ class Camera:
 
     def matrix(self, seconds: float) -> Floats:
         """From the table to the picture."""
-        return self._matrices[self.bumps(seconds)]
+        return np.asarray(self._matrices[self.bumps(seconds)])
 
     def project(self, place: complex, seconds: float = 0.0) -> Point:
         return _project(self.matrix(seconds), place)
@@ -91,7 +91,7 @@ class Camera:
         shift = bumps * BUMP[0]
         around = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag], [0, 0, 1]])
         tilt = math.radians(self._style.tilt)
-        return np.array([[1, 0, 0], [0, math.cos(tilt), 0], [0, -math.sin(tilt), CAMERA_HEIGHT]]) @ around
+        return np.asarray([[1, 0, 0], [0, math.cos(tilt), 0], [0, -math.sin(tilt), CAMERA_HEIGHT]] @ around)
 
 
 def _project(matrix: Floats, place: complex) -> Point:

@@ -26,7 +26,7 @@ class MotionGate:
     def __init__(self, first: Thumbnail, seconds: float) -> None:
         shape = first.levels.shape[:2]
         self._previous, self._read = first.levels, first.levels.copy()
-        self._outlines = edges(first.levels) > OUTLINE
+        self._outlines: Grid = edges(first.levels) > OUTLINE
         self._rim = rim(shape)
         self._seconds = seconds
         self._moved_at = np.full(shape, -np.inf)
@@ -62,7 +62,7 @@ class MotionGate:
         return self._everywhere(self.moving)
 
     def _everywhere(self, cells: Grid) -> bool:
-        touched = self._outlines & cells
+        touched: Grid = self._outlines & cells
         if np.count_nonzero(touched) <= UPSET_TILE * UPSET * np.count_nonzero(self._outlines):
             return False
         outlines, touched = (
