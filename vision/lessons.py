@@ -114,4 +114,4 @@ def _matched(ink: Array, part: tuple[slice, slice], templates: list[tuple[int, A
         (cv2.matchTemplate(around, template, cv2.TM_CCOEFF_NORMED).max(), answer) for answer, template in templates
     ]
     likeness, answer = max(matches, default=(0, 0))
-    return 0.02 * read + 0.98 * np.eye(len(read))[answer] if likeness >= SAME_PRINT else read
+    return 0.001 * read + 0.999 * np.eye(len(read))[answer] if likeness >= SAME_PRINT else read

@@ -14,14 +14,17 @@ from upcard.models.weights.convert import to_onnx
 from upcard.models.weights.formats import CHIP, INDEX
 from upcard.vision.lessons import CardTemplates, Lessons, from_png, to_png
 from upcard.vision.recognition.backs import BackReader
-from upcard.vision.recognition.chips import ChipReader, Palette, Place
+from upcard.vision.recognition.chips import ChipReader
+from upcard.vision.recognition.colours import Palette
+from upcard.vision.recognition.context import on_the_table, printed_on_a_chip
 from upcard.vision.recognition.finder import Find, Finder, distinct
+from upcard.vision.recognition.fitting import Fitter, Place
 from upcard.vision.recognition.grouping import group_corners
 from upcard.vision.recognition.indices import IndexReader, index_crop
 from upcard.vision.recognition.network import Network
 from upcard.vision.recognition.other_weights import CornerModel, is_finder
 from upcard.vision.recognition.seams import SeamReader
-from upcard.vision.sight import Box, ChipStack, Corner, Picture, Point, Sight
+from upcard.vision.sight import Box, Picture, Point, Sight
 
 LONGEST_LEVEL = 2600  # pixels: larger photos are searched at this size, and read at their own
 SHORTEST_LEVEL = 56
@@ -34,10 +37,11 @@ TAP_REACH = 1.5  # how far a host's tap may miss, in the size of what they tappe
 class Recogniser:
     def __init__(self, threads: int = 1, weights: Path | None = None, lessons: Lessons | None = None) -> None:
         """`weights` is another ultralytics model: a retrained finder, or a detector with a class for each card."""
-        finder, reader, counter, seams, backs = (
+        finder, reader, fitter, counter, seams, backs = (
             Network(shipped.FOLDER / f"{name}.onnx", threads) for name in shipped.NETWORKS
         )
-        self._indices, self._chips = IndexReader(reader), ChipReader(counter, SeamReader(seams))
+        self._indices, self._fitter = IndexReader(reader), Fitter(fitter)
+        self._chips = ChipReader(counter, SeamReader(seams))
         self._backs, self._corner_model = BackReader(backs), None
         if weights:
             other = _open_weights(weights, threads)
@@ -77,8 +81,8 @@ class Recogniser:
 
     def teach_chip(self, picture: Picture, at: Point, name: str) -> None:
         """From now on, call chips that look like the one at this place by this name."""
-        place = Place.of(self._tapped(picture, at, CHIP, "No chip shows there: lay it flat, apart from the others."))
-        crop = place.corrected(self._chips.count([place.crop(picture)])[0].offset).crop(picture)
+        find = self._tapped(picture, at, CHIP, "No chip shows there: lay it flat, apart from the others.")
+        crop = next((fit.place for fit in self._fitter.fit(picture, [find])), Place.of(find)).crop(picture)
         self.lessons = replace(self.lessons, chips=(*self.lessons.chips, (name, to_png(crop))))
 
     def teach_card(self, picture: Picture, at: Point, card: Card) -> None:
@@ -108,13 +112,15 @@ class Recogniser:
         return finds
 
     def _sight(self, picture: Picture, box: Box, finds: list[Find], chips: bool) -> Sight:
-        stacks = self._chips.read(picture, distinct(finds, CHIP), self._palette) if chips else []
+        fits = self._fitter.fit(picture, distinct(finds, CHIP)) if chips else []
+        stacks = self._chips.read(picture, fits, self._palette)
         if self._corner_model:
             corners = self._corner_model.corners(picture, box)
         else:
             corners = self._indices.read(picture, distinct(finds, INDEX), self._templates)
-        cards = group_corners([corner for corner in corners if not _printed_on_a_chip(corner, stacks)])
-        return Sight(tuple(cards), tuple(self._backs.read(picture, finds)), tuple(stacks))
+        cards = group_corners([corner for corner in corners if not printed_on_a_chip(corner, stacks)])
+        backs = self._backs.read(picture, finds)
+        return Sight(tuple(cards), tuple(backs), tuple(on_the_table(stacks, cards, backs)))
 
 
 def _open_weights(path: Path, threads: int) -> Network:
@@ -130,7 +136,3 @@ def _whole(picture: Picture) -> Box:
 
 def _region_scale(index_height: float) -> float:
     return min(2.5, BEST_INDEX_HEIGHT / index_height)
-
-
-def _printed_on_a_chip(corner: Corner, stacks: list[ChipStack]) -> bool:
-    return any(math.dist(corner.at, stack.at) < 0.6 * stack.radius for stack in stacks)

@@ -10,24 +10,11 @@ import numpy as np
 from upcard.models.art.ornament import scrollwork
 from upcard.models.art.paint import Colour, Image, any_colour, blend, filled, hsv, mix, polygon, resized, stamp
 from upcard.models.art.strokes import stroked_suits
+from upcard.models.weights.formats import CHIP_INKS
 
 FACE = 160  # pixels across a face texture
 EDGE_ROWS, EDGE_COLUMNS = 12, 360
 
-# Ranges of hue in degrees, saturation and value.
-COLOURS = {
-    "white": ((20, 60), (0, 0.14), (0.86, 0.98)),
-    "red": ((-16, 9), (0.55, 0.95), (0.42, 0.92)),
-    "green": ((100, 180), (0.5, 0.97), (0.28, 0.75)),
-    "blue": ((196, 238), (0.55, 0.99), (0.38, 0.88)),
-    "black": ((195, 270), (0, 0.55), (0.06, 0.26)),
-    "yellow": ((42, 58), (0.55, 0.95), (0.75, 0.98)),
-    "purple": ((258, 304), (0.25, 0.8), (0.38, 0.82)),
-    "orange": ((19, 31), (0.78, 0.97), (0.86, 1)),
-    "pink": ((322, 344), (0.32, 0.62), (0.88, 1)),
-    "grey": ((180, 240), (0, 0.08), (0.42, 0.55)),
-    "brown": ((18, 30), (0.55, 0.8), (0.3, 0.46)),
-}
 STYLES = {"dice": 27, "suited": 6, "striped": 10, "labelled": 35, "dotted": 17, "plain": 5}  # and their odds
 CENTRE = (FACE // 2, FACE // 2)
 
@@ -57,7 +44,7 @@ def _ring(face: Image, radius: float, colour: Colour, thickness: int = -1) -> No
 
 
 class ChipSet:
-    """One design, in any of COLOURS."""
+    """One design, in any of CHIP_INKS."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
@@ -73,7 +60,7 @@ class ChipSet:
 
     def _make(self, colour: str) -> Chip:
         inks = Random(f"chips {self._seed} {colour}")
-        body = hsv(*(inks.uniform(*limits) for limits in COLOURS[colour]))
+        body = hsv(*(inks.uniform(*limits) for limits in CHIP_INKS[colour]))
         spots = hsv(inks.uniform(30, 60), inks.uniform(0, 0.16), inks.uniform(0.88, 1))
         if colour == "white":
             spots = hsv(inks.choice([220, 225, 230, 0]), inks.uniform(0.5, 0.9), inks.uniform(0.2, 0.7))

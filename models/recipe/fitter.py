@@ -17,11 +17,10 @@ from upcard.models.recipe.labels import Example, StackLabel
 from upcard.models.recipe.layers import convolution, recoloured, standardised
 from upcard.models.recipe.loop import Step, as_batch, half_precision
 from upcard.models.recipe.misplaced import Guess, decoy, near
-from upcard.models.weights.formats import CHIP_COLOURS, FACE_CROP, FACE_SCALE, face_crop, face_frame
+from upcard.models.weights.formats import CHIP_COLOURS, FACE_CROP, FACE_SCALE, LONGEST_SEEN, face_crop, face_frame
 
 BATCH, FALSE = 64, 18
 LEAST_DIAMETER = 22
-LONGEST_SEEN = 0.8  # in diameters: the foot of a taller stack is outside the crop
 
 
 class Fitter(nn.Module):

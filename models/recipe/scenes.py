@@ -9,7 +9,7 @@ import numpy as np
 
 from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.models.art import clutter
-from upcard.models.art.chips import COLOURS, ChipSet
+from upcard.models.art.chips import ChipSet
 from upcard.models.art.decks import HEIGHT, JOKER, Deck
 from upcard.models.art.paint import Floats, Image, Point, log_uniform, moved, placing, resized
 from upcard.models.art.sources import Sources
@@ -18,6 +18,7 @@ from upcard.models.art.surfaces import surface
 from upcard.models.recipe.camera import photograph
 from upcard.models.recipe.canvas import Canvas
 from upcard.models.recipe.labels import Example
+from upcard.models.weights.formats import CHIP_COLOURS
 
 TILE = 192
 INDEX_HEIGHTS = (14, 42)  # pixels, before a tilt foreshortens them
@@ -46,7 +47,7 @@ class Studio:
         self._materials = materials
         self._deck, self._chips = Deck(FIRST_SEED + seed, materials.sources), ChipSet(FIRST_SEED + seed)
         self._cards = [Card(rank, rng.choice(SUITS)) for rank in RANKS] + [JOKER] * (rng.random() < 0.3)
-        self._colours = rng.choices(list(COLOURS), COLOUR_WEIGHTS, k=4)
+        self._colours = rng.choices(CHIP_COLOURS, COLOUR_WEIGHTS, k=4)
 
     def tile(self) -> Example:
         rng = self._rng

@@ -33,6 +33,7 @@ BACK_MARGIN = 1.35
 # The fitter sees a chip's top face in the middle of a square, turned so that the stack is thought to run down it.
 FACE_CROP = 64
 FACE_SCALE = 34  # crop pixels to a diameter
+LONGEST_SEEN = 0.8  # in diameters: the foot of a taller stack is outside the crop
 
 # The counter sees one stack upright, stretched in height so that its seams survive.
 STACK_WIDTH = 48
@@ -44,7 +45,22 @@ TALLEST_STACK = 3.2  # diameters
 # starting at the middle of the top face.
 SIDE_WIDTH = 16
 SIDE_SPAN = math.radians(56)  # to either side of the front
-CHIP_COLOURS = ("white", "red", "green", "blue", "black", "yellow", "purple", "orange", "pink", "grey", "brown")
+
+# What each colour's name covers, in white light: ranges of hue in degrees, saturation and value.
+CHIP_INKS: dict[str, tuple[tuple[float, float], ...]] = {
+    "white": ((20, 60), (0, 0.14), (0.86, 0.98)),
+    "red": ((-16, 9), (0.55, 0.95), (0.42, 0.92)),
+    "green": ((100, 180), (0.5, 0.97), (0.28, 0.75)),
+    "blue": ((196, 238), (0.55, 0.99), (0.38, 0.88)),
+    "black": ((195, 270), (0, 0.55), (0.06, 0.26)),
+    "yellow": ((42, 58), (0.55, 0.95), (0.75, 0.98)),
+    "purple": ((258, 304), (0.25, 0.8), (0.38, 0.82)),
+    "orange": ((19, 31), (0.78, 0.97), (0.86, 1)),
+    "pink": ((322, 344), (0.32, 0.62), (0.88, 1)),
+    "grey": ((180, 240), (0, 0.08), (0.42, 0.55)),
+    "brown": ((18, 30), (0.55, 0.8), (0.3, 0.46)),
+}
+CHIP_COLOURS = tuple(CHIP_INKS)
 
 
 def _frame(origin: Array, down: Array, across_step: float, down_step: float, origin_in_crop: Array) -> Array:
@@ -88,12 +104,19 @@ def stack_rows(length: float) -> int:
     return 32 * math.ceil(float(STACK_TOP[1] + (min(length, TALLEST_STACK) * 1.1 + 0.72) * STACK_SCALE[1]) / 32)
 
 
-def side_crop(picture: Array, top: Array, down: Array, diameter: float, sag: float, rows: int) -> Array:
-    """`sag` is how far the front of a chip's rim lies below its middle, in diameters."""
+def side_crop(
+    picture: Array, top: Array, down: Array, diameter: float, sag: float, rows: int, taper: float = 0, skew: float = 0
+) -> Array:
+    """`sag` is how far the front of a chip's rim lies below its middle, in diameters.
+
+    From close by, lower chips look narrower and rounder (`taper`, for each diameter down), and a stack away from the
+    picture's middle has its chips askew (`skew`, a slope).
+    """
     fine = min(3, math.ceil(diameter / 140))
     bearings = np.linspace(-SIDE_SPAN, SIDE_SPAN, 3 * SIDE_WIDTH)
-    drops = ((np.arange(rows * fine) + 0.5) / fine - 0.5)[:, None] / STACK_SCALE[1] - sag * (1 - np.cos(bearings))
-    across = np.sin(bearings) / 2
+    depths = ((np.arange(rows * fine) + 0.5) / fine - 0.5)[:, None] / STACK_SCALE[1]
+    across = np.sin(bearings) / 2 / (1 + taper * depths)
+    drops = depths - (sag + taper * depths / 2) * (1 - np.cos(bearings)) + skew * across
     x = top[0] + diameter * (drops * down[0] + across * down[1])
     y = top[1] + diameter * (drops * down[1] - across * down[0])
     side = cv2.remap(picture, x.astype(np.float32), y.astype(np.float32), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)

@@ -65,8 +65,8 @@ def test_a_low_angle_is_read():
 
 def test_washed_out_print_is_read():
     picture = Table().deal("2H", (90, 180), 80).deal("7D", (240, 180), 100).deal("9H", (390, 180), -75).picture
-    washed = np.where(picture.max(2, keepdims=True) > 150, 255 - (255 - picture) * 0.22, picture).astype(np.uint8)
-    assert names(shared_recogniser().read(cv2.GaussianBlur(washed, (0, 0), 0.9))) == ["2H", "7D", "9H"]
+    washed = np.where(picture.max(2, keepdims=True) > 150, 255 - (255 - picture) * 0.2, picture).astype(np.uint8)
+    assert names(shared_recogniser().read(cv2.GaussianBlur(washed, (0, 0), 1.3))) == ["2H", "7D", "9H"]
 
 
 def test_backs_are_counted_and_not_read():
@@ -97,7 +97,7 @@ def test_a_region_is_read_in_the_whole_pictures_pixels():
 
 
 def test_flat_chips_are_counted_by_colour_even_when_they_overlap():
-    table = Table().stack("red", (100, 100)).stack("red", (140, 112)).stack("blue", (300, 100))
+    table = Table(chips=2).stack("red", (100, 100)).stack("red", (140, 112)).stack("blue", (300, 100))
     table.stack("green", (120, 250)).stack("white", (250, 250)).stack("black", (380, 250))
     sight = table.read()
     assert chips(sight) == {"red": 2, "blue": 1, "green": 1, "white": 1, "black": 1}

@@ -1,7 +1,7 @@
 """Reads the corner indices that the finder proposed, and throws out those that are none."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -79,7 +79,9 @@ class IndexReader:
         for row, number in enumerate(hopeful):
             find, ends, ranks, suits = finds[number], second.ends[row], all_ranks[row], all_suits[row]
             if taught:
+                as_read = ranks
                 ranks, suits = taught.corrected(index_crop(picture, ends), ranks, suits)
+                find = find if ranks is as_read else replace(find, score=1)  # known print needs no finder's word
             legible = float(ranks[:NOT_AN_INDEX].sum())
             corners.append(
                 Corner(

@@ -1,0 +1,89 @@
+"""Names a chip's colour."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from upcard.models.weights.formats import CHIP_COLOURS, CHIP_INKS, Array
+from upcard.vision.recognition.fitting import Place
+from upcard.vision.sight import Picture
+
+TAUGHT_REACH = 0.3  # how far a chip's inks may lie from a taught one's, with full scale as 1
+RIM = np.array([0.37, 0.41, 0.45])  # in diameters from the middle: outside any label
+BEARINGS = np.linspace(0, math.tau, 48, endpoint=False)
+SPOT_WHITE = 0.9  # the brightness of a chip's spots in white light
+MAYBE_WHITE = 0.4  # the share of the rim from which its paler ink may be the chip's body
+INK_DOUBT = 1.5  # the distance in CIELAB that costs a colour one in log odds
+MOST_AGAINST = 7.0  # log odds: the rim may be hidden, or have spots of another colour
+TRUSTED_TILTS = (30, 50)  # degrees, between which the rim becomes too hard to find and too shiny
+LIGHTNESS = 0.6  # counts for less than hue, since shade and glare change it
+
+
+def rim_colour(picture: Picture, place: Place, tilt: float) -> Array:
+    """Colour logits measured from the rim's own pixels, with its spots for white.
+
+    The networks learnt under lamps of every tint, so they doubt colours that an ordinary camera shows plainly.
+    """
+    squash = math.cos(math.radians(tilt))
+    ring = np.outer(np.cos(BEARINGS), place.way(1, 0)) + np.outer(np.sin(BEARINGS), place.way(0, squash))
+    points = (place.top + RIM[:, None, None] * place.diameter * ring).astype(np.float32)
+    pixels = cv2.remap(picture, points[..., 0], points[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    inks = pixels.reshape(-1, 3) + 1.0
+    paleness = inks.min(1)
+    darkest, palest = np.percentile(paleness, [8, 95])
+    pale = paleness >= (darkest + palest) / 2
+    white = inks[paleness >= palest].mean(0)
+    body = np.median(inks[paleness <= (3 * darkest + palest) / 4], 0)
+    if palest < 1.5 * darkest or white.min() < 0.6 * white.max():  # no white spots
+        white, body = np.full(3, 255 * SPOT_WHITE), np.median(inks, 0)
+    distances = np.linalg.norm((_known_inks() - _lab(body / white * SPOT_WHITE)) * (LIGHTNESS, 1, 1), axis=2).min(1)
+    if pale.mean() > MAYBE_WHITE:  # the darker ink may be the spots, which is for the networks to say
+        distances[CHIP_COLOURS.index("white")] = distances.min()
+    trust = np.interp(tilt, TRUSTED_TILTS, (1, 0))
+    return np.asarray(-trust * np.minimum((distances - distances.min()) / INK_DOUBT, MOST_AGAINST))
+
+
+def _lab(bgr: Array) -> Array:
+    return cv2.cvtColor(bgr.clip(0, 1).astype(np.float32).reshape(1, -1, 3), cv2.COLOR_BGR2Lab).reshape(bgr.shape)
+
+
+@cache
+def _known_inks() -> Array:
+    """For each colour, a lattice of the inks that go by its name."""
+    lattices = [itertools.product(*(np.linspace(low, high, 6) for low, high in spans)) for spans in CHIP_INKS.values()]
+    inks = np.array([[(hue % 360, *rest) for hue, *rest in lattice] for lattice in lattices], np.float32)
+    return _lab(cv2.cvtColor(inks, cv2.COLOR_HSV2BGR))
+
+
+@dataclass(frozen=True, slots=True)
+class Palette:
+    """The names that chips may get: taught kinds by their inks, and common colours."""
+
+    taught: Sequence[tuple[str, Array]] = ()
+    expected: Sequence[str] = ()
+
+    def name(self, logits: Array, inks: Array) -> str:
+        taught = [(name, known) for name, known in self.taught if not self.expected or name in self.expected]
+        common = [name for name in self.expected if name in CHIP_COLOURS and name not in dict(taught)]
+        likeliest = max(common or CHIP_COLOURS, key=lambda name: logits[CHIP_COLOURS.index(name)])
+        if not taught:
+            return likeliest
+        distance, nearest = min((_ink_distance(inks, known), name) for name, known in taught)
+        untaught_kind = bool(common) and likeliest == CHIP_COLOURS[int(logits.argmax())]
+        return (
+            likeliest
+            if distance > TAUGHT_REACH / (2 if untaught_kind else 1) and (common or not self.expected)
+            else nearest
+        )
+
+
+def _ink_distance(seen: Array, known: Array) -> float:
+    """Brightness counts for less than hue, since a shadow changes it. Chips down a stack show only their body."""
+    difference = (seen - known[: len(seen)]).reshape(-1, 3)
+    body, *spots = np.linalg.norm(difference - 0.55 * difference.mean(1, keepdims=True), axis=1)
+    return float(body + 0.4 * sum(spots))

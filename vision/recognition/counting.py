@@ -1,0 +1,33 @@
+"""Weighs the evidence for a stack's count.
+
+The weights are a logistic fit to drawn stacks, from other seeds than the benchmark's, so the chance given is honest.
+"""
+
+import math
+
+import numpy as np
+
+from upcard.vision.recognition.fitting import Fit
+from upcard.vision.recognition.network import softmax
+from upcard.vision.recognition.seams import CLOSE_UP, MOST_CHIPS, SHARP, Seams
+
+BY_SEAMS, BY_HEIGHT, BY_OUTLINE, BY_GEOMETRY = 0.6, 0.5, 0.3, 0.4
+TOWARDS_MORE = 4.5  # blur merges chips, so every measure comes out a little short
+THICKNESS = 0.085  # of a common chip, in diameters
+COUNTS = np.arange(2, MOST_CHIPS + 1)
+
+
+def likeliest_count(fit: Fit, seams: Seams, outline: float, outline_error: float) -> tuple[int, float]:
+    """The count of a stack of two or more, and the chance that it is exact."""
+    logits = (
+        BY_SEAMS * min(1, seams.sharpness / SHARP) * np.log(seams.chances[COUNTS] + 1e-3)
+        - BY_OUTLINE * np.abs(COUNTS - outline) / outline_error
+        + TOWARDS_MORE * np.log(COUNTS)
+    )
+    measures = [(BY_HEIGHT, seams.total)]
+    if fit.place.diameter < CLOSE_UP:  # a close-up bends the geometry, and has seams enough
+        measures.append((BY_GEOMETRY, fit.place.length / math.sin(math.radians(fit.tilt)) / THICKNESS))
+    for weight, measure in measures:
+        logits -= weight * np.abs(COUNTS - measure) / (0.3 + 0.05 * measure)
+    chances = softmax(logits)
+    return int(COUNTS[chances.argmax()]), float(chances.max())

@@ -1,0 +1,91 @@
+"""Turns the finder's rough proposals into chips whose place, size and lean are known exactly."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from upcard.models.weights.formats import LONGEST_SEEN, STACK_WIDTH, Array, cut, face_crop, stack_frame, stack_rows
+from upcard.vision.recognition.finder import Find
+from upcard.vision.recognition.network import Network
+from upcard.vision.sight import Picture
+
+MOST_LOOKS = 4
+WELL_PLACED = 0.04  # in diameters, or radians: a look that moves the chip less is the last
+HOPELESS = -4.0  # the log odds below which a proposal gets no further look
+USUAL_SCORE = 0.6  # of a real chip, from the finder
+BATCH = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    top: Array
+    down: Array  # a unit vector
+    diameter: float
+    length: float  # from top to base, in diameters
+
+    @staticmethod
+    def of(find: Find) -> "Place":
+        top, base, downhill = find.points
+        way = base + downhill - 2 * top + (0, 1e-6)
+        return Place(top, way / np.linalg.norm(way), find.size, math.dist(top, base) / find.size)
+
+    def way(self, across: float, down: float) -> Array:
+        """A step in the upright crop, as one in the picture."""
+        return np.asarray(np.array([self.down[1], -self.down[0]]) * across + self.down * down)
+
+    def crop(self, picture: Picture) -> Array:
+        return cut(picture, stack_frame(self.top, self.down, self.diameter), (STACK_WIDTH, stack_rows(self.length)))
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    """The odds and colours are logits."""
+
+    place: Place
+    tilt: float  # degrees off vertical
+    proposed: float  # the finder's own odds
+    is_chip: float
+    is_single: float
+    colour: Array
+    moved: float
+
+
+class Fitter:
+    def __init__(self, network: Network) -> None:
+        self._network = network
+
+    def fit(self, picture: Picture, finds: list[Find]) -> list[Fit]:
+        """Each look is cut where the last one put the chip, until it stays put."""
+        moving = [(find, Place.of(find)) for find in finds]
+        settled = []
+        for look in range(1, MOST_LOOKS + 1):
+            looked = zip(moving, self._look(picture, moving), strict=True)
+            hopeful = [(find, fit) for (find, _), fit in looked if fit.is_chip + fit.proposed > HOPELESS]
+            settled += [fit for _, fit in hopeful if fit.moved < WELL_PLACED or look == MOST_LOOKS]
+            moving = [(find, fit.place) for find, fit in hopeful if fit.moved >= WELL_PLACED]
+        return settled
+
+    def _look(self, picture: Picture, guesses: list[tuple[Find, Place]]) -> list[Fit]:
+        crops = [face_crop(picture, place.top, place.down, place.diameter) for _, place in guesses]
+        batches = (self._network.run_on_crops(crops[start : start + BATCH]) for start in range(0, len(crops), BATCH))
+        answers = (answer for outputs in batches for answer in zip(*outputs, strict=True))
+        return [_fit(*guess, answer) for guess, answer in zip(guesses, answers, strict=True)]
+
+
+def _fit(find: Find, guess: Place, answer: tuple[Array, ...]) -> Fit:
+    is_chip, is_single, offset, down, lean, length, colour = answer
+    top, diameter = guess.top + guess.way(*offset[:2]) * guess.diameter, guess.diameter * math.exp(offset[2])
+    way = guess.way(*down) + (0, 1e-6)
+    # The foot of a tall stack lies outside the crop, so the finder's word for it stands.
+    reach = max(float(length), Place.of(find).length if length > 0.75 * LONGEST_SEEN else 0)
+    turn = abs(math.atan2(*down)) * min(1, 3 * reach)  # no turn matters to a chip lying alone
+    return Fit(
+        Place(top, way / np.linalg.norm(way), diameter, reach),
+        math.degrees(math.asin(lean.clip(0, 1))),
+        2 * math.log(find.score / USUAL_SCORE),
+        float(is_chip),
+        float(is_single),
+        colour,
+        max(float(np.abs(offset).max()), turn),
+    )
