@@ -50,6 +50,7 @@ class Account:
                 first = seats[player][0].since
             spot.count(first, dealt, now, round_.card_length, dealer_from)
             self._habits.lays_flat |= spot.laid_flat
+            self._habits.stacks |= any(len(chip.colours) > 1 and chip.established for chip in spot.bet)
         until = round_.play_ended
         round_.hands = {
             player: arrange(cards, round_.card_length, self._further_stakes(player, until), until)
@@ -91,6 +92,8 @@ class Account:
         return spot.sure and not spot.murky_at_lock and self._heights_known(spot.chips)
 
     def _heights_known(self, chips: Sequence[ChipTrack]) -> bool:
+        if self._habits.stacks and any(0 < chip.tilt < tuning.PLAIN_EDGES for chip in chips):
+            return False
         return all(chip.counted or (self._habits.lays_flat and len(chip.colours) == 1) for chip in chips)
 
     def _bet_is_clear(self, spot: Spot) -> bool:

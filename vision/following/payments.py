@@ -15,6 +15,7 @@ class Habits:
     """How this table has been seen to handle chips. It decides what an unusual move can prove."""
 
     lays_flat: bool = False  # so a chip whose height cannot be seen is one chip
+    stacks: bool = False  # so what looks like one chip may be two
     dealer_collects: bool = False
     players_hand_over: bool = False
 

@@ -69,10 +69,12 @@ class Tracker:
         return _not_gone([*self.cards, *self.backs, *self.chips, *self.patches])
 
     def _update_cards(self, look: Look, twins: bool) -> None:
-        known = _not_gone(self.cards)
         sightings = [(seen, Footprint.of_card(seen)) for seen in _whole_cards(look.sight.cards)]
+        self._bring_back([seen for seen, _ in sightings], look)
+        known = _not_gone(self.cards)
         pairs = list(_pair(sightings, known, lambda seen, track: _card_cost(*seen, track, look, twins)))
-        pairs = [(sighting, track) for sighting, track in pairs if track or not _part_of_one(*sighting, pairs)]
+        matched = [track for _, track in pairs if track]
+        pairs = [pair for pair in pairs if pair[1] or not any(_shows_part_of(pair[0][0], one) for one in matched)]
         shifts = []
         for (seen, footprint), track in pairs:
             if track is None:
@@ -95,6 +97,18 @@ class Tracker:
         for track in known:
             if track.seen_at < look.seconds and track.gone is None:
                 self._miss_card(track, look, shifts)
+                if any(_is_part_of(track, whole) for whole in matched):
+                    track.evidence = 0.0
+                    _leave(track, look)
+
+    def _bring_back(self, sightings: Sequence[SeenCard], look: Look) -> None:
+        """A card that shows again just as it lay never left. On a white table it can look as if it had."""
+        for seen in sightings:
+            same = [track for track in self.cards if track.card == seen.card and _shows_part_of(seen, track)]
+            if same and all(track.gone is not None for track in same):
+                last = same[-1]
+                if last.believed and look.seconds - (last.gone or 0) < tuning.HELD:
+                    last.gone = last.taken = None
 
     def _miss_card(self, track: CardTrack, look: Look, shifts: Sequence[tuple[Point, Point]]) -> None:
         if not look.ground.was_read(track.at):
@@ -149,6 +163,7 @@ class Tracker:
             track.at = stack.at
             track.votes[stack.colours] += 1
             track.counts += stack.counted
+            track.tilt = stack.tilt
             track.sighted(look.seconds, stack.confidence, held)
         self._miss(known, look)
 
@@ -216,14 +231,19 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
     return None
 
 
-def _part_of_one(seen: SeenCard, footprint: Footprint, pairs: Sequence[tuple[object, CardTrack | None]]) -> bool:
-    """Are these the corners of a card that another sighting has just accounted for?"""
-    near = tuning.SAME_INDEX * footprint.length
-    return any(
-        all(any(math.dist(corner.at, index) < near for index in track.indices) for corner in seen.corners)
-        for _, track in pairs
-        if track and alike(track.card, seen.card)
-    )
+def _shows_part_of(seen: SeenCard, track: CardTrack) -> bool:
+    return alike(track.card, seen.card) and _among([corner.at for corner in seen.corners], track)
+
+
+def _is_part_of(track: CardTrack, whole: CardTrack) -> bool:
+    """Its indices came with that card's, and have now been seen to belong to it."""
+    together = abs(track.since - whole.since) < tuning.TOGETHER
+    return together and alike(track.card, whole.card) and _among(track.indices, whole)
+
+
+def _among(indices: Sequence[Point], track: CardTrack) -> bool:
+    near = tuning.SAME_INDEX * track.footprint.length
+    return all(any(math.dist(index, known) < near for known in track.indices) for index in indices)
 
 
 def _changed(seen: SeenCard, look: Look) -> float:

@@ -124,6 +124,7 @@ class ChipTrack(Track):
     radius: float
     votes: Counter[tuple[str, ...]] = field(default_factory=Counter)
     counts: int = 0  # looks in which its height could be seen
+    tilt: float = 0.0
 
     @property
     def colours(self) -> tuple[str, ...]:

@@ -45,6 +45,7 @@ BET_DEPTH = 1.35  # the farthest that a bet laid flat reaches from its mark
 SPOT_WIDTH = 2.2  # to each side of the mark, for further stakes and winnings
 TOUCHING = 1.45  # chip widths, middle to middle
 ALONGSIDE = 2.4  # likewise
+PLAIN_EDGES = 45.0  # degrees off vertical, from which a stack of two is surely told from one chip
 LATE_BET = 1.0  # after the first card, a bet that was on its way may still land
 HANDFUL = 2.5  # chips put down within this long are one stake or one payment
 PASSING = 0.8  # an amount that lasts less than this was a hand's work in progress
