@@ -26,5 +26,9 @@ def test_at_an_angle_far_chips_may_be_smaller():
     assert kept(chip(200, tilt=50), chip(400, radius=15, tilt=55), cards=()) == [200, 400]
 
 
+def test_a_doubtful_chip_is_borne_out_by_one_of_its_size_beside_it():
+    assert kept(chip(200), chip(250, confidence=0.3), chip(900, confidence=0.3)) == [200, 250]
+
+
 def test_a_set_of_small_chips_is_still_read():
     assert kept(chip(200, radius=12), chip(240, radius=12)) == [200, 240]

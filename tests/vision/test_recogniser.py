@@ -105,10 +105,13 @@ def test_flat_chips_are_counted_by_colour_even_when_they_overlap():
 
 
 @pytest.mark.parametrize("colours", ["red red red", "green green red red red red", " ".join(["blue"] * 9)])
-def test_a_stack_seen_from_the_side_is_counted(colours):
-    (stack,) = Table().stack(colours, (240, 220), tilt=50, diameter=90).read().chips
-    assert stack.colours == tuple(colours.split())
-    assert abs(stack.tilt - 50) < 15
+def test_stacks_seen_from_the_side_are_mostly_exact_and_never_sure_of_a_wrong_count(colours):
+    tables = (Table(chips=design).stack(colours, (240, 220), tilt=50, diameter=90) for design in range(6))
+    stacks, truth = [stack for table in tables for stack in table.read().chips], tuple(colours.split())
+    assert len(stacks) == 6
+    assert sum(stack.colours == truth for stack in stacks) >= 4
+    assert all(len(stack.colours) == len(truth) for stack in stacks if stack.counted)
+    assert all(abs(stack.tilt - 50) < 10 for stack in stacks)
 
 
 def test_a_stack_seen_from_overhead_is_not_given_as_counted():

@@ -23,11 +23,11 @@ from upcard.vision.recognition.network import Network, sigmoid, softmax
 from upcard.vision.recognition.seams import SeamReader, Side
 from upcard.vision.sight import ChipStack, Picture
 
-LEAST_CONFIDENCE = 0.5
+LEAST_CONFIDENCE = 0.15  # the chips around it may yet bear it out
 SURE_COUNT = 0.9  # the chance of being exact from which a count is given as one
 SAME_CHIP = 0.27  # in diameters
 AGREEMENT = 0.65  # the fitter and the counter see much the same, so their odds add up to less than their sum
-COARSE = 0.15  # the weight of the fitter's word on one chip or two: its crop hardly shows an edge
+FITTERS_SAY = (18, 30), (1.0, 0.15)  # on one chip or several, by tilt: its crop is too coarse to show an edge well
 FOOT_ROWS = 8  # a stack that reaches these last rows of its crop goes on below it
 LEAST_TILT = 20  # degrees off vertical: nearer overhead, a stack's side does not show
 
@@ -72,7 +72,8 @@ class ChipReader:
         return [self._stack(picture, *pair, palette) for pair in distinct]
 
     def _stack(self, picture: Picture, fit: Fit, count: Count, palette: Palette) -> ChipStack:
-        place, single = fit.place, float(sigmoid(count.is_single + COARSE * fit.is_single))
+        place, say = fit.place, np.interp(fit.tilt, *FITTERS_SAY)
+        single = float(sigmoid(count.is_single + say * fit.is_single))
         if single > 0.5:
             number, chance = 1, single
         elif fit.tilt < LEAST_TILT:

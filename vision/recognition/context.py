@@ -12,7 +12,9 @@ from upcard.vision.sight import Back, ChipStack, Corner, SeenCard
 
 CHIP_PER_CARD = 0.45  # a chip's diameter in card lengths
 SIZE_SPREAD = 0.2  # of that ratio's logarithm
-MOST_AGAINST = 4.0  # log odds: some sets are small, and a chip may be tossed on a card
+# Log odds. None is final: some sets are small, and a chip may be tossed on a card.
+ODD_SIZE, ON_A_CARD, IN_COMPANY = 4.0, 6.0, 1.5
+NEAR, SAME_SIZE = 6, 0.08  # in radii
 SURE = 0.9
 # From overhead, a smaller chip is on the floor or a shelf. At an angle it may only be far away.
 TILTS, SMALLEST_SHARES = (22, 50), (0.82, 0.48)
@@ -24,21 +26,32 @@ def printed_on_a_chip(corner: Corner, stacks: Sequence[ChipStack]) -> bool:
 
 def on_the_table(stacks: Sequence[ChipStack], cards: Sequence[SeenCard], backs: Sequence[Back]) -> list[ChipStack]:
     faces = [Footprint.of_card(card) for card in cards if card.confidence > SURE]
-    judged = (_judged(stack, faces, backs) for stack in stacks)
-    likely = [stack for stack in judged if stack.confidence >= 0.5]
+    covers = [*faces, *map(Footprint.of_back, backs)]
+    judged = [_weighed(stack, -_against(stack, faces, covers)) for stack in stacks]
+    sure = [stack for stack in judged if stack.confidence > SURE]
+    likely = [stack for stack in (_weighed(each, _company(each, sure)) for each in judged) if stack.confidence >= 0.5]
     if not likely:
         return []
-    sure = [stack for stack in likely if stack.confidence > SURE] or likely
-    usual = [stack for stack in sure if _odd_size(stack, faces) < 1] or sure
+    usual = [stack for stack in sure if _odd_size(stack, faces) < 1] or sure or likely
     radius = statistics.median_high(stack.radius for stack in usual)
     share = np.interp(statistics.median(stack.tilt for stack in usual), TILTS, SMALLEST_SHARES)
     return [stack for stack in likely if share < stack.radius / radius < 1.2 / share]
 
 
-def _judged(stack: ChipStack, faces: Sequence[Footprint], backs: Sequence[Back]) -> ChipStack:
-    on_a_card = any(card.holds(stack.at, 0.6) for card in (*faces, *map(Footprint.of_back, backs)))
-    against = min(_odd_size(stack, faces), MOST_AGAINST) + MOST_AGAINST * on_a_card
-    return replace(stack, confidence=stack.confidence / (stack.confidence + (1 - stack.confidence) * math.exp(against)))
+def _weighed(stack: ChipStack, log_odds: float) -> ChipStack:
+    chance = stack.confidence
+    return replace(stack, confidence=chance / (chance + (1 - chance) * math.exp(-log_odds)))
+
+
+def _against(stack: ChipStack, faces: Sequence[Footprint], covers: Sequence[Footprint]) -> float:
+    on_a_card = any(card.holds(stack.at, 0.6) for card in covers)
+    return min(_odd_size(stack, faces), ODD_SIZE) + ON_A_CARD * on_a_card
+
+
+def _company(stack: ChipStack, sure: Sequence[ChipStack]) -> float:
+    """Few other things are round and exactly the size of a chip near by."""
+    near = (other for other in sure if 0 < math.dist(other.at, stack.at) < NEAR * stack.radius)
+    return IN_COMPANY * any(abs(other.radius / stack.radius - 1) < SAME_SIZE for other in near)
 
 
 def _odd_size(stack: ChipStack, faces: Sequence[Footprint]) -> float:

@@ -1,0 +1,4 @@
+from upcard.vision.video import quieten_opencv
+
+# The decoder reads its log level once, and some tests write a film before the product has opened one.
+quieten_opencv()
