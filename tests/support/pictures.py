@@ -32,8 +32,8 @@ def deck_with(jumbo=False, four_corners=False, skip=0):
 
 
 class Table:
-    def __init__(self, width=480, height=360, deck=None, card_height=130, chips=1):
-        self.rng = Random(1)
+    def __init__(self, width=480, height=360, deck=None, card_height=130, chips=1, seed=1):
+        self.rng = Random(seed)
         self.picture = felt(self.rng, width, height)
         self.deck, self.chip_set, self.card_height = deck or deck_with(), ChipSet(chips), card_height
 

@@ -106,7 +106,7 @@ def test_flat_chips_are_counted_by_colour_even_when_they_overlap():
 
 @pytest.mark.parametrize("colours", ["red red red", "green green red red red red", " ".join(["blue"] * 9)])
 def test_stacks_seen_from_the_side_are_mostly_exact_and_never_sure_of_a_wrong_count(colours):
-    tables = (Table(chips=design).stack(colours, (240, 220), tilt=50, diameter=90) for design in range(6))
+    tables = (Table(chips=seed, seed=seed).stack(colours, (240, 220), tilt=50, diameter=90) for seed in range(6))
     stacks, truth = [stack for table in tables for stack in table.read().chips], tuple(colours.split())
     assert len(stacks) == 6
     assert sum(stack.colours == truth for stack in stacks) >= 4
