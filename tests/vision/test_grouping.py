@@ -47,6 +47,10 @@ def test_twins_of_a_two_corner_deck_stay_apart_when_one_index_lies_where_a_third
     assert grouped(*whole, corner("2S", (56, 0), "top left")) == [("2S", 1), ("2S", 2)]
 
 
+def test_a_doubtful_index_alone_in_the_picture_is_no_card():
+    assert grouped(corner("7S", (0, 0), confidence=0.8)) == []
+
+
 def test_a_doubtful_index_of_an_odd_size_is_no_card():
     sure = [corner(name, (100 * place, 0)) for place, name in enumerate(["2S", "3S", "4S"])]
     doubtful = corner("7H", (0, 300), confidence=0.6)

@@ -26,7 +26,8 @@ from upcard.vision.sight import ChipStack, Picture
 LEAST_CONFIDENCE = 0.15  # the chips around it may yet bear it out
 SURE_COUNT = 0.9  # the chance of being exact from which a count is given as one
 SAME_CHIP = 0.27  # in diameters
-AGREEMENT = 0.65  # the fitter and the counter see much the same, so their odds add up to less than their sum
+BY_FITTER, BY_COUNTER = 0.9, 0.3  # the weights of their odds that it is a chip
+AGAINST_STACKS = 2.5  # log odds: a coin's rim or a cup's side passes for a stack, and a real one shows far more
 FITTERS_SAY = (18, 30), (1.0, 0.15)  # on one chip or several, by tilt: its crop is too coarse to show an edge well
 FOOT_ROWS = 8  # a stack that reaches these last rows of its crop goes on below it
 LEAST_TILT = 20  # degrees off vertical: nearer overhead, a stack's side does not show
@@ -72,8 +73,7 @@ class ChipReader:
         return [self._stack(picture, *pair, palette) for pair in distinct]
 
     def _stack(self, picture: Picture, fit: Fit, count: Count, palette: Palette) -> ChipStack:
-        place, say = fit.place, np.interp(fit.tilt, *FITTERS_SAY)
-        single = float(sigmoid(count.is_single + say * fit.is_single))
+        place, single = fit.place, _single(fit, count)
         if single > 0.5:
             number, chance = 1, single
         elif fit.tilt < LEAST_TILT:
@@ -97,8 +97,17 @@ def _top_colour(picture: Picture, fit: Fit, count: Count) -> Array:
     return np.asarray((count.colour + fit.colour) / 2 + rim_colour(picture, fit.place, fit.tilt))
 
 
+def _single(fit: Fit, count: Count) -> float:
+    return float(sigmoid(count.is_single + np.interp(fit.tilt, *FITTERS_SAY) * fit.is_single))
+
+
 def _odds(fit: Fit, count: Count) -> float:
-    return fit.proposed + AGREEMENT * (fit.is_chip + float(count.is_chip))
+    return (
+        fit.proposed
+        + BY_FITTER * fit.is_chip
+        + BY_COUNTER * float(count.is_chip)
+        - AGAINST_STACKS * (1 - _single(fit, count))
+    )
 
 
 def _confidence(fit: Fit, count: Count) -> float:

@@ -30,12 +30,14 @@ WRONG_SIDE = 2.0  # the log odds against a corner having been taken for one of t
 def group_corners(corners: list[Corner]) -> list[SeenCard]:
     cards = [card for card in _with_strays_joined(_linked(corners)) if _presence(card) >= LEAST_CONFIDENCE]
     heights = [card[0].height for card in cards if _presence(card) >= SURE]
-    return [_card(card) for card in cards if _presence(card) >= SURE or _usual(card[0].height, heights)]
+    return [_card(card) for card in cards if _presence(card) >= SURE or _borne_out(card, heights)]
 
 
-def _usual(height: float, heights: list[float]) -> bool:
-    """A doubtful index is believed only if it is about the size of those that are sure."""
-    return len(heights) < 3 or 1 / ODD_SIZE < height / float(np.median(heights)) < ODD_SIZE
+def _borne_out(card: list[Corner], heights: list[float]) -> bool:
+    """A doubtful index needs a second corner, or sure cards of about its size."""
+    if not heights:
+        return len(card) > 1
+    return 1 / ODD_SIZE < card[0].height / float(np.median(heights)) < ODD_SIZE
 
 
 def _linked(corners: list[Corner]) -> list[list[Corner]]:
