@@ -41,6 +41,12 @@ def test_a_doubt_that_cannot_move_counters_is_not_asked(torn):
     assert followed.rounds[0]["net"] == followed.truth[0]["net"]
 
 
+def test_several_fouls_at_one_seat_are_asked_about_first():
+    followed = follow("Ana 10: 9S 7H split 5D 7C 2D / KD; Ben 20: KC 8H; dealer: 10H 6C 2S" + NEXT)
+    assert any("lost track of Ana's hand" in question.message for question in questions(followed))
+    assert not [call for call in followed.night.round(1).calls if call.level == "foul"]
+
+
 def test_a_dealers_card_that_cannot_be_read_is_a_question_and_not_a_foul():
     followed = follow(ROUND + NEXT, errors=Errors(unreadable=("2S",)))
     assert not followed.fouls_shown

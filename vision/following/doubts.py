@@ -1,6 +1,7 @@
 """Which doubts about the cards are worth a question: only those that could move counters."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -19,7 +20,7 @@ AS_IT_STANDS = "As it stands"
 
 def card_doubts(round_: Round, teller: Teller) -> list[Doubt]:
     doubts = [doubt for card in round_.cards if (doubt := _misread(card, round_, teller))]
-    return [*doubts, *_unread(round_), *_lost_track(round_, teller)]
+    return [*doubts, *_unread(round_), *_lost_track(round_, teller), *_muddles(teller)]
 
 
 def whose(owner: Owner) -> str:
@@ -95,6 +96,14 @@ def _lost_track(round_: Round, teller: Teller) -> Iterator[Doubt]:
         if short and (not _watched_to_the_end(round_) or any(_may_hold_more(round_, owner) for owner in short)):
             text = "The camera did not see how this round ended: are its cards right?"
             yield Doubt("end", "round", text, None, None, answers)
+
+
+def _muddles(teller: Teller) -> Iterator[Doubt]:
+    """Several kinds of foul at one seat are more likely one slip of the camera's than several of the table's."""
+    fouls = {(call.player, call.code) for call in teller.result().calls if call.level == "foul" and call.player}
+    for player in sorted(player for player, kinds in Counter(player for player, _ in fouls).items() if kinds > 1):
+        text = f"The camera may have lost track of {player}'s hand: are its cards and stakes right?"
+        yield Doubt((player, "muddle"), "round", text, player, None, (ev.Answer(AS_IT_STANDS),))
 
 
 def _may_hold_more(round_: Round, owner: Owner) -> bool:
