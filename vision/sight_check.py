@@ -11,7 +11,7 @@ from upcard.vision.sight import Picture, Point, SeenCard, Sight
 
 # The limits on size and tilt follow the accuracy tables in docs/measurements.md.
 SMALLEST_INDEX = 16  # pixels
-STACK_TILTS = (30, 65)  # degrees off vertical
+OVERHEAD, STACK_TILTS = 25, (50, 65)  # degrees off vertical
 SMALLEST_STACK_CHIP = 44  # pixels across
 DARKEST_PAPER = 70  # of 255
 BLOWN_OUT = 250
@@ -48,16 +48,17 @@ def stack_advice(sight: Sight) -> str:
     if not sight.chips:
         return "Put a short stack of chips on a betting spot to see whether stacks can be counted from here."
     tilt = statistics.median(stack.tilt for stack in sight.chips)
-    if tilt < STACK_TILTS[0] - 5:
+    if tilt < STACK_TILTS[0] - 3:
+        trouble = "cannot be counted from overhead" if tilt < OVERHEAD else "are often miscounted from this high"
         return (
-            "Stacks cannot be counted from overhead: lay bets out flat, or move the camera to one side until it "
+            f"Stacks {trouble}: lay bets out flat, or move the camera to one side until it "
             f"looks down at least {STACK_TILTS[0]} degrees off vertical."
         )
     if tilt > STACK_TILTS[1]:
         return "The camera is so low that stacks hide each other: raise it."
     if statistics.median(2 * stack.radius for stack in sight.chips) < SMALLEST_STACK_CHIP:
         return "The chips are too small to count in stacks: bring the camera closer, or lay bets out flat."
-    return "Stacks of up to ten chips can be counted from here."
+    return "Most stacks of up to ten chips can be counted from here. Bets laid out flat are surer."
 
 
 def _places(layout: Layout | None) -> list[tuple[str, Point]]:
