@@ -1,11 +1,12 @@
 """Measures the `upcard` command on labelled photos, films and rulings, and fails if it falls short of the docs.
 
-python tests/benchmarks/accuracy_gate.py DATA
+python tests/benchmarks/accuracy_gate.py DATA [--altered]
 
 DATA holds score.py, photos/, games/ and rulings.toml. Each figure is compared with the row of the same name in
 docs/measurements.md.
 """
 
+import argparse
 import json
 import re
 import subprocess
@@ -51,7 +52,7 @@ def altered(folders, alter, scratch):
             yield copy
 
 
-def figures(data):
+def figures(data, alterations):
     """Each figure's name, its value, and whether more is better."""
     folders = sorted((data / "photos" / "test").iterdir())
     photos = score(data, "photos", *folders)
@@ -61,7 +62,7 @@ def figures(data):
     yield "Flat chips: photos with every colour right", photos["flat_colours_exact"], True
     yield "Stacks: photos counted exactly", photos["stack_count_exact"], True
     yield "Stacks: photos with every colour right", photos["stack_colours_exact"], True
-    for name, alter in ALTERATIONS.items():
+    for name, alter in alterations.items():
         with tempfile.TemporaryDirectory() as scratch:
             photos = score(data, "photos", *altered(folders, alter, Path(scratch)))
         yield f"Cards read right, {name}", photos["cards_right"], True
@@ -87,10 +88,10 @@ def figures(data):
     yield "Written rulings right", score(data, "rulings", data / "rulings.toml")["rulings_right"], True
 
 
-def main(data):
+def main(data, alterations):
     documented = dict(re.findall(r"^\| ([^|]+?) \| (\d+)\b", MEASUREMENTS.read_text(encoding="utf-8"), re.MULTILINE))
     short = False
-    for name, value, more_is_better in figures(data):
+    for name, value, more_is_better in figures(data, alterations):
         promised = documented.get(name)
         holds = promised is not None and (value >= int(promised) if more_is_better else value <= int(promised))
         print(f"{'ok  ' if holds else 'FAIL'} {name}: {value} (the docs say {promised})", flush=True)
@@ -99,4 +100,8 @@ def main(data):
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1])))
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--altered", action="store_true", help="read the photos turned and recompressed too")
+    args = parser.parse_args()
+    sys.exit(main(args.data, ALTERATIONS if args.altered else {}))

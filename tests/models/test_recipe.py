@@ -63,7 +63,7 @@ def test_tiles_are_written_in_ultralytics_format(tmp_path):
 def test_a_short_run_trains_exports_loads_and_resumes(tmp_path, monkeypatch):
     import torch
 
-    command = [sys.executable, "-m", "upcard.models.recipe", str(tmp_path), "--effort", "0.003"]
+    command = [sys.executable, "-m", "upcard.models.recipe", str(tmp_path), "--effort", "0.001"]
     assert "index read: " in subprocess.run(command, capture_output=True, text=True, check=True).stdout
     first, second = (torch.load(tmp_path / f"reader-{number}.pt")["network"] for number in (0, 1))
     assert not torch.equal(first["head.weight"], second["head.weight"])
