@@ -19,7 +19,8 @@ FORMAT = 1
 RANK_PART = slice(5, 25), slice(7, 25)
 SUIT_PART = slice(26, 43), slice(8, 24)
 SLACK = 2  # pixels that a part may be off
-SAME_PRINT = 0.9  # the correlation from which a part is taken for a taught one
+# The correlation from which a part is taken for a taught one. Overruling a sure reading takes more.
+SAME_PRINT, SURE_READING, OVERRULING = 0.89, 0.9, 0.935
 RED_APART = 0.12  # a taught suit is only matched by ink of about its own redness
 
 
@@ -114,4 +115,5 @@ def _matched(ink: Array, part: tuple[slice, slice], templates: list[tuple[int, A
         (cv2.matchTemplate(around, template, cv2.TM_CCOEFF_NORMED).max(), answer) for answer, template in templates
     ]
     likeness, answer = max(matches, default=(0, 0))
-    return 0.001 * read + 0.999 * np.eye(len(read))[answer] if likeness >= SAME_PRINT else read
+    needed = OVERRULING if read[: len(RANKS)].max() > SURE_READING else SAME_PRINT
+    return 0.001 * read + 0.999 * np.eye(len(read))[answer] if likeness >= needed else read

@@ -43,13 +43,15 @@ def test_a_tap_on_bare_table_teaches_nothing():
 
 
 def test_one_example_teaches_a_rank_in_every_suit_and_leaves_other_print_alone():
-    # As if this deck's maker printed its jacks with a sign that reads as a 7.
-    recogniser, shown = Recogniser(), Table().deal("7S", (200, 180))
-    recogniser.teach_card(shown.picture, shown.read().cards[0].corners[0].at, card("JS"))
-    same_deck = Table().deal("7H", (100, 180), 50).deal("2S", (240, 180)).deal("7C", (380, 180), -15)
+    deck = deck_with()
+    deck._ranks["J"] = deck._ranks["K"][::-1, ::-1].copy()  # a letter that the reader has never seen
+    recogniser, shown = Recogniser(), Table(deck=deck).deal("JS", (200, 180))
+    same_deck = Table(deck=deck).deal("JH", (100, 180), 50).deal("2S", (240, 180)).deal("JC", (380, 180), -15)
+    assert names(same_deck.read()) != ["2S", "JC", "JH"]
+    recogniser.teach_card(shown.picture, (164, 130), card("JS"))
     assert names(recogniser.read(same_deck.picture)) == ["2S", "JC", "JH"]
-    other_deck = Table(deck=deck_with(jumbo=True)).deal("7H", (100, 180))
-    assert names(recogniser.read(other_deck.picture)) == ["7H"]
+    other_deck = Table(deck=deck_with(jumbo=True)).deal("KH", (100, 180)).deal("4C", (300, 180))
+    assert names(recogniser.read(other_deck.picture)) == ["4C", "KH"]
 
 
 def test_lessons_of_format_1_still_open_and_teach():

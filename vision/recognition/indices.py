@@ -1,7 +1,7 @@
 """Reads the corner indices that the finder proposed, and throws out those that are none."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -75,13 +75,13 @@ class IndexReader:
             third = self.look(picture, second.ends[doubtful], deepen=True)
             all_ranks[doubtful] = softmax(0.3 * second.ranks[doubtful] + 0.7 * third.ranks)
             all_suits[doubtful] = softmax(0.3 * second.suits[doubtful] + 0.7 * third.suits)
-        corners = []
+        corners, known = [], set[Point]()
         for row, number in enumerate(hopeful):
             find, ends, ranks, suits = finds[number], second.ends[row], all_ranks[row], all_suits[row]
             if taught:
                 as_read = ranks
                 ranks, suits = taught.corrected(index_crop(picture, ends), ranks, suits)
-                find = find if ranks is as_read else replace(find, score=1)  # known print needs no finder's word
+                known |= {point(ends[0])} if ranks is not as_read else set()
             legible = float(ranks[:NOT_AN_INDEX].sum())
             corners.append(
                 Corner(
@@ -95,7 +95,8 @@ class IndexReader:
                 )
             )
         credible = [corner for corner in corners if corner.confidence > LEAST_CONFIDENCE and corner.height > 2]
-        return best_of_each(sorted(credible, key=lambda corner: -corner.confidence * max(corner.ranks)), _same)
+        credible.sort(key=lambda corner: (corner.top not in known, -corner.confidence * max(corner.ranks)))
+        return best_of_each(credible, _same)
 
 
 def _confidence(found: float, legible: float) -> float:
