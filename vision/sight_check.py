@@ -10,7 +10,7 @@ from upcard.vision.layout import Layout
 from upcard.vision.sight import Picture, Point, SeenCard, Sight
 
 # The limits on size and tilt follow the accuracy tables in docs/measurements.md.
-SMALLEST_INDEX = 16  # pixels
+SMALLEST_INDEX = 18  # pixels
 OVERHEAD, STACK_TILTS = 25, (50, 65)  # degrees off vertical
 SMALLEST_STACK_CHIP = 44  # pixels across
 DARKEST_PAPER = 70  # of 255
