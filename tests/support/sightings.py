@@ -38,6 +38,7 @@ class Errors:
     jitter: float = 0.01
     unreadable: tuple[str, ...] = ()  # cards that no look ever finds
     torn: dict[str, str] = field(default_factory=dict)  # cards that are as likely to be some other rank
+    pale_backs: bool = False  # which pass for faces that cannot be read
     overhead: bool = False  # stacks show only their top chip
 
 
@@ -112,6 +113,8 @@ class ScriptedEyes:
                     colours = thing.chips[:1] if self.errors.overhead else thing.chips
                     radius = CHIP_WIDTH / 2 * PIXELS
                     chips.append(ChipStack(self.near(pose.at), radius, colours, 0.97, not self.errors.overhead))
+            elif not pose.face_up and self.errors.pale_backs:
+                unread += [Patch(point(pose.at), like_card=True)] * self.shows(pose.at, above, -0.15)
             elif not pose.face_up:
                 if self.shows(pose.at, above, -0.15):
                     x, y = self.near(pose.at)

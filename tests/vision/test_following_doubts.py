@@ -41,6 +41,11 @@ def test_a_doubt_that_cannot_move_counters_is_not_asked(torn):
     assert followed.rounds[0]["net"] == followed.truth[0]["net"]
 
 
+def test_a_hole_card_with_a_pale_back_is_not_asked_about():
+    followed = follow(ROUND + NEXT, errors=Errors(pale_backs=True))
+    assert followed.rounds == followed.truth
+
+
 def test_several_fouls_at_one_seat_are_asked_about_first():
     followed = follow("Ana 10: 9S 7H split 5D 7C 2D / KD; Ben 20: KC 8H; dealer: 10H 6C 2S" + NEXT)
     assert any("lost track of Ana's hand" in question.message for question in questions(followed))

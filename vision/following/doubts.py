@@ -57,7 +57,7 @@ def _unread(round_: Round) -> Iterator[Doubt]:
     for patch, owner in round_.patches.items():
         if not (patch.like_card and patch.lasting and round_.of(None)):
             continue
-        if _read_in_the_end(patch, round_) or _cannot_matter(round_, owner):
+        if _read_in_the_end(patch, round_) or _cannot_matter(round_, owner) or _is_hole_card(patch, owner, round_):
             continue
         cards = round_.of(owner)
         nearest = min(cards, key=lambda card: math.dist(card.landed, patch.at), default=None)
@@ -75,6 +75,15 @@ def _read_in_the_end(patch: PatchTrack, round_: Round) -> bool:
     landings = (card.trail[0] for card in round_.cards if card.track)
     near = tuning.HEAPED * round_.card_length
     return any(patch.since - tuning.TOGETHER < when < until and math.dist(at, patch.at) < near for when, at in landings)
+
+
+def _is_hole_card(patch: PatchTrack, owner: Owner, round_: Round) -> bool:
+    """A pale back looks like a face that cannot be read. It lies beside the up card until the dealer plays."""
+    if owner is not None or not round_.plan.rules.has_hole_card or not round_.dealer.faces:
+        return False
+    up_card_dealt = min((card.trail[0][0] for card in round_.of(None) if card.track), default=math.inf)
+    beside_it = up_card_dealt < patch.seen_at < round_.turned_at + tuning.BRIEF
+    return beside_it and patch.since < min(round_.dealt_at + tuning.DEAL_PASS, round_.turned_at)
 
 
 def _cannot_matter(round_: Round, owner: Owner) -> bool:
