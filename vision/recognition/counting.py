@@ -1,6 +1,6 @@
 """Weighs the evidence for a stack's count.
 
-The weights are a logistic fit to drawn stacks, from other seeds than the benchmark's, so the chance given is honest.
+The weights are rounded from a logistic fit to drawn stacks, from other seeds than the benchmark's.
 """
 
 import math
