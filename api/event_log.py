@@ -76,7 +76,7 @@ def read_events(path: Path) -> list[Event]:
         if position != expected or not isinstance(body, bytes) or zlib.crc32(body) != checksum:
             raise _damaged(path, f"event {expected} is not as it was written")
         try:
-            events.append(decode_event(json.loads(body)))
+            events.append(decode_event(json.loads(body.decode())))
         except (UpcardError, ValueError):
             raise _damaged(path, f"event {expected} cannot be read") from None
     return events

@@ -96,17 +96,18 @@ class Docket:
 
     def check_the_deck(self, rules: Rules) -> None:
         """A joker, or more copies of a card than the decks hold, is a question."""
-        copies: Counter[Card] = Counter()
+        copies: Counter[str] = Counter()
         for player, _, dealt in self._record.cards():
             if (card := dealt.card) is None:
                 continue
-            rank = Card(card.rank)
-            copies.update({card, rank})
+            rank, name = card.rank, str(card)
+            for kind in {rank, name}:
+                copies[kind] += 1
             decks = "one deck holds" if rules.decks == 1 else f"{rules.decks} decks hold"
             if card == JOKER:
                 message = "A joker is no part of the game, so it does not count: is it really one?"
-            elif card.suit and copies[card] > rules.decks:
-                message = f"{card} has turned up {copies[card]} times, more than {decks}: is it read right?"
+            elif card.suit and copies[name] > rules.decks:
+                message = f"{card} has turned up {copies[name]} times, more than {decks}: is it read right?"
             elif copies[rank] > rules.decks * len(SUITS):
                 message = f"{rank} has turned up {copies[rank]} times, more than {decks}: is it read right?"
             else:

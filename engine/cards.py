@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from upcard.engine.errors import UpcardError
 
@@ -33,6 +34,7 @@ class Card:
 JOKER = Card("JOKER")
 
 
+@lru_cache(256)
 def read_card(text: str) -> Card:
     """A card as people type it: AS, 10h, T♥, or a bare rank."""
     plain = text.strip().upper().translate(_PLAIN_SUITS)

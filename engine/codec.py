@@ -141,7 +141,9 @@ def _expect(value: Any, is_right: bool, wanted: str) -> Any:
 
 
 def _text(value: Any) -> Any:
-    return _expect(value, isinstance(value, str) and not _HALF_A_CHARACTER.search(value), "text")
+    if isinstance(value, str) and (value.isascii() or not _HALF_A_CHARACTER.search(value)):
+        return value
+    raise TypeError("text")
 
 
 def _object(value: Any) -> Any:

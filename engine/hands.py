@@ -15,11 +15,13 @@ def hard_total(cards: Sequence[Card]) -> int:
 
 def is_soft(cards: Sequence[Card]) -> bool:
     """A hand is soft while an ace counts eleven, which it does unless that would bust."""
-    return any(card.rank == "A" for card in cards) and hard_total(cards) + 10 <= 21
+    return total(cards) != hard_total(cards)
 
 
 def total(cards: Sequence[Card]) -> int:
-    return hard_total(cards) + (10 if is_soft(cards) else 0)
+    values = [card.value for card in cards]
+    hard = sum(values)
+    return hard + 10 if hard <= 11 and 1 in values else hard
 
 
 def is_bust(cards: Sequence[Card]) -> bool:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 
 from upcard.engine.errors import UpcardError
 
@@ -15,7 +16,12 @@ _AMOUNT = re.compile(r"[+-]?(\d{1,30}(\.\d{0,20})?|\.\d{1,20}|\d{1,50}/[1-9]\d{0
 
 def read_amount(value: object) -> Fraction:
     """An amount from a number or its text: 10, 7.5 or "15/2"."""
-    text = str(value).strip().replace("−", "-").replace("–", "-")
+    return _amount_in(str(value))
+
+
+@lru_cache(256)  # a night's log holds the same few amounts thousands of times
+def _amount_in(typed: str) -> Fraction:
+    text = typed.strip().replace("−", "-").replace("–", "-")
     if not _AMOUNT.fullmatch(text):
         raise UpcardError(f"{text[:40]!r} is not an amount, such as 10 or 7.5.")
     return Fraction(text)

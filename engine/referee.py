@@ -11,7 +11,7 @@ from upcard.engine.money import ZERO, written
 from upcard.engine.payment import Purse, payout, rule_on_claims, rule_on_payment
 from upcard.engine.play import Play, PlayedHand
 from upcard.engine.record import DealtCard, Record
-from upcard.engine.results import DealerResult, HandResult, Level, PlayerResult, RoundResult, ShownCard
+from upcard.engine.results import Call, DealerResult, HandResult, Level, PlayerResult, RoundResult, ShownCard
 from upcard.engine.rules import Rules
 from upcard.engine.settle import Showdown, Verdict, blackjack, settle_hand, settle_insurance
 from upcard.engine.turns import (
@@ -42,6 +42,19 @@ def referee(record: Record, setting: Setting) -> RoundResult:
     return _Referee(record, setting).result()
 
 
+def calls_in(record: Record, setting: Setting) -> tuple[Call, ...]:
+    """The same calls, without the cost of describing every hand."""
+    return _Referee(record, setting).docket.calls
+
+
+@dataclass(frozen=True, slots=True)
+class _Settlement:
+    verdicts: list[Verdict | None]
+    insurance_net: Fraction | None
+    net: Fraction | None
+    purse: Purse
+
+
 class _Referee:
     def __init__(self, record: Record, setting: Setting) -> None:
         self.record, self.setting = record, setting
@@ -70,10 +83,11 @@ class _Referee:
             first_bet_only=self._rule_on_peek(),
         )
         note_order_of_play(self.plays, self.dealer, self.rules, self.docket)
+        self.settlements = [self._settle(play) for play in self.plays]
 
     def result(self) -> RoundResult:
         dealer, turn = self.dealer, self.turn
-        players = tuple(self._player_result(play) for play in self.plays)
+        players = tuple(map(self._player_result, self.plays, self.settlements))
         return RoundResult(
             number=self.setting.number,
             rules=self.rules,
@@ -167,7 +181,7 @@ class _Referee:
                 hand.second_stake = ZERO
         return None
 
-    def _player_result(self, play: Play) -> PlayerResult:
+    def _settle(self, play: Play) -> _Settlement:
         verdicts = [self._verdict(play, hand) for hand in play.hands]
         promoted = rule_on_claims(play, self.showdown, self.docket)
         if promoted and verdicts[position := play.hands.index(promoted)] and not self.dealer.natural:
@@ -181,6 +195,10 @@ class _Referee:
             net = sum((verdict.net for verdict in decided), insurance_net)
             if not self.record.is_void(play.name):
                 net = rule_on_payment(play, decided, net, purse, self.showdown, self.docket)
+        return _Settlement(verdicts, insurance_net, net, purse)
+
+    def _player_result(self, play: Play, settled: _Settlement) -> PlayerResult:
+        verdicts, net = settled.verdicts, settled.net
         rests_on_dealer = any(verdict is None or verdict.outcome != "bust" for verdict in verdicts)
         return PlayerResult(
             name=play.name,
@@ -188,10 +206,10 @@ class _Referee:
             basis=play.seat.bet.basis if play.seat.bet else "assumed",
             hands=tuple(self._hand_result(play, *pair) for pair in zip(play.hands, verdicts, strict=True)),
             insurance=play.insurance,
-            insurance_net=insurance_net,
+            insurance_net=settled.insurance_net,
             net=net,
             paid=play.seat.paid.amount if play.seat.paid else None,
-            payout=None if net is None else payout(play.name, net, purse),
+            payout=None if net is None else payout(play.name, net, settled.purse),
             held=self.docket.in_doubt(play.name) or (rests_on_dealer and self.docket.in_doubt(None)),
         )
 

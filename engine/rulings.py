@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from upcard.engine.journal import Journal
 from upcard.engine.ledger import Ledger
 from upcard.engine.money import smallest_step
-from upcard.engine.referee import Setting, referee
+from upcard.engine.referee import Setting, calls_in, referee
 from upcard.engine.results import Call, RoundResult
 
 
@@ -28,8 +28,6 @@ class Rulings:
             self._open = result
         elif number < open_round:
             self._closed[number] = result
-            if questions := _questions(result):
-                self._questions[number] = questions
         return result
 
     def forget(self, numbers: Iterable[int]) -> None:
@@ -42,9 +40,15 @@ class Rulings:
 
     def open_questions(self) -> tuple[Call, ...]:
         while self._forgotten:
-            self[self._forgotten.pop()]  # judging a round again finds its questions
+            number = self._forgotten.pop()
+            if number < self._journal.round_number and (questions := _questions(self._calls(number))):
+                self._questions[number] = questions
         earlier = (call for number in sorted(self._questions) for call in self._questions[number])
-        return (*earlier, *_questions(self[self._journal.round_number]))
+        return (*earlier, *_questions(self[self._journal.round_number].calls))
+
+    def _calls(self, number: int) -> tuple[Call, ...]:
+        known = self._closed.get(number)
+        return known.calls if known else calls_in(self._journal.records[number], self._setting(number))
 
     def _setting(self, number: int) -> Setting:
         table = self._journal.table
@@ -61,5 +65,5 @@ class Rulings:
         )
 
 
-def _questions(result: RoundResult) -> list[Call]:
-    return [call for call in result.calls if call.level == "question"]
+def _questions(calls: Iterable[Call]) -> list[Call]:
+    return [call for call in calls if call.level == "question"]
