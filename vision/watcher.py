@@ -20,6 +20,7 @@ from upcard.vision.sight import Picture, Point
 from upcard.vision.tally import Pile, Tally
 
 MOST_FRAMES = 16  # a second: any more add work and no knowledge
+IDLE_AFTER, IDLE_FRAMES = 1.0, 8  # seconds of stillness, and the frames a second that will then do to notice an arm
 NO_LAYOUT = Plan({}, {}, {}, Rules())
 
 
@@ -56,7 +57,8 @@ class Watcher:
 
     def see(self, picture: Picture, seconds: float) -> Update:
         """`seconds` is any clock that rises. The picture is not kept."""
-        if seconds - self._seconds < 1 / MOST_FRAMES:
+        idle = self._lookout is not None and self._seconds - self._lookout.busy_at > IDLE_AFTER
+        if seconds - self._seconds < 1 / (IDLE_FRAMES if idle else MOST_FRAMES):
             return Update()
         self._seconds, self._size = seconds, (picture.shape[1], picture.shape[0])
         if self._lookout is None:

@@ -63,6 +63,11 @@ def test_twins_stay_two_cards_even_in_one_hand(style):
     assert_followed(follow(game, TWO_DECKS, **style))
 
 
+def test_a_twin_is_resplit_after_another_hand_has_doubled():
+    game = "Ana 10: 3D 3S split 8C double QH / 3S split 4D 10D / 6D double JS; dealer: 10H 7C"
+    assert_followed(follow(game, TWO_DECKS))
+
+
 def test_the_twin_of_a_bust_card_that_was_just_cleared_is_a_new_card():
     assert_followed(follow("Ana 10: 10S 6H QD; Ben 10: 5D 4H QD; dealer: 9C 8H", TWO_DECKS))
 

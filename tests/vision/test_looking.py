@@ -9,7 +9,7 @@ import pytest
 
 from upcard.models.art.surfaces import wood
 from upcard.vision.look import Cover
-from upcard.vision.looking.lookout import Lookout
+from upcard.vision.looking.lookout import AROUND, Lookout
 from upcard.vision.sight import Sight
 
 CARD = (400, 300)
@@ -114,6 +114,30 @@ def test_a_lamp_changes_nothing_that_lies_on_the_table():
     look = scene.show(cv2.transform(with_card(bare()), np.diag([0.4, 0.5, 0.6])), again=[CARD])
     assert (look.ground.cover(CARD), look.ground.cover(ELSEWHERE)) == (Cover.UNKNOWN, Cover.BARE)
     assert look.ground.changed(CARD) == laid
+
+
+def test_nothing_is_read_while_the_lens_hunts_unless_it_stays_soft():
+    scene = Scene()
+    soft = cv2.blur(with_card(bare()), (5, 5))
+    assert scene.show(soft, frames=15) is None
+    assert scene.show(soft, frames=15).ground.was_read(CARD)
+
+
+def test_an_arm_that_passed_for_a_rough_cloth_leaves_no_ghost():
+    grain = cv2.resize(np.random.default_rng(0).uniform(30, 150, (90, 160)).astype(np.uint8), (960, 540))
+    cloth = cv2.cvtColor(grain, cv2.COLOR_GRAY2BGR)
+    scene = Scene(cloth)
+    scene.show(cv2.line(cloth.copy(), (CARD[0] - 60, -20), CARD, (70, 85, 110), 70))
+    look = scene.show(cloth)
+    assert look.ground.cover(CARD) == Cover.BARE
+    assert not look.unread
+
+
+def test_a_thing_on_the_edge_of_a_region_is_not_taken_to_have_been_read():
+    look = Scene().show(bare(), frames=1, again=[CARD])
+    reach = AROUND * look.card_length
+    assert look.ground.was_read((CARD[0] + 0.6 * reach, CARD[1]))
+    assert not look.ground.was_read((CARD[0] + reach, CARD[1]))
 
 
 @pytest.mark.parametrize("first", [with_arm, with_card])

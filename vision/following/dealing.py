@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from upcard.engine import hands as worth
 from upcard.vision.following import tuning
+from upcard.vision.following.card_tracking import alike
 from upcard.vision.following.hands import Dealt
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.round import Round
-from upcard.vision.following.tracker import Tracker, alike
+from upcard.vision.following.tracker import Tracker
 from upcard.vision.following.tracks import CardTrack, PatchTrack, Track
 
 
@@ -62,8 +63,8 @@ class Dealing:
             if track is None or card.given_face:
                 continue
             others = [other for other in round_.of(card.owner) if other is not card and other.track]
-            never_let_go = not (track.let_go or card.earlier_trail)
-            brief = track.gone is not None and (never_let_go or track.gone - card.trail[0][0] < tuning.BRIEF)
+            moment = tuning.BRIEF if track.let_go or card.earlier_trail else tuning.LONGEST_HELD
+            brief = track.gone is not None and track.gone - card.trail[0][0] < moment
             left_alone = brief and all(other.track and other.track.showing for other in others)
             only_card = track.gone is not None and not others and not round_.decided and card.owner is not None
             if not track.believed or ((left_alone or only_card or self._turned_back(card)) and not round_.sweeping):
@@ -160,7 +161,8 @@ class Dealing:
             assert card.track is not None
             if card.track.seen_at > track.seen_at or card.track.seen_at > track.since + tuning.TOGETHER:
                 continue
-            nudged = card.track.hidden and math.dist(card.at, track.at) < tuning.SLIDE * round_.card_length
+            just_lost = card.track.hidden or card.track.lost_at > track.since - tuning.TOGETHER
+            nudged = just_lost and math.dist(card.at, track.at) < tuning.SLIDE * round_.card_length
             if self._twins and card.track.hidden and not nudged and now - track.since < tuning.HELD:
                 return True  # the arm will soon show whether that card is still there
             hand = round_.hand_of(card)

@@ -112,7 +112,7 @@ def _muddles(teller: Teller) -> Iterator[Doubt]:
     fouls = {(call.player, call.code) for call in teller.result().calls if call.level == "foul" and call.player}
     for player in sorted(player for player, kinds in Counter(player for player, _ in fouls).items() if kinds > 1):
         text = f"The camera may have lost track of {player}'s hand: are its cards and stakes right?"
-        yield Doubt((player, "muddle"), "round", text, player, None, (ev.Answer(AS_IT_STANDS),))
+        yield Doubt((player, "muddle"), "hand", text, player, None, (ev.Answer(AS_IT_STANDS),))
 
 
 def _may_hold_more(round_: Round, owner: Owner) -> bool:

@@ -117,7 +117,7 @@ def arrange(cards: Sequence[Dealt], card_length: float, stakes: int | None, unti
         elif not hands:
             hands.append(Hand(0, [card]))
         else:
-            hand = min(hands, key=lambda hand: _distance(card, hand, card_length))
+            hand = _resplit_from(card, hands, card_length) or min(hands, key=lambda h: _distance(card, h, card_length))
             staked = None if stakes is None else stakes >= len(hands)
             later = cards[position + 1 :]
             if len(hand.cards) == 1 and _was_split(hand, card, later, card_length, staked, until):
@@ -128,6 +128,14 @@ def arrange(cards: Sequence[Dealt], card_length: float, stakes: int | None, unti
             hand.split = len(hands) > 1
     _put_in_playing_order(hands)
     return hands
+
+
+def _resplit_from(card: Dealt, hands: Sequence[Hand], card_length: float) -> Hand | None:
+    """A card that is first seen clear of every hand belongs with the split card that it pairs, however far that is."""
+    lying = (other.where(card.since) for hand in hands for other in hand.cards)
+    if card.face is None or any(math.dist(card.landed, at) < tuning.APART * card_length for at in lying):
+        return None
+    return next((hand for hand in hands if [face.value for face in hand.faces] == [card.face.value]), None)
 
 
 def _distance(card: Dealt, hand: Hand, card_length: float) -> float:

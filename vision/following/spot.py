@@ -77,7 +77,7 @@ class Spot:
             return True
         unread = (patch for patch in self._patches if patch.lasting and _lay(patch, self.locked_at))
         return any(
-            abs(patch.since - chip.since) < tuning.PASSING and math.dist(patch.at, chip.at) > 1.4 * chip.radius
+            abs(patch.since - chip.since) < tuning.PASSING and not self._touches(patch, self.bet, tuning.FRINGE)
             for patch in unread
             for chip in self.bet
         )

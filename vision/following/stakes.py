@@ -135,7 +135,9 @@ class _StakeReader:
 
     def _take_splits(self, raises: list[_Raise]) -> None:
         for hand in sorted((hand for hand in self._hands if hand.number), key=lambda hand: hand.number):
-            stake = next((each for each in raises if each.amount > 0), None)
+            unspent = [each for each in raises if each.amount > 0]
+            paired = hand.cards[0].since - 2 * tuning.STAKE_LAG  # a resplit's stake may follow a double's
+            stake = next((each for each in unspent if each.seconds > paired), next(iter(unspent), None))
             if stake is None:
                 return
             amount = self._bet if stake.amount % self._bet == 0 else stake.amount

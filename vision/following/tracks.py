@@ -1,7 +1,7 @@
 """Things that have been seen on the table, each with the evidence for it."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.vision.following import tuning
 from upcard.vision.geometry import Footprint
-from upcard.vision.look import Reach
-from upcard.vision.sight import Point, SeenCard
+from upcard.vision.look import Look, Reach
+from upcard.vision.sight import ChipStack, Point, SeenCard
 
 LEAST_CHANCE = 1e-4  # keeps one corner from ruling a reading out altogether
 
@@ -50,9 +50,13 @@ class Track:
         return self.support >= tuning.CERTAIN
 
     @property
+    def seen_well(self) -> bool:
+        return self.evidence >= 2 * tuning.CERTAIN
+
+    @property
     def established(self) -> bool:
         """It has been seen well enough that glare or blur can no longer count against it."""
-        return self.evidence >= 2 * tuning.CERTAIN and self.sure
+        return self.seen_well and self.sure
 
     def due(self, seconds: float) -> bool:
         """Is it time for another look?"""
@@ -70,6 +74,11 @@ class Track:
         self.evidence += confidence
         self.let_go |= not held
         self.free |= not held or seconds - self.since >= tuning.HELD
+
+    def leave(self, look: Look) -> None:
+        reach = look.ground.last_reach(self.at)
+        self.gone, self.showing, self.hidden = look.seconds, False, False
+        self.taken = reach if reach and reach.seconds > max(self.seen_at, look.seconds - tuning.BRIEF) else None
 
 
 @dataclass(eq=False, kw_only=True)
@@ -122,22 +131,38 @@ class CardTrack(Track):
 @dataclass(eq=False, kw_only=True)
 class ChipTrack(Track):
     radius: float
-    votes: Counter[tuple[str, ...]] = field(default_factory=Counter)
-    counts: int = 0  # looks in which its height could be seen
+    votes: defaultdict[tuple[str, ...], float] = field(default_factory=lambda: defaultdict(float))
+    counts: float = 0  # the votes of looks in which its height could be seen
     tilt: float = 0.0
+    missed_at: float | None = None  # when its place had changed, and held something that was not recognised
+
+    def vote(self, seen: ChipStack, weight: float) -> None:
+        self.votes[seen.colours] += weight
+        self.counts += weight * seen.counted
+        self.tilt = seen.tilt
+
+    @property
+    def believed(self) -> bool:
+        """Some designs are recognised in only some looks, and little else is ever plainly a chip twice."""
+        return super().believed or (self.free and self.seen_well and self.support >= tuning.FAINT)
+
+    def due(self, seconds: float) -> bool:
+        if self.missed_at is None or self.gone is not None or self.hidden:
+            return super().due(seconds)
+        return seconds >= self.looked_at + tuning.SECOND_LOOK
 
     @property
     def colours(self) -> tuple[str, ...]:
-        return self.votes.most_common(1)[0][0]
+        return max(self.votes, key=self.votes.__getitem__)
 
     @property
     def counted(self) -> bool:
-        return 2 * self.counts >= self.votes.total()
+        return 2 * self.counts >= sum(self.votes.values())
 
     @property
     def steady(self) -> bool:
         """The looks agree on what it is."""
-        return self.votes[self.colours] >= tuning.CERTAIN * self.votes.total()
+        return self.votes[self.colours] >= tuning.CERTAIN * sum(self.votes.values())
 
     @property
     def sure(self) -> bool:

@@ -11,11 +11,12 @@ import numpy as np
 
 from upcard.vision.geometry import Footprint, middle, ring
 from upcard.vision.look import Cover, Look, Reach
+from upcard.vision.looking.focus import Focus
 from upcard.vision.looking.motion import MotionGate
 from upcard.vision.looking.registration import Mapping, camera_move
 from upcard.vision.looking.scale import Scale
 from upcard.vision.looking.surface import Surface, stock_colour, unread_patches
-from upcard.vision.looking.thumbnail import Grid, Thumbnail, opened
+from upcard.vision.looking.thumbnail import Grid, Thumbnail, opened, shrunk
 from upcard.vision.sight import Box, Picture, Point, Sight
 
 AROUND = 0.45  # card lengths around a change in which things are reported
@@ -23,6 +24,7 @@ CONTEXT = 0.6  # card lengths more that are read, so that none of those things i
 SECOND_OPINIONS = (0.86, 1.16, 1.0)  # a still frame repeats its errors at one scale, so further looks use others
 SEARCH_EVERY = 1.5  # seconds between slow any-scale readings, while the size of a card is unknown
 SHAKE = 1.0  # seconds to wait for a bumped camera to come to rest
+WANDER = 0.08  # card lengths by which a thing's place differs between readings, and so may slip out of a region
 FRINGE = 1.1  # what a recognised thing is taken to cover, over its measured size
 CHIP_THICKNESS = 0.17  # of its radius
 
@@ -77,11 +79,13 @@ class Lookout:
         self._gate = MotionGate(self._key, seconds)
         self._surface = Surface(self._key.levels, seconds)
         self._scale = Scale(max(picture.shape))
+        self._focus = Focus(self._key)
         self._opinions = cycle(SECOND_OPINIONS)
         self._white: Grid | None = None
         self._began = seconds
         self._steady_at, self._searched = seconds, -np.inf
         self._lying = Sight()  # the latest sighting of everything, read just now or not
+        self.busy_at = seconds  # when anything last moved
         self.to_picture = Mapping()  # from the table
 
     def see(self, picture: Picture, seconds: float, again: Sequence[Point] = ()) -> Look | None:
@@ -90,6 +94,10 @@ class Lookout:
         resized = picture.shape != self._shape
         changes = [] if resized else self._gate.watch(thumbnail, seconds, self._card)
         upset = resized or self._gate.upset
+        if changes or upset or self._gate.moving.any():
+            self.busy_at = seconds
+        if not resized and (changes or again or upset) and self._focus.is_hunting(thumbnail, seconds):
+            return None
         if upset:
             if not resized and self._gate.shaking and seconds < self._steady_at + SHAKE:
                 return None
@@ -152,7 +160,8 @@ class Lookout:
         patches = unread_patches(levels, covers, self._white, self._card)
         on_table = (replace(patch, at=to_cells.inverse()(patch.at)) for patch in patches)
         unread = tuple(patch for patch in on_table if was_read(patch.at))
-        return Look(seconds, sight, _Ground(to_cells, area, covers, self._gate), self._scale.card_length, unread)
+        ground = _Ground(to_cells, shrunk(area, WANDER * self._card), covers, self._gate)
+        return Look(seconds, sight, ground, self._scale.card_length, unread)
 
     def _paint(self, sight: Sight, size: float) -> Grid:
         outlines = [Footprint.of_card(card).outline(size) for card in sight.cards]

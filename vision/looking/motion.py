@@ -77,7 +77,7 @@ class MotionGate:
         gate, size = MotionGate(thumbnail, seconds), thumbnail.levels.shape[1::-1]
         read = cv2.warpAffine(self._read, matrix, size, borderMode=cv2.BORDER_REPLICATE)
         history = cv2.warpAffine(self._changed_at, matrix, size, None, cv2.INTER_NEAREST, cv2.BORDER_REPLICATE)
-        same = ~grown(opened(difference(thumbnail.levels, read) > CHANGED, 5), 1)
+        same = ~grown(opened(difference(thumbnail.levels, read) > CHANGED, 3), 1)
         gate._changed_at[same] = history[same]
         return gate
 

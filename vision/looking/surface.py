@@ -29,6 +29,11 @@ class Surface:
         self._bare: Grid = levels.astype(np.int16)
         self._rim = rim(levels.shape)
         self._free_at = np.full(levels.shape[:2], seconds)
+        self._forget_doubts()
+
+    def _forget_doubts(self) -> None:
+        # On a rough cloth an arm shows no outline, and is taken for table. What it replaced is kept for a while.
+        self._replaced, self._replaced_at = self._bare.copy(), np.full(self._bare.shape[:2], -np.inf)
 
     def move(self, matrix: Grid, levels: Grid) -> None:
         """The camera moved. Table that has only now come into view is taken as bare."""
@@ -38,23 +43,31 @@ class Surface:
         )
         self._rim = rim(levels.shape)
         self._free_at = np.full(levels.shape[:2], self._free_at.max())
+        self._forget_doubts()
 
     def survey(self, levels: Grid, known: Grid, moving: Grid, seconds: float, card: float) -> Grid:
         """Each cell's Cover. `known` marks the cards and chips that were recognised."""
-        self._bare += self._light(levels, known)
+        light = self._light(levels, known)
+        self._bare += light
+        self._replaced += light
+        doubted = self._replaced_at > seconds - FURNITURE / 2
+        if doubted.any():
+            self._restore(levels, doubted & ~known)
         off = levels - self._bare
         brightness = off[..., 1] // 3 + (off[..., 0] + off[..., 2]) // 3
         tint = strongest(np.abs(off - brightness[..., None]))
         something = opened((tint > TINTED) | (brightness > BRIGHTER) | (brightness < -DARKER), 3)
 
         sharpness = edges(levels) - edges(self._bare)
-        stale = grown(something & ~_outlined(something, sharpness), 1) | (self._free_at < seconds - FURNITURE)
+        stale = grown(something & ~_outlined(something, sharpness, known), 1) | (self._free_at < seconds - FURNITURE)
         stale &= ~known & ~moving
         dim = opened((brightness < -BRIGHTER) & ~something, 3)  # a shadow, or skin on wood of the same hue
-        something = (something | _outlined(dim, sharpness)) & ~stale
+        something = (something | _outlined(dim, sharpness, known)) & ~stale
         arms = self._arms(something & ~known, card)
         self._free_at[~arms] = seconds
         plain = ~grown(something | known | moving, 1) & (np.abs(brightness) < SAME)
+        if (like_an_arm := self._arms(stale, card) & stale & ~doubted).any():
+            self._replaced[like_an_arm], self._replaced_at[like_an_arm] = self._bare[like_an_arm], seconds
         np.copyto(self._bare, levels, where=(plain | stale)[..., None])
 
         cover = np.where(something, np.uint8(Cover.UNKNOWN), np.uint8(Cover.BARE))
@@ -72,6 +85,10 @@ class Surface:
         # Chips that were there from the first frame are part of the bare picture, but they have outlines.
         return bool(unchanged and edges(np.ascontiguousarray(self._bare[disc])).max() < 2 * BRIGHTER)
 
+    def _restore(self, levels: Grid, doubted: Grid) -> None:
+        showing = doubted & (strongest(np.abs(levels - self._replaced)) < TINTED)
+        self._bare[showing] = self._replaced[showing]
+
     def _light(self, levels: Grid, known: Grid) -> Grid:
         """How the light has changed across the table since the last survey."""
         samples = np.s_[LIGHT_STEP // 2 :: LIGHT_STEP, LIGHT_STEP // 2 :: LIGHT_STEP]
@@ -86,6 +103,8 @@ class Surface:
         return cv2.resize(smooth, (levels.shape[1], levels.shape[0])).astype(np.int16) - 128
 
     def _arms(self, strange: Grid, card: float) -> Grid:
+        if not strange[self._rim].any():
+            return np.zeros_like(strange)
         numbers, stats = blobs(opened(strange, ARM_WIDTH * card))
         is_arm = np.zeros(len(stats), bool)
         is_arm[numbers[self._rim]] = True
@@ -94,15 +113,15 @@ class Surface:
         return grown(is_arm[numbers], 1)
 
 
-def _outlined(mask: Grid, sharpness: Grid) -> Grid:
+def _outlined(mask: Grid, sharpness: Grid, known: Grid) -> Grid:
     """The blobs that have an outline of their own. A pool of light or shade has none, and nor has the place of a
-    thing that was mistaken for table."""
-    if not mask.any():
+    thing that was mistaken for table. A chip or card that one touches lends it none."""
+    if not (strange := mask & ~known).any():
         return mask
-    numbers, stats = blobs(mask)
-    outline = mask & grown(~mask, 1)
+    numbers, stats = blobs(strange)
+    outline = strange & grown(~mask & ~known, 1)
     votes = np.where(sharpness[outline] > SHARPER, 1, np.where(sharpness[outline] < -SHARPER, -1.5, -0.5))
-    real: Grid = np.bincount(numbers[outline], votes, len(stats)) > 0
+    real: Grid = np.bincount(numbers[outline], votes, len(stats)) >= 0
     return mask & real[numbers]
 
 

@@ -64,6 +64,10 @@ def opened(mask: Grid, side: float) -> Grid:
     return cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, square(side)).view(bool)
 
 
+def shrunk(mask: Grid, cells: float) -> Grid:
+    return cv2.erode(mask.view(np.uint8), square(2 * cells + 1)).view(bool)
+
+
 def blobs(mask: Grid) -> tuple[Grid, Grid]:
     """Each cell's blob number, and each blob's left, top, width, height and area. Number 0 is the background."""
     _, numbers, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))

@@ -1,0 +1,93 @@
+"""Chips keep their identity through misses and misreadings."""
+
+import math
+
+from upcard.vision.following.tracker import Tracker
+from upcard.vision.following.tracks import lying
+from upcard.vision.look import Cover, Look, Reach
+from upcard.vision.sight import ChipStack, Sight
+
+AT, RADIUS = (100, 100), 22
+
+
+class Place:
+    """One chip's place on the table, and a tracker that is shown it."""
+
+    def __init__(self):
+        self.tracker, self.seconds = Tracker(), 10.0
+        self.changed_at, self.reached_at, self.covered = 10.0, 9.8, Cover.KNOWN
+        self.label_like_table = False
+
+    def show(self, *colours, cover=Cover.KNOWN, changed=False, handled=False, confidence=0.95, looks=1):
+        for _ in range(looks):
+            self.seconds += 0.4
+            self.covered = cover
+            self.changed_at = self.seconds if changed or handled else self.changed_at
+            self.reached_at = self.seconds - 0.2 if handled else self.reached_at
+            chips = (ChipStack(AT, RADIUS, colours, confidence, True),) if colours else ()
+            self.tracker.update(Look(self.seconds, Sight(chips=chips), self, 100), twins=False)
+            changed = handled = False
+        return self
+
+    def history(self):
+        return [(chip.colours, chip.gone is not None) for chip in self.tracker.chips if chip.believed]
+
+    def on_label(self, at):
+        return self.label_like_table and math.dist(at, AT) < RADIUS / 2
+
+    def was_read(self, at):
+        return True
+
+    def cover(self, at):
+        return Cover.BARE if self.on_label(at) else self.covered
+
+    def changed(self, at):
+        return 0.0 if self.on_label(at) else self.changed_at
+
+    def last_reach(self, at):
+        return Reach(self.reached_at, (0, 0))
+
+
+def test_a_chip_that_seemed_to_vanish_and_shows_again_is_one_chip():
+    place = Place().show("blue", looks=2).show(cover=Cover.BARE, looks=10).show("blue")
+    assert place.history() == [(("blue",), False)]
+
+
+def test_a_misreading_under_a_passing_arm_is_forgotten():
+    place = Place().show("green", looks=2).show("blue", handled=True).show("green", handled=True)
+    assert place.history() == [(("green",), False)]
+
+
+def test_chips_that_nobody_touched_do_not_change_with_the_light():
+    place = Place().show("red", looks=3).show("red", "red", changed=True)
+    assert place.history() == [(("red",), False)]
+
+
+def test_a_chip_put_on_another_makes_a_new_stack():
+    place = Place().show("red", looks=3).show("red", "red", handled=True, looks=2)
+    assert place.history() == [(("red",), True), (("red", "red"), False)]
+
+
+def test_the_next_bet_in_the_same_place_is_another_chip():
+    place = Place().show("red", looks=2).show(cover=Cover.BARE, handled=True, looks=10).show("red", handled=True)
+    assert place.history() == [(("red",), True), (("red",), False)]
+
+
+def test_a_label_of_the_tables_colour_hides_neither_its_coming_nor_its_staying():
+    place = Place()
+    place.label_like_table = True
+    (chip,) = lying(place.show("blue", handled=True, looks=2).show(cover=Cover.UNKNOWN, looks=3).tracker.chips)
+    assert chip.since > 10
+
+
+def test_a_chip_taken_from_a_table_that_never_looks_bare_has_gone():
+    place = Place().show("blue", looks=2).show(cover=Cover.UNKNOWN, handled=True)
+    assert place.tracker.due(place.seconds + 0.4)
+    assert place.show(cover=Cover.UNKNOWN).history() == [(("blue",), True)]
+
+
+def test_a_design_that_is_recognised_only_now_and_then_is_believed_but_not_sure():
+    place = Place().show("blue").show(cover=Cover.UNKNOWN, looks=8)
+    assert not place.history()
+    (chip,) = lying(place.show("blue").tracker.chips)
+    assert not chip.sure

@@ -1,0 +1,178 @@
+"""Which card is which, from look to look."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from upcard.engine.cards import Card
+from upcard.vision.following import tuning
+from upcard.vision.following.matching import not_gone, pair
+from upcard.vision.following.tracks import CardTrack
+from upcard.vision.geometry import Footprint, degrees_between, dot, middle, minus, plus
+from upcard.vision.look import Cover, Look
+from upcard.vision.sight import Point, SeenCard
+
+RED_SUITS = ("H", "D")
+
+
+def alike(one: Card, other: Card) -> bool:
+    """Could these be two readings of one card? Suits of one colour are too easily confused to say no."""
+    return one.rank == other.rank and (one.suit in RED_SUITS) == (other.suit in RED_SUITS)
+
+
+class CardTracking:
+    def __init__(self, tracks: list[CardTrack]) -> None:
+        self.tracks = tracks
+
+    def update(self, look: Look, twins: bool) -> None:
+        sightings = [(seen, Footprint.of_card(seen)) for seen in _whole_cards(look.sight.cards)]
+        self._bring_back([seen for seen, _ in sightings], look)
+        known = not_gone(self.tracks)
+        pairs = list(pair(sightings, known, lambda seen, track: _card_cost(*seen, track, look, twins)))
+        matched = [track for _, track in pairs if track]
+        pairs = [each for each in pairs if each[1] or not any(_shows_part_of(each[0][0], one) for one in matched)]
+        shifts = []
+        for (seen, footprint), track in pairs:
+            if track is None:
+                since = max(_changed(seen, look), look.seconds - tuning.CARRY)
+                track = CardTrack(at=footprint.at, footprint=footprint, since=since, looks=1, looked_at=look.seconds)
+                track.brought, track.trail = look.ground.last_reach(track.at), [(since, track.at)]
+                self.tracks.append(track)
+                for carried in known:
+                    if not carried.free and carried.card == seen.card and all(carried is not t for _, t in pairs):
+                        carried.leave(look)
+            elif math.dist(track.at, footprint.at) > tuning.SAME_PLACE * footprint.length:
+                shifts.append((track.at, minus(footprint.at, track.at)))
+                track.trail.append((look.seconds, footprint.at))
+            held = Cover.HIDDEN in map(look.ground.cover, footprint.outline(1.3))
+            crowded = all(self._under_card(corner.at, track.since, 1.25) for corner in seen.corners)
+            crowded |= track.established and _changed(seen, look) > track.seen_at
+            track.at, track.footprint, track.indices = footprint.at, footprint, [corner.at for corner in seen.corners]
+            track.vote(seen, tuning.HALF_COVERED if held or crowded else 1.0)
+            track.sighted(look.seconds, 1 - math.prod(1 - corner.confidence for corner in seen.corners), held)
+        for track in known:
+            if track.seen_at < look.seconds and track.gone is None:
+                self._miss_card(track, look, shifts)
+                if any(_is_part_of(track, whole) for whole in matched):
+                    track.evidence = 0.0
+                    track.leave(look)
+
+    def _bring_back(self, sightings: Sequence[SeenCard], look: Look) -> None:
+        """A card that shows again just as it lay never left. On a white table it can look as if it had."""
+        for seen in sightings:
+            same = [track for track in self.tracks if track.card == seen.card and _shows_part_of(seen, track)]
+            if same and all(track.gone is not None for track in same):
+                last = same[-1]
+                if last.believed and look.seconds - (last.gone or 0) < tuning.HELD:
+                    last.gone = last.taken = None
+
+    def _miss_card(self, track: CardTrack, look: Look, shifts: Sequence[tuple[Point, Point]]) -> None:
+        if not look.ground.was_read(track.at):
+            return
+        beside = [shift for start, shift in shifts if math.dist(start, track.at) < tuning.HEAPED * look.card_length]
+        if beside and not track.showing and not track.hidden:  # buried in a hand that was nudged
+            track.at = plus(track.at, beside[0])
+            track.footprint = replace(track.footprint, at=track.at)
+            track.indices = [plus(index, beside[0]) for index in track.indices]
+        covers = [look.ground.cover(point) for point in (track.at, *track.footprint.outline(0.7))]
+        if track.showing or track.hidden:
+            track.lost_at = look.seconds
+        track.showing, track.hidden = False, Cover.HIDDEN in covers
+        if covers.count(Cover.BARE) >= len(covers) / 3:
+            if not track.sure and look.seconds - track.first_seen < tuning.BRIEF:
+                track.evidence = 0.0  # doubtful, and gone at once: it was never there
+            track.leave(look)
+        elif self._went_on(track):
+            track.evidence = 0.0
+            track.leave(look)
+        elif not track.hidden:
+            if all(
+                self._under_card(index, track.seen_at - tuning.TOGETHER / 3, 1.15, track) for index in track.indices
+            ):
+                track.free |= look.seconds - track.seen_at > tuning.BRIEF  # or it would have landed elsewhere by now
+            elif not track.let_go or _only_paused(track, look):  # it went on with the hand that held it
+                track.leave(look)
+            elif not track.established:
+                track.chances += 1
+
+    def _went_on(self, track: CardTrack) -> bool:
+        """It showed only for a moment, and then a card of its name landed well away."""
+        if track.seen_at - track.since > tuning.PASSING:
+            return False
+        next_to_land = (other for other in self.tracks if 0 < other.since - track.seen_at < tuning.BRIEF)
+        far = tuning.SLIDE * track.footprint.length
+        return any(other.card == track.card and math.dist(other.at, track.at) > far for other in next_to_land)
+
+    def _under_card(self, point: Point, laid_after: float, scale: float, but: CardTrack | None = None) -> bool:
+        later = (card for card in self.tracks if card.gone is None and card.since > laid_after and card is not but)
+        return any(other.footprint.holds(point, scale) for other in later)
+
+
+def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Look, twins: bool) -> float | None:
+    """How unlikely it is that this sighting is that card, or None if it cannot be."""
+    distance = math.dist(footprint.at, track.at) / footprint.length
+    if distance > tuning.SLIDE:
+        return None
+    index = min(math.dist(corner.at, known) for corner in seen.corners for known in track.indices) / footprint.length
+    unchanged = _changed(seen, look) <= track.seen_at
+    unsure = seen.confidence < tuning.AT_ONCE or not track.sure
+    if seen.card != track.card and len(seen.corners) > 1 and index > tuning.UNMOVED and not (unchanged or unsure):
+        return None  # a whole card, laid right on top
+    if alike(seen.card, track.card):
+        if min(distance, index) < tuning.NUDGE and distance < 2 * tuning.NUDGE:
+            return distance + (seen.card != track.card) * tuning.NUDGE
+        missing = look.ground.was_read(track.at) and look.ground.cover(track.at) != Cover.HIDDEN
+        lately = track.showing or track.hidden or look.seconds - track.lost_at < tuning.PASSING
+        if seen.card == track.card and seen.confidence >= tuning.AT_ONCE and (not twins or (missing and lately)):
+            return 1 + distance
+    if degrees_between(footprint.axis, track.footprint.axis) > tuning.SAME_ANGLE or not (track.free or unchanged):
+        return None
+    if (index < tuning.SAME_INDEX and distance < 2 * tuning.NUDGE) or (
+        distance < tuning.SAME_PLACE and (unchanged or unsure)
+    ):
+        return 1 + tuning.SLIDE + distance
+    return None
+
+
+def _shows_part_of(seen: SeenCard, track: CardTrack) -> bool:
+    return alike(track.card, seen.card) and _among([corner.at for corner in seen.corners], track)
+
+
+def _is_part_of(track: CardTrack, whole: CardTrack) -> bool:
+    """Its indices came with that card's, and have now been seen to belong to it."""
+    together = abs(track.since - whole.since) < tuning.TOGETHER
+    return together and alike(track.card, whole.card) and _among(track.indices, whole)
+
+
+def _among(indices: Sequence[Point], track: CardTrack) -> bool:
+    near = tuning.SAME_INDEX * track.footprint.length
+    return all(any(math.dist(index, known) < near for known in track.indices) for index in indices)
+
+
+def _changed(seen: SeenCard, look: Look) -> float:
+    """By its indices: the middle of a card may be white on white, or under a later card."""
+    return max(look.ground.changed(end) for corner in seen.corners for end in (corner.top, corner.bottom))
+
+
+def _only_paused(track: CardTrack, look: Look) -> bool:
+    changed = all(look.ground.changed(index) > track.seen_at for index in track.indices)
+    return changed and look.seconds - track.since < tuning.HELD
+
+
+def _whole_cards(cards: Sequence[SeenCard]) -> list[SeenCard]:
+    """Two sightings of one rank around one middle are the two ends of one card."""
+    whole: list[SeenCard] = []
+    for seen in sorted(cards, key=lambda seen: -seen.confidence):
+        footprint = Footprint.of_card(seen)
+        for position, other in enumerate(whole):
+            facing = (
+                len(seen.corners) == len(other.corners) == 1 and dot(footprint.axis, Footprint.of_card(other).axis) < 0
+            )
+            near = math.dist(seen.at, other.at) < (tuning.ONE_CARD if facing else tuning.NUDGE) * footprint.length
+            opposite = min(math.dist(a.at, b.at) for a in seen.corners for b in other.corners) > footprint.width / 2
+            if near and opposite and alike(seen.card, other.card):
+                whole[position] = replace(other, at=middle([seen.at, other.at]), corners=other.corners + seen.corners)
+                break
+        else:
+            whole.append(seen)
+    return whole

@@ -1,0 +1,90 @@
+"""Which chips are which, from look to look. Chips do not move or change by themselves, but readings of them do."""
+
+import math
+from statistics import median
+
+from upcard.vision.following import tuning
+from upcard.vision.following.matching import not_gone, pair, within
+from upcard.vision.following.tracks import ChipTrack
+from upcard.vision.geometry import ring
+from upcard.vision.look import Cover, Look
+from upcard.vision.sight import ChipStack, Point
+
+INSIDE_THE_RIM = 0.65  # of the radius
+
+
+def update_chips(tracks: list[ChipTrack], look: Look) -> None:
+    for stack in look.sight.chips:
+        _bring_back(stack, tracks, look)
+    known = not_gone(tracks)
+    for stack, track in pair(look.sight.chips, known, lambda stack, track: _cost(stack, track, look)):
+        if track is None:
+            tracks.append(track := _arrival(stack, tracks, look))
+        held = Cover.HIDDEN in map(look.ground.cover, ring(stack.at, 1.4 * stack.radius))
+        track.at, track.missed_at = stack.at, None
+        track.vote(stack, tuning.HALF_COVERED if held else 1.0)
+        track.sighted(look.seconds, stack.confidence, held)
+    for track in known:
+        if track.seen_at < look.seconds and look.ground.was_read(track.at):
+            _miss(track, look)
+
+
+def _arrival(stack: ChipStack, tracks: list[ChipTrack], look: Look) -> ChipTrack:
+    """It cannot have come while other chips still lay in its place."""
+    before = (other for other in tracks if other.believed and math.dist(other.at, stack.at) < 0.5 * stack.radius)
+    since = max([_changed(stack, look), *(other.gone or other.seen_at for other in before)])
+    reach = look.ground.last_reach(stack.at)
+    brought = reach if reach and reach.seconds > since - tuning.PASSING else None
+    return ChipTrack(at=stack.at, radius=stack.radius, since=since, brought=brought, looks=1, looked_at=look.seconds)
+
+
+def _bring_back(stack: ChipStack, tracks: list[ChipTrack], look: Look) -> None:
+    """Chips that show again just as they lay never left, and whatever was read there meanwhile was a misreading."""
+    here = [track for track in tracks if math.dist(track.at, stack.at) < tuning.CHIP_UNMOVED * stack.radius]
+    last = next((track for track in here[::-1] if track.colours == stack.colours and track.believed), None)
+    if last is None or last.gone is None:
+        return
+    if look.seconds - last.gone < tuning.HELD or _changed(stack, look) <= last.seen_at:
+        for misread in here[here.index(last) + 1 :]:
+            misread.evidence = 0.0
+            misread.leave(look)
+        last.gone = last.taken = None
+
+
+def _miss(track: ChipTrack, look: Look) -> None:
+    """Chips that were not recognised are still there if their pixels are."""
+    covers = [look.ground.cover(point) for point in (track.at, *_inside(track))]
+    track.showing, track.hidden = False, Cover.HIDDEN in covers
+    if track.hidden:
+        return
+    bare, unknown = (covers.count(cover) > len(covers) / 2 for cover in (Cover.BARE, Cover.UNKNOWN))
+    if _changed(track, look) <= track.seen_at and not bare:
+        if not (track.established or (unknown and track.seen_well)):
+            track.chances += tuning.SOMETHING_THERE if unknown else 1
+    elif not unknown:
+        track.leave(look)
+    elif track.missed_at is None:
+        track.missed_at = look.seconds
+    elif look.seconds - track.missed_at >= tuning.SECOND_LOOK:
+        track.leave(look)
+
+
+def _cost(stack: ChipStack, track: ChipTrack, look: Look) -> float | None:
+    """Chips that read differently after they were handled are different chips."""
+    if math.dist(stack.at, track.at) > stack.radius or stack.colours == track.colours:
+        return within(stack.at, track.at, stack.radius)
+    distance = within(stack.at, track.at, 0.6 * stack.radius)
+    if distance is None or _changed(stack, look) <= track.seen_at:
+        return distance
+    reach = look.ground.last_reach(stack.at)
+    untouched = reach is None or reach.seconds < track.seen_at
+    return within(stack.at, track.at, tuning.CHIP_UNMOVED * stack.radius) if untouched else None
+
+
+def _changed(chips: ChipStack | ChipTrack, look: Look) -> float:
+    """A chip's label may be the colour of the table, and its rim may touch a neighbour that has just come."""
+    return max(look.ground.changed(chips.at), median(map(look.ground.changed, _inside(chips))))
+
+
+def _inside(chips: ChipStack | ChipTrack) -> list[Point]:
+    return ring(chips.at, INSIDE_THE_RIM * chips.radius, 7)
