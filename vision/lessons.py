@@ -12,12 +12,9 @@ import numpy as np
 
 from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.engine.errors import UpcardError
-from upcard.models.weights.formats import Array
+from upcard.models.weights.formats import RANK_PART, SUIT_PART, Array
 
 FORMAT = 1
-# Rows and columns of an index's crop.
-RANK_PART = slice(5, 25), slice(7, 25)
-SUIT_PART = slice(26, 43), slice(8, 24)
 SLACK = 2  # pixels that a part may be off
 # The correlation from which a part is taken for a taught one. Overruling a sure reading takes more.
 SAME_PRINT, SURE_READING, OVERRULING = 0.89, 0.9, 0.935

@@ -24,6 +24,7 @@ from upcard.vision.recognition.indices import IndexReader, index_crop
 from upcard.vision.recognition.network import Network
 from upcard.vision.recognition.other_weights import CornerModel, is_finder
 from upcard.vision.recognition.seams import SeamReader
+from upcard.vision.recognition.stacks import StackReader
 from upcard.vision.sight import Box, Picture, Point, Sight
 
 LONGEST_LEVEL = 2600  # pixels: larger photos are searched at this size, and read at their own
@@ -37,11 +38,11 @@ TAP_REACH = 1.5  # how far a host's tap may miss, in the size of what they tappe
 class Recogniser:
     def __init__(self, threads: int = 1, weights: Path | None = None, lessons: Lessons | None = None) -> None:
         """`weights` is another ultralytics model: a retrained finder, or a detector with a class for each card."""
-        finder, reader, fitter, counter, seams, backs = (
+        finder, reader, fitter, counter, seams, stacks, backs = (
             Network(shipped.FOLDER / f"{name}.onnx", threads) for name in shipped.NETWORKS
         )
         self._indices, self._fitter = IndexReader(reader), Fitter(fitter)
-        self._chips = ChipReader(counter, SeamReader(seams))
+        self._chips = ChipReader(counter, SeamReader(seams), StackReader(stacks))
         self._backs, self._corner_model = BackReader(backs), None
         if weights:
             other = _open_weights(weights, threads)

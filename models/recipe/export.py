@@ -15,6 +15,9 @@ from upcard.models.weights.formats import (
     FACE_CROP,
     FINDER_CLASSES,
     INDEX_CROP,
+    LEVEL_FACE_ROWS,
+    LEVEL_SIDE_ROWS,
+    LEVEL_WIDTH,
     SIDE_WIDTH,
     STACK_WIDTH,
     side_rows,
@@ -30,12 +33,13 @@ def export(name: str, network: nn.Module, folder: Path) -> Path:
         "fitter": ((FACE_CROP, FACE_CROP), {0: "batch"}),
         "seams": ((side_rows(0), SIDE_WIDTH), {0: "batch", 2: "rows"}),
         "counter": ((stack_rows(0), STACK_WIDTH), {0: "batch", 2: "rows"}),
+        "stacks": ((LEVEL_FACE_ROWS + LEVEL_SIDE_ROWS, LEVEL_WIDTH), {0: "batch"}),
     }[name]
     path = folder / f"{name}.onnx"
     folder.mkdir(parents=True, exist_ok=True)
     network = (ForPlay(network) if name == "finder" else network).to(memory_format=torch.contiguous_format).eval()
     with warnings.catch_warnings(action="ignore"):
-        example = (torch.zeros(1, 3, *shape),)
+        example = (torch.zeros(1, 4 if name == "stacks" else 3, *shape),)
         torch.onnx.export(
             network,
             example,

@@ -1,5 +1,6 @@
 """The layers and the augmentation that the small networks share."""
 
+import math
 from random import Random
 
 import torch
@@ -23,6 +24,14 @@ def standardised(crops: Tensor, floor: float) -> Tensor:
     """Each crop by its own mean and spread, which takes out the exposure. `floor` keeps noise from being amplified."""
     centred = crops - crops.mean((1, 2, 3), keepdim=True)
     return centred / (centred.square().mean((1, 2, 3), keepdim=True).sqrt() + floor)
+
+
+def surprise(place: Tensor, chips: Tensor) -> Tensor:
+    """The loss for a place within a chip, given as a vector whose length is its certainty: von Mises's distribution."""
+    certainty = (place.square().sum(1) + 1e-6).sqrt()
+    agreement = place[:, 0] * torch.cos(math.tau * chips) + place[:, 1] * torch.sin(math.tau * chips)
+    logarithm: Tensor = torch.special.i0e(certainty).log()
+    return logarithm + certainty - agreement
 
 
 def recoloured(crops: Tensor, rng: Random) -> Tensor:

@@ -1,6 +1,7 @@
-"""Composes the synthetic training pictures: tiles for the finder and the reader, close views for the counter."""
+"""Composes the synthetic training pictures: tiles for the finder and the reader, and views of chips."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
@@ -29,6 +30,7 @@ TILE_KINDS = {"cards": 42, "backs": 13, "chips": 14, "stacks": 18, "nothing": 4,
 CLOSE = (2, 14)  # chip diameters from a phone held to a pile
 SQUEEZES = (0.56, 1.45)  # of a photo's height, by an app that wanted another shape
 FAR = 25  # chip diameters from a camera that sees the whole table
+BET_HEIGHTS = (15, 17, 13, 10, 8, 7, 7, 6, 6, 6, 3, 2, 1, 1)  # the odds of one chip, of two, and so on
 COLOUR_WEIGHTS = (5, 6, 5, 6, 5.5, 2.2, 2.6, 0.8, 0.7, 0.6, 0.5)
 
 
@@ -112,6 +114,17 @@ class Studio:
         stacked = rng.choice([0, 0, 0, 0.4]) if tilt < 24 else rng.choice([0, 0.5, 0.8, 0.95, 0.95])
         self._lay_chips(diameter, rng.randint(2, 4), stacked, stretch, log_uniform(rng, *CLOSE) if close else FAR)
         return self._finish(diameter / 50, punchy=close and rng.random() < 0.45)
+
+    def table_view(self) -> Example:
+        """Bets and piles, as the camera over a whole table sees them."""
+        rng = self._rng
+        diameter, tilt = log_uniform(rng, 38, 88), rng.triangular(14, 68, 33)
+        self._set_up(int(5.6 * diameter), int(3.3 * diameter), tilt, roll=rng.gauss(0, 5))
+        self._scatter_clutter(diameter, rng.random() < 0.25)
+        flat = rng.random() < 0.08
+        heights = [1 if flat else rng.choices(range(1, len(BET_HEIGHTS) + 1), BET_HEIGHTS)[0] for _ in range(5)]
+        self._lay_stacks(diameter, heights, (0, 0.25, 0.5, 0.8))
+        return self._finish(diameter / 45)
 
     def _set_up(self, width: int, height: int, tilt: float, roll: float | None = None) -> None:
         rng = self._rng
@@ -202,7 +215,7 @@ class Studio:
         self, diameter: float, count: int, stacked: float, stretch: float = 1, distance: float = FAR
     ) -> None:
         """`stacked` is the chance that each of them is a stack."""
-        rng, tilt = self._rng, self._tilt
+        rng = self._rng
         tallest = 27 if distance < FAR else 14
         heights = [
             rng.choice([rng.randint(2, 6), rng.randint(4, 12), rng.randint(tallest // 3, tallest)])
@@ -210,6 +223,13 @@ class Studio:
             else 1
             for _ in range(count)
         ]
+        self._lay_stacks(diameter, heights, (0, 0, 0.25, 0.7), stretch, distance)
+
+    def _lay_stacks(
+        self, diameter: float, heights: list[int], mixes: Sequence[float], stretch: float = 1, distance: float = FAR
+    ) -> None:
+        """Each stack draws one of `mixes`: the chance that a chip's colour is chosen afresh."""
+        rng, tilt, count = self._rng, self._tilt, len(heights)
         places = [np.zeros(2)]
         for _ in range(6 * count):
             # Single chips may lie across each other; stacks cannot.
@@ -230,7 +250,7 @@ class Studio:
         order = sorted(places, key=lambda place: place[1]) if max(heights) > 1 else places
         for place, height in zip(order, heights, strict=False):
             colours = [rng.choice(self._colours)]
-            change = rng.choice([0, 0, 0.25, 0.7])
+            change = rng.choice(mixes)
             while len(colours) < height:
                 colours.append(rng.choice(self._colours) if rng.random() < change else colours[-1])
             chips = [self._chips.chip(colour) for colour in colours]

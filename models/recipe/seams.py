@@ -15,7 +15,7 @@ from torch.nn import functional
 
 from upcard.models.art.paint import Floats, Image
 from upcard.models.recipe.labels import Example, StackLabel
-from upcard.models.recipe.layers import convolution, recoloured, row_convolution, standardised
+from upcard.models.recipe.layers import convolution, recoloured, row_convolution, standardised, surprise
 from upcard.models.recipe.loop import Step, as_batch, half_precision
 from upcard.models.weights.formats import STACK_SCALE, side_crop, side_rows
 
@@ -82,13 +82,10 @@ def stepper(examples: list[Example]) -> Step:
         inside = (torch.minimum(chips, numbers - chips) / share + 0.5).clamp(0, 1)
         with half_precision():
             found_inside, found_share, place = network(recoloured(as_batch(list(crops)), rng))
-        certainty = (place.square().sum(1) + 1e-6).sqrt()
-        agreement = place[:, 0] * torch.cos(math.tau * chips) + place[:, 1] * torch.sin(math.tau * chips)
-        surprise = torch.special.i0e(certainty).log() + certainty - agreement  # of a von Mises distribution
         return {
             "inside": 6 * functional.binary_cross_entropy_with_logits(found_inside, inside),
             "share": 3 * ((found_share / share).log().abs() * inside).sum() / inside.sum(),
-            "place": 1.5 * (surprise * inside).sum() / inside.sum(),
+            "place": 1.5 * (surprise(place, chips) * inside).sum() / inside.sum(),
         }
 
     return step

@@ -10,7 +10,7 @@ import torch
 from torch import nn
 
 from upcard.models.art.sources import load_sources
-from upcard.models.recipe import backs, counter, dataset, finder, fitter, photos, reader, seams
+from upcard.models.recipe import backs, counter, dataset, finder, fitter, photos, reader, seams, stacks
 from upcard.models.recipe.evaluation import evaluate
 from upcard.models.recipe.export import export
 from upcard.models.recipe.labels import Example
@@ -21,7 +21,7 @@ from upcard.models.recipe.scenes import Materials
 from upcard.models.recipe.thaw import thaw
 
 # Pictures drawn, and each network's steps and peak learning rate, in the first pass and in the second.
-PICTURES = {"tiles": (28_000, 32_000), "chips": (16_000, 20_000)}
+PICTURES = {"tiles": (28_000, 32_000), "chips": (16_000, 20_000), "bets": (0, 12_800)}
 SCHEDULES = {
     "finder": ((7_000, 4e-3), (14_000, 3e-3)),
     "reader": ((5_000, 3e-3), (9_000, 2e-3)),
@@ -29,9 +29,10 @@ SCHEDULES = {
     "fitter": ((0, 3e-3), (18_000, 3e-3)),
     "backs": ((0, 3e-3), (3_000, 3e-3)),
     "seams": ((0, 4e-3), (14_000, 4e-3)),
+    "stacks": ((0, 4e-3), (12_500, 4e-3)),
 }
 GENTLER = 0.5  # the share of those rates for weights that have had both passes before
-CHIP_NETWORKS = ("fitter", "counter", "seams")
+CHIP_VIEWS = {"fitter": "chips", "counter": "chips", "seams": "chips", "stacks": "bets"}  # the rest train on tiles
 UNSEEN_TILES = 800
 
 
@@ -59,7 +60,7 @@ class Recipe:
 
     def first_pass(self, name: str) -> nn.Module:
         network = self._build(name)
-        examples = self.pictures("chips" if name in CHIP_NETWORKS else "tiles", 1 if self.start else 0)
+        examples = self.pictures(CHIP_VIEWS.get(name, "tiles"), 1 if self.start else 0)
         step = self._stepper(name, network, examples, [])
         if self.start:
             thaw(network, step, self.start / f"{name}.onnx")
@@ -70,9 +71,8 @@ class Recipe:
     def second_pass(self, name: str) -> nn.Module:
         """Carries on from the first pass with new pictures, real photos and the first finder's own mistakes."""
         network = self.first_pass(name)
-        examples = self.pictures("chips", 1) if name in CHIP_NETWORKS else self._mined
-        if name in CHIP_NETWORKS:
-            examples += self.pictures("chips", 0)
+        kind = CHIP_VIEWS.get(name)
+        examples = self.pictures(kind, 1) + self.pictures(kind, 0) if kind else self._mined
         if name == "reader" and not self.start:
             examples = examples * 2 + self.pictures("tiles", 0)
         self._train(name, 1, network, self._stepper(name, network, examples, self._mined))
@@ -104,6 +104,7 @@ class Recipe:
             "fitter": fitter.Fitter,
             "counter": counter.Counter,
             "seams": seams.SeamReader,
+            "stacks": stacks.StackReader,
             "backs": backs.BackChecker,
         }[name]()
 
@@ -113,7 +114,8 @@ class Recipe:
             return {"fitter": fitter.stepper, "counter": counter.stepper}[name](examples, mined)
         if name == "finder":
             return finder.stepper(network, examples)
-        return {"reader": reader.stepper, "seams": seams.stepper, "backs": backs.stepper}[name](examples)
+        plain = {"reader": reader.stepper, "seams": seams.stepper, "stacks": stacks.stepper, "backs": backs.stepper}
+        return plain[name](examples)
 
     def _train(self, name: str, number: int, network: nn.Module, step: Step) -> None:
         steps, rate = SCHEDULES[name][number]

@@ -48,6 +48,7 @@ class RoundActor:
         self._settled: set[tuple[str, int]] = set()
 
     def act(self) -> None:
+        self._gather_cards_needed_again()
         self._bet()
         self._deal()
         self._meddle()
@@ -61,6 +62,14 @@ class RoundActor:
         for player in self._players.values():
             self._settle(player)
         self._sweep()
+
+    def _gather_cards_needed_again(self) -> None:
+        """A card that still lies on the table cannot also be dealt from a single deck."""
+        unswept, moves = self._company.unswept, (move for moves in self._moves.values() for move in moves)
+        needed = {move.card for move in moves if isinstance(move, ev.CardDealt)}
+        if self._truth.rules.decks == 1 and any(thing.card in needed for heap in unswept for thing in heap):
+            while unswept:
+                self._discard(unswept.pop())
 
     def _bet(self) -> None:
         for name, player in self._players.items():

@@ -1,6 +1,7 @@
 """The chips on one betting spot, as people put them out, pay them and take them."""
 
 from fractions import Fraction
+from random import Random
 
 from upcard.engine.money import in_chips
 from upcard.models.simulator.room import BET, Place
@@ -15,6 +16,7 @@ IN_A_COLUMN = 2  # chips laid flat
 class BettingSpot:
     def __init__(self, stage: Stage, place: Place, style: Style) -> None:
         self._stage, self._place, self._style = stage, place, style
+        self._rng = Random(f"{style.seed} {place.cards}")
         self._columns: dict[int, list[Thing]] = {}
         self.stakes: list[list[Thing]] = []
         self.insurance: list[Thing] = []
@@ -56,7 +58,9 @@ class BettingSpot:
             column = self._free_column(side)
             self._columns[column] = things[first : first + IN_A_COLUMN]
             rows = range(len(self._columns[column]))
-            goals += [Pose(self._place.spot(column * BESIDE, BET + row * CHIP_WIDTH * 1.05)) for row in rows]
+            aside, out = (self._rng.gauss(0, self._style.sloppy / 3) for _ in range(2))
+            outs = (BET + out + row * CHIP_WIDTH * 1.05 for row in rows)
+            goals += [Pose(self._place.spot(column * BESIDE + aside, each)) for each in outs]
         self._stage.carry(shoulder, things, goals, seconds, start=start)
         return things
 

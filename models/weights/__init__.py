@@ -3,4 +3,4 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-NETWORKS = ("finder", "reader", "fitter", "counter", "seams", "backs")
+NETWORKS = ("finder", "reader", "fitter", "counter", "seams", "stacks", "backs")

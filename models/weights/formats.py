@@ -21,6 +21,7 @@ INDEX, BACK, CHIP = range(3)
 INDEX_CROP = (32, 48)
 INDEX_SPAN = 34
 INDEX_ENDS = np.array([[15.5, 6.5], [15.5, 6.5 + INDEX_SPAN]])
+RANK_PART, SUIT_PART = np.s_[5:25, 7:25], np.s_[26:43, 8:24]  # rows and columns of that crop
 CARD_CROP = (48, 48)
 CARD_SPAN = 6.5  # pixels to an index's height
 CARD_TOP = np.array([23.5, 7.5])
@@ -45,6 +46,12 @@ TALLEST_STACK = 3.2  # diameters
 # starting at the middle of the top face.
 SIDE_WIDTH = 16
 SIDE_SPAN = math.radians(56)  # to either side of the front
+# The stack reader sees a stack from across a table, each column shifted so that the front of the top face is level.
+# That face, which gives the tilt, is squeezed into the first rows. A fourth channel holds the tilt that was assumed.
+LEVEL_WIDTH, LEVEL_REACH = 32, 0.57  # pixels, and diameters to either side
+LEVEL_FACE_ROWS, LEVEL_SIDE_ROWS = 32, 80  # each over one diameter
+LEVEL_HEADROOM = 0.14  # diameters of the side's rows that lie above the top face's front
+MOST_LEVELS = 14  # chips
 
 # What each colour's name covers, in white light: ranges of hue in degrees, saturation and value.
 CHIP_INKS: dict[str, tuple[tuple[float, float], ...]] = {
@@ -125,6 +132,22 @@ def side_crop(
 
 def side_rows(length: float) -> int:
     return stack_rows(length) - 64
+
+
+def level_crop(picture: Array, top: Array, down: Array, diameter: float, tilt: float) -> Array:
+    across = np.linspace(-LEVEL_REACH, LEVEL_REACH, 2 * LEVEL_WIDTH)
+    depths = np.concatenate([_middles(2 * LEVEL_FACE_ROWS) - 1, _middles(LEVEL_SIDE_ROWS)]) - LEVEL_HEADROOM
+    drops = depths[:, None] + math.cos(math.radians(tilt)) * np.sqrt((0.25 - across**2).clip(0.04))
+    x = top[0] + diameter * (drops * down[0] + across * down[1])
+    y = top[1] + diameter * (drops * down[1] - across * down[0])
+    fine = cv2.remap(picture, x.astype(np.float32), y.astype(np.float32), cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE)
+    parts = zip(np.split(fine, [2 * LEVEL_FACE_ROWS]), (LEVEL_FACE_ROWS, LEVEL_SIDE_ROWS), strict=True)
+    crop = np.vstack([cv2.resize(part, (LEVEL_WIDTH, rows), interpolation=cv2.INTER_AREA) for part, rows in parts])
+    return np.dstack([crop, np.full(crop.shape[:2], round(tilt), np.uint8)])
+
+
+def _middles(steps: int) -> Array:
+    return (np.arange(steps) + 0.5) / steps
 
 
 def cut(picture: Array, frame: Array, size: tuple[int, int], border: int = cv2.BORDER_REPLICATE) -> Array:

@@ -28,24 +28,22 @@ MEMORY_RATE = 5
 
 
 def card_delays(table, night):
-    """From the hand letting go to the event. A frame that arrives while the watcher is busy is dropped."""
-    watcher, free_at, delays = Watcher(Recogniser(), table.layout, table.rules), 0.0, []
-    let_go = {}
+    """From the hand beginning to leave a card to its event. A frame that comes while the watcher is busy is dropped."""
+    watcher, free_at, delays, let_go = Watcher(Recogniser(), table.layout, table.rules), 0.0, [], {}
     for thing in night.stage.things:
-        shown = (
-            when for when, pose in zip(thing.times, thing.poses, strict=True) if pose and pose.face_up and not pose.held
-        )
+        poses = zip(thing.times, thing.poses, strict=True)
         if thing.card:
-            let_go.setdefault(thing.card, []).append(next(shown))
-    with Video(DEMO / "film.mp4") as video:
-        for seconds, picture in video:
-            if seconds < free_at:
-                continue
-            began = time.process_time()
-            events = watcher.see(picture, seconds).events
-            free_at = seconds + time.process_time() - began
-            cards = [event.card for event in events if isinstance(event, ev.CardDealt | ev.CardAmended)]
-            delays += [free_at - let_go[card].pop(0) for card in cards if let_go.get(card)]
+            landed = next(when for when, pose in poses if pose and pose.face_up and not pose.held)
+            leaves = next(arm.times[-2] for arm in night.stage.arms if arm.times[-3] == landed)
+            let_go.setdefault(thing.card, []).append(leaves)
+    for seconds, picture in Film(night).frames(RATE):
+        if seconds < free_at:
+            continue
+        began = time.perf_counter()
+        events = watcher.see(picture, seconds).events
+        free_at = seconds + time.perf_counter() - began
+        cards = [event.card for event in events if isinstance(event, ev.CardDealt | ev.CardAmended)]
+        delays += [free_at - let_go[card].pop(0) for card in cards if let_go.get(card)]
     return delays
 
 
@@ -83,7 +81,7 @@ def main():
     night, _ = demo_film()
     delays = card_delays(table, night)
     median, worst = np.percentile(delays, [50, 95])
-    print(f"A card is told {median:.2f} s after it lands (95th percentile {worst:.2f} s, {len(delays)} cards)")
+    print(f"From the hand leaving a card to its event: median {median:.2f} s, 95th percentile {worst:.2f} s")
     print(f"A still table costs {still_table_cost(table, night):.3f} of a core beyond decoding")
 
 

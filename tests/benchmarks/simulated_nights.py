@@ -1,10 +1,10 @@
 """Referee simulated nights from their pixels. Every seed has its own deck, chips, table, camera and habits.
 
-python tests/benchmarks/simulated_nights.py --first-seed 5000 --nights 50 --jobs 2
+python tests/benchmarks/simulated_nights.py --first-seed 7000 --nights 50 --jobs 2
 """
 
 import argparse
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
@@ -21,22 +21,24 @@ def referee_night(seed, rounds, rate):
     cv2.setNumThreads(1)
     night = any_night(seed, rounds)
     truth = [round_json(each.result) | {"seconds": each.seconds} for each in night.truth]
-    return judge(truth, replayed_lines(parse_table(night.table_text()), Film(night).frames(rate)), f"seed {seed}")
+    lines = replayed_lines(parse_table(night.table_text()), Film(night).frames(rate))
+    return night.style.chips, judge(truth, lines, f"seed {seed}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--first-seed", type=int, default=5000, help="seeds below 1000 were used in development")
+    parser.add_argument("--first-seed", type=int, default=7000, help="seeds below 7000 were used in development")
     parser.add_argument("--nights", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=4, help="in each night")
     parser.add_argument("--rate", type=float, default=6, help="frames a second")
     parser.add_argument("--jobs", type=int, default=1)
-    args, total = parser.parse_args(), Counter()
+    args, totals = parser.parse_args(), defaultdict(Counter)
     seeds = range(args.first_seed, args.first_seed + args.nights)
     with ProcessPoolExecutor(args.jobs) as pool:
-        for tally in pool.map(partial(referee_night, rounds=args.rounds, rate=args.rate), seeds):
-            total.update(tally)
-            print(report(total), flush=True)
+        for chips, tally in pool.map(partial(referee_night, rounds=args.rounds, rate=args.rate), seeds):
+            for name in (f"{chips} bets", "all"):
+                totals[name].update(tally)
+                print(f"{name}: {report(totals[name])}", flush=True)
 
 
 if __name__ == "__main__":

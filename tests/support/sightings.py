@@ -36,7 +36,7 @@ class Errors:
     misread: float = 0.0
     phantom: float = 0.0  # of looks
     jitter: float = 0.01
-    unreadable: tuple[str, ...] = ()  # cards that no look ever finds
+    unreadable: tuple[str, ...] = ()  # cards, and colours of chip, that no look ever finds
     torn: dict[str, str] = field(default_factory=dict)  # cards that are as likely to be some other rank
     pale_backs: bool = False  # which pass for faces that cannot be read
     overhead: bool = False  # stacks show only their top chip
@@ -106,7 +106,7 @@ class ScriptedEyes:
                 if not self.shows(pose.at, above, 0):
                     continue
                 self.missed.discard(thing)
-                if self.rng.random() < self.errors.miss:
+                if self.rng.random() < self.errors.miss or thing.chips[0] in self.errors.unreadable:
                     self.missed.add(thing)
                     unread.append(Patch(point(pose.at), like_card=False))
                 else:

@@ -84,6 +84,11 @@ def test_winnings_left_beside_the_spot_are_not_the_next_bet():
     assert followed.rounds == followed.truth
 
 
+def test_a_bet_that_cannot_be_read_beside_others_that_can_is_asked_about():
+    followed = follow("Ana 25: KS 7H; Ben 10: 10C 7D; dealer: 10H 8C", errors=Errors(unreadable=("green",)))
+    assert calls(followed) == [("question", "unsure_bet", "Ana")]
+
+
 def test_with_beans_the_bet_is_assumed_and_nobody_is_accused():
     followed = follow(WIN, chips="none")
     assert {player.basis for player in followed.night.round(1).players} == {"assumed"}

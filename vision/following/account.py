@@ -219,7 +219,8 @@ class Account:
             return
         for player, stakes in self._stakes.items():
             spot = self.spots.get(player)
-            if spot and spot.partly_read and not self.resumed and self._bet_matters(player):
+            missed = spot and not spot.bet and spot.murky_at_lock and any(each.bet for each in spot.neighbours)
+            if spot and (spot.partly_read or missed) and not self.resumed and self._bet_matters(player):
                 yield self._bet_doubt(player, f"{player}'s chips could not all be read")
             doubles = [hand for action, hand in stakes.choices if action == "double"]
             if stakes.unexplained and doubles and stakes.changed_bet is None:
@@ -234,9 +235,11 @@ class Account:
 
     def _bet_doubt(self, player: str, reason: str) -> Doubt:
         spot, number = self.spots[player], self.round.number
-        read = spot.worth(spot.bet)
+        read = spot.worth(spot.bet) or self.teller.usual_bet(player)
+        values = self.round.plan.chips.values()
+        likely = {read + value for value in values} if spot.bet else set(values)
         paid = {abs(step.change) for step in self._stakes[player].settling if step.by != "player"}
-        others = sorted((paid | {read + value for value in self.round.plan.chips.values()}) - {read})
+        others = sorted((paid | likely) - {read})
         answers = [ev.Answer(written(bet), (ev.BetPlaced(round=number, player=player, amount=bet),)) for bet in others]
         text = f"{reason}: what was the bet?"
         return Doubt((player, "bet"), "bet", text, player, spot.at, (ev.Answer(written(read)), *answers))

@@ -29,14 +29,15 @@ class CardTracking:
         self._bring_back([seen for seen, _ in sightings], look)
         known = not_gone(self.tracks)
         pairs = list(pair(sightings, known, lambda seen, track: _card_cost(*seen, track, look, twins)))
-        matched = [track for _, track in pairs if track]
-        pairs = [each for each in pairs if each[1] or not any(_shows_part_of(each[0][0], one) for one in matched)]
+        matched = [(seen, track) for (seen, _), track in pairs if track]
+        pairs = [each for each in pairs if each[1] or not any(_is_other_corner(*each[0], *one) for one in matched)]
         shifts = []
         for (seen, footprint), track in pairs:
             if track is None:
                 since = max(_changed(seen, look), look.seconds - tuning.CARRY)
                 track = CardTrack(at=footprint.at, footprint=footprint, since=since, looks=1, looked_at=look.seconds)
                 track.brought, track.trail = look.ground.last_reach(track.at), [(since, track.at)]
+                track.unprompted = since < look.seconds - tuning.HELD or track.brought is None
                 self.tracks.append(track)
                 for carried in known:
                     if not carried.free and carried.card == seen.card and all(carried is not t for _, t in pairs):
@@ -53,14 +54,16 @@ class CardTracking:
         for track in known:
             if track.seen_at < look.seconds and track.gone is None:
                 self._miss_card(track, look, shifts)
-                if any(_is_part_of(track, whole) for whole in matched):
+                if any(_is_part_of(track, whole) for _, whole in matched):
                     track.evidence = 0.0
                     track.leave(look)
 
     def _bring_back(self, sightings: Sequence[SeenCard], look: Look) -> None:
         """A card that shows again just as it lay never left. On a white table it can look as if it had."""
         for seen in sightings:
-            same = [track for track in self.tracks if track.card == seen.card and _shows_part_of(seen, track)]
+            near = tuning.SAME_PLACE * look.card_length
+            namesakes = (track for track in self.tracks if track.card == seen.card)
+            same = [track for track in namesakes if _shows_part_of(seen, track) or math.dist(seen.at, track.at) < near]
             if same and all(track.gone is not None for track in same):
                 last = same[-1]
                 if last.believed and look.seconds - (last.gone or 0) < tuning.HELD:
@@ -86,22 +89,33 @@ class CardTracking:
             track.evidence = 0.0
             track.leave(look)
         elif not track.hidden:
-            if all(
-                self._under_card(index, track.seen_at - tuning.TOGETHER / 3, 1.15, track) for index in track.indices
-            ):
+            if self._buried(track):
                 track.free |= look.seconds - track.seen_at > tuning.BRIEF  # or it would have landed elsewhere by now
             elif not track.let_go or _only_paused(track, look):  # it went on with the hand that held it
                 track.leave(look)
             elif not track.established:
                 track.chances += 1
 
+    def _buried(self, track: CardTrack) -> bool:
+        """One that was still in the hand a moment before another lay there was that card, misread on its way down."""
+        if not track.let_go and self._came_next(track, tuning.DEAL_GAP):
+            return False
+
+        def covered(point: Point, scale: float) -> bool:
+            return self._under_card(point, track.seen_at - tuning.TOGETHER / 3, scale, track)
+
+        return (track.let_go and covered(track.at, 1.0)) or all(covered(index, 1.15) for index in track.indices)
+
     def _went_on(self, track: CardTrack) -> bool:
         """It showed only for a moment, and then a card of its name landed well away."""
         if track.seen_at - track.since > tuning.PASSING:
             return False
-        next_to_land = (other for other in self.tracks if 0 < other.since - track.seen_at < tuning.BRIEF)
+        next_to_land = self._came_next(track, tuning.BRIEF)
         far = tuning.SLIDE * track.footprint.length
         return any(other.card == track.card and math.dist(other.at, track.at) > far for other in next_to_land)
+
+    def _came_next(self, track: CardTrack, within: float) -> list[CardTrack]:
+        return [other for other in self.tracks if 0 < other.since - track.seen_at < within]
 
     def _under_card(self, point: Point, laid_after: float, scale: float, but: CardTrack | None = None) -> bool:
         later = (card for card in self.tracks if card.gone is None and card.since > laid_after and card is not but)
@@ -116,7 +130,8 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
     index = min(math.dist(corner.at, known) for corner in seen.corners for known in track.indices) / footprint.length
     unchanged = _changed(seen, look) <= track.seen_at
     unsure = seen.confidence < tuning.AT_ONCE or not track.sure
-    if seen.card != track.card and len(seen.corners) > 1 and index > tuning.UNMOVED and not (unchanged or unsure):
+    elsewhere = index > tuning.UNMOVED or seen.card.rank != track.card.rank
+    if seen.card != track.card and len(seen.corners) > 1 and elsewhere and not (unchanged or unsure):
         return None  # a whole card, laid right on top
     if alike(seen.card, track.card):
         if min(distance, index) < tuning.NUDGE and distance < 2 * tuning.NUDGE:
@@ -132,6 +147,17 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
     ):
         return 1 + tuning.SLIDE + distance
     return None
+
+
+def _is_other_corner(stray: SeenCard, footprint: Footprint, seen: SeenCard, track: CardTrack) -> bool:
+    """However a half-covered index reads, no second card can show one from exactly under or over the first."""
+    if _shows_part_of(stray, track):
+        return True
+    square = degrees_between(footprint.axis, Footprint.of_card(seen).axis) < tuning.SAME_ANGLE / 2
+    same_middle = math.dist(footprint.at, track.at) < tuning.SAME_PLACE * footprint.length
+    apart = all(math.dist(stray.corners[0].at, corner.at) > footprint.width / 2 for corner in seen.corners)
+    doubtful = stray.confidence < tuning.AT_ONCE
+    return len(stray.corners) == 1 and same_middle and track.established and (doubtful or (square and apart))
 
 
 def _shows_part_of(seen: SeenCard, track: CardTrack) -> bool:

@@ -44,11 +44,15 @@ def _bring_back(stack: ChipStack, tracks: list[ChipTrack], look: Look) -> None:
     last = next((track for track in here[::-1] if track.colours == stack.colours and track.believed), None)
     if last is None or last.gone is None:
         return
-    if look.seconds - last.gone < tuning.HELD or _changed(stack, look) <= last.seen_at:
+    # An arm of the table's colour passes for bare table, but nobody puts a chip back to the pixel.
+    exactly = math.dist(last.at, stack.at) < tuning.CHIP_UNTOUCHED * stack.radius
+    just_lost = look.seconds - last.gone < tuning.HELD and (exactly or not last.left_bare_table)
+    if just_lost or _changed(stack, look) <= last.seen_at:
         for misread in here[here.index(last) + 1 :]:
             misread.evidence = 0.0
             misread.leave(look)
         last.gone = last.taken = None
+        last.left_bare_table = False
 
 
 def _miss(track: ChipTrack, look: Look) -> None:
@@ -63,6 +67,7 @@ def _miss(track: ChipTrack, look: Look) -> None:
             track.chances += tuning.SOMETHING_THERE if unknown else 1
     elif not unknown:
         track.leave(look)
+        track.left_bare_table = bare
     elif track.missed_at is None:
         track.missed_at = look.seconds
     elif look.seconds - track.missed_at >= tuning.SECOND_LOOK:

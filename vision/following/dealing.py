@@ -34,6 +34,9 @@ class Dealing:
             fresh.remove(track)
             if not self._is_old_card(track, fresh) and not self._is_moved_card(track, fresh, now):
                 self._place(track, fresh, now)
+        for card in self._round.cards:
+            if not card.face_down:  # it may have paused on its way down
+                card.landed = card.where(card.since + tuning.BRIEF)
         self._assume_hole_card()
         self._note_patches()
 
@@ -214,7 +217,7 @@ class Dealing:
         round_ = self._round
         if not round_.of(None):
             return False
-        dealt_by = round_.of(None)[0].since + tuning.DEAL_PASS * len(round_.plan.players)
+        dealt_by = round_.dealt_by
         if sum(card.since <= dealt_by for card in round_.of(player)) >= 2:
             return False
         return track.since > round_.turned_at or (track.since > dealt_by and self._paired(track, player, fresh))
@@ -223,7 +226,7 @@ class Dealing:
         """Face-down cards are turned up together."""
         near = 2 * tuning.HEAPED * self._round.card_length
         others = [*fresh, *(card.track for card in self._round.of(player) if card.track and card.face_down)]
-        return any(abs(t.since - track.since) < tuning.TOGETHER and math.dist(t.at, track.at) < near for t in others)
+        return any(_came_together(other, track) and math.dist(other.at, track.at) < near for other in others)
 
     def _has_no_place(self, owner: Owner) -> bool:
         round_ = self._round
@@ -245,7 +248,8 @@ class Dealing:
         in_place = tuning.SAME_PLACE * round_.card_length
         replaced = any(math.dist(back.at, track.at) < in_place and _left_with(back, track) for back in backs)
         paired = self._paired(track, owner, fresh)
-        if replaced or round_.turned_at < track.since or (paired and not self._back_shows(owner)):
+        other_turned = len(slots) == 1 and any(card.face_down and card.track for card in round_.of(owner))
+        if replaced or round_.turned_at < track.since or (paired and (other_turned or not self._back_shows(owner))):
             return slots[0]
         if len(round_.of(owner)) == 1 and round_.of(None):  # a hit, so the second back lay unseen on the first
             round_.cards.append(Dealt(owner, slots[0].since + tuning.TOGETHER, slots[0].landed, face_down=True))
@@ -271,6 +275,11 @@ def _could_be(card: Dealt, track: CardTrack) -> bool:
     if old is None or old is track or old.showing or not alike(old.card, track.card):
         return False
     return old.seen_at <= track.since + tuning.TOGETHER and (old.gone is None or track.since - old.gone < tuning.CARRY)
+
+
+def _came_together(one: Track, other: Track) -> bool:
+    """An index that is turned up where a white border lay may not seem to have changed its place."""
+    return min(abs(one.since - other.since), abs(one.first_seen - other.first_seen)) < tuning.TOGETHER
 
 
 def _left_with(back: Track, track: CardTrack) -> bool:

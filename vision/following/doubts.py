@@ -60,6 +60,8 @@ def _unread(round_: Round) -> Iterator[Doubt]:
         if _read_in_the_end(patch, round_) or _cannot_matter(round_, owner) or _is_hole_card(patch, owner, round_):
             continue
         cards = round_.of(owner)
+        if owner is not None and any(card.face_down for card in cards) and patch.since < round_.dealt_by:
+            continue  # a pale back
         nearest = min(cards, key=lambda card: math.dist(card.landed, patch.at), default=None)
         deal = ev.CardDealt(round=round_.number, player=owner, card=None)
         deal = replace(deal, hand=round_.hand_of(nearest).number) if nearest else deal

@@ -43,11 +43,16 @@ class Payment:
         self._gave = self._took = self._collected = False
         self._last: Step | None = None
         self.amount = Fraction(0)
+        making_change = False
         for step, following in zip_longest(steps, steps[1:]):
-            if step.change > 0:
+            if making_change:
+                self._gave, making_change = True, False
+                self._count(step)
+            elif step.change > 0:
                 self._rise(step)
             elif step.by is None and step.seconds < clearing.hand and _returned(step, following):
-                self._count(step)  # the dealer is making change
+                making_change = True
+                self._count(step)
                 self._to_take += step.change
             else:
                 self._fall(step)

@@ -60,6 +60,11 @@ class Round:
         return max((cards[1].since if len(cards) > 1 else math.inf for cards in seats), default=math.inf)
 
     @property
+    def dealt_by(self) -> float:
+        """When the deal must have ended, going by the dealer's first card alone."""
+        return min(card.since for card in self.of(None)) + tuning.DEAL_PASS * len(self.plan.players)
+
+    @property
     def first_draw(self) -> float:
         return min((card.since for player in self.hands for card in self.of(player)[2:3]), default=math.inf)
 

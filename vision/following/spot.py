@@ -84,7 +84,8 @@ class Spot:
 
     def count(self, first_card: float, dealt: float, now: float, card_length: float, dealer_from: Point) -> None:
         """Work out the bet as it lay at the first card, and each change since. The deal ended at `dealt`."""
-        believed = sorted((chip for chip in self._nearby if chip.believed), key=lambda chip: chip.since)
+        believed = [chip for chip in self._nearby if chip.believed]
+        believed.sort(key=lambda chip: (chip.since, math.dist(chip.at, self.at)))
         on_spot = [chip for chip in believed if math.dist(chip.at, self.at) < tuning.ON_SPOT * card_length]
         lock = first_card + tuning.LATE_BET
         if not any(_lay(chip, lock) for chip in on_spot):  # a hand was over it, or it came late
@@ -151,6 +152,9 @@ class Spot:
 
     def _joins(self, chip: ChipTrack, pile: Sequence[ChipTrack], card_length: float) -> bool:
         """Is a chip that arrived during the round in play, rather than on the player's own pile?"""
+        handful = (other for other in self.chips if abs(other.since - chip.since) < tuning.TOGETHER)
+        if self._touches(chip, handful, tuning.TOUCHING):
+            return True
         to_play = min(math.dist(chip.at, at) for at in (self.at, *(other.at for other in self.chips)))
         if any(math.dist(chip.at, other.at) < min(to_play, tuning.TOUCHING * 2 * chip.radius) for other in pile):
             return False

@@ -84,12 +84,18 @@ class Track:
 @dataclass(eq=False, kw_only=True)
 class CardTrack(Track):
     footprint: Footprint
+    unprompted: bool = False  # nothing showed it being put down, and it has never been read plainly
     lost_at: float = 0.0  # the last look at which it was showing, under an arm, or newly missing
     indices: list[Point] = field(default_factory=list)
     trail: list[tuple[float, Point]] = field(default_factory=list)  # each place it has lain, and from when
     ranks: NDArray[np.float64] = field(default_factory=lambda: np.zeros(len(RANKS)))
     suits: NDArray[np.float64] = field(default_factory=lambda: np.zeros(len(SUITS)))
     readings: list[tuple[Card, float]] = field(default_factory=list)  # the likeliest first, with shares of the vote
+
+    @property
+    def believed(self) -> bool:
+        """A patterned cloth can pass for an index, but only faintly."""
+        return super().believed and not self.unprompted
 
     @property
     def card(self) -> Card:
@@ -103,6 +109,7 @@ class CardTrack(Track):
         ):
             together = np.prod(np.array(readings) + LEAST_CHANCE, axis=0)
             votes += together / together.sum() * weight * len(readings) * max(seen.confidence, LEAST_CHANCE)
+        self.unprompted &= seen.confidence < tuning.PLAIN_READING
         self._count_votes()
 
     def inherit(self, earlier: "CardTrack") -> None:
@@ -110,6 +117,7 @@ class CardTrack(Track):
         self.ranks += earlier.ranks
         self.suits += earlier.suits
         self.evidence += earlier.evidence
+        self.unprompted &= earlier.unprompted
         self.chances += earlier.chances
         self._count_votes()
 
@@ -134,6 +142,7 @@ class ChipTrack(Track):
     votes: defaultdict[tuple[str, ...], float] = field(default_factory=lambda: defaultdict(float))
     counts: float = 0  # the votes of looks in which its height could be seen
     tilt: float = 0.0
+    left_bare_table: bool = False
     missed_at: float | None = None  # when its place had changed, and held something that was not recognised
 
     def vote(self, seen: ChipStack, weight: float) -> None:

@@ -1,17 +1,19 @@
 """The values that the tracker and the follower are tuned by. Distances are in card lengths, and times in seconds."""
 
 # Matching a sighting to a card already known
-UNMOVED = 0.025  # an index this close to a known one is that index, whatever it reads as
+UNMOVED = 0.025  # an index this close to a known one is that index, whatever suit it reads as
 SAME_INDEX = 0.045  # likewise, unless a whole other card is plainly seen
 SAME_PLACE = 0.12  # likewise, unless the place has changed and both readings are sure
 NUDGE = 0.22  # a card of the same name this close is the same card, even with two decks
 ONE_CARD = 0.55  # two lone indices of one name that face each other, and put its middle this close, are one card
 SLIDE = 1.7  # and this close, if it is missing from where it lay
 SAME_ANGLE = 20.0  # degrees
-CHIP_UNMOVED = 0.2  # of its radius
+CHIP_UNMOVED = 0.2  # of its radius: a misreading can misplace a chip this far
+CHIP_UNTOUCHED = 0.06  # and two good readings differ by less than this
 
 # Believing what was seen
 AT_ONCE = 0.8  # confidence at which one sighting is enough
+PLAIN_READING = 0.9  # that a card needs once, if no arm or change of its place announced it
 BELIEVED = 0.5  # mean confidence over the looks in which a thing should have shown
 CERTAIN = 0.7  # below this, whether it is there at all is in doubt
 FAINT = 0.3  # below this, it is noise
@@ -34,6 +36,7 @@ CARRY = 4.0  # a card that turns up within this long of leaving another place wa
 BRIEF = 1.3  # a card that leaves alone within this long was never dealt there
 SECOND_THOUGHTS = 1.0  # a card that would be a foul, or would begin a round early, must first lie this long
 PEEK = 1.5  # a hole card shown before anyone has played must lie this long
+DEAL_GAP = 0.45  # the least between two cards from one hand
 TOGETHER = 0.3  # cards that appear within this long came in no known order
 
 # Splits and doubles

@@ -17,7 +17,7 @@ from upcard.vision.looking.registration import Mapping, camera_move
 from upcard.vision.looking.scale import Scale
 from upcard.vision.looking.surface import Surface, stock_colour, unread_patches
 from upcard.vision.looking.thumbnail import Grid, Thumbnail, opened, shrunk
-from upcard.vision.sight import Box, Picture, Point, Sight
+from upcard.vision.sight import Box, ChipStack, Picture, Point, Sight
 
 AROUND = 0.45  # card lengths around a change in which things are reported
 CONTEXT = 0.6  # card lengths more that are read, so that none of those things is cut by the region's edge
@@ -25,6 +25,7 @@ SECOND_OPINIONS = (0.86, 1.16, 1.0)  # a still frame repeats its errors at one s
 SEARCH_EVERY = 1.5  # seconds between slow any-scale readings, while the size of a card is unknown
 SHAKE = 1.0  # seconds to wait for a bumped camera to come to rest
 WANDER = 0.08  # card lengths by which a thing's place differs between readings, and so may slip out of a region
+PLAINLY_A_CHIP = 0.95  # even if its label is the colour of the table
 FRINGE = 1.1  # what a recognised thing is taken to cover, over its measured size
 CHIP_THICKNESS = 0.17  # of its radius
 
@@ -149,10 +150,7 @@ class Lookout:
         levels, to_cells = self._key.levels, self._to_cells
         was_read, moving = partial(_marked, area, to_cells), opened(self._gate.moving, 3)
         sight = _only(sight, lambda at: not _marked(moving, to_cells, at))
-        chips = (
-            c for c in sight.chips if not self._surface.is_cloth(levels, to_cells(c.at), c.radius * to_cells.scale)
-        )
-        sight = replace(sight, chips=tuple(chips))
+        sight = replace(sight, chips=tuple(stack for stack in sight.chips if not self._only_cloth(stack)))
         self._lying = _joined([sight, _only(self._lying, lambda at: not was_read(at))])
         covers = self._surface.survey(levels, self._paint(self._lying, FRINGE), self._gate.moving, seconds, self._card)
         if (faces := self._paint(Sight(sight.cards), 0.8)).any():
@@ -162,6 +160,10 @@ class Lookout:
         unread = tuple(patch for patch in on_table if was_read(patch.at))
         ground = _Ground(to_cells, shrunk(area, WANDER * self._card), covers, self._gate)
         return Look(seconds, sight, ground, self._scale.card_length, unread)
+
+    def _only_cloth(self, stack: ChipStack) -> bool:
+        at, radius = self._to_cells(stack.at), stack.radius * self._to_cells.scale
+        return stack.confidence < PLAINLY_A_CHIP and self._surface.is_cloth(self._key.levels, at, radius)
 
     def _paint(self, sight: Sight, size: float) -> Grid:
         outlines = [Footprint.of_card(card).outline(size) for card in sight.cards]

@@ -11,6 +11,7 @@ REMEMBERED = 60  # cards
 NEAREST = 7  # a tilted camera sees far cards smaller, so the scale at a place comes from the cards nearest to it
 SURE = 0.65
 ENOUGH = 2  # sure cards before the scale counts as known
+LARGEST_INDEX = 0.27  # card lengths
 # Guesses for the time before the first card.
 CARD_PER_PICTURE = 0.06
 CARD_PER_CHIP_RADIUS = 4.2
@@ -40,5 +41,8 @@ class Scale:
             self.card_length = median(self._guesses)
 
     def index_height(self, at: Point) -> float:
+        """The size to read a region for. Jumbo indices count as smaller, or the chips would shrink out of sight."""
         nearest = sorted(self._cards, key=lambda card: math.dist(card[0], at))[:NEAREST]
-        return median(height for _, height, _ in nearest) if nearest else INDEX_PER_CARD * self.card_length
+        if not nearest:
+            return INDEX_PER_CARD * self.card_length
+        return median(min(height, LARGEST_INDEX * length) for _, height, length in nearest)

@@ -66,8 +66,8 @@ class Surface:
         arms = self._arms(something & ~known, card)
         self._free_at[~arms] = seconds
         plain = ~grown(something | known | moving, 1) & (np.abs(brightness) < SAME)
-        if (like_an_arm := self._arms(stale, card) & stale & ~doubted).any():
-            self._replaced[like_an_arm], self._replaced_at[like_an_arm] = self._bare[like_an_arm], seconds
+        fresh = stale & ~doubted
+        self._replaced[fresh], self._replaced_at[fresh] = self._bare[fresh], seconds
         np.copyto(self._bare, levels, where=(plain | stale)[..., None])
 
         cover = np.where(something, np.uint8(Cover.UNKNOWN), np.uint8(Cover.BARE))
@@ -87,6 +87,7 @@ class Surface:
 
     def _restore(self, levels: Grid, doubted: Grid) -> None:
         showing = doubted & (strongest(np.abs(levels - self._replaced)) < TINTED)
+        self._replaced_at[showing] = -np.inf
         self._bare[showing] = self._replaced[showing]
 
     def _light(self, levels: Grid, known: Grid) -> Grid:

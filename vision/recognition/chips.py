@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,12 +16,13 @@ from upcard.models.weights.formats import (
     Array,
 )
 from upcard.vision.recognition.colours import Palette, rim_colour
-from upcard.vision.recognition.counting import likeliest_count
+from upcard.vision.recognition.counting import count_from_afar, likeliest_count
 from upcard.vision.recognition.finder import best_of_each
 from upcard.vision.recognition.fitting import Fit, Place
 from upcard.vision.recognition.indices import point
 from upcard.vision.recognition.network import Network, sigmoid, softmax
 from upcard.vision.recognition.seams import SeamReader, Side
+from upcard.vision.recognition.stacks import StackReader, seen_from_afar
 from upcard.vision.sight import ChipStack, Picture
 
 LEAST_CONFIDENCE = 0.15  # the chips around it may yet bear it out
@@ -44,13 +46,13 @@ class Count:
     error: Array  # the count's likely error
     colour: Array
     inks: Array  # the top chip's body and spots as they would look in white light
-    offset: Array
+    offset: Array  # only an aid to training: the fitter places chips better
     is_single: Array
 
 
 class ChipReader:
-    def __init__(self, counter: Network, seams: SeamReader) -> None:
-        self._network, self._seams = counter, seams
+    def __init__(self, counter: Network, seams: SeamReader, stacks: StackReader) -> None:
+        self._network, self._seams, self._stacks = counter, seams, stacks
 
     def count(self, crops: list[Array]) -> list[Count]:
         by_height = defaultdict(list)
@@ -58,9 +60,8 @@ class ChipReader:
             by_height[len(crop)].append(number)
         counts: dict[int, Count] = {}
         for numbers in by_height.values():
-            for batch in np.array_split(numbers, math.ceil(len(numbers) / 16)):
-                outputs = self._network.run_on_crops([crops[number] for number in batch])
-                counts.update(zip(batch, (Count(*row) for row in zip(*outputs, strict=True)), strict=True))
+            outputs = self._network.run_on_crops([crops[number] for number in numbers])
+            counts.update(zip(numbers, (Count(*row) for row in zip(*outputs, strict=True)), strict=True))
         return [counts[number] for number in range(len(crops))]
 
     def read(self, picture: Picture, fits: list[Fit], palette: Palette) -> list[ChipStack]:
@@ -73,32 +74,44 @@ class ChipReader:
         return [self._stack(picture, *pair, palette) for pair in distinct]
 
     def _stack(self, picture: Picture, fit: Fit, count: Count, palette: Palette) -> ChipStack:
+        top = palette.name(_top_colour(picture, fit, count), count.inks)
+        if seen_from_afar(fit):
+            levels = self._stacks.read(picture, fit)
+            number, chance = count_from_afar(levels, _single_odds(fit, count))
+            lower, tilt = map(palette.name, levels.colours[1:number], levels.inks[1:number]), levels.tilt
+        else:
+            number, chance, count = self._count_by_seams(picture, fit, count)
+            lower, tilt = _lower_colours(count, number, top, palette), fit.tilt
+        counted = bool(chance >= SURE_COUNT)
+        return ChipStack(
+            point(fit.place.top), fit.place.diameter / 2, (top, *lower), _confidence(fit, count), counted, tilt
+        )
+
+    def _count_by_seams(self, picture: Picture, fit: Fit, count: Count) -> tuple[int, float, Count]:
+        """The number, the chance that it is exact, and the counter's answer for the whole height."""
         place, single = fit.place, _single(fit, count)
         if single > 0.5:
-            number, chance = 1, single
-        elif fit.tilt < LEAST_TILT:
-            number, chance = max(2, round(float(count.shares.sum()))), 0
-        else:
-            while count.shares[-FOOT_ROWS:].sum() > 0.2 and place.length < TALLEST_STACK:
-                place = replace(place, length=place.length + 0.6)
-                (count,) = self.count([place.crop(picture)])
-            seams = self._seams.count(picture, _side(place, count))
-            number, chance = likeliest_count(fit, seams, float(count.shares.sum()), float(count.error))
-            chance *= 1 - single
-        top = palette.name(_top_colour(picture, fit, count), count.inks)
-        colours = (top, *_lower_colours(count, number, top, palette))
-        confidence = _confidence(fit, count)
-        return ChipStack(
-            point(place.top), place.diameter / 2, colours, confidence, bool(chance >= SURE_COUNT), fit.tilt
-        )
+            return 1, single, count
+        if fit.tilt < LEAST_TILT:
+            return max(2, round(float(count.shares.sum()))), 0, count
+        while count.shares[-FOOT_ROWS:].sum() > 0.2 and place.length < TALLEST_STACK:
+            place = replace(place, length=place.length + 0.6)
+            (count,) = self.count([place.crop(picture)])
+        seams = self._seams.count(picture, _side(place, count))
+        number, chance = likeliest_count(fit, seams, float(count.shares.sum()), float(count.error))
+        return number, chance * (1 - single), count
 
 
 def _top_colour(picture: Picture, fit: Fit, count: Count) -> Array:
     return np.asarray((count.colour + fit.colour) / 2 + rim_colour(picture, fit.place, fit.tilt))
 
 
+def _single_odds(fit: Fit, count: Count) -> Array:
+    return np.asarray(count.is_single + np.interp(fit.tilt, *FITTERS_SAY) * fit.is_single)
+
+
 def _single(fit: Fit, count: Count) -> float:
-    return float(sigmoid(count.is_single + np.interp(fit.tilt, *FITTERS_SAY) * fit.is_single))
+    return float(sigmoid(_single_odds(fit, count)))
 
 
 def _odds(fit: Fit, count: Count) -> float:
@@ -131,7 +144,7 @@ def _side(place: Place, count: Count) -> Side:
     return Side(place, rim, 1.15 * max(place.length, foot - rim))
 
 
-def _lower_colours(count: Count, number: int, top: str, palette: Palette) -> list[str]:
+def _lower_colours(count: Count, number: int, top: str, palette: Palette) -> Iterable[str]:
     """Give each chip its share of the rows. A chip is taken to match the one above unless its rows clearly say not."""
     reached = np.concatenate([[0], np.cumsum(count.shares)]) * number / max(float(count.shares.sum()), 1e-6)
     names = [top]

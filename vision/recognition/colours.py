@@ -17,6 +17,7 @@ TAUGHT_REACH = 0.3  # how far a chip's inks may lie from a taught one's, with fu
 RIM = np.array([0.37, 0.41, 0.45])  # in diameters from the middle: outside any label
 BEARINGS = np.linspace(0, math.tau, 48, endpoint=False)
 SPOT_WHITE = 0.9  # the brightness of a chip's spots in white light
+OFF_WHITE = 0.2  # the log of how much greener, or less green, than their other colours white spots can look
 MAYBE_WHITE = 0.4  # the share of the rim from which its paler ink may be the chip's body
 INK_DOUBT = 1.5  # the distance in CIELAB that costs a colour one in log odds
 MOST_AGAINST = 7.0  # log odds: the rim may be hidden, or have spots of another colour
@@ -39,13 +40,19 @@ def rim_colour(picture: Picture, place: Place, tilt: float) -> Array:
     pale = paleness >= (darkest + palest) / 2
     white = inks[paleness >= palest].mean(0)
     body = np.median(inks[paleness <= (3 * darkest + palest) / 4], 0)
-    if palest < 1.5 * darkest or white.min() < 0.6 * white.max():  # no white spots
+    if palest < 1.5 * darkest or not _white_under_some_lamp(white):
         white, body = np.full(3, 255 * SPOT_WHITE), np.median(inks, 0)
     distances = np.linalg.norm((_known_inks() - _lab(body / white * SPOT_WHITE)) * (LIGHTNESS, 1, 1), axis=2).min(1)
     if pale.mean() > MAYBE_WHITE:  # the darker ink may be the spots, which is for the networks to say
         distances[CHIP_COLOURS.index("white")] = distances.min()
     trust = np.interp(tilt, TRUSTED_TILTS, (1, 0))
     return np.asarray(-trust * np.minimum((distances - distances.min()) / INK_DOUBT, MOST_AGAINST))
+
+
+def _white_under_some_lamp(bgr: Array) -> bool:
+    """Lamps run from blue to amber. None is green or magenta."""
+    blue, green, red = bgr
+    return bool(bgr.min() >= 0.6 * bgr.max() and abs(math.log(green / math.sqrt(blue * red))) < OFF_WHITE)
 
 
 def _lab(bgr: Array) -> Array:

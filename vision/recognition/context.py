@@ -15,13 +15,13 @@ SIZE_SPREAD = 0.2  # of that ratio's logarithm
 # Log odds. None is final: some sets are small, and a chip may be tossed on a card.
 ODD_SIZE, ON_A_CARD, IN_COMPANY = 4.0, 6.0, 1.5
 NEAR, SAME_SIZE = 6, 0.08  # in radii
-SURE = 0.9
+LIKELY, SURE = 0.5, 0.9
 # From overhead, a smaller chip is on the floor or a shelf. At an angle it may only be far away.
 TILTS, SMALLEST_SHARES = (22, 50), (0.82, 0.48)
 
 
 def printed_on_a_chip(corner: Corner, stacks: Sequence[ChipStack]) -> bool:
-    return any(math.dist(corner.at, stack.at) < 0.6 * stack.radius for stack in stacks)
+    return any(math.dist(corner.at, stack.at) < 0.6 * stack.radius for stack in stacks if stack.confidence >= LIKELY)
 
 
 def on_the_table(stacks: Sequence[ChipStack], cards: Sequence[SeenCard], backs: Sequence[Back]) -> list[ChipStack]:
@@ -29,7 +29,8 @@ def on_the_table(stacks: Sequence[ChipStack], cards: Sequence[SeenCard], backs: 
     covers = [*faces, *map(Footprint.of_back, backs)]
     judged = [_weighed(stack, -_against(stack, faces, covers)) for stack in stacks]
     sure = [stack for stack in judged if stack.confidence > SURE]
-    likely = [stack for stack in (_weighed(each, _company(each, sure)) for each in judged) if stack.confidence >= 0.5]
+    in_company = (_weighed(stack, _company(stack, sure)) for stack in judged)
+    likely = [stack for stack in in_company if stack.confidence >= LIKELY]
     if not likely:
         return []
     usual = [stack for stack in sure if _odd_size(stack, faces) < 1] or sure or likely

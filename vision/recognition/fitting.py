@@ -14,7 +14,6 @@ MOST_LOOKS = 4
 WELL_PLACED = 0.04  # in diameters, or radians: a look that moves the chip less is the last
 HOPELESS = -4.0  # the log odds below which a proposal gets no further look
 USUAL_SCORE = 0.6  # of a real chip, from the finder
-BATCH = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,8 +67,7 @@ class Fitter:
 
     def _look(self, picture: Picture, guesses: list[tuple[Find, Place]]) -> list[Fit]:
         crops = [face_crop(picture, place.top, place.down, place.diameter) for _, place in guesses]
-        batches = (self._network.run_on_crops(crops[start : start + BATCH]) for start in range(0, len(crops), BATCH))
-        answers = (answer for outputs in batches for answer in zip(*outputs, strict=True))
+        answers = zip(*self._network.run_on_crops(crops), strict=True)
         return [_fit(*guess, answer) for guess, answer in zip(guesses, answers, strict=True)]
 
 

@@ -5,8 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from upcard.models.weights.formats import INDEX_CROP, INDEX_ENDS, NOT_AN_INDEX, Array, cut, index_frame, reader_crop
-from upcard.vision.lessons import RANK_PART, CardTemplates
+from upcard.models.weights.formats import (
+    INDEX_CROP,
+    INDEX_ENDS,
+    NOT_AN_INDEX,
+    RANK_PART,
+    Array,
+    cut,
+    index_frame,
+    reader_crop,
+)
+from upcard.vision.lessons import CardTemplates
 from upcard.vision.recognition.finder import Find, best_of_each
 from upcard.vision.recognition.network import Network, sigmoid, softmax
 from upcard.vision.sight import Corner, Picture, Point
@@ -16,7 +25,6 @@ HOPELESS = 0.02  # a first look this poor gets no second
 SAME_INDEX = 0.3  # two indices whose middles are nearer than this, in heights, are one
 SETTLED = 0.95  # a reading less likely than this gets a third look
 FULL_INK, MOST_DEEPENING = 0.15, 4.0  # the share of the paper's light that fresh ink gives; the power that may reach it
-BATCH = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +60,7 @@ class IndexReader:
     def look(self, picture: Picture, ends: Array, deepen: bool = False) -> _Look:
         crops = [reader_crop(picture, *pair) for pair in ends]
         crops = [_deepened(crop) for crop in crops] if deepen else crops
-        batches = [self._network.run_on_crops(crops[start : start + BATCH]) for start in range(0, len(crops), BATCH)]
-        ranks, suits, on_right, in_crop, _ = (np.concatenate(parts) for parts in zip(*batches, strict=True))
+        ranks, suits, on_right, in_crop, _ = self._network.run_on_crops(crops)
         frames = np.array([index_frame(*pair) for pair in ends])
         in_crop[on_right > 0, 2, 0] = 2 * INDEX_ENDS[0, 0] - in_crop[on_right > 0, 2, 0]
         points = in_crop @ frames[:, :, :2].transpose(0, 2, 1) + frames[:, None, :, 2]

@@ -8,6 +8,8 @@ import onnxruntime
 from upcard.engine.errors import UpcardError
 from upcard.models.weights.formats import Array
 
+BATCH = 16  # crops at a time, which bounds the memory for a crowded picture
+
 onnxruntime.disable_telemetry_events()
 
 
@@ -39,7 +41,10 @@ class Network:
         return outputs
 
     def run_on_crops(self, crops: list[Array]) -> list[Array]:
-        return self.run(np.ascontiguousarray(np.stack(crops).transpose(0, 3, 1, 2), np.float32))
+        """Each output has a row for each crop."""
+        batches = (np.stack(crops[start : start + BATCH]) for start in range(0, len(crops), BATCH))
+        answers = [self.run(np.ascontiguousarray(batch.transpose(0, 3, 1, 2), np.float32)) for batch in batches]
+        return [np.concatenate(parts) for parts in zip(*answers, strict=True)]
 
 
 def softmax(logits: Array, axis: int = -1) -> Array:

@@ -1,0 +1,146 @@
+"""The stack reader: counts a bet or a pile as the table's camera sees it, and names each chip's colour.
+
+From that far a chip's edge is two or three pixels tall, too fine for the seam reader to follow. This network is
+trained on such views alone, where it can rely on true geometry, and gives the odds of every count directly.
+"""
+
+import math
+from dataclasses import dataclass
+from random import Random
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from upcard.models.art.paint import Floats, Image
+from upcard.models.recipe.labels import Example, StackLabel
+from upcard.models.recipe.layers import convolution, recoloured, row_convolution, standardised, surprise
+from upcard.models.recipe.loop import Step, as_batch, half_precision
+from upcard.models.recipe.misplaced import near
+from upcard.models.weights.formats import (
+    CHIP_COLOURS,
+    LEVEL_FACE_ROWS,
+    LEVEL_HEADROOM,
+    LEVEL_SIDE_ROWS,
+    LEVEL_WIDTH,
+    MOST_LEVELS,
+    level_crop,
+)
+
+BATCH = 48
+CHANNELS = 64
+FACE_ROWS, SIDE_ROWS = LEVEL_FACE_ROWS // 2, LEVEL_SIDE_ROWS // 2  # after the network's one halving
+RIM_ROW = FACE_ROWS + round(LEVEL_HEADROOM * SIDE_ROWS)
+USUAL_ERRORS = (0.03, 0.03, 0.04, 0.12, 5.0)  # across and down in diameters, log size, radians of turn, degrees of tilt
+CHIP_SPREAD = 0.3  # in chips: the rows that speak for one chip's colour
+
+
+class StackReader(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            convolution(3, 16, (1, 2)), convolution(16, 32, 2), convolution(32, 48, (1, 2)), convolution(48, 48)
+        )
+        self.across = row_convolution(48, CHANNELS, (1, LEVEL_WIDTH // 8), 1)
+        self.depth = nn.Parameter(0.3 * torch.randn(1, CHANNELS, FACE_ROWS + SIDE_ROWS, 1))
+        self.tilt = nn.Conv2d(1, CHANNELS, 1)
+        self.down = nn.ModuleList(
+            row_convolution(CHANNELS, CHANNELS, (3, 1), reach) for reach in (1, 2, 4, 8, 16, 5, 2, 1)
+        )
+        self.row_head = nn.Conv2d(CHANNELS, 3, 1)
+        self.chip_head = nn.Sequential(
+            nn.Conv2d(2 * CHANNELS, 96, 1), nn.ReLU(), nn.Conv2d(96, len(CHIP_COLOURS) + 3, 1)
+        )
+        self.whole_head = nn.Sequential(
+            nn.Linear(4 * CHANNELS + MOST_LEVELS, 128), nn.ReLU(), nn.Linear(128, MOST_LEVELS + 1 + len(USUAL_ERRORS))
+        )
+
+    def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
+        """The logits of each count from one up; how far the crop was misplaced; each chip's colour logits, and its
+        body's ink; and, for training, the chips down to each row and the place in a chip there.
+        """
+        rows = self.across(self.body(standardised(crops[:, :3], 12)))
+        rows = rows + self.depth + self.tilt(crops[:, 3:, :1, :1] / 12 - 3)
+        for layer in self.down:
+            rows = rows + layer(rows)
+        with torch.autocast("cpu", enabled=False):
+            rows = rows.float() / 3
+            share, place = self.row_head(rows)[:, :, FACE_ROWS:, 0].split([1, 2], 1)
+            share = functional.softplus(share - 2)
+            reached, rows = share.cumsum(2), rows[..., 0]
+            face, side = rows[:, :, :RIM_ROW].mean(2), rows[:, :, FACE_ROWS:]
+            counts = torch.arange(1, MOST_LEVELS + 1)
+            apart = (reached - share / 2 - counts[:, None] + 0.5) / CHIP_SPREAD
+            weights = (share * torch.exp(-0.5 * apart.square().clamp(max=30))).detach()
+            chips = torch.einsum("bcr,bkr->bck", side, weights / (weights.sum(2, keepdim=True) + 0.05))
+            with_face = torch.cat([chips, face[..., None].expand_as(chips)], 1)
+            colours, inks = self.chip_head(with_face[..., None])[..., 0].split([len(CHIP_COLOURS), 3], 1)
+            total = reached[:, :, -1]
+            misses = (total - counts).abs()
+            along = (side * share.detach()).sum(2) / (total.detach() + 0.5)
+            summary = [face, rows[:, :, RIM_ROW], along, side.mean(2), torch.exp(-misses.detach())]
+            odds, trust, error = self.whole_head(torch.cat(summary, 1)).split([MOST_LEVELS, 1, len(USUAL_ERRORS)], 1)
+        odds = odds - functional.softplus(trust + 1) * misses
+        return odds, error * torch.tensor(USUAL_ERRORS), colours, inks, reached[:, 0], place
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    crop: Image
+    chips: Floats  # above the top, the middle and the bottom of each of the side's rows
+    error: Floats
+    stack: StackLabel
+
+
+def _sample(picture: Image, stack: StackLabel, rng: Random) -> Sample:
+    """A first look is as loose as the fitter, and a second nearly right."""
+    looseness = rng.choice([0.3, 0.3, 1])
+    turn = rng.gauss(0, looseness * (0.07 + 0.25 * math.exp(-5 * stack.length - stack.tilt / 60)))
+    guess, tilt = near(stack, 0.025 * looseness, turn, rng), abs(stack.tilt + rng.gauss(0, 2 + 3.5 * looseness))
+    offset = (stack.top - guess.top) / guess.diameter
+    across, down = offset @ (guess.down[1], -guess.down[0]), offset @ guess.down
+    error = np.array([across, down, math.log(stack.diameter / guess.diameter), turn, stack.tilt - tilt])
+    depths = np.maximum.accumulate(stack.rims) / guess.diameter + down - math.cos(math.radians(tilt)) / 2
+    rims = (depths + LEVEL_HEADROOM) * SIDE_ROWS + np.arange(len(depths)) * 1e-3
+    half = max(0.5, 0.04 * math.sin(math.radians(stack.tilt)) * SIDE_ROWS)
+    ends = [rims[0] - half, *rims, rims[-1] + half]
+    chips = np.interp(np.arange(2 * SIDE_ROWS + 1) / 2, ends, [0, *np.arange(len(rims)) + 0.5, len(rims)])
+    crop = level_crop(picture, guess.top, guess.down, guess.diameter, tilt)
+    if rng.random() < 0.5:
+        crop, error = crop[:, ::-1], error * (-1, 1, 1, -1, 1)
+    return Sample(crop, chips, error, stack)
+
+
+def _losses(outputs: tuple[Tensor, ...], batch: list[Sample]) -> dict[str, Tensor]:
+    odds, error, colours, inks, reached, place = outputs
+    chips = torch.tensor(np.array([sample.chips for sample in batch])).float()
+    shares = chips[:, 2::2] - chips[:, :-1:2]
+    found_shares = reached.diff(prepend=torch.zeros(len(batch), 1))
+    numbers = torch.tensor([len(sample.stack.rims) for sample in batch])
+    present = torch.arange(MOST_LEVELS) < numbers[:, None]
+    true_colours = torch.tensor([colour for sample in batch for colour in sample.stack.colours])
+    true_inks = torch.tensor([body for sample in batch for body in sample.stack.bodies]) / 255
+    true_error = torch.tensor(np.array([sample.error for sample in batch])).float()
+    inside = (3 * shares).clamp(max=1)
+    return {
+        "count": functional.cross_entropy(odds, numbers - 1),
+        "rows": 0.8 * (reached - chips[:, 2::2]).abs().mean() + 3 * (found_shares - shares).abs().mean(),
+        "seams": 0.5 * (surprise(place, chips[:, 1::2]) * inside).sum() / inside.sum(),
+        "place": 1.5 * ((error - true_error) / torch.tensor(USUAL_ERRORS)).abs().mean(),
+        "colour": 0.7 * functional.cross_entropy(colours.mT[present], true_colours)
+        + (inks.mT[present] - true_inks).abs().mean(),
+    }
+
+
+def stepper(examples: list[Example]) -> Step:
+    stacks = [(example, stack) for example in examples for stack in example.stacks]
+
+    def step(network: nn.Module, rng: Random) -> dict[str, Tensor]:
+        batch = [_sample(example.picture(), stack, rng) for example, stack in rng.choices(stacks, k=BATCH)]
+        pictures, tilts = as_batch([sample.crop for sample in batch]).split([3, 1], 1)
+        with half_precision():
+            outputs = network(torch.cat([recoloured(pictures, rng), tilts], 1))
+        return _losses(outputs, batch)
+
+    return step

@@ -1,0 +1,79 @@
+"""Sightings that must, and must not, become another card."""
+
+from upcard.engine.cards import RANKS, SUITS, read_card
+from upcard.vision.following.tracker import Tracker
+from upcard.vision.following.tracks import lying
+from upcard.vision.look import Cover, Look, Reach
+from upcard.vision.sight import Corner, SeenCard, Sight
+
+TOP, BOTTOM = 1, -1
+
+
+def seen(name, x=0, y=0, ends=(TOP, BOTTOM), confidence=0.99):
+    """An upright card 100 pixels long."""
+    card = read_card(name)
+    ranks = tuple(float(rank == card.rank) for rank in RANKS)
+    suits = tuple(float(suit == card.suit) for suit in SUITS)
+    corners = (
+        Corner((x - 28 * end, y - 43 * end), (x - 28 * end, y - 23 * end), (x, y), ranks, suits, 0.95) for end in ends
+    )
+    return SeenCard(card, confidence, (x, y), tuple(corners))
+
+
+class Table:
+    def __init__(self):
+        self.tracker, self.seconds, self.changed_at, self.covered = Tracker(), 10.0, 0.0, Cover.KNOWN
+
+    def show(self, *cards, after=0.35, dealt=False, held=False):
+        self.seconds += after
+        self.changed_at = self.seconds if dealt else self.changed_at
+        self.covered = Cover.HIDDEN if held else Cover.KNOWN
+        self.tracker.update(Look(self.seconds, Sight(cards), self, 100), twins=True)
+        return self
+
+    def deal(self, *cards, after=1.5):
+        return self.show(*cards, after=after, dealt=True).show(*cards)
+
+    def names(self):
+        return [str(track.card) for track in lying(self.tracker.cards)]
+
+    def was_read(self, at):
+        return True
+
+    def cover(self, at):
+        return self.covered
+
+    def changed(self, at):
+        return self.changed_at
+
+    def last_reach(self, at):
+        return Reach(self.changed_at, (0, 0))
+
+
+def test_a_card_misread_on_its_way_down_is_not_left_under_itself():
+    table = Table().show(seen("7S", -13, -10), dealt=True, held=True).deal(seen("7C"), after=0.3)
+    assert table.show(seen("7C"), after=2).names() == ["7C"]
+
+
+def test_a_half_covered_index_is_no_second_card_however_it_reads():
+    halves = seen("10C", ends=[TOP]), seen("4C", 4, 4, ends=[BOTTOM])
+    assert Table().deal(seen("10C")).show(*halves).show(*halves).names() == ["10C"]
+
+
+def test_a_card_laid_squarely_on_another_is_another_card():
+    assert Table().deal(seen("KS")).deal(seen("9S", 1, 1), after=4).names() == ["KS", "9S"]
+
+
+def test_a_card_that_is_soon_all_but_buried_stays():
+    assert Table().deal(seen("4H")).deal(seen("QC", 25, 25), after=1.4).names() == ["4H", "QC"]
+
+
+def test_a_card_that_paused_over_one_seat_and_landed_at_another_is_one_card():
+    table = Table().deal(seen("6D")).show(seen("6D", 400), seen("9C", 20), after=0.6, dealt=True)
+    assert table.names() == ["6D", "9C"]
+
+
+def test_a_faint_index_in_the_pattern_of_the_cloth_is_no_card():
+    faint = seen("7H", ends=[TOP], confidence=0.6)
+    assert Table().show(faint).show(faint).names() == []
+    assert Table().deal(faint).names() == ["7H"]
