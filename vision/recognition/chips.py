@@ -26,7 +26,7 @@ from upcard.vision.recognition.stacks import StackReader, seen_from_afar
 from upcard.vision.sight import ChipStack, Picture
 
 LEAST_CONFIDENCE = 0.15  # the chips around it may yet bear it out
-SURE_COUNT = 0.9  # the chance of being exact from which a count is given as one
+SURE_COUNT = 0.92  # the chance of being exact from which a count is given as one
 SAME_CHIP = 0.27  # in diameters
 BY_FITTER, BY_COUNTER = 0.9, 0.3  # the weights of their odds that it is a chip
 AGAINST_STACKS = 2.5  # log odds: a coin's rim or a cup's side passes for a stack, and a real one shows far more

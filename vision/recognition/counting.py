@@ -15,17 +15,20 @@ from upcard.vision.recognition.stacks import Levels
 
 BY_SEAMS, BY_HEIGHT, BY_OUTLINE, BY_GEOMETRY = 0.6, 0.5, 0.3, 0.4
 TOWARDS_MORE = 4.5  # blur merges chips, so every measure comes out a little short
-OTHERS_SAY = (20, 30), (0.6, 0.25)  # on one chip or several, by tilt: the stack reader needs an edge to go by
+BY_OTHERS = 0.8  # more than drawn chips call for: the stack reader alone can take a real chip's bevel for a second
+OTHERS_CERTAINTY = (20, 30), (BY_OTHERS, 0.25)  # their weight in the chance, by tilt: it falls once an edge shows
 THICKNESS = 0.085  # of a common chip, in diameters
 COUNTS = np.arange(2, MOST_CHIPS + 1)
 
 
 def count_from_afar(levels: Levels, single_odds: Array) -> tuple[int, float]:
     """The count, and the chance that it is exact. `single_odds` is what the other networks say of one or several."""
-    together = np.logaddexp.reduce(levels.odds[1:])
-    single = levels.odds[0] + np.interp(levels.tilt, *OTHERS_SAY) * single_odds - together
-    chances = softmax(np.append(single, levels.odds[1:] - together))
-    return int(chances.argmax()) + 1, float(chances.max())
+
+    def chances(by_others: float) -> Array:
+        return softmax(np.append(levels.odds[0] + by_others * single_odds, levels.odds[1:]))
+
+    best = int(chances(BY_OTHERS).argmax())
+    return best + 1, float(chances(float(np.interp(levels.tilt, *OTHERS_CERTAINTY)))[best])
 
 
 def likeliest_count(fit: Fit, seams: Seams, outline: float, outline_error: float) -> tuple[int, float]:
