@@ -1,27 +1,32 @@
 """What watching costs at 1080p and 15 frames a second: the delay for a card, a still table, and memory.
 
-python tests/benchmarks/live_watching.py [--rounds 300]
+python tests/benchmarks/live_watching.py time
+python tests/benchmarks/live_watching.py memory [--rounds 300]    needs ffmpeg
 """
 
 import argparse
 import resource
 import sys
+import tempfile
 import time
-from importlib.resources import files
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
 from upcard.api.replaying import Replay
-from upcard.api.table_file import read_table
+from upcard.api.table_file import parse_table, read_table
 from upcard.engine import events as ev
-from upcard.models.simulator.__main__ import demo_film
+from upcard.engine.rules import Rules
+from upcard.models.simulator.__main__ import demo_film, encode
 from upcard.models.simulator.film import Film
+from upcard.models.simulator.night import StagedNight
+from upcard.models.simulator.style import Style
 from upcard.vision.recogniser import Recogniser
 from upcard.vision.video import Video
 from upcard.vision.watcher import Watcher
 
-DEMO = Path(str(files("upcard.models"))) / "demo"
+SHORT_ROUNDS = "Ana 10: KS 9H\ndealer: 10H 8C\n\nAna 10: 9D 8S\ndealer: QC JD"
 RATE = 15
 STILL_SECONDS = 20
 MEMORY_RATE = 5
@@ -63,27 +68,46 @@ def peak_megabytes():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def memory_by_round(table, rounds):
-    def demo_again_and_again():
+def film_two_short_rounds(folder):
+    night = StagedNight(SHORT_ROUNDS, Rules(), Style(seed=3, tilt=12, pace=0.7))
+    (folder / "table.toml").write_text(night.table_text())
+    encode(night, Film(night, noise=0), folder / "film.mp4", MEMORY_RATE)
+
+
+def memory_by_round(folder, rounds):
+    def again_and_again():
         for lap in range(rounds // 2):
-            with Video(DEMO / "film.mp4", max_rate=MEMORY_RATE) as video:
+            with Video(folder / "film.mp4") as video:
                 yield from ((lap * video.seconds + seconds, picture) for seconds, picture in video)
 
-    return [peak_megabytes() for _ in Replay(table, Recogniser()).rounds(demo_again_and_again())]
+    replay = Replay(read_table(folder / "table.toml"), Recogniser())
+    return [peak_megabytes() for _ in replay.rounds(again_and_again())]
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--rounds", type=int, default=6, help="for the memory figure")
-    args, table = parser.parse_args(), read_table(DEMO / "table.toml")
-    memory = memory_by_round(table, args.rounds)
-    print(f"Peak memory: {memory[1]:.0f} MB after 2 rounds, {memory[-1]:.0f} MB after {len(memory)}")
+def measure_memory(rounds):
+    with tempfile.TemporaryDirectory() as folder:
+        with ProcessPoolExecutor(1) as elsewhere:  # so that painting it does not count
+            elsewhere.submit(film_two_short_rounds, Path(folder)).result()
+        memory = memory_by_round(Path(folder), rounds)
+    tenth = len(memory) // 10
+    print(f"Peak memory: {memory[tenth]:.0f} MB after {tenth + 1} rounds, {memory[-1]:.0f} MB after {len(memory)}")
+
+
+def measure_time():
     night, _ = demo_film()
+    table = parse_table(night.table_text())
     delays = card_delays(table, night)
     median, worst = np.percentile(delays, [50, 95])
-    print(f"From the hand leaving a card to its event: median {median:.2f} s, 95th percentile {worst:.2f} s")
+    print(f"{len(delays)} cards were told {median:.2f} s after the hand left them; 95th percentile {worst:.2f} s")
     print(f"A still table costs {still_table_cost(table, night):.3f} of a core beyond decoding")
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("what", choices=["time", "memory"])
+    parser.add_argument("--rounds", type=int, default=300, help="for the memory figure")
+    args = parser.parse_args()
+    if args.what == "memory":
+        measure_memory(args.rounds)
+    else:
+        measure_time()

@@ -73,6 +73,14 @@ def test_a_card_that_paused_over_one_seat_and_landed_at_another_is_one_card():
     assert table.names() == ["6D", "9C"]
 
 
+def test_a_card_that_is_swept_from_heap_to_heap_was_still_dealt():
+    table = Table().deal(seen("3S")).deal(seen("3S", 300), after=9)
+    dealt, swept = table.tracker.cards
+    swept.inherit(dealt)
+    table.show(seen("3S", 600), after=0.6, dealt=True)
+    assert swept.believed
+
+
 def test_a_faint_index_in_the_pattern_of_the_cloth_is_no_card():
     faint = seen("7H", ends=[TOP], confidence=0.6)
     assert Table().show(faint).show(faint).names() == []

@@ -108,7 +108,7 @@ class CardTracking:
 
     def _went_on(self, track: CardTrack) -> bool:
         """It showed only for a moment, and then a card of its name landed well away."""
-        if track.seen_at - track.since > tuning.PASSING:
+        if track.lay_elsewhere or track.seen_at - track.since > tuning.PASSING:
             return False
         next_to_land = self._came_next(track, tuning.BRIEF)
         far = tuning.SLIDE * track.footprint.length
@@ -165,8 +165,8 @@ def _shows_part_of(seen: SeenCard, track: CardTrack) -> bool:
 
 
 def _is_part_of(track: CardTrack, whole: CardTrack) -> bool:
-    """Its indices came with that card's, and have now been seen to belong to it."""
-    together = abs(track.since - whole.since) < tuning.TOGETHER
+    """Its indices came with that card's, or as that card was moved, and have now been seen to belong to it."""
+    together = any(abs(track.since - laid) < tuning.TOGETHER for laid, _ in whole.trail)
     return together and alike(track.card, whole.card) and _among(track.indices, whole)
 
 

@@ -85,6 +85,7 @@ class Track:
 class CardTrack(Track):
     footprint: Footprint
     unprompted: bool = False  # nothing showed it being put down, and it has never been read plainly
+    lay_elsewhere: bool = False  # it is a card of the round, put down again
     lost_at: float = 0.0  # the last look at which it was showing, under an arm, or newly missing
     indices: list[Point] = field(default_factory=list)
     trail: list[tuple[float, Point]] = field(default_factory=list)  # each place it has lain, and from when
@@ -114,6 +115,7 @@ class CardTrack(Track):
 
     def inherit(self, earlier: "CardTrack") -> None:
         """This is that card in a new place."""
+        self.lay_elsewhere = True
         self.ranks += earlier.ranks
         self.suits += earlier.suits
         self.evidence += earlier.evidence
