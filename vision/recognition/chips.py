@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -78,7 +77,7 @@ class ChipReader:
         if seen_from_afar(fit):
             levels = self._stacks.read(picture, fit)
             number, chance = count_from_afar(levels, _single_odds(fit, count))
-            lower, tilt = map(palette.name, levels.colours[1:number], levels.inks[1:number]), levels.tilt
+            lower, tilt = list(map(palette.name, levels.colours[1:number], levels.inks[1:number])), levels.tilt
         else:
             number, chance, count = self._count_by_seams(picture, fit, count)
             lower, tilt = _lower_colours(count, number, top, palette), fit.tilt
@@ -144,7 +143,7 @@ def _side(place: Place, count: Count) -> Side:
     return Side(place, rim, 1.15 * max(place.length, foot - rim))
 
 
-def _lower_colours(count: Count, number: int, top: str, palette: Palette) -> Iterable[str]:
+def _lower_colours(count: Count, number: int, top: str, palette: Palette) -> list[str]:
     """Give each chip its share of the rows. A chip is taken to match the one above unless its rows clearly say not."""
     reached = np.concatenate([[0], np.cumsum(count.shares)]) * number / max(float(count.shares.sum()), 1e-6)
     names = [top]
