@@ -3,7 +3,7 @@
 import math
 import statistics
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,8 +16,8 @@ from upcard.vision.lessons import CardTemplates, Lessons, from_png, to_png
 from upcard.vision.recognition.backs import BackReader
 from upcard.vision.recognition.chips import ChipReader
 from upcard.vision.recognition.colours import Palette
-from upcard.vision.recognition.context import on_the_table, printed_on_a_chip
-from upcard.vision.recognition.finder import Find, Finder, distinct
+from upcard.vision.recognition.context import SURE, on_the_table, printed_on_a_chip
+from upcard.vision.recognition.finder import Find, Finder, distinct, suspected_chip
 from upcard.vision.recognition.fitting import Fitter, Place
 from upcard.vision.recognition.grouping import group_corners
 from upcard.vision.recognition.indices import IndexReader, index_crop
@@ -25,7 +25,7 @@ from upcard.vision.recognition.network import Network
 from upcard.vision.recognition.other_weights import CornerModel, is_finder
 from upcard.vision.recognition.seams import SeamReader
 from upcard.vision.recognition.stacks import StackReader
-from upcard.vision.sight import Box, Picture, Point, Sight
+from upcard.vision.sight import Box, ChipStack, Picture, Point, Sight
 
 LONGEST_LEVEL = 2600  # pixels: larger photos are searched at this size, and read at their own
 SHORTEST_LEVEL = 56
@@ -79,6 +79,11 @@ class Recogniser:
         if box[2] <= box[0] or box[3] <= box[1]:
             return Sight()
         return self._sight(picture, box, self._finder.find(picture, box, _region_scale(index_height)), chips)
+
+    def read_chips(self, picture: Picture, places: Sequence[Point], radius: float) -> list[ChipStack]:
+        """Look for a chip of about this radius at each place, without the finder."""
+        fits = self._fitter.fit(picture, [suspected_chip(at, radius) for at in places])
+        return [stack for stack in self._chips.read(picture, fits, self._palette) if stack.confidence >= SURE]
 
     def teach_chip(self, picture: Picture, at: Point, name: str) -> None:
         """From now on, call chips that look like the one at this place by this name."""

@@ -9,13 +9,14 @@ import numpy as np
 from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.models.art.chips import Chip
 from upcard.models.art.decks import HEIGHT, JOKER, Deck
-from upcard.models.art.paint import Floats, Image, lay, moved, outline_of
+from upcard.models.art.paint import Floats, Image, lay, moved, outline_of, placing
 from upcard.models.art.stacks import StackSprite
 from upcard.models.recipe.labels import BackLabel, Example, IndexLabel, StackLabel
 from upcard.models.weights.formats import CHIP_COLOURS
 
 LEAST_OF_A_BACK = 0.16
 LEAST_OF_A_CHIP = 0.3
+POLISHED = 0.25  # the share of tables that mirror a chip's edge
 # Sample points over an index, in widths across and heights down: 25 on the rank, then 25 on the suit.
 _INDEX_GRID = np.array(
     [(x, y) for y in (*np.linspace(0.04, 0.5, 5), *np.linspace(0.64, 0.96, 5)) for x in np.linspace(-0.42, 0.42, 5)]
@@ -29,6 +30,7 @@ class Canvas:
     def __init__(self, background: Image, rng: Random) -> None:
         self.picture = background
         self._rng, self._shadow = rng, rng.uniform(0.08, 0.55)
+        self._polish = rng.uniform(0.1, 0.45) * (rng.random() < POLISHED)
         self._owners = np.zeros(background.shape[:2], np.uint8)
         self._laid = 0
         self._indices: list[tuple[int, Floats, IndexLabel]] = []
@@ -63,6 +65,7 @@ class Canvas:
             self._backs.append((owner, cv2.contourArea(quad), quad.mean(0)))
 
     def lay_stack(self, stack: StackSprite, chips: list[Chip], tilt: float, matrix: Floats) -> None:
+        self._reflect(stack, chips, tilt, matrix)
         self._cast_shadow(stack, tilt, matrix)
         owner = self.lay(stack.sprite, matrix)
         x, y = stack.top
@@ -82,15 +85,27 @@ class Canvas:
         face = stack.top + _DISC_GRID * (1, np.cos(np.radians(tilt))) * stack.radius + (0, 1)
         self._stacks.append((owner, moved(face, matrix), label))
 
+    def _reflect(self, stack: StackSprite, chips: list[Chip], tilt: float, matrix: Floats) -> None:
+        """A polished table shows the lowest chip's edge again, which must not count as one more."""
+        if self._polish:
+            edge = 2 * stack.radius * chips[-1].thickness * np.sin(np.radians(tilt))
+            faint = cv2.multiply(cv2.blur(stack.sprite, (2, 3)), np.array([1, 1, 1, self._polish]))
+            lay(self.picture, faint, matrix @ placing((0, 0), (0, edge)))
+
     def _cast_shadow(self, stack: StackSprite, tilt: float, matrix: Floats) -> None:
-        shade = np.zeros((48, 48, 4), np.uint8)
-        cv2.circle(shade, (24, 24), 15, (0, 0, 0, min(240, int(self._shadow * 480))), -1)
-        reach = stack.radius * min(0.5, 0.2 + 0.03 * len(stack.rims))
-        x, y = stack.base[0] + self._rng.uniform(-reach, reach), stack.base[1] + self._rng.uniform(-reach, reach) / 2
-        wide = stack.radius / 15
-        tall = wide * max(0.2, np.cos(np.radians(tilt)))
-        onto_table = np.array([[wide, 0, x - 24 * wide], [0, tall, y - 24 * tall], [0, 0, 1]])
-        lay(self.picture, cv2.blur(shade, (self._rng.randint(2, 9),) * 2), matrix @ onto_table)
+        """A soft one from the room's light, and often a hard sliver from a lamp, as thin as a chip's edge."""
+        rng = self._rng
+        shadows = [(min(0.5, 0.2 + 0.03 * len(stack.rims)), min(240, self._shadow * 480), rng.randint(2, 9))]
+        if rng.random() < 0.5:
+            shadows.append((0.16, rng.uniform(80, 230), rng.randint(1, 2)))
+        for reach, darkness, softness in shadows:
+            shade = np.zeros((48, 48, 4), np.uint8)
+            cv2.circle(shade, (24, 24), 15, (0, 0, 0, int(darkness)), -1, cv2.LINE_AA)
+            x, y = (middle + rng.uniform(-reach, reach) * stack.radius for middle in stack.base)
+            wide = stack.radius / 15.5
+            tall = wide * max(0.2, np.cos(np.radians(tilt)))
+            onto_table = np.array([[wide, 0, x - 24 * wide], [0, tall, y - 24 * tall], [0, 0, 1]])
+            lay(self.picture, cv2.blur(shade, (softness, softness)), matrix @ onto_table)
 
     def _shown(self, owner: int, points: Floats) -> Floats:
         x, y = (np.round(points[:, axis]).astype(int) for axis in (0, 1))

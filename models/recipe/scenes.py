@@ -30,7 +30,7 @@ TILE_KINDS = {"cards": 42, "backs": 13, "chips": 14, "stacks": 18, "nothing": 4,
 CLOSE = (2, 14)  # chip diameters from a phone held to a pile
 SQUEEZES = (0.56, 1.45)  # of a photo's height, by an app that wanted another shape
 FAR = 25  # chip diameters from a camera that sees the whole table
-BET_HEIGHTS = (15, 17, 13, 10, 8, 7, 7, 6, 6, 6, 3, 2, 1, 1)  # the odds of one chip, of two, and so on
+BET_HEIGHTS = (20, 20, 14, 10, 8, 7, 7, 6, 6, 6, 3, 2, 1, 1)  # the odds of one chip, of two, and so on
 COLOUR_WEIGHTS = (5, 6, 5, 6, 5.5, 2.2, 2.6, 0.8, 0.7, 0.6, 0.5)
 
 
@@ -118,7 +118,7 @@ class Studio:
     def table_view(self) -> Example:
         """Bets and piles, as the camera over a whole table sees them."""
         rng = self._rng
-        diameter, tilt = log_uniform(rng, 38, 88), rng.triangular(14, 68, 33)
+        diameter, tilt = log_uniform(rng, 34, 88), rng.triangular(8, 68, 33)
         self._set_up(int(5.6 * diameter), int(3.3 * diameter), tilt, roll=rng.gauss(0, 5))
         self._scatter_clutter(diameter, rng.random() < 0.25)
         flat = rng.random() < 0.08

@@ -15,7 +15,7 @@ from torch.nn import functional
 
 from upcard.models.art.paint import Floats, Image
 from upcard.models.recipe.labels import Example, StackLabel
-from upcard.models.recipe.layers import convolution, recoloured, row_convolution, standardised, surprise
+from upcard.models.recipe.layers import convolution, recoloured, standardised, surprise
 from upcard.models.recipe.loop import Step, as_batch, half_precision
 from upcard.models.recipe.misplaced import near
 from upcard.models.weights.formats import (
@@ -36,18 +36,24 @@ USUAL_ERRORS = (0.03, 0.03, 0.04, 0.12, 5.0)  # across and down in diameters, lo
 CHIP_SPREAD = 0.3  # in chips: the rows that speak for one chip's colour
 
 
+def _layer(inputs: int, kernel: tuple[int, int], reach: int) -> nn.Module:
+    padding = 0, reach * (kernel[1] // 2)
+    layer = nn.Conv2d(inputs, CHANNELS, kernel, padding=padding, dilation=(1, reach), bias=False)
+    return nn.Sequential(layer, nn.BatchNorm2d(CHANNELS), nn.ReLU())
+
+
 class StackReader(nn.Module):
+    """It lays the crop on its side, since a CPU convolves long rows twice as fast as tall columns."""
+
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(
-            convolution(3, 16, (1, 2)), convolution(16, 32, 2), convolution(32, 48, (1, 2)), convolution(48, 48)
+            convolution(3, 16, (2, 1)), convolution(16, 32, 2), convolution(32, 48, (2, 1)), convolution(48, 48)
         )
-        self.across = row_convolution(48, CHANNELS, (1, LEVEL_WIDTH // 8), 1)
-        self.depth = nn.Parameter(0.3 * torch.randn(1, CHANNELS, FACE_ROWS + SIDE_ROWS, 1))
+        self.across = _layer(48, (LEVEL_WIDTH // 8, 1), 1)
+        self.depth = nn.Parameter(0.3 * torch.randn(1, CHANNELS, 1, FACE_ROWS + SIDE_ROWS))
         self.tilt = nn.Conv2d(1, CHANNELS, 1)
-        self.down = nn.ModuleList(
-            row_convolution(CHANNELS, CHANNELS, (3, 1), reach) for reach in (1, 2, 4, 8, 16, 5, 2, 1)
-        )
+        self.down = nn.ModuleList(_layer(CHANNELS, (1, 3), reach) for reach in (1, 2, 4, 8, 16, 5, 2, 1))
         self.row_head = nn.Conv2d(CHANNELS, 3, 1)
         self.chip_head = nn.Sequential(
             nn.Conv2d(2 * CHANNELS, 96, 1), nn.ReLU(), nn.Conv2d(96, len(CHIP_COLOURS) + 3, 1)
@@ -60,15 +66,16 @@ class StackReader(nn.Module):
         """The logits of each count from one up; how far the crop was misplaced; each chip's colour logits, and its
         body's ink; and, for training, the chips down to each row and the place in a chip there.
         """
-        rows = self.across(self.body(standardised(crops[:, :3], 12)))
+        pixels = standardised(crops[:, :3].mT.contiguous(memory_format=torch.channels_last), 12)
+        rows = self.across(self.body(pixels))
         rows = rows + self.depth + self.tilt(crops[:, 3:, :1, :1] / 12 - 3)
         for layer in self.down:
             rows = rows + layer(rows)
         with torch.autocast("cpu", enabled=False):
             rows = rows.float() / 3
-            share, place = self.row_head(rows)[:, :, FACE_ROWS:, 0].split([1, 2], 1)
+            share, place = self.row_head(rows)[:, :, 0, FACE_ROWS:].split([1, 2], 1)
             share = functional.softplus(share - 2)
-            reached, rows = share.cumsum(2), rows[..., 0]
+            reached, rows = share.cumsum(2), rows[:, :, 0]
             face, side = rows[:, :, :RIM_ROW].mean(2), rows[:, :, FACE_ROWS:]
             counts = torch.arange(1, MOST_LEVELS + 1)
             apart = (reached - share / 2 - counts[:, None] + 0.5) / CHIP_SPREAD

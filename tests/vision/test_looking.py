@@ -18,7 +18,7 @@ ELSEWHERE = (700, 150)
 
 class BlindReader:
     def __init__(self):
-        self.regions = []
+        self.regions, self.suspects = [], []
 
     def read(self, picture):
         return Sight()
@@ -26,6 +26,10 @@ class BlindReader:
     def read_region(self, picture, box, index_height):
         self.regions.append(box)
         return Sight()
+
+    def read_chips(self, picture, places, radius):
+        self.suspects += places
+        return []
 
 
 class Scene:

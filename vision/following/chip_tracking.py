@@ -1,6 +1,7 @@
 """Which chips are which, from look to look. Chips do not move or change by themselves, but readings of them do."""
 
 import math
+from dataclasses import replace
 from statistics import median
 
 from upcard.vision.following import tuning
@@ -18,15 +19,28 @@ def update_chips(tracks: list[ChipTrack], look: Look) -> None:
         _bring_back(stack, tracks, look)
     known = not_gone(tracks)
     for stack, track in pair(look.sight.chips, known, lambda stack, track: _cost(stack, track, look)):
-        if track is None:
-            tracks.append(track := _arrival(stack, tracks, look))
         held = Cover.HIDDEN in map(look.ground.cover, ring(stack.at, 1.4 * stack.radius))
+        if track is None:
+            if _is_echo(stack, known, held, look):
+                continue
+            tracks.append(track := _arrival(stack, tracks, look))
+        elif held and track.established and math.dist(stack.at, track.at) > tuning.CHIP_UNMOVED * stack.radius:
+            stack = replace(stack, at=track.at)  # a chip half under an arm seems to lie in its other half
         track.at, track.missed_at = stack.at, None
         track.vote(stack, tuning.HALF_COVERED if held else 1.0)
         track.sighted(look.seconds, stack.confidence, held)
     for track in known:
         if track.seen_at < look.seconds and look.ground.was_read(track.at):
             _miss(track, look)
+
+
+def _is_echo(stack: ChipStack, known: list[ChipTrack], held: bool, look: Look) -> bool:
+    """A known chip, found a second time or misplaced by the arm across it."""
+    return any(
+        held or (track.colours == stack.colours and _changed(stack, look) <= track.seen_at)
+        for track in known
+        if track.believed and math.dist(track.at, stack.at) < max(stack.radius, track.radius)
+    )
 
 
 def _arrival(stack: ChipStack, tracks: list[ChipTrack], look: Look) -> ChipTrack:
@@ -79,10 +93,10 @@ def _cost(stack: ChipStack, track: ChipTrack, look: Look) -> float | None:
     if math.dist(stack.at, track.at) > stack.radius or stack.colours == track.colours:
         return within(stack.at, track.at, stack.radius)
     distance = within(stack.at, track.at, 0.6 * stack.radius)
-    if distance is None or _changed(stack, look) <= track.seen_at:
+    changed, reach = _changed(stack, look), look.ground.last_reach(stack.at)
+    if distance is None or changed <= track.seen_at:
         return distance
-    reach = look.ground.last_reach(stack.at)
-    untouched = reach is None or reach.seconds < track.seen_at
+    untouched = reach is None or reach.seconds < max(track.seen_at, changed - tuning.PASSING)
     return within(stack.at, track.at, tuning.CHIP_UNMOVED * stack.radius) if untouched else None
 
 

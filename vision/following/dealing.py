@@ -191,7 +191,7 @@ class Dealing:
         alone = not self._came_in_a_heap(track, fresh)
         return bool(on_mark and on_mark[1] < tuning.HEAPED and alone and self._round.cleared(claim[0]))
 
-    def _place(self, track: CardTrack, fresh: Sequence[CardTrack], now: float) -> None:
+    def _place(self, track: CardTrack, fresh: list[CardTrack], now: float) -> None:
         round_ = self._round
         claim = round_.owner_at(track.at)
         if claim is None:
@@ -202,6 +202,9 @@ class Dealing:
             if round_.cleared(owner) or not round_.of(owner):
                 self.waiting += [track] if settled else []
             return
+        if mate := self._taken_for_a_hit(track, owner):
+            round_.cards.remove(mate)
+            fresh += [mate.track] if mate.track else []
         if (slot := self._slot_for(track, owner, fresh)) is not None:
             if owner is not None or not self._may_be_a_peek(track, fresh, now):
                 slot.track = track
@@ -211,6 +214,13 @@ class Dealing:
             last = max((card.since for card in round_.of(owner)), default=-math.inf)
             since = track.since if track.since < last - tuning.TOGETHER else max(track.since, last + 1e-3)
             round_.cards.append(Dealt(owner, since, track.at, track))
+
+    def _taken_for_a_hit(self, track: CardTrack, owner: Owner) -> Dealt | None:
+        """The other card of a pair that was turned up, if it was read first."""
+        if owner is None or len(self._round.face_down(owner)) < 2 or self._back_shows(owner):
+            return None
+        last = self._round.of(owner)[-1]
+        return last if last.track and not last.given_face and self._paired(track, owner, [last.track]) else None
 
     def _was_face_down(self, track: CardTrack, player: str, fresh: Sequence[CardTrack]) -> bool:
         """A player who got no cards in the deal shows some afterwards: their backs were never recognised."""

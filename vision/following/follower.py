@@ -133,7 +133,7 @@ class Follower:
         self._follow_cards(now)
         if self.round.is_spread:
             self._abandon(now)
-        elif self._is_over():
+        elif self._is_over(now):
             self._close(now)
             self._follow_cards(now)
         if self.paying:
@@ -173,18 +173,22 @@ class Follower:
                 return True
         return False
 
-    def _is_over(self) -> bool:
+    def _is_over(self, now: float) -> bool:
         round_ = self.round
         tracks = list(round_.tracks())
         if not tracks:
             return False
+        if len(self._dealing.waiting) >= (1 if round_.sweeping else 2):
+            return True
+        if len(round_.dealer.faces) == 1 and now - (round_.dealer.gone or -math.inf) < tuning.SECOND_THOUGHTS:
+            return False  # the up card may only have been lifted, to get at the hole card
         if all(track.gone is not None for track in tracks) and not any(
             back.gone is None and owner is not None for back, owner in round_.backs.items()
         ):
             return True
         if round_.decided and round_.cleared(None) and (round_.dealer_stands or not self._any_hand_lies()):
             return not any(round_.face_down(player) and not round_.cleared(player) for player in round_.hands)
-        return len(self._dealing.waiting) >= (1 if round_.sweeping else 2)
+        return False
 
     def _any_hand_lies(self) -> bool:
         return not all(map(self.round.cleared, self.round.hands))

@@ -114,6 +114,8 @@ class Spot:
         if any(self._touches(chip, self.chips, tuning.ALONGSIDE) and chip.gone is None for chip in doubted):
             return False
         lasting = [chip for chip in self.chips if chip.gone is None or chip.gone - chip.since > tuning.PASSING]
+        if any(_maybe_one(*pair) for pair in combinations(lasting, 2)):
+            return False
         return not self.murky and self.legible(lasting) and all(chip.sure and chip.looks >= 2 for chip in lasting)
 
     @property
@@ -203,6 +205,12 @@ class Spot:
         if abs(dealers - players) < TOWARDS / 2 or max(dealers, players) < TOWARDS:
             return None
         return "dealer" if dealers > players else "player"
+
+
+def _maybe_one(one: ChipTrack, other: ChipTrack) -> bool:
+    """Two of a colour that seem to lie almost on each other may be one chip, found twice."""
+    together = _lay(one, other.first_seen) or _lay(other, one.first_seen)
+    return together and one.colours == other.colours and math.dist(one.at, other.at) < 0.7 * one.radius
 
 
 def _lay(track: Track, seconds: float) -> bool:

@@ -31,6 +31,7 @@ class Stakes:
 class _Raise:
     seconds: float
     amount: Fraction
+    by_player: bool = False  # their own arm was seen to do it
 
 
 def count_stakes(spot: Spot | None, until: float) -> int | None:
@@ -68,10 +69,12 @@ class _StakeReader:
         raises = self._find_raises()
         self._take_insurance(raises)
         self._take_splits(raises)
-        left = sum(each.amount for each in raises if each.amount and not self._take_double(each))
+        spare = [each for each in raises if each.amount and not self._take_double(each)]
+        left = sum(each.amount for each in spare)
         if left and self._round.play_ended < math.inf:
             face_down_double = left == self._bet and self._round.has_back(self._player)
-            if self._trusted and self._bet + left >= 0 and not face_down_double:
+            witnessed = self._trusted and all(each.by_player for each in spare)
+            if witnessed and self._bet + left >= 0 and not face_down_double:
                 self._stakes.changed_bet = self._bet + left
             self._stakes.unexplained = not face_down_double
 
@@ -85,7 +88,7 @@ class _StakeReader:
             elif last and self._continues(last, step):
                 last.amount += step.change
             else:
-                raises.append(_Raise(step.seconds, step.change))
+                raises.append(_Raise(step.seconds, step.change, step.by == "player"))
         return raises
 
     def _without_lifts(self, steps: Sequence[Step]) -> list[Step]:

@@ -92,7 +92,7 @@ class Tracker:
                 track.showing = False
                 if explained(track.at) and look.ground.changed(track.at) <= track.seen_at:
                     track.evidence = 0.0  # it has been read after all
-                if look.ground.cover(track.at) != Cover.HIDDEN:
+                if explained(track.at) or look.ground.cover(track.at) in (Cover.BARE, Cover.KNOWN):
                     track.leave(look)
 
 

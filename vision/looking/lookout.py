@@ -1,5 +1,6 @@
 """Deciding where to read, reading there, and reporting it as a look."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,7 +13,9 @@ import numpy as np
 from upcard.vision.geometry import Footprint, middle, ring
 from upcard.vision.look import Cover, Look, Reach
 from upcard.vision.looking.focus import Focus
+from upcard.vision.looking.lamp import Lamp
 from upcard.vision.looking.motion import MotionGate
+from upcard.vision.looking.overlooked import chip_sized
 from upcard.vision.looking.registration import Mapping, camera_move
 from upcard.vision.looking.scale import Scale
 from upcard.vision.looking.surface import Surface, stock_colour, unread_patches
@@ -27,6 +30,7 @@ SHAKE = 1.0  # seconds to wait for a bumped camera to come to rest
 WANDER = 0.08  # card lengths by which a thing's place differs between readings, and so may slip out of a region
 PLAINLY_A_CHIP = 0.95  # even if its label is the colour of the table
 FRINGE = 1.1  # what a recognised thing is taken to cover, over its measured size
+SAME_SET = 1.25  # the most that a chip found without the finder may differ in size from the others
 CHIP_THICKNESS = 0.17  # of its radius
 
 
@@ -36,6 +40,8 @@ class Reader(Protocol):
     def read(self, picture: Picture) -> Sight: ...
 
     def read_region(self, picture: Picture, box: Box, index_height: float) -> Sight: ...
+
+    def read_chips(self, picture: Picture, places: Sequence[Point], radius: float) -> list[ChipStack]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +87,7 @@ class Lookout:
         self._surface = Surface(self._key.levels, seconds)
         self._scale = Scale(max(picture.shape))
         self._focus = Focus(self._key)
+        self._lamp = Lamp(self._key)
         self._opinions = cycle(SECOND_OPINIONS)
         self._white: Grid | None = None
         self._began = seconds
@@ -116,6 +123,7 @@ class Lookout:
         regions = _merged([_padded(box, AROUND * self._card, area.shape) for box in (*changes, *doubts)], self._card)
         for left, top, right, bottom in regions:
             area[top:bottom, left:right] = True
+        picture = self._lamp.undone(picture, thumbnail)
         if search:
             self._searched = seconds
             sight = self._reader.read(picture)
@@ -125,7 +133,7 @@ class Lookout:
             sight = _joined([self._read(picture, region, opinion) for region in (whole if upset else regions)])
         self._key = thumbnail
         self._gate.mark_read(area, upset)
-        return self._look(self.to_picture.inverse().sight(sight), area, seconds)
+        return self._look(picture, self.to_picture.inverse().sight(sight), area, seconds)
 
     @property
     def _to_cells(self) -> Mapping:
@@ -145,21 +153,42 @@ class Lookout:
         sight = self._reader.read_region(picture, wider, index_height)
         return _only(sight, lambda at: left <= at[0] < right and top <= at[1] < bottom)
 
-    def _look(self, sight: Sight, area: Grid, seconds: float) -> Look:
+    def _look(self, picture: Picture, sight: Sight, area: Grid, seconds: float) -> Look:
         self._scale.learn(sight)
         levels, to_cells = self._key.levels, self._to_cells
         was_read, moving = partial(_marked, area, to_cells), opened(self._gate.moving, 3)
         sight = _only(sight, lambda at: not _marked(moving, to_cells, at))
         sight = replace(sight, chips=tuple(stack for stack in sight.chips if not self._only_cloth(stack)))
+        missed = [stack.at for stack in self._lying.chips if was_read(stack.at)]
         self._lying = _joined([sight, _only(self._lying, lambda at: not was_read(at))])
-        covers = self._surface.survey(levels, self._paint(self._lying, FRINGE), self._gate.moving, seconds, self._card)
+        known = self._paint(self._lying, FRINGE)
+        contrast = self._surface.compare(levels, known, seconds)
+        strange = self._surface.strange(contrast, known, self._card) & area & ~self._gate.moving
+        suspects = [*missed, *map(to_cells.inverse(), chip_sized(strange, self._scale.chip_radius * to_cells.scale))]
+        if found := self._overlooked(picture, [at for at in suspects if not _marked(known | moving, to_cells, at)]):
+            sight, self._lying = (_joined([each, Sight(chips=found)]) for each in (sight, self._lying))
+            known = self._paint(self._lying, FRINGE)
+        covers = self._surface.survey(levels, contrast, known, self._gate.moving, seconds, self._card)
         if (faces := self._paint(Sight(sight.cards), 0.8)).any():
             self._white = stock_colour(levels[faces])
+            self._lamp.learn(self._key.detail[::2, ::2][faces])
         patches = unread_patches(levels, covers, self._white, self._card)
         on_table = (replace(patch, at=to_cells.inverse()(patch.at)) for patch in patches)
         unread = tuple(patch for patch in on_table if was_read(patch.at))
         ground = _Ground(to_cells, shrunk(area, WANDER * self._card), covers, self._gate)
         return Look(seconds, sight, ground, self._scale.card_length, unread)
+
+    def _overlooked(self, picture: Picture, places: list[Point]) -> tuple[ChipStack, ...]:
+        """The chips that lie at these places after all."""
+        radius, to_picture = self._scale.chip_radius, self.to_picture
+        seen = self._reader.read_chips(picture, list(map(to_picture, places)), radius * to_picture.scale)
+        return tuple(
+            stack
+            for stack in to_picture.inverse().sight(Sight(chips=tuple(seen))).chips
+            if 1 / SAME_SET < stack.radius / radius < SAME_SET
+            and all(math.dist(stack.at, other.at) > radius for other in self._lying.chips)
+            and not self._only_cloth(stack)
+        )
 
     def _only_cloth(self, stack: ChipStack) -> bool:
         at, radius = self._to_cells(stack.at), stack.radius * self._to_cells.scale

@@ -30,6 +30,10 @@ class Scale:
     def known(self) -> bool:
         return len(self._cards) >= ENOUGH
 
+    @property
+    def chip_radius(self) -> float:
+        return (median(self._guesses) if self._guesses else self.card_length) / CARD_PER_CHIP_RADIUS
+
     def learn(self, sight: Sight) -> None:
         for card in sight.cards:
             if card.confidence >= SURE:

@@ -1,5 +1,7 @@
 """What the bare table looks like, and so what is lying on it or reaching over it."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -20,6 +22,13 @@ SHARPER = 4  # levels by which a real thing's outline is sharper than the table 
 PATCH_WIDTH, PATCH_AREA = 0.16, 0.06  # card lengths: half a chip, or the edge of a card in a cascade
 CARD_EDGE = 0.6  # card lengths: longer than a white chip
 CARD_WHITE = 9  # levels by which an unread card may differ from the recognised ones
+
+
+class Contrast(NamedTuple):
+    """How a frame differs from the bare table."""
+
+    something: Grid
+    brightness: Grid
 
 
 class Surface:
@@ -45,19 +54,26 @@ class Surface:
         self._free_at = np.full(levels.shape[:2], self._free_at.max())
         self._forget_doubts()
 
-    def survey(self, levels: Grid, known: Grid, moving: Grid, seconds: float, card: float) -> Grid:
-        """Each cell's Cover. `known` marks the cards and chips that were recognised."""
+    def compare(self, levels: Grid, known: Grid, seconds: float) -> Contrast:
+        """`known` marks the cards and chips that were recognised."""
         light = self._light(levels, known)
         self._bare += light
         self._replaced += light
-        doubted = self._replaced_at > seconds - FURNITURE / 2
-        if doubted.any():
+        if (doubted := self._doubted(seconds)).any():
             self._restore(levels, doubted & ~known)
         off = levels - self._bare
         brightness = off[..., 1] // 3 + (off[..., 0] + off[..., 2]) // 3
         tint = strongest(np.abs(off - brightness[..., None]))
-        something = opened((tint > TINTED) | (brightness > BRIGHTER) | (brightness < -DARKER), 3)
+        return Contrast(opened((tint > TINTED) | (brightness > BRIGHTER) | (brightness < -DARKER), 3), brightness)
 
+    def strange(self, contrast: Contrast, known: Grid, card: float) -> Grid:
+        """The cells that hold neither table, nor anything recognised, nor an arm."""
+        strange: Grid = contrast.something & ~known
+        return strange & ~self._arms(strange, card)
+
+    def survey(self, levels: Grid, contrast: Contrast, known: Grid, moving: Grid, seconds: float, card: float) -> Grid:
+        """Each cell's Cover. What is taken for table is remembered as it looks now."""
+        something, brightness = contrast
         sharpness = edges(levels) - edges(self._bare)
         stale = grown(something & ~_outlined(something, sharpness, known), 1) | (self._free_at < seconds - FURNITURE)
         stale &= ~known & ~moving
@@ -66,7 +82,7 @@ class Surface:
         arms = self._arms(something & ~known, card)
         self._free_at[~arms] = seconds
         plain = ~grown(something | known | moving, 1) & (np.abs(brightness) < SAME)
-        fresh = stale & ~doubted
+        fresh = stale & ~self._doubted(seconds)
         self._replaced[fresh], self._replaced_at[fresh] = self._bare[fresh], seconds
         np.copyto(self._bare, levels, where=(plain | stale)[..., None])
 
@@ -84,6 +100,9 @@ class Surface:
         unchanged = np.median(np.abs(levels[middle] - self._bare[middle]).max(axis=2)) < SAME
         # Chips that were there from the first frame are part of the bare picture, but they have outlines.
         return bool(unchanged and edges(np.ascontiguousarray(self._bare[disc])).max() < 2 * BRIGHTER)
+
+    def _doubted(self, seconds: float) -> Grid:
+        return self._replaced_at > seconds - FURNITURE / 2
 
     def _restore(self, levels: Grid, doubted: Grid) -> None:
         showing = doubted & (strongest(np.abs(levels - self._replaced)) < TINTED)

@@ -10,7 +10,7 @@ import numpy as np
 
 from upcard.models.weights.formats import BACK, CHIP, FINDER_CLASSES, INDEX, Array
 from upcard.vision.recognition.network import Network
-from upcard.vision.sight import Box, Picture
+from upcard.vision.sight import Box, Picture, Point
 
 # The lowest score worth a second look. Indices and chips get one from another network; backs do not.
 LEAST_SCORE = {INDEX: 0.12, BACK: 0.3, CHIP: 0.15}
@@ -41,6 +41,12 @@ class Find:
     @property
     def at(self) -> Array:
         return np.asarray(self.points[:2].mean(0) if self.kind == INDEX else self.points[0])
+
+
+def suspected_chip(at: Point, radius: float) -> Find:
+    """A proposal from elsewhere, which counts as a faint one of the finder's."""
+    middle = np.array(at)
+    return Find(CHIP, 2 * LEAST_SCORE[CHIP], np.array([middle - radius, middle + radius]), np.array([middle] * 3))
 
 
 def best_of_each(things: Iterable[Thing], same: Callable[[Thing, Thing], bool]) -> list[Thing]:
