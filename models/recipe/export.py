@@ -27,19 +27,19 @@ from upcard.models.weights.formats import (
 
 def export(name: str, network: nn.Module, folder: Path) -> Path:
     shape, free = {
-        "finder": ((TILE, TILE), {2: "height", 3: "width"}),
-        "reader": ((INDEX_CROP[1], INDEX_CROP[0] + CARD_CROP[0]), {0: "batch"}),
-        "backs": ((BACK_CROP, BACK_CROP), {0: "batch"}),
-        "fitter": ((FACE_CROP, FACE_CROP), {0: "batch"}),
-        "seams": ((side_rows(0), SIDE_WIDTH), {0: "batch", 2: "rows"}),
-        "counter": ((stack_rows(0), STACK_WIDTH), {0: "batch", 2: "rows"}),
-        "stacks": ((LEVEL_FACE_ROWS + LEVEL_SIDE_ROWS, LEVEL_WIDTH), {0: "batch"}),
+        "finder": ((3, TILE, TILE), {2: "height", 3: "width"}),
+        "reader": ((3, INDEX_CROP[1], INDEX_CROP[0] + CARD_CROP[0]), {0: "batch"}),
+        "backs": ((3, BACK_CROP, BACK_CROP), {0: "batch"}),
+        "fitter": ((3, FACE_CROP, FACE_CROP), {0: "batch"}),
+        "seams": ((3, side_rows(0), SIDE_WIDTH), {0: "batch", 2: "rows"}),
+        "counter": ((3, stack_rows(0), STACK_WIDTH), {0: "batch", 2: "rows"}),
+        "stacks": ((4, LEVEL_FACE_ROWS + LEVEL_SIDE_ROWS, LEVEL_WIDTH), {0: "batch"}),
     }[name]
     path = folder / f"{name}.onnx"
     folder.mkdir(parents=True, exist_ok=True)
     network = (ForPlay(network) if name == "finder" else network).to(memory_format=torch.contiguous_format).eval()
     with warnings.catch_warnings(action="ignore"):
-        example = (torch.zeros(1, 4 if name == "stacks" else 3, *shape),)
+        example = (torch.zeros(1, *shape),)
         torch.onnx.export(
             network,
             example,

@@ -124,9 +124,7 @@ def side_crop(
     depths = ((np.arange(rows * fine) + 0.5) / fine - 0.5)[:, None] / STACK_SCALE[1]
     across = np.sin(bearings) / 2 / (1 + taper * depths)
     drops = depths - (sag + taper * depths / 2) * (1 - np.cos(bearings)) + skew * across
-    x = top[0] + diameter * (drops * down[0] + across * down[1])
-    y = top[1] + diameter * (drops * down[1] - across * down[0])
-    side = cv2.remap(picture, x.astype(np.float32), y.astype(np.float32), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    side = _sampled(picture, top, down * diameter, across, drops, cv2.INTER_LINEAR)
     return cv2.resize(side, (SIDE_WIDTH, rows), interpolation=cv2.INTER_AREA)
 
 
@@ -138,12 +136,17 @@ def level_crop(picture: Array, top: Array, down: Array, diameter: float, tilt: f
     across = np.linspace(-LEVEL_REACH, LEVEL_REACH, 2 * LEVEL_WIDTH)
     depths = np.concatenate([_middles(2 * LEVEL_FACE_ROWS) - 1, _middles(LEVEL_SIDE_ROWS)]) - LEVEL_HEADROOM
     drops = depths[:, None] + math.cos(math.radians(tilt)) * np.sqrt((0.25 - across**2).clip(0.04))
-    x = top[0] + diameter * (drops * down[0] + across * down[1])
-    y = top[1] + diameter * (drops * down[1] - across * down[0])
-    fine = cv2.remap(picture, x.astype(np.float32), y.astype(np.float32), cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE)
+    fine = _sampled(picture, top, down * diameter, across, drops, cv2.INTER_CUBIC)
     parts = zip(np.split(fine, [2 * LEVEL_FACE_ROWS]), (LEVEL_FACE_ROWS, LEVEL_SIDE_ROWS), strict=True)
     crop = np.vstack([cv2.resize(part, (LEVEL_WIDTH, rows), interpolation=cv2.INTER_AREA) for part, rows in parts])
     return np.dstack([crop, np.full(crop.shape[:2], round(tilt), np.uint8)])
+
+
+def _sampled(picture: Array, origin: Array, down: Array, across: Array, drops: Array, interpolation: int) -> Array:
+    """The pixels at offsets from an origin, measured across and along the vector `down`."""
+    x = origin[0] + drops * down[0] + across * down[1]
+    y = origin[1] + drops * down[1] - across * down[0]
+    return cv2.remap(picture, x.astype(np.float32), y.astype(np.float32), interpolation, None, cv2.BORDER_REPLICATE)
 
 
 def _middles(steps: int) -> Array:

@@ -39,6 +39,8 @@ class Errors:
     unreadable: tuple[str, ...] = ()  # cards, and colours of chip, that no look ever finds
     torn: dict[str, str] = field(default_factory=dict)  # cards that are as likely to be some other rank
     pale_backs: bool = False  # which pass for faces that cannot be read
+    unseen_backs: bool = False
+    misnamed: dict[str, str] = field(default_factory=dict)  # colours of chip that always read as another
     overhead: bool = False  # stacks show only their top chip
 
 
@@ -111,12 +113,13 @@ class ScriptedEyes:
                     unread.append(Patch(point(pose.at), like_card=False))
                 else:
                     colours = thing.chips[:1] if self.errors.overhead else thing.chips
+                    colours = tuple(self.errors.misnamed.get(colour, colour) for colour in colours)
                     radius = CHIP_WIDTH / 2 * PIXELS
                     chips.append(ChipStack(self.near(pose.at), radius, colours, 0.97, not self.errors.overhead))
             elif not pose.face_up and self.errors.pale_backs:
                 unread += [Patch(point(pose.at), like_card=True)] * self.shows(pose.at, above, -0.15)
             elif not pose.face_up:
-                if self.shows(pose.at, above, -0.15):
+                if self.shows(pose.at, above, -0.15) and not self.errors.unseen_backs:
                     x, y = self.near(pose.at)
                     backs.append(Back((x, y), (int(x - 36), int(y - 50), int(x + 36), int(y + 50)), 0.95))
             elif str(thing.card) in self.errors.unreadable:

@@ -1,5 +1,7 @@
 """Sightings that must, and must not, become another card."""
 
+from dataclasses import replace
+
 from upcard.engine.cards import RANKS, SUITS, read_card
 from upcard.vision.following.tracker import Tracker
 from upcard.vision.following.tracks import lying
@@ -85,3 +87,14 @@ def test_a_faint_index_in_the_pattern_of_the_cloth_is_no_card():
     faint = seen("7H", ends=[TOP], confidence=0.6)
     assert Table().show(faint).show(faint).names() == []
     assert Table().deal(faint).names() == ["7H"]
+
+
+def test_a_poorly_read_scrap_at_the_edge_of_a_card_is_no_card():
+    scrap = seen("QH", 60, 10, ends=[TOP], confidence=0.4)
+    assert Table().deal(seen("QS"), scrap).show(seen("QS"), scrap).names() == ["QS"]
+
+
+def test_a_half_covered_index_does_not_move_its_card():
+    misplaced = replace(seen("5S", ends=[BOTTOM], confidence=0.7), at=(30, 0))
+    table = Table().deal(seen("5S")).deal(seen("6H", 8, -14), misplaced)
+    assert [track.at for track in lying(table.tracker.cards)] == [(0, 0), (8, -14)]

@@ -18,13 +18,13 @@ class Place:
         self.changed_at, self.reached_at, self.covered = 10.0, 9.8, Cover.KNOWN
         self.label_like_table = False
 
-    def show(self, *colours, cover=Cover.KNOWN, changed=False, handled=False, confidence=0.95, looks=1):
+    def show(self, *colours, cover=Cover.KNOWN, changed=False, handled=False, confidence=0.95, looks=1, at=AT):
         for _ in range(looks):
             self.seconds += 0.4
             self.covered = cover
             self.changed_at = self.seconds if changed or handled else self.changed_at
             self.reached_at = self.seconds - 0.2 if handled else self.reached_at
-            chips = (ChipStack(AT, RADIUS, colours, confidence, True),) if colours else ()
+            chips = (ChipStack(at, RADIUS, colours, confidence, True),) if colours else ()
             self.tracker.update(Look(self.seconds, Sight(chips=chips), self, 100), twins=False)
             changed = handled = False
         return self
@@ -91,3 +91,14 @@ def test_a_design_that_is_recognised_only_now_and_then_is_believed_but_not_sure(
     assert not place.history()
     (chip,) = lying(place.show("blue").tracker.chips)
     assert not chip.sure
+
+
+def test_an_arm_that_passed_earlier_does_not_explain_a_change_of_light():
+    place = Place().show("green", looks=3)
+    place.reached_at, place.seconds = place.seconds + 0.1, place.seconds + 2
+    assert place.show("blue", changed=True).history() == [(("green",), False)]
+
+
+def test_a_chip_half_under_a_resting_arm_is_not_a_second_chip():
+    place = Place().show("blue", looks=2).show("red", cover=Cover.HIDDEN, handled=True, looks=8, at=(112, 112))
+    assert place.history() == [(("blue",), False)]

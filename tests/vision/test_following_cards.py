@@ -93,6 +93,12 @@ def test_face_down_cards_are_settled_when_they_are_turned():
     assert sorted(got["hands"]["Ana"][0][:2]) == ["7H", "9S"]
 
 
+def test_a_face_down_hand_that_was_never_seen_counts_when_it_is_turned():
+    game = "Ana 10: 10S 8C; Ben 10: JH 5H JC; dealer: 6D 2D AH"
+    followed = follow(game, errors=Errors(unseen_backs=True), face_down=True, tucked=True)
+    assert [(got["net"], got["calls"]) for got in followed.rounds] == [({"Ana": -10, "Ben": -10}, [])]
+
+
 def test_a_glimpsed_hole_card_is_not_logged_until_it_is_turned():
     followed = follow(PLAIN, shows_peek=True)
     faces = [str(event.card) for event in followed.night.log if isinstance(event, ev.CardDealt | ev.CardAmended)]

@@ -103,3 +103,22 @@ def test_stacks_seen_from_straight_above_never_make_a_foul():
 def test_single_chips_seen_from_above_are_trusted_at_a_table_that_lays_them_flat():
     followed = follow("Ana 10: 7S 7H 7D paid 15; Ben 20: KC 9D; dealer: 10H 8C", errors=Errors(overhead=True))
     assert calls(followed) == [("foul", "not_blackjack", "Ana")]
+
+
+def test_a_colour_that_is_never_recognised_raises_a_question_and_no_foul():
+    followed = follow("Ana 20: AC QS; Ben 10: KC 9D; dealer: 7D JD", errors=Errors(misnamed={"green": "red"}))
+    assert not followed.fouls_shown
+    assert calls(followed) == [("question", "unsure_bet", "Ana")]
+
+
+def test_a_chip_taken_back_after_the_deal_is_still_called_once_the_cards_have_gone():
+    staged = stage("Ana 20: KS 9H; Ben 10: 2C 3D 4D 2H 9D; dealer: 10H 8C")
+    seat, now = staged.places["Ana"], next(thing.times[0] for thing in staged.stage.things if str(thing.card) == "2H")
+    chip = min(
+        (each for each in staged.stage.lying(now) if each[0].chips), key=lambda each: abs(each[1].at - seat.bet)
+    )[0]
+    kept = sum(time < now for time in chip.times)
+    del chip.times[kept:], chip.poses[kept:]
+    staged.stage.now = now
+    staged.stage.carry(seat.shoulder, [chip], [Pose(seat.pile)], 1.0, away=True)
+    assert ("foul", "bet_changed", "Ana") in calls(Followed(staged).finish())

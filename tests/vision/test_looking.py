@@ -171,3 +171,13 @@ def test_a_black_or_absurd_frame_is_survived(shape):
     scene = Scene()
     scene.show(np.zeros(shape, np.uint8), frames=10)
     assert scene.show(with_card(bare()), frames=10).ground.was_read(CARD)
+
+
+@pytest.mark.parametrize("thickness", [-1, 5], ids=["plain", "label like the table"])
+def test_the_reader_is_asked_about_each_thing_of_a_chips_size(thickness):
+    scene, picture, chips = Scene(), with_card(bare()), [(600, 300), (629, 300)]
+    for at in chips:
+        cv2.circle(picture, at, 14 if thickness < 0 else 12, (200, 60, 20), thickness)
+    scene.show(picture)
+    assert all(min(math.dist(chip, at) for at in scene.reader.suspects) < 4 for chip in chips)
+    assert all(min(math.dist(chip, at) for chip in chips) < 4 for at in scene.reader.suspects)

@@ -123,3 +123,10 @@ def test_the_tables_own_colours_limit_the_names():
     recogniser = Recogniser()
     recogniser.expect_colours(["red", "blue"])
     assert chips(recogniser.read(Table().stack("pink", (100, 100)).picture)) == {"red": 1}
+
+
+def test_a_suspected_chip_is_confirmed_and_bare_table_is_not():
+    picture = Table().stack("blue", (100, 100)).picture
+    (stack,) = shared_recogniser().read_chips(picture, [(104, 97), (300, 200)], 28)
+    assert stack.colours == ("blue",)
+    assert stack.at == pytest.approx((100, 100), abs=3)

@@ -49,6 +49,7 @@ class Account:
             if player in seats and spot.held_old_chips(first):  # the deal began before the spot was cleared
                 first = seats[player][0].since
             spot.count(first, dealt, now, round_.card_length, dealer_from)
+            self._habits.colours.update(chip.colours[0] for chip in spot.nearby if chip.established)
             self._habits.lays_flat |= spot.laid_flat
             self._habits.stacks |= any(len(chip.colours) > 1 and chip.established for chip in spot.bet)
         until = round_.play_ended
@@ -186,18 +187,27 @@ class Account:
             for player, payment in payments.items()
             if payment.wrong(now) and other_fouls.isdisjoint({None, player}) and not self._stakes[player].unexplained
         ]
+        misnamed = [player for player in wrong if self._may_be_misnamed(player, payments[player].excess)]
+        certain = [player for player in wrong if self._trusted(player) and player not in misnamed]
         for player, payment in payments.items():
             spot = self.spots[player]
             spot.winnings = [chip for chip in spot.chips if chip.since >= round_.play_ended or self._won_early(player)]
             spot.winnings = [chip for chip in spot.winnings if chip not in spot.bet and payment.amount > 0]
             standing = owed[player].paid == payment.amount  # the next bet, half seen, must not lift a call
-            told = payment.right or (player in wrong and self._trusted(player)) or (standing and player in wrong)
+            told = payment.right or player in certain or (standing and player in wrong)
             self.teller.paid(player, payment.amount if told and spot.bet else None)
         return [
             self._bet_doubt(player, f"The chips paid to {player} do not match")
             for player in wrong
-            if not self._trusted(player) and self._bet_in_doubt(player)
+            if player not in certain and (player in misnamed or self._bet_in_doubt(player))
         ]
+
+    def _may_be_misnamed(self, player: str, excess: Fraction) -> bool:
+        """One of the table's colours has never been seen, and taking it for another would explain the mistake."""
+        values = self.round.plan.chips
+        unseen = [value for colour, value in values.items() if colour not in self._habits.colours]
+        read = {values.get(chip.colours[0], Fraction(0)) for chip in self.spots[player].chips}
+        return any(abs(excess) == abs(true - taken) for true in unseen for taken in read)
 
     def _won_early(self, player: str) -> bool:
         return self.round.hands[player][0].natural

@@ -37,11 +37,15 @@ class CardTracking:
                 since = max(_changed(seen, look), look.seconds - tuning.CARRY)
                 track = CardTrack(at=footprint.at, footprint=footprint, since=since, looks=1, looked_at=look.seconds)
                 track.brought, track.trail = look.ground.last_reach(track.at), [(since, track.at)]
-                track.unprompted = since < look.seconds - tuning.HELD or track.brought is None
+                track.unprompted = (
+                    since < look.seconds - tuning.HELD or track.brought is None or _is_a_scrap(seen, look)
+                )
                 self.tracks.append(track)
                 for carried in known:
                     if not carried.free and carried.card == seen.card and all(carried is not t for _, t in pairs):
                         carried.leave(look)
+            elif track.established and seen.confidence < tuning.AT_ONCE:
+                footprint = track.footprint  # a half-covered index misplaces its card
             elif math.dist(track.at, footprint.at) > tuning.SAME_PLACE * footprint.length:
                 shifts.append((track.at, minus(footprint.at, track.at)))
                 track.trail.append((look.seconds, footprint.at))
@@ -55,8 +59,7 @@ class CardTracking:
             if track.seen_at < look.seconds and track.gone is None:
                 self._miss_card(track, look, shifts)
                 if any(_is_part_of(track, whole) for _, whole in matched):
-                    track.evidence = 0.0
-                    track.leave(look)
+                    track.dismiss(look)
 
     def _bring_back(self, sightings: Sequence[SeenCard], look: Look) -> None:
         """A card that shows again just as it lay never left. On a white table it can look as if it had."""
@@ -67,7 +70,7 @@ class CardTracking:
             if same and all(track.gone is not None for track in same):
                 last = same[-1]
                 if last.believed and look.seconds - (last.gone or 0) < tuning.HELD:
-                    last.gone = last.taken = None
+                    last.never_left()
 
     def _miss_card(self, track: CardTrack, look: Look, shifts: Sequence[tuple[Point, Point]]) -> None:
         if not look.ground.was_read(track.at):
@@ -86,8 +89,7 @@ class CardTracking:
                 track.evidence = 0.0  # doubtful, and gone at once: it was never there
             track.leave(look)
         elif self._went_on(track):
-            track.evidence = 0.0
-            track.leave(look)
+            track.dismiss(look)
         elif not track.hidden:
             if self._buried(track):
                 track.free |= look.seconds - track.seen_at > tuning.BRIEF  # or it would have landed elsewhere by now
@@ -147,6 +149,14 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
     ):
         return 1 + tuning.SLIDE + distance
     return None
+
+
+def _is_a_scrap(seen: SeenCard, look: Look) -> bool:
+    """It reads poorly, at the edge or in the face of a whole card: a half-covered index, or a court's robe."""
+    if len(seen.corners) > 1 or seen.confidence >= tuning.BELIEVED:
+        return False
+    whole = (other for other in look.sight.cards if len(other.corners) > 1 and other.confidence >= tuning.AT_ONCE)
+    return any(Footprint.of_card(other).holds(seen.corners[0].at, 1.2) for other in whole)
 
 
 def _is_other_corner(stray: SeenCard, footprint: Footprint, seen: SeenCard, track: CardTrack) -> bool:

@@ -63,10 +63,8 @@ def _bring_back(stack: ChipStack, tracks: list[ChipTrack], look: Look) -> None:
     just_lost = look.seconds - last.gone < tuning.HELD and (exactly or not last.left_bare_table)
     if just_lost or _changed(stack, look) <= last.seen_at:
         for misread in here[here.index(last) + 1 :]:
-            misread.evidence = 0.0
-            misread.leave(look)
-        last.gone = last.taken = None
-        last.left_bare_table = False
+            misread.dismiss(look)
+        last.never_left()
 
 
 def _miss(track: ChipTrack, look: Look) -> None:

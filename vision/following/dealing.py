@@ -198,7 +198,7 @@ class Dealing:
             return
         owner = claim[0]
         settled = track.looks >= 2 and now - track.since >= tuning.SECOND_THOUGHTS
-        if self._has_no_place(owner):
+        if self._has_no_place(owner) and not self._is_unseen_hand(track, owner, fresh):
             if round_.cleared(owner) or not round_.of(owner):
                 self.waiting += [track] if settled else []
             return
@@ -237,6 +237,12 @@ class Dealing:
         near = 2 * tuning.HEAPED * self._round.card_length
         others = [*fresh, *(card.track for card in self._round.of(player) if card.track and card.face_down)]
         return any(_came_together(other, track) and math.dist(other.at, track.at) < near for other in others)
+
+    def _is_unseen_hand(self, track: CardTrack, owner: Owner, fresh: Sequence[CardTrack]) -> bool:
+        """A pair shows at a seat that seemed empty, while the dealer's cards still lie. A new deal comes singly."""
+        if owner is None or self._round.dealer.gone is not None or len(cards := self._round.of(owner)) > 1:
+            return False
+        return all(card.face_down for card in cards) and self._paired(track, owner, fresh)
 
     def _has_no_place(self, owner: Owner) -> bool:
         round_ = self._round

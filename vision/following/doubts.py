@@ -57,12 +57,9 @@ def _unread(round_: Round) -> Iterator[Doubt]:
     for patch, owner in round_.patches.items():
         if not (patch.like_card and patch.lasting and round_.of(None)):
             continue
-        if _read_in_the_end(patch, round_) or _cannot_matter(round_, owner) or _is_hole_card(patch, owner, round_):
+        if _read_in_the_end(patch, round_) or _cannot_matter(round_, owner) or _is_pale_back(patch, owner, round_):
             continue
-        cards = round_.of(owner)
-        if owner is not None and any(card.face_down for card in cards) and patch.since < round_.dealt_by:
-            continue  # a pale back
-        nearest = min(cards, key=lambda card: math.dist(card.landed, patch.at), default=None)
+        nearest = min(round_.of(owner), key=lambda card: math.dist(card.landed, patch.at), default=None)
         deal = ev.CardDealt(round=round_.number, player=owner, card=None)
         deal = replace(deal, hand=round_.hand_of(nearest).number) if nearest else deal
         answers = [ev.Answer(rank, (replace(deal, card=Card(rank)),)) for rank in reversed(RANKS[:10])]
@@ -79,9 +76,11 @@ def _read_in_the_end(patch: PatchTrack, round_: Round) -> bool:
     return any(patch.since - tuning.TOGETHER < when < until and math.dist(at, patch.at) < near for when, at in landings)
 
 
-def _is_hole_card(patch: PatchTrack, owner: Owner, round_: Round) -> bool:
-    """A pale back looks like a face that cannot be read. It lies beside the up card until the dealer plays."""
-    if owner is not None or not round_.plan.rules.has_hole_card or not round_.dealer.faces:
+def _is_pale_back(patch: PatchTrack, owner: Owner, round_: Round) -> bool:
+    """A pale back looks like a face that cannot be read. A hole card lies beside the up card until it is turned."""
+    if owner is not None:
+        return any(card.face_down for card in round_.of(owner)) and patch.since < round_.dealt_by
+    if not round_.plan.rules.has_hole_card or not round_.dealer.faces:
         return False
     up_card_dealt = min((card.trail[0][0] for card in round_.of(None) if card.track), default=math.inf)
     beside_it = up_card_dealt < patch.seen_at < round_.turned_at + tuning.BRIEF

@@ -1,7 +1,7 @@
 """What the dealer gave or took at one spot, and whether the payment is complete."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import zip_longest
 
@@ -18,6 +18,7 @@ class Habits:
     stacks: bool = False  # so what looks like one chip may be two
     dealer_collects: bool = False
     players_hand_over: bool = False
+    colours: set[str] = field(default_factory=set)  # of the chips that have been seen at any seat
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,13 +59,17 @@ class Payment:
                 self._fall(step)
 
     @property
+    def excess(self) -> Fraction:
+        return self.amount - self._net
+
+    @property
     def right(self) -> bool:
         """A half that no chip can pay may go either way; the engine knows which."""
-        return abs(self.amount - self._net) < self._smallest and self._last is not None
+        return abs(self.excess) < self._smallest and self._last is not None
 
     def wrong(self, now: float) -> bool:
         """It is complete, and not what was owed. Winnings that never touched the spot prove nothing."""
-        if abs(self.amount - self._net) < self._smallest:
+        if abs(self.excess) < self._smallest:
             return False
         if self._to_give and not self._gave and not (self._took and self.amount < min(self._net, Fraction(0))):
             return False

@@ -36,7 +36,7 @@ class Spot:
         self._outward = direction(plan.cards_at[player], self.at)
         self._old_winnings = set(last_round.winnings) if last_round else set()
         self._old_chips = set(last_round.chips) if last_round else set()
-        self._nearby: dict[ChipTrack, None] = {}
+        self.nearby: dict[ChipTrack, None] = {}
         self.neighbours: list[Spot] = []
         self.bet: list[ChipTrack] = []
         self.chips: list[ChipTrack] = []  # the bet, and all that joined it
@@ -50,8 +50,8 @@ class Spot:
         card_length = tracker.card_length
         reach = 1.5 * tuning.SPOT_WIDTH * card_length
         for chip in tracker.chips:
-            if chip not in self._nearby and chip.gone is None and math.dist(chip.at, self.at) < reach:
-                self._nearby[chip] = None
+            if chip not in self.nearby and chip.gone is None and math.dist(chip.at, self.at) < reach:
+                self.nearby[chip] = None
         for patch in tracker.patches:
             beside = self._touches(patch, self.chips, tuning.TOUCHING)
             if (
@@ -68,23 +68,22 @@ class Spot:
 
     @property
     def murky_at_lock(self) -> bool:
-        return any(patch.lasting and _lay(patch, self.locked_at) for patch in self._patches)
+        return bool(self._unread_at_lock())
 
     @property
     def partly_read(self) -> bool:
         """A stack in the bet could not be counted, or something put down with it never was read."""
         if any(not chip.steady or (len(chip.colours) > 1 and not chip.counted) for chip in self.bet):
             return True
-        unread = (patch for patch in self._patches if patch.lasting and _lay(patch, self.locked_at))
         return any(
             abs(patch.since - chip.since) < tuning.PASSING and not self._touches(patch, self.bet, tuning.FRINGE)
-            for patch in unread
+            for patch in self._unread_at_lock()
             for chip in self.bet
         )
 
     def count(self, first_card: float, dealt: float, now: float, card_length: float, dealer_from: Point) -> None:
         """Work out the bet as it lay at the first card, and each change since. The deal ended at `dealt`."""
-        believed = [chip for chip in self._nearby if chip.believed]
+        believed = [chip for chip in self.nearby if chip.believed and not chip.fleeting]
         believed.sort(key=lambda chip: (chip.since, math.dist(chip.at, self.at)))
         on_spot = [chip for chip in believed if math.dist(chip.at, self.at) < tuning.ON_SPOT * card_length]
         lock = first_card + tuning.LATE_BET
@@ -110,7 +109,7 @@ class Spot:
     @property
     def sure(self) -> bool:
         """Every chip that has been in play was read beyond doubt, and nothing else lies among them."""
-        doubted = (chip for chip in self._nearby if not chip.believed and chip.support > tuning.FAINT and chip.free)
+        doubted = (chip for chip in self.nearby if not chip.believed and chip.support > tuning.FAINT and chip.free)
         if any(self._touches(chip, self.chips, tuning.ALONGSIDE) and chip.gone is None for chip in doubted):
             return False
         lasting = [chip for chip in self.chips if chip.gone is None or chip.gone - chip.since > tuning.PASSING]
@@ -133,6 +132,11 @@ class Spot:
 
     def total_at(self, seconds: float) -> Fraction:
         return next((step.total for step in reversed(self.steps) if step.seconds <= seconds), self.worth(self.bet))
+
+    def _unread_at_lock(self) -> list[PatchTrack]:
+        """A chip of the cloth's colour can fade out in the dealer's shadow, so the first card counts as well."""
+        moments = self.locked_at - tuning.LATE_BET, self.locked_at
+        return [patch for patch in self._patches if patch.lasting and any(_lay(patch, when) for when in moments)]
 
     def _find_bet(self, lying: Sequence[ChipTrack], card_length: float) -> list[ChipTrack]:
         """The chips nearest the mark and those that touch them, less any winnings left beside them."""

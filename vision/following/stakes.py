@@ -118,7 +118,8 @@ class _StakeReader:
             first = not self._stakes.settling and step.by != "dealer"
             insures = first and self._round.ace_up and step.change <= self._bet / 2
             return insures or just_drawn or not (has_21 or (step.by == "dealer" and len(done) == len(self._hands)))
-        over = any(hand.bust or hand.gone is not None or worth.total(hand.faces) == 21 for hand in done)
+        cleared_by = step.seconds + tuning.MOVED_ON
+        over = any(worth.total(hand.faces) >= 21 or (hand.gone or math.inf) < cleared_by for hand in done)
         return not (over or step.by == "dealer" or (self._round.ace_up and step.by is None))
 
     def _take_insurance(self, raises: list[_Raise]) -> None:

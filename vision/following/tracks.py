@@ -80,6 +80,14 @@ class Track:
         self.gone, self.showing, self.hidden = look.seconds, False, False
         self.taken = reach if reach and reach.seconds > max(self.seen_at, look.seconds - tuning.BRIEF) else None
 
+    def never_left(self) -> None:
+        self.gone = self.taken = None
+
+    def dismiss(self, look: Look) -> None:
+        """It was a misreading."""
+        self.evidence = 0.0
+        self.leave(look)
+
 
 @dataclass(eq=False, kw_only=True)
 class CardTrack(Track):
@@ -161,6 +169,15 @@ class ChipTrack(Track):
         if self.missed_at is None or self.gone is not None or self.hidden:
             return super().due(seconds)
         return seconds >= self.looked_at + tuning.SECOND_LOOK
+
+    @property
+    def fleeting(self) -> bool:
+        """It was seen once and was gone at once, as a cuff or a ring may be."""
+        return self.gone is not None and self.gone - self.since < tuning.PASSING and not self.seen_well
+
+    def never_left(self) -> None:
+        super().never_left()
+        self.left_bare_table = False
 
     @property
     def colours(self) -> tuple[str, ...]:

@@ -27,6 +27,7 @@ CARD_WHITE = 9  # levels by which an unread card may differ from the recognised 
 class Contrast(NamedTuple):
     """How a frame differs from the bare table."""
 
+    marked: Grid  # with every thin line and speck
     something: Grid
     brightness: Grid
 
@@ -64,16 +65,17 @@ class Surface:
         off = levels - self._bare
         brightness = off[..., 1] // 3 + (off[..., 0] + off[..., 2]) // 3
         tint = strongest(np.abs(off - brightness[..., None]))
-        return Contrast(opened((tint > TINTED) | (brightness > BRIGHTER) | (brightness < -DARKER), 3), brightness)
+        marked = (tint > TINTED) | (brightness > BRIGHTER) | (brightness < -DARKER)
+        return Contrast(marked, opened(marked, 3), brightness)
 
     def strange(self, contrast: Contrast, known: Grid, card: float) -> Grid:
         """The cells that hold neither table, nor anything recognised, nor an arm."""
-        strange: Grid = contrast.something & ~known
-        return strange & ~self._arms(strange, card)
+        strange: Grid = contrast.marked & ~known & ~self._arms(contrast.something & ~known, card)
+        return strange
 
     def survey(self, levels: Grid, contrast: Contrast, known: Grid, moving: Grid, seconds: float, card: float) -> Grid:
         """Each cell's Cover. What is taken for table is remembered as it looks now."""
-        something, brightness = contrast
+        _, something, brightness = contrast
         sharpness = edges(levels) - edges(self._bare)
         stale = grown(something & ~_outlined(something, sharpness, known), 1) | (self._free_at < seconds - FURNITURE)
         stale &= ~known & ~moving
