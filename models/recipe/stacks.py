@@ -66,8 +66,8 @@ class StackReader(nn.Module):
         """The logits of each count from one up; how far the crop was misplaced; each chip's colour logits, and its
         body's ink; and, for training, the chips down to each row and the place in a chip there.
         """
-        pixels = standardised(crops[:, :3].mT.contiguous(memory_format=torch.channels_last), 12)
-        rows = self.across(self.body(pixels))
+        sideways = crops[:, :3].permute(0, 3, 2, 1).contiguous().permute(0, 3, 1, 2)  # with channels last in memory
+        rows = self.across(self.body(standardised(sideways, 12)))
         rows = rows + self.depth + self.tilt(crops[:, 3:, :1, :1] / 12 - 3)
         for layer in self.down:
             rows = rows + layer(rows)

@@ -66,6 +66,11 @@ def test_a_card_laid_squarely_on_another_is_another_card():
     assert Table().deal(seen("KS")).deal(seen("9S", 1, 1), after=4).names() == ["KS", "9S"]
 
 
+def test_a_card_laid_almost_on_another_counts_though_each_shows_one_corner():
+    both = seen("3H", ends=[BOTTOM]), seen("5H", -6, -8, ends=[TOP])
+    assert Table().deal(seen("3H")).deal(*both).names() == ["3H", "5H"]
+
+
 def test_a_card_that_is_soon_all_but_buried_stays():
     assert Table().deal(seen("4H")).deal(seen("QC", 25, 25), after=1.4).names() == ["4H", "QC"]
 

@@ -30,7 +30,9 @@ class CardTracking:
         known = not_gone(self.tracks)
         pairs = list(pair(sightings, known, lambda seen, track: _card_cost(*seen, track, look, twins)))
         matched = [(seen, track) for (seen, _), track in pairs if track]
-        pairs = [each for each in pairs if each[1] or not any(_is_other_corner(*each[0], *one) for one in matched)]
+        pairs = [
+            each for each in pairs if each[1] or not any(_is_other_corner(*each[0], *one, look) for one in matched)
+        ]
         shifts = []
         for (seen, footprint), track in pairs:
             if track is None:
@@ -159,15 +161,17 @@ def _is_a_scrap(seen: SeenCard, look: Look) -> bool:
     return any(Footprint.of_card(other).holds(seen.corners[0].at, 1.2) for other in whole)
 
 
-def _is_other_corner(stray: SeenCard, footprint: Footprint, seen: SeenCard, track: CardTrack) -> bool:
-    """However a half-covered index reads, no second card can show one from exactly under or over the first."""
+def _is_other_corner(stray: SeenCard, footprint: Footprint, seen: SeenCard, track: CardTrack, look: Look) -> bool:
+    """However a half-covered index reads, it is no second card unless it has newly come, and to a place of its own."""
     if _shows_part_of(stray, track):
         return True
     square = degrees_between(footprint.axis, Footprint.of_card(seen).axis) < tuning.SAME_ANGLE / 2
     same_middle = math.dist(footprint.at, track.at) < tuning.SAME_PLACE * footprint.length
     apart = all(math.dist(stray.corners[0].at, corner.at) > footprint.width / 2 for corner in seen.corners)
     doubtful = stray.confidence < tuning.AT_ONCE
-    return len(stray.corners) == 1 and same_middle and track.established and (doubtful or (square and apart))
+    new = _changed(stray, look) > track.seen_at and not _among([stray.corners[0].at], track)
+    likely = doubtful or (square and apart and not new)
+    return len(stray.corners) == 1 and same_middle and track.established and likely
 
 
 def _shows_part_of(seen: SeenCard, track: CardTrack) -> bool:

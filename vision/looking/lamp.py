@@ -10,7 +10,7 @@ from upcard.vision.sight import Picture
 
 REMEMBERED = 15  # measurements of the paper: one card may lie in shade or glare
 PAPER = 200  # paper darker than this is dimly lit
-CREAM = 0.07  # the log of how far a channel of old paper may lie from the mean, in white light
+CREAM = 0.12  # the log of how far a channel of old paper may lie from the mean, in white light
 MOST_GAIN = 3.0
 WORTH_UNDOING = 0.06  # the log of the least gain
 TELLING = (12, 248)  # pixels darker or brighter than these do not follow the light
@@ -19,6 +19,7 @@ TELLING = (12, 248)  # pixels darker or brighter than these do not follow the li
 class Lamp:
     def __init__(self, first: Thumbnail) -> None:
         self._last = _samples(first)
+        self._least_tint = np.array([-CREAM, 0, CREAM])  # of the paper, in the best light that it has been seen in
         self._papers: deque[Grid] = deque(maxlen=REMEMBERED)  # as each would look in the light of the last frame
 
     def undone(self, picture: Picture, thumbnail: Thumbnail) -> Picture:
@@ -33,7 +34,10 @@ class Lamp:
                 paper += change
         paper = np.median(self._papers, axis=0)
         tint = paper - paper.mean()
-        gains = max(0, np.log(PAPER) - paper.mean()) - tint + tint.clip(-CREAM, CREAM)
+        if len(self._papers) == REMEMBERED and np.ptp(tint) < np.ptp(self._least_tint):
+            self._least_tint = tint
+        own = min(tint, self._least_tint, key=np.ptp).clip(-CREAM, CREAM)
+        gains = max(0, np.log(PAPER) - paper.mean()) - tint + own
         if np.abs(gains).max() < WORTH_UNDOING:
             return picture
         return np.asarray(cv2.transform(picture, np.diag(np.exp(gains).clip(max=MOST_GAIN))))
