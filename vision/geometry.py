@@ -44,6 +44,11 @@ def ring(at: Point, radius: float, count: int = 8) -> list[Point]:
     return [plus(at, (math.cos(turn), math.sin(turn)), radius) for turn in turns]
 
 
+def is_a_gap(at: Point, radius: float, chips: Iterable[Point]) -> bool:
+    """The rims of three or four chips enclose something very like another, which would overlap them all."""
+    return sum(math.dist(at, chip) < 1.7 * radius for chip in chips) >= 3
+
+
 @dataclass(frozen=True, slots=True)
 class Footprint:
     """The rectangle that a card covers."""

@@ -185,7 +185,7 @@ class Account:
         wrong = [
             player
             for player, payment in payments.items()
-            if payment.wrong(now) and other_fouls.isdisjoint({None, player}) and not self._stakes[player].unexplained
+            if payment.wrong(now) and other_fouls.isdisjoint({None, player}) and not self._excused(player, payment)
         ]
         misnamed = [player for player in wrong if self._may_be_misnamed(player, payments[player].excess)]
         certain = [player for player in wrong if self._trusted(player) and player not in misnamed]
@@ -201,6 +201,12 @@ class Account:
             for player in wrong
             if player not in certain and (player in misnamed or self._bet_in_doubt(player))
         ]
+
+    def _excused(self, player: str, payment: Payment) -> bool:
+        """The stakes are unclear, or a chip that lies between two spots would make the payment right."""
+        spot = self.spots[player]
+        disputed = (spot.worth([chip]) * (1 if chip in spot.chips else -1) for chip in spot.in_dispute)
+        return self._stakes[player].unexplained or payment.excess in disputed
 
     def _may_be_misnamed(self, player: str, excess: Fraction) -> bool:
         """One of the table's colours has never been seen, and taking it for another would explain the mistake."""
@@ -230,13 +236,19 @@ class Account:
         for player, stakes in self._stakes.items():
             spot = self.spots.get(player)
             missed = spot and not spot.bet and spot.murky_at_lock and any(each.bet for each in spot.neighbours)
-            if spot and (spot.partly_read or missed) and not self.resumed and self._bet_matters(player):
-                yield self._bet_doubt(player, f"{player}'s chips could not all be read")
+            uncounted = spot and self._uncounted(spot.bet)
+            if spot and (spot.partly_read or missed or uncounted) and not self.resumed and self._bet_matters(player):
+                trouble = "stack could not be counted, so lay bets flat" if uncounted else "chips could not all be read"
+                yield self._bet_doubt(player, f"{player}'s {trouble}")
             doubles = [hand for action, hand in stakes.choices if action == "double"]
             if stakes.unexplained and doubles and stakes.changed_bet is None:
                 undo = ev.DecisionWithdrawn(round=self.round.number, player=player, action="double", hand=doubles[0])
                 answers = ev.Answer("Doubled"), ev.Answer("Only hit", (undo,))
                 yield Doubt((player, "double"), "hand", f"Did {player} double?", player, self.spots[player].at, answers)
+
+    def _uncounted(self, chips: Sequence[ChipTrack]) -> bool:
+        """At a table that stacks, what looks like one chip may be two."""
+        return any(not chip.counted and (self._habits.stacks or len(chip.colours) > 1) for chip in chips)
 
     def _bet_matters(self, player: str) -> bool:
         """It does not if the hand pushes, or if the dealer's payment bears the reading out."""

@@ -169,7 +169,8 @@ def _is_other_corner(stray: SeenCard, footprint: Footprint, seen: SeenCard, trac
     same_middle = math.dist(footprint.at, track.at) < tuning.SAME_PLACE * footprint.length
     apart = all(math.dist(stray.corners[0].at, corner.at) > footprint.width / 2 for corner in seen.corners)
     doubtful = stray.confidence < tuning.AT_ONCE
-    new = _changed(stray, look) > track.seen_at and not _among([stray.corners[0].at], track)
+    unknown = stray.card.rank != track.card.rank and not _among([stray.corners[0].at], track)
+    new = unknown and _changed(stray, look) > track.seen_at
     likely = doubtful or (square and apart and not new)
     return len(stray.corners) == 1 and same_middle and track.established and likely
 

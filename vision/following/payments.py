@@ -43,7 +43,7 @@ class Payment:
         self._to_give = self._net + self._to_take
         self._gave = self._took = self._collected = False
         self._last: Step | None = None
-        self.amount = Fraction(0)
+        self.amount = self._by_player = Fraction(0)
         making_change = False
         for step, following in zip_longest(steps, steps[1:]):
             if making_change:
@@ -69,7 +69,7 @@ class Payment:
 
     def wrong(self, now: float) -> bool:
         """It is complete, and not what was owed. Winnings that never touched the spot prove nothing."""
-        if abs(self.excess) < self._smallest:
+        if min(abs(self.excess), abs(self.excess + self._by_player)) < self._smallest:
             return False
         if self._to_give and not self._gave and not (self._took and self.amount < min(self._net, Fraction(0))):
             return False
@@ -84,12 +84,14 @@ class Payment:
         return moved_on or self._collected or self._clearing.next_deal
 
     def _rise(self, step: Step) -> None:
-        """Chips that a player adds are the next bet."""
+        """Chips that a player adds are the next bet. But arms are mistaken, so they may yet excuse a short payment."""
         completes = abs(self.amount + step.change - self._net) < self._smallest
         in_time = step.seconds < self._clearing.table and not self._collected and step.total != step.change
         if step.by == "dealer" or (step.by is None and (in_time or completes)):
             self._gave = True
             self._count(step)
+        elif in_time:
+            self._by_player += step.change
 
     def _fall(self, step: Step) -> None:
         taken = -step.change

@@ -11,7 +11,7 @@ from upcard.vision.following import tuning
 from upcard.vision.following.plan import Plan
 from upcard.vision.following.tracker import Tracker
 from upcard.vision.following.tracks import ChipTrack, PatchTrack, Track
-from upcard.vision.geometry import direction, dot, minus
+from upcard.vision.geometry import direction, dot, is_a_gap, minus
 from upcard.vision.look import Reach
 from upcard.vision.sight import Point
 
@@ -72,8 +72,8 @@ class Spot:
 
     @property
     def partly_read(self) -> bool:
-        """A stack in the bet could not be counted, or something put down with it never was read."""
-        if any(not chip.steady or (len(chip.colours) > 1 and not chip.counted) for chip in self.bet):
+        """The looks disagree on a chip in the bet, or something put down with it never was read."""
+        if not all(chip.steady for chip in self.bet):
             return True
         return any(
             abs(patch.since - chip.since) < tuning.PASSING and not self._touches(patch, self.bet, tuning.FRINGE)
@@ -113,9 +113,21 @@ class Spot:
         if any(self._touches(chip, self.chips, tuning.ALONGSIDE) and chip.gone is None for chip in doubted):
             return False
         lasting = [chip for chip in self.chips if chip.gone is None or chip.gone - chip.since > tuning.PASSING]
-        if any(_maybe_one(*pair) for pair in combinations(lasting, 2)):
+        if any(_maybe_no_chip(chip, lasting) for chip in lasting):
             return False
         return not self.murky and self.legible(lasting) and all(chip.sure and chip.looks >= 2 for chip in lasting)
+
+    @property
+    def in_dispute(self) -> list[ChipTrack]:
+        """The chips that came after the bets and lie where this spot meets a neighbour's, on either side."""
+        mine = [chip for chip in self.chips if chip not in self.bet]
+        theirs = [chip for spot in self.neighbours for chip in spot.chips if chip not in spot.bet]
+        return [
+            chip
+            for own, others in ((mine, theirs), (theirs, mine))
+            for chip in own
+            if self._touches(chip, others, tuning.TOUCHING)
+        ]
 
     @property
     def laid_flat(self) -> bool:
@@ -211,10 +223,11 @@ class Spot:
         return "dealer" if dealers > players else "player"
 
 
-def _maybe_one(one: ChipTrack, other: ChipTrack) -> bool:
-    """Two of a colour that seem to lie almost on each other may be one chip, found twice."""
-    together = _lay(one, other.first_seen) or _lay(other, one.first_seen)
-    return together and one.colours == other.colours and math.dist(one.at, other.at) < 0.7 * one.radius
+def _maybe_no_chip(chip: ChipTrack, chips: Sequence[ChipTrack]) -> bool:
+    """It may be another of its colour found twice, or the gap between several."""
+    beside = [other for other in chips if other is not chip and _lay(other, chip.first_seen)]
+    twin = any(other.colours == chip.colours and math.dist(other.at, chip.at) < 0.7 * chip.radius for other in beside)
+    return twin or is_a_gap(chip.at, chip.radius, [other.at for other in beside])
 
 
 def _lay(track: Track, seconds: float) -> bool:

@@ -150,14 +150,14 @@ class CardTrack(Track):
 class ChipTrack(Track):
     radius: float
     votes: defaultdict[tuple[str, ...], float] = field(default_factory=lambda: defaultdict(float))
-    counts: float = 0  # the votes of looks in which its height could be seen
+    counts: float = 0  # the votes of looks in which its height and its lower colours could be seen
     tilt: float = 0.0
     left_bare_table: bool = False
     missed_at: float | None = None  # when its place had changed, and held something that was not recognised
 
     def vote(self, seen: ChipStack, weight: float) -> None:
         self.votes[seen.colours] += weight
-        self.counts += weight * seen.counted
+        self.counts += weight * (seen.counted and seen.named)
         self.tilt = seen.tilt
 
     @property

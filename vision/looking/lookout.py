@@ -10,7 +10,7 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from upcard.vision.geometry import Footprint, middle, ring
+from upcard.vision.geometry import Footprint, is_a_gap, middle, ring
 from upcard.vision.look import Cover, Look, Reach
 from upcard.vision.looking.focus import Focus
 from upcard.vision.looking.lamp import Lamp
@@ -30,6 +30,7 @@ SHAKE = 1.0  # seconds to wait for a bumped camera to come to rest
 WANDER = 0.08  # card lengths by which a thing's place differs between readings, and so may slip out of a region
 PLAINLY_A_CHIP = 0.95  # even if its label is the colour of the table
 FRINGE = 1.1  # what a recognised thing is taken to cover, over its measured size
+NEAR_CARD = 1.2  # of the usual length: a card that seems any longer has had its middle misplaced
 SAME_SET = 1.25  # the most that a chip found without the finder may differ in size from the others
 CHIP_THICKNESS = 0.17  # of its radius
 
@@ -182,11 +183,13 @@ class Lookout:
         """The chips that lie at these places after all."""
         radius, to_picture = self._scale.chip_radius, self.to_picture
         seen = self._reader.read_chips(picture, list(map(to_picture, places)), radius * to_picture.scale)
+        others = [stack.at for stack in self._lying.chips]
         return tuple(
             stack
             for stack in to_picture.inverse().sight(Sight(chips=tuple(seen))).chips
             if 1 / SAME_SET < stack.radius / radius < SAME_SET
-            and all(math.dist(stack.at, other.at) > radius for other in self._lying.chips)
+            and all(math.dist(stack.at, other) > radius for other in others)
+            and not is_a_gap(stack.at, radius, others)
             and not self._only_cloth(stack)
         )
 
@@ -195,7 +198,9 @@ class Lookout:
         return stack.confidence < PLAINLY_A_CHIP and self._surface.is_cloth(self._key.levels, at, radius)
 
     def _paint(self, sight: Sight, size: float) -> Grid:
-        outlines = [Footprint.of_card(card).outline(size) for card in sight.cards]
+        longest = NEAR_CARD * self._scale.card_length
+        faces = map(Footprint.of_card, sight.cards)
+        outlines = [face.outline(size * min(1, longest / face.length)) for face in faces]
         outlines += [Footprint.of_back(back).outline(size) for back in sight.backs]
         for stack in sight.chips:
             outlines.append(ring(stack.at, stack.radius * (size + CHIP_THICKNESS * (len(stack.colours) - 1))))

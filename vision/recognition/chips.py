@@ -26,6 +26,7 @@ from upcard.vision.sight import ChipStack, Picture
 
 LEAST_CONFIDENCE = 0.15  # the chips around it may yet bear it out
 SURE_COUNT = 0.92  # the chance of being exact from which a count is given as one
+SURE_COLOURS = 0.9  # likewise, for the colours under the top one
 SAME_CHIP = 0.27  # in diameters
 BY_FITTER, BY_COUNTER = 0.9, 0.3  # the weights of their odds that it is a chip
 AGAINST_STACKS = 2.5  # log odds: a coin's rim or a cup's side passes for a stack, and a real one shows far more
@@ -78,12 +79,13 @@ class ChipReader:
             levels = self._stacks.read(picture, fit)
             number, chance = count_from_afar(levels, _single_odds(fit, count))
             lower, tilt = list(map(palette.name, levels.colours[1:number], levels.inks[1:number])), levels.tilt
+            named = math.prod(map(palette.chance, levels.colours[1:number])) >= SURE_COLOURS
         else:
             number, chance, count = self._count_by_seams(picture, fit, count)
-            lower, tilt = _lower_colours(count, number, top, palette), fit.tilt
+            lower, tilt, named = _lower_colours(count, number, top, palette), fit.tilt, True
         counted = bool(chance >= SURE_COUNT)
         return ChipStack(
-            point(fit.place.top), fit.place.diameter / 2, (top, *lower), _confidence(fit, count), counted, tilt
+            point(fit.place.top), fit.place.diameter / 2, (top, *lower), _confidence(fit, count), counted, tilt, named
         )
 
     def _count_by_seams(self, picture: Picture, fit: Fit, count: Count) -> tuple[int, float, Count]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from upcard.models.weights.formats import CHIP_COLOURS, CHIP_INKS, Array
 from upcard.vision.recognition.fitting import Place
+from upcard.vision.recognition.network import softmax
 from upcard.vision.sight import Picture
 
 TAUGHT_REACH = 0.3  # how far a chip's inks may lie from a taught one's, with full scale as 1
@@ -73,6 +74,11 @@ class Palette:
 
     taught: Sequence[tuple[str, Array]] = ()
     expected: Sequence[str] = ()
+
+    def chance(self, logits: Array) -> float:
+        """That the likeliest of the common colours is right."""
+        common = [CHIP_COLOURS.index(name) for name in self.expected if name in CHIP_COLOURS]
+        return float(softmax(logits[common] if common else logits).max())
 
     def name(self, logits: Array, inks: Array) -> str:
         taught = [(name, known) for name, known in self.taught if not self.expected or name in self.expected]
