@@ -25,7 +25,7 @@ from upcard.vision.recognition.stacks import StackReader, seen_from_afar
 from upcard.vision.sight import ChipStack, Picture
 
 LEAST_CONFIDENCE = 0.15  # the chips around it may yet bear it out
-SURE_COUNT = 0.92  # the chance of being exact from which a count is given as one
+SURE_COUNT = 0.95  # the chance of being exact from which a count is given as one
 SURE_COLOURS = 0.9  # likewise, for the colours under the top one
 SAME_CHIP = 0.27  # in diameters
 BY_FITTER, BY_COUNTER = 0.9, 0.3  # the weights of their odds that it is a chip
