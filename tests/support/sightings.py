@@ -42,6 +42,7 @@ class Errors:
     unseen_backs: bool = False
     misnamed: dict[str, str] = field(default_factory=dict)  # colours of chip that always read as another
     overhead: bool = False  # stacks show only their top chip
+    uncounted: bool = False  # every height is a guess
 
 
 def covers(thing, pose, at, margin=0.0):
@@ -114,8 +115,8 @@ class ScriptedEyes:
                 else:
                     colours = thing.chips[:1] if self.errors.overhead else thing.chips
                     colours = tuple(self.errors.misnamed.get(colour, colour) for colour in colours)
-                    radius = CHIP_WIDTH / 2 * PIXELS
-                    chips.append(ChipStack(self.near(pose.at), radius, colours, 0.97, not self.errors.overhead))
+                    counted = not (self.errors.overhead or self.errors.uncounted)
+                    chips.append(ChipStack(self.near(pose.at), CHIP_WIDTH / 2 * PIXELS, colours, 0.97, counted))
             elif not pose.face_up and self.errors.pale_backs:
                 unread += [Patch(point(pose.at), like_card=True)] * self.shows(pose.at, above, -0.15)
             elif not pose.face_up:

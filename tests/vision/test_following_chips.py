@@ -100,6 +100,11 @@ def test_stacks_seen_from_straight_above_never_make_a_foul():
     assert not follow(game, errors=Errors(overhead=True), chips="stacked").fouls_shown
 
 
+def test_where_bets_are_stacked_an_uncounted_one_is_asked_about_unless_its_payment_bears_it_out():
+    followed = follow(WIN, errors=Errors(uncounted=True), chips="stacked")
+    assert calls(followed) == [("question", "unsure_bet", "Ben")]
+
+
 def test_single_chips_seen_from_above_are_trusted_at_a_table_that_lays_them_flat():
     followed = follow("Ana 10: 7S 7H 7D paid 15; Ben 20: KC 9D; dealer: 10H 8C", errors=Errors(overhead=True))
     assert calls(followed) == [("foul", "not_blackjack", "Ana")]

@@ -1,0 +1,42 @@
+"""When the chips that changed hands at a spot amount to a wrong payment."""
+
+from fractions import Fraction
+
+import pytest
+
+from upcard.engine.notation import score
+from upcard.engine.rules import Rules
+from upcard.vision.following.payments import Clearing, Habits, Payment
+from upcard.vision.following.spot import Step
+from upcard.vision.geometry import is_a_gap, ring
+
+SWEPT, LONG_AFTER = 20.0, 40.0
+
+
+def paid_on_a_win_of_20(*handfuls):
+    (result,) = score("Ana 20: KS 9H\ndealer: 10H 8C", Rules())
+    steps, total = [], Fraction(20)
+    for seconds, amount, by in handfuls:
+        total += amount
+        steps.append(Step(seconds, Fraction(amount), total, by, lasted=3))
+    return Payment(steps, result.players[0], Fraction(5), Clearing(SWEPT, SWEPT, next_deal=False), Habits())
+
+
+def test_a_short_payment_is_wrong_only_once_the_dealer_has_moved_on():
+    payment = paid_on_a_win_of_20((10, 10, "dealer"))
+    assert not payment.wrong(now=14)
+    assert payment.wrong(LONG_AFTER)
+
+
+@pytest.mark.parametrize(
+    ("seconds", "amount", "wrong"),
+    [(12, 10, False), (12, 5, True), (SWEPT + 2, 10, True)],
+    ids=["the rest, from a mistaken arm", "still short", "the next bet"],
+)
+def test_chips_from_the_players_side_excuse_a_short_payment_that_they_complete_in_time(seconds, amount, wrong):
+    assert paid_on_a_win_of_20((10, 10, "dealer"), (seconds, amount, "player")).wrong(LONG_AFTER) == wrong
+
+
+def test_the_table_between_three_chips_is_a_gap_and_a_chip_at_the_end_of_a_row_is_not():
+    assert is_a_gap((0, 0), 20, ring((0, 0), 26, 3))
+    assert not is_a_gap((0, 0), 20, [(40, 0), (80, 0)])
