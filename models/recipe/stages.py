@@ -21,7 +21,7 @@ from upcard.models.recipe.scenes import Materials
 from upcard.models.recipe.thaw import thaw
 
 # Pictures drawn, and each network's steps and peak learning rate, in the first pass and in the second.
-PICTURES = {"tiles": (28_000, 32_000), "chips": (16_000, 20_000), "bets": (0, 12_800)}
+PICTURES = {"tiles": (28_000, 32_000), "chips": (16_000, 20_000), "bets": (0, 16_000)}
 SCHEDULES = {
     "finder": ((7_000, 4e-3), (14_000, 3e-3)),
     "reader": ((5_000, 3e-3), (9_000, 2e-3)),
@@ -29,7 +29,7 @@ SCHEDULES = {
     "fitter": ((0, 3e-3), (18_000, 3e-3)),
     "backs": ((0, 3e-3), (3_000, 3e-3)),
     "seams": ((0, 4e-3), (14_000, 4e-3)),
-    "stacks": ((0, 4e-3), (12_500, 4e-3)),
+    "stacks": ((0, 4e-3), (31_000, 4e-3)),
 }
 GENTLER = 0.5  # the share of those rates for weights that have had both passes before
 CHIP_VIEWS = {"fitter": "chips", "counter": "chips", "seams": "chips", "stacks": "bets"}  # the rest train on tiles
