@@ -67,7 +67,7 @@ class ChipStack:
     confidence: float  # that these are chips
     counted: bool  # false when the view cannot tell how many lie under the top one: `colours` is then a guess
     tilt: float = 0.0  # degrees between the camera's line of sight and the vertical
-    named: bool = True  # false when the colours under the top one are a guess
+    named: bool = True  # false when a colour is a guess
 
 
 @dataclass(frozen=True, slots=True)

@@ -43,6 +43,7 @@ class Errors:
     misnamed: dict[str, str] = field(default_factory=dict)  # colours of chip that always read as another
     overhead: bool = False  # stacks show only their top chip
     uncounted: bool = False  # every height is a guess
+    unnamed: bool = False  # and every colour
 
 
 def covers(thing, pose, at, margin=0.0):
@@ -116,7 +117,8 @@ class ScriptedEyes:
                     colours = thing.chips[:1] if self.errors.overhead else thing.chips
                     colours = tuple(self.errors.misnamed.get(colour, colour) for colour in colours)
                     counted = not (self.errors.overhead or self.errors.uncounted)
-                    chips.append(ChipStack(self.near(pose.at), CHIP_WIDTH / 2 * PIXELS, colours, 0.97, counted))
+                    at, radius = self.near(pose.at), CHIP_WIDTH / 2 * PIXELS
+                    chips.append(ChipStack(at, radius, colours, 0.97, counted, named=not self.errors.unnamed))
             elif not pose.face_up and self.errors.pale_backs:
                 unread += [Patch(point(pose.at), like_card=True)] * self.shows(pose.at, above, -0.15)
             elif not pose.face_up:

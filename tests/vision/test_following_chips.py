@@ -105,6 +105,12 @@ def test_where_bets_are_stacked_an_uncounted_one_is_asked_about_unless_its_payme
     assert calls(followed) == [("question", "unsure_bet", "Ben")]
 
 
+def test_chips_whose_colour_is_a_guess_accuse_nobody():
+    game = "Ana 10: KS 9H paid 15; Ben 20: KC 9D; dealer: 10H 8C"
+    assert calls(follow(game)) == [("foul", "wrong_payout", "Ana")]
+    assert calls(follow(game, errors=Errors(unnamed=True))) == [("question", "unsure_bet", "Ana")]
+
+
 def test_single_chips_seen_from_above_are_trusted_at_a_table_that_lays_them_flat():
     followed = follow("Ana 10: 7S 7H 7D paid 15; Ben 20: KC 9D; dealer: 10H 8C", errors=Errors(overhead=True))
     assert calls(followed) == [("foul", "not_blackjack", "Ana")]

@@ -150,7 +150,8 @@ class CardTrack(Track):
 class ChipTrack(Track):
     radius: float
     votes: defaultdict[tuple[str, ...], float] = field(default_factory=lambda: defaultdict(float))
-    counts: float = 0  # the votes of looks in which its height and its lower colours could be seen
+    counts: float = 0  # the votes of looks in which its height and its colours could be seen
+    names: float = 0  # and of those in which its colours could
     tilt: float = 0.0
     left_bare_table: bool = False
     missed_at: float | None = None  # when its place had changed, and held something that was not recognised
@@ -158,6 +159,7 @@ class ChipTrack(Track):
     def vote(self, seen: ChipStack, weight: float) -> None:
         self.votes[seen.colours] += weight
         self.counts += weight * (seen.counted and seen.named)
+        self.names += weight * seen.named
         self.tilt = seen.tilt
 
     @property
@@ -194,7 +196,7 @@ class ChipTrack(Track):
 
     @property
     def sure(self) -> bool:
-        return super().sure and self.steady
+        return super().sure and self.steady and 2 * self.names >= sum(self.votes.values())
 
 
 @dataclass(eq=False, kw_only=True)

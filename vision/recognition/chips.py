@@ -26,7 +26,7 @@ from upcard.vision.sight import ChipStack, Picture
 
 LEAST_CONFIDENCE = 0.15  # the chips around it may yet bear it out
 SURE_COUNT = 0.95  # the chance of being exact from which a count is given as one
-SURE_COLOURS = 0.9  # likewise, for the colours under the top one
+SURE_COLOURS = 0.9  # likewise, for its colours
 SAME_CHIP = 0.27  # in diameters
 BY_FITTER, BY_COUNTER = 0.9, 0.3  # the weights of their odds that it is a chip
 AGAINST_STACKS = 2.5  # log odds: a coin's rim or a cup's side passes for a stack, and a real one shows far more
@@ -74,16 +74,17 @@ class ChipReader:
         return [self._stack(picture, *pair, palette) for pair in distinct]
 
     def _stack(self, picture: Picture, fit: Fit, count: Count, palette: Palette) -> ChipStack:
-        top = palette.name(_top_colour(picture, fit, count), count.inks)
+        top_odds = _top_colour(picture, fit, count)
+        top, naming = palette.name(top_odds, count.inks), palette.chance(top_odds)
         if seen_from_afar(fit):
             levels = self._stacks.read(picture, fit)
             number, chance = count_from_afar(levels, _single_odds(fit, count))
             lower, tilt = list(map(palette.name, levels.colours[1:number], levels.inks[1:number])), levels.tilt
-            named = math.prod(map(palette.chance, levels.colours[1:number])) >= SURE_COLOURS
+            naming *= math.prod(map(palette.chance, levels.colours[1:number]))
         else:
             number, chance, count = self._count_by_seams(picture, fit, count)
-            lower, tilt, named = _lower_colours(count, number, top, palette), fit.tilt, True
-        counted = bool(chance >= SURE_COUNT)
+            lower, tilt = _lower_colours(count, number, top, palette), fit.tilt
+        counted, named = bool(chance >= SURE_COUNT), naming >= SURE_COLOURS
         return ChipStack(
             point(fit.place.top), fit.place.diameter / 2, (top, *lower), _confidence(fit, count), counted, tilt, named
         )

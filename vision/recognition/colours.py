@@ -19,6 +19,7 @@ RIM = np.array([0.37, 0.41, 0.45])  # in diameters from the middle: outside any 
 BEARINGS = np.linspace(0, math.tau, 48, endpoint=False)
 SPOT_WHITE = 0.9  # the brightness of a chip's spots in white light
 OFF_WHITE = 0.2  # the log of how much greener, or less green, than their other colours white spots can look
+OUTSHINES = 1.1  # spots that the body outshines by more than this, in any channel, are grey or black
 MAYBE_WHITE = 0.4  # the share of the rim from which its paler ink may be the chip's body
 INK_DOUBT = 1.5  # the distance in CIELAB that costs a colour one in log odds
 MOST_AGAINST = 7.0  # log odds: the rim may be hidden, or have spots of another colour
@@ -41,13 +42,25 @@ def rim_colour(picture: Picture, place: Place, tilt: float) -> Array:
     pale = paleness >= (darkest + palest) / 2
     white = inks[paleness >= palest].mean(0)
     body = np.median(inks[paleness <= (3 * darkest + palest) / 4], 0)
-    if palest < 1.5 * darkest or not _white_under_some_lamp(white):
-        white, body = np.full(3, 255 * SPOT_WHITE), np.median(inks, 0)
-    distances = np.linalg.norm((_known_inks() - _lab(body / white * SPOT_WHITE)) * (LIGHTNESS, 1, 1), axis=2).min(1)
+    if palest >= 1.5 * darkest and _white_under_some_lamp(white) and (body <= OUTSHINES * white).all():
+        distances = _distances(body / white * SPOT_WHITE)
+    else:  # either ink may be the body's
+        distances = np.min([_distances(ink / 255) for ink in _two_inks(inks)], 0)
     if pale.mean() > MAYBE_WHITE:  # the darker ink may be the spots, which is for the networks to say
         distances[CHIP_COLOURS.index("white")] = distances.min()
     trust = np.interp(tilt, TRUSTED_TILTS, (1, 0))
     return np.asarray(-trust * np.minimum((distances - distances.min()) / INK_DOUBT, MOST_AGAINST))
+
+
+def _two_inks(pixels: Array) -> Array:
+    """The colour of each half, when the pixels are parted along the line in which they differ most."""
+    along = pixels @ np.linalg.eigh(np.cov(pixels.T))[1][:, -1]
+    return np.array([np.median(half, 0) for half in np.array_split(pixels[along.argsort()], 2)])
+
+
+def _distances(bgr: Array) -> Array:
+    """From an ink to the nearest of each colour's."""
+    return np.asarray(np.linalg.norm((_known_inks() - _lab(bgr)) * (LIGHTNESS, 1, 1), axis=2).min(1))
 
 
 def _white_under_some_lamp(bgr: Array) -> bool:
@@ -76,7 +89,9 @@ class Palette:
     expected: Sequence[str] = ()
 
     def chance(self, logits: Array) -> float:
-        """That the likeliest of the common colours is right."""
+        """That the likeliest of the common colours is right. Taught kinds are not named by these odds."""
+        if self.taught and set(self.expected) <= {name for name, _ in self.taught}:
+            return 1.0
         common = [CHIP_COLOURS.index(name) for name in self.expected if name in CHIP_COLOURS]
         return float(softmax(logits[common] if common else logits).max())
 
