@@ -77,6 +77,12 @@ def test_the_same_cards_can_come_straight_back_after_an_unseen_shuffle(sweep):
     assert_followed(follow(PLAIN + "\n\nAna 10: 9S 7H 4D; Ben 20: 5C QD 3H; dealer: JH 7C", sweep=sweep))
 
 
+@pytest.mark.parametrize("rules", [None, TWO_DECKS])
+def test_a_player_who_sat_out_may_be_dealt_a_card_that_is_still_being_swept(rules):
+    game = "Ben 10: 9H 10H; Cara 10: 7D KD; dealer: 9S 8C\n\nAna 20: 9S KH; Ben 10: 3S 7C 8S; dealer: QS 9D"
+    assert_followed(follow(game, rules, seats=("Ana", "Ben", "Cara"), sweep="partial"))
+
+
 @pytest.mark.parametrize("hole_card", ["none", "open"])
 def test_other_hole_card_rules(hole_card):
     assert_followed(follow(TWO_ROUNDS + "\n\n" + DOUBLE, Rules(hole_card=hole_card)))

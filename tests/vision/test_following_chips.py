@@ -6,6 +6,7 @@ from support.sightings import Errors, Followed, follow, stage
 from upcard.engine import events as ev
 from upcard.engine.rules import Rules
 from upcard.models.simulator.stage import Pose, Thing
+from upcard.vision.following.tracks import ChipTrack
 
 WIN = "Ana 20: KS 9H; Ben 10: 10C 7D; dealer: 10H 8C"
 
@@ -133,3 +134,11 @@ def test_a_chip_taken_back_after_the_deal_is_still_called_once_the_cards_have_go
     staged.stage.now = now
     staged.stage.carry(seat.shoulder, [chip], [Pose(seat.pile)], 1.0, away=True)
     assert ("foul", "bet_changed", "Ana") in calls(Followed(staged).finish())
+
+
+@pytest.mark.parametrize(("held", "fleeting"), [(True, True), (False, False)])
+def test_a_chip_glimpsed_only_under_an_arm_has_not_lain_there_since_its_place_last_changed(held, fleeting):
+    chip = ChipTrack(at=(0, 0), radius=20, since=10)
+    chip.sighted(30, 0.95, held)
+    chip.gone = 30.3
+    assert chip.fleeting == fleeting

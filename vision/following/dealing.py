@@ -186,10 +186,13 @@ class Dealing:
         return False
 
     def _begins_next_round(self, track: CardTrack, claim: tuple[Owner, float], fresh: Sequence[CardTrack]) -> bool:
-        """A card alone on the mark of a place that was cleared, after a shuffle that nobody saw."""
+        """A card alone on the mark of a place that is empty, after a shuffle that nobody saw."""
         on_mark = self._round.owner_at(track.at, marks_only=True)
         alone = not self._came_in_a_heap(track, fresh)
-        return bool(on_mark and on_mark[1] < tuning.HEAPED and alone and self._round.cleared(claim[0]))
+        return bool(on_mark and on_mark[1] < tuning.HEAPED and alone and self._is_empty(claim[0]))
+
+    def _is_empty(self, owner: Owner) -> bool:
+        return self._round.cleared(owner) or not self._round.of(owner)
 
     def _place(self, track: CardTrack, fresh: list[CardTrack], now: float) -> None:
         round_ = self._round
@@ -199,7 +202,7 @@ class Dealing:
         owner = claim[0]
         settled = track.looks >= 2 and now - track.since >= tuning.SECOND_THOUGHTS
         if self._has_no_place(owner) and not self._is_unseen_hand(track, owner, fresh):
-            if round_.cleared(owner) or not round_.of(owner):
+            if self._is_empty(owner):
                 self.waiting += [track] if settled else []
             return
         if mate := self._taken_for_a_hit(track, owner):

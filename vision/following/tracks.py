@@ -175,7 +175,8 @@ class ChipTrack(Track):
     @property
     def fleeting(self) -> bool:
         """It was seen once and was gone at once, as a cuff or a ring may be."""
-        return self.gone is not None and self.gone - self.since < tuning.PASSING and not self.seen_well
+        came = self.since if self.let_go else self.first_seen  # an arm's cuff shows where nothing had changed
+        return self.gone is not None and self.gone - came < tuning.PASSING and not self.seen_well
 
     def never_left(self) -> None:
         super().never_left()
