@@ -55,6 +55,8 @@ def test_seven_seats_with_split_hands_fit_the_screen(host, visit, wide):
         assert page.evaluate(SPILLS) == []
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert board.evaluate("document.documentElement.scrollHeight <= innerHeight") == wide
+    board.evaluate("document.body.style.letterSpacing = '0.06em'")  # as under a wider font than this machine's
+    assert board.evaluate(SPILLS) == []
 
 
 def test_a_card_is_changed_moved_removed_and_brought_back(host, visit):
