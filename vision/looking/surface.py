@@ -79,14 +79,16 @@ class Surface:
         sharpness = edges(levels) - edges(self._bare)
         stale = grown(something & ~_outlined(something, sharpness, known), 1) | (self._free_at < seconds - FURNITURE)
         stale &= ~known & ~moving
+        # A hand shows little outline on wood, and would take the chips that it is putting down with it.
+        settled = stale & ~_stirring(stale | something & ~known, moving)
         dim = opened((brightness < -BRIGHTER) & ~something, 3)  # a shadow, or skin on wood of the same hue
         something = (something | _outlined(dim, sharpness, known)) & ~stale
         arms = self._arms(something & ~known, card)
         self._free_at[~arms] = seconds
         plain = ~grown(something | known | moving, 1) & (np.abs(brightness) < SAME)
-        fresh = stale & ~self._doubted(seconds)
+        fresh = settled & ~self._doubted(seconds)
         self._replaced[fresh], self._replaced_at[fresh] = self._bare[fresh], seconds
-        np.copyto(self._bare, levels, where=(plain | stale)[..., None])
+        np.copyto(self._bare, levels, where=(plain | settled)[..., None])
 
         cover = np.where(something, np.uint8(Cover.UNKNOWN), np.uint8(Cover.BARE))
         cover[known] = Cover.KNOWN
@@ -145,6 +147,14 @@ def _outlined(mask: Grid, sharpness: Grid, known: Grid) -> Grid:
     votes = np.where(sharpness[outline] > SHARPER, 1, np.where(sharpness[outline] < -SHARPER, -1.5, -0.5))
     real: Grid = np.bincount(numbers[outline], votes, len(stats)) >= 0
     return mask & real[numbers]
+
+
+def _stirring(mask: Grid, moving: Grid) -> Grid:
+    """The blobs of which some part is moving."""
+    if not (stirred := mask & opened(moving, 3)).any():
+        return stirred
+    numbers, _ = blobs(mask)
+    return np.isin(numbers, np.unique(numbers[stirred]))
 
 
 def unread_patches(levels: Grid, cover: Grid, white: Grid | None, card: float) -> list[Patch]:

@@ -1,0 +1,43 @@
+"""What is remembered as bare table. Grids are in thumbnail cells."""
+
+import cv2
+import numpy as np
+
+from upcard.vision.look import Cover
+from upcard.vision.looking.surface import Surface
+
+CARD = 20
+CHIP_AT = (60, 40)
+NOTHING = np.zeros((90, 160), bool)
+
+
+def table():
+    return np.full((90, 160, 3), (40, 70, 95), np.uint8)
+
+
+def with_chip(levels):
+    return cv2.circle(levels, CHIP_AT, 5, (150, 140, 170), -1)
+
+
+def with_soft_arm(levels):
+    arm = np.zeros(levels.shape[:2], np.float32)
+    arm[38:, 50:72] = 1
+    return (levels + 24 * cv2.GaussianBlur(arm, (0, 0), 5)[..., None]).astype(np.uint8)
+
+
+def survey(surface, levels, seconds, moving=NOTHING):
+    return surface.survey(levels, surface.compare(levels, NOTHING, seconds), NOTHING, moving, seconds, CARD)
+
+
+def test_a_chip_under_a_moving_hand_with_no_outline_is_not_remembered_as_table():
+    surface, moving = Surface(table(), 0), NOTHING.copy()
+    moving[60:70, 55:67] = True
+    survey(surface, with_chip(with_soft_arm(table())), 1, moving)
+    assert survey(surface, with_chip(table()), 2)[CHIP_AT[::-1]] == Cover.UNKNOWN
+
+
+def test_a_still_pool_of_light_is_remembered_as_table():
+    surface, lit = Surface(table(), 0), with_soft_arm(table())
+    assert surface.compare(lit, NOTHING, 1).something.any()
+    survey(surface, lit, 1)
+    assert not surface.compare(lit, NOTHING, 2).something.any()
