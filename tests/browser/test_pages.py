@@ -82,6 +82,20 @@ def test_a_tap_whose_answer_is_lost_is_sent_again_and_counts_once(host, visit):
     assert (cards_of(host, "Ana"), cards_of(host, "Ben")) == (["7"], ["9"])
 
 
+def test_taps_behind_one_that_fails_are_not_dealt_to_the_wrong_hands(host, visit):
+    host.begin("Ana", "Ben")
+    console, held = Console(visit, host), []
+    expect(console.keypad).to_be_visible()
+    console.page.route("**/api/events", lambda route: held.append(route), times=1)
+    console.keys("7 9 K")
+    wait_until(lambda: console.page.title() and held)  # routes are handed over only during a call to the page
+    held[0].fulfill(status=507, json={"detail": "The disk is full."})
+    expect(console.page.get_by_text("The disk is full. Your last taps were not saved.")).to_be_visible()
+    console.keys("7 9")
+    expect(console.keypad).to_contain_text("Next card: Dealer")
+    assert (cards_of(host, "Ana"), cards_of(host, "Ben")) == (["7"], ["9"])
+
+
 def test_a_question_shows_its_crop_and_takes_one_tap(host, visit, monkeypatch):
     host.begin(players=[{"name": "Ana", "cards_at": [0.5, 0.6]}], dealer_at=[0.5, 0.2])
     card = ev.CardDealt(source="camera", round=1, player="Ana", card=read_card("6S"))

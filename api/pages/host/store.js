@@ -48,13 +48,19 @@ async function post(events) {
 
 /**
  * Logs events in the order tapped, and rejects if they are refused. A function is given the state as the taps
- * before it left it, so that quick taps on the keypad land on the right hands.
+ * before it left it, so that quick taps on the keypad land on the right hands. When a tap fails, so do those that
+ * wait behind it: each would land one place early.
  */
 export function send(events) {
-  const sent = queue.then(() =>
-    post([typeof events === "function" ? events(store.state) : events].flat().filter(Boolean)),
+  const sent = queue.then(
+    () => post([typeof events === "function" ? events(store.state) : events].flat().filter(Boolean)),
+    (error) => {
+      const cause = error.cause ?? error;
+      throw new Error(`${cause.message} Your last taps were not saved.`, { cause });
+    },
   );
-  queue = sent.catch(() => {});
+  queue = sent;
+  sent.catch(() => queue === sent && (queue = Promise.resolve()));
   return sent;
 }
 
