@@ -55,9 +55,9 @@ class BettingSpot:
             things = [Thing(chips=(colour,)) for colour in colours]
         goals = []
         for first in range(0, len(things), IN_A_COLUMN):
-            column = self._free_column(side)
-            self._columns[column] = things[first : first + IN_A_COLUMN]
-            rows = range(len(self._columns[column]))
+            column, laid = self._free_column(side), things[first : first + IN_A_COLUMN]
+            self._columns.setdefault(column, []).extend(laid)
+            rows = range(len(laid))
             aside, out = (self._rng.gauss(0, self._style.sloppy / 3) for _ in range(2))
             outs = (BET + out + row * CHIP_WIDTH * 1.05 for row in rows)
             goals += [Pose(self._place.spot(column * BESIDE + aside, each)) for each in outs]
@@ -65,7 +65,7 @@ class BettingSpot:
         return things
 
     def _free_column(self, side: int) -> int:
-        """Stakes go from the mark to the player's right, and winnings to the left, as far as there is room."""
+        """Stakes go from the mark to the player's right, and winnings to the left, and on the bet when the spot is full."""
         order = [0, 1, 2, -1, -2, 3, -3] if side > 0 else [-1, -2, 1, 2, -3, 3, 0]
         taken = {column for column, things in self._columns.items() if any(not t.poses or t.poses[-1] for t in things)}
         return next((column for column in order if column not in taken), 0)

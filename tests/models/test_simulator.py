@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 
 from upcard.api.table_file import parse_table
+from upcard.engine.rules import Rules
 from upcard.models.simulator.film import Film
-from upcard.models.simulator.night import any_night
+from upcard.models.simulator.night import StagedNight, any_night
+from upcard.models.simulator.style import Style
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -30,3 +32,9 @@ def test_a_seed_always_gives_the_same_film_however_it_is_stepped_through():
         stepped.frame(seconds)
     assert np.abs(stepped.frame(12).astype(int) - direct.frame(12)).mean() < 0.1
     assert np.abs(direct.frame(12).astype(int) - direct.frame(0)).mean() > 0.5
+
+
+def test_chips_paid_on_top_of_a_full_spot_are_all_collected():
+    game = "Ana 30: 9H 9S split 2H double JD / 10C\ndealer: 10H 8C"
+    night = StagedNight(game, Rules(), Style(two_handfuls=True))
+    assert not [thing for thing, pose in night.stage.lying(night.seconds) if thing.chips and thing.times[0] > 0]
