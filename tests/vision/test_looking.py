@@ -10,7 +10,7 @@ import pytest
 from upcard.models.art.surfaces import wood
 from upcard.vision.look import Cover
 from upcard.vision.looking.lookout import AROUND, Lookout
-from upcard.vision.sight import Sight
+from upcard.vision.sight import ChipStack, Sight
 
 CARD = (400, 300)
 ELSEWHERE = (700, 150)
@@ -181,3 +181,13 @@ def test_the_reader_is_asked_about_each_thing_of_a_chips_size(thickness):
     scene.show(picture)
     assert all(min(math.dist(chip, at) for at in scene.reader.suspects) < 4 for chip in chips)
     assert all(min(math.dist(chip, at) for chip in chips) < 4 for at in scene.reader.suspects)
+
+
+@pytest.mark.parametrize(("usual_tilt", "kept"), [(10, False), (55, True)])
+def test_a_stack_seen_from_the_side_is_no_chip_under_an_overhead_camera(usual_tilt, kept):
+    scene = Scene()
+    flat = [ChipStack((CARD[0] - 15 + 6 * n, CARD[1]), 14, ("red",), 0.99, True, usual_tilt) for n in range(6)]
+    edge = ChipStack((CARD[0], CARD[1] + 20), 14, ("blue",) * 15, 0.99, False, tilt=78)
+    scene.reader.read = lambda picture: Sight(chips=(*flat, edge))
+    scene.reader.read_region = lambda picture, *_: scene.reader.read(picture)
+    assert scene.show(with_card(bare())).sight.chips == (*flat, *[edge] * kept)

@@ -159,7 +159,7 @@ class Lookout:
         levels, to_cells = self._key.levels, self._to_cells
         was_read, moving = partial(_marked, area, to_cells), opened(self._gate.moving, 3)
         sight = _only(sight, lambda at: not _marked(moving, to_cells, at))
-        sight = replace(sight, chips=tuple(stack for stack in sight.chips if not self._only_cloth(stack)))
+        sight = replace(sight, chips=tuple(stack for stack in sight.chips if not self._is_no_chip(stack)))
         missed = [stack.at for stack in self._lying.chips if was_read(stack.at)]
         self._lying = _joined([sight, _only(self._lying, lambda at: not was_read(at))])
         known = self._paint(self._lying, FRINGE)
@@ -190,10 +190,12 @@ class Lookout:
             if 1 / SAME_SET < stack.radius / radius < SAME_SET
             and all(math.dist(stack.at, other) > radius for other in others)
             and not is_a_gap(stack.at, radius, others)
-            and not self._only_cloth(stack)
+            and not self._is_no_chip(stack)
         )
 
-    def _only_cloth(self, stack: ChipStack) -> bool:
+    def _is_no_chip(self, stack: ChipStack) -> bool:
+        if self._scale.leans_too_far(stack):
+            return True
         at, radius = self._to_cells(stack.at), stack.radius * self._to_cells.scale
         return stack.confidence < PLAINLY_A_CHIP and self._surface.is_cloth(self._key.levels, at, radius)
 

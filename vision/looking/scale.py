@@ -1,17 +1,19 @@
-"""How big cards are in the picture, so that a region can be read at one scale."""
+"""How big cards are in the picture, so that a region can be read at one scale, and how far chips lean."""
 
 import math
 from collections import deque
 from statistics import median
 
 from upcard.vision.geometry import Footprint
-from upcard.vision.sight import Point, Sight
+from upcard.vision.sight import ChipStack, Point, Sight
 
 REMEMBERED = 60  # cards
 NEAREST = 7  # a tilted camera sees far cards smaller, so the scale at a place comes from the cards nearest to it
 SURE = 0.65
 ENOUGH = 2  # sure cards before the scale counts as known
 LARGEST_INDEX = 0.27  # card lengths
+ENOUGH_TILTS = 5
+TILT_RANGE = 28.0  # degrees: how much lower than usual the camera's view of a far chip can be
 # Guesses for the time before the first card.
 CARD_PER_PICTURE = 0.06
 CARD_PER_CHIP_RADIUS = 4.2
@@ -25,6 +27,7 @@ class Scale:
         self.card_length = CARD_PER_PICTURE * picture_side
         self._cards: deque[tuple[Point, float, float]] = deque(maxlen=REMEMBERED)
         self._guesses: deque[float] = deque(maxlen=REMEMBERED)
+        self._tilts: deque[float] = deque(maxlen=REMEMBERED)
 
     @property
     def known(self) -> bool:
@@ -39,10 +42,15 @@ class Scale:
             if card.confidence >= SURE:
                 self._cards.append((card.at, card.corners[0].height, Footprint.of_card(card).length))
         self._guesses.extend(CARD_PER_CHIP_RADIUS * chip.radius for chip in sight.chips if chip.confidence >= SURE)
+        self._tilts.extend(chip.tilt for chip in sight.chips if chip.confidence >= SURE)
         if self._cards:
             self.card_length = median(length for _, _, length in self._cards)
         elif self._guesses:
             self.card_length = median(self._guesses)
+
+    def leans_too_far(self, stack: ChipStack) -> bool:
+        """A card's patterned edge, or a sliver of a chip under an arm, can pass for a stack seen from the side."""
+        return len(self._tilts) >= ENOUGH_TILTS and not stack.counted and stack.tilt > median(self._tilts) + TILT_RANGE
 
     def index_height(self, at: Point) -> float:
         """The size to read a region for. Jumbo indices count as smaller, or the chips would shrink out of sight."""
