@@ -25,6 +25,7 @@ def seen(name, x=0, y=0, ends=(TOP, BOTTOM), confidence=0.99):
 class Table:
     def __init__(self):
         self.tracker, self.seconds, self.changed_at, self.covered = Tracker(), 10.0, 0.0, Cover.KNOWN
+        self.read_from = -200
 
     def show(self, *cards, after=0.35, dealt=False, held=False):
         self.seconds += after
@@ -40,7 +41,7 @@ class Table:
         return [str(track.card) for track in lying(self.tracker.cards)]
 
     def was_read(self, at):
-        return True
+        return at[0] > self.read_from
 
     def cover(self, at):
         return self.covered
@@ -103,3 +104,21 @@ def test_a_half_covered_index_does_not_move_its_card():
     misplaced = replace(seen("5S", ends=[BOTTOM], confidence=0.7), at=(30, 0))
     table = Table().deal(seen("5S")).deal(seen("6H", 8, -14), misplaced)
     assert [track.at for track in lying(table.tracker.cards)] == [(0, 0), (8, -14)]
+
+
+def test_a_card_whose_twin_was_dealt_next_is_not_withdrawn_when_the_sweep_covers_it():
+    table = Table().deal(seen("4S"))
+    table.read_from = 200
+    table.deal(seen("4S", 400), after=0.6)
+    table.read_from = -200
+    table.show(seen("KC", 30, 30), seen("4S", 400), after=20, dealt=True)
+    assert table.names() == ["4S", "4S", "KC"]
+
+
+def test_a_twin_first_taken_for_a_nudge_is_dealt_from_when_it_landed():
+    under, over = seen("4C", ends=[TOP]), seen("4C", 22, 20)
+    table = Table().deal(seen("4C")).deal(over, after=5)
+    landed = table.changed_at
+    table.show(under, over, after=1.5, dealt=True).show(under, seen("4C", 22, 20, ends=[BOTTOM])).show(under, over)
+    assert table.names() == ["4C", "4C"]
+    assert [track.since for track in table.tracker.cards][1:] == [landed]

@@ -25,7 +25,7 @@ class CardTracking:
         self.tracks = tracks
 
     def update(self, look: Look, twins: bool) -> None:
-        sightings = [(seen, Footprint.of_card(seen)) for seen in _whole_cards(look.sight.cards)]
+        sightings = [(seen, Footprint.of_card(seen)) for seen in _whole_cards(look.sight.cards, not_gone(self.tracks))]
         self._bring_back([seen for seen, _ in sightings], look)
         known = not_gone(self.tracks)
         pairs = list(pair(sightings, known, lambda seen, track: _card_cost(*seen, track, look, twins)))
@@ -37,6 +37,7 @@ class CardTracking:
         for (seen, footprint), track in pairs:
             if track is None:
                 since = max(_changed(seen, look), look.seconds - tuning.CARRY)
+                since = min([since, *(other.trail[-1][0] for _, other in matched if _left_behind(seen, other))])
                 track = CardTrack(at=footprint.at, footprint=footprint, since=since, looks=1, looked_at=look.seconds)
                 track.brought, track.trail = look.ground.last_reach(track.at), [(since, track.at)]
                 track.unprompted = (
@@ -51,6 +52,7 @@ class CardTracking:
             elif math.dist(track.at, footprint.at) > tuning.SAME_PLACE * footprint.length:
                 shifts.append((track.at, minus(footprint.at, track.at)))
                 track.trail.append((look.seconds, footprint.at))
+                track.looks = 1  # another look may find the first of two twins still lying under it
             held = Cover.HIDDEN in map(look.ground.cover, footprint.outline(1.3))
             crowded = all(self._under_card(corner.at, track.since, 1.25) for corner in seen.corners)
             crowded |= track.established and _changed(seen, look) > track.seen_at
@@ -90,7 +92,7 @@ class CardTracking:
             if not track.sure and look.seconds - track.first_seen < tuning.BRIEF:
                 track.evidence = 0.0  # doubtful, and gone at once: it was never there
             track.leave(look)
-        elif self._went_on(track):
+        elif self._went_on(track, look):
             track.dismiss(look)
         elif not track.hidden:
             if self._buried(track):
@@ -110,11 +112,11 @@ class CardTracking:
 
         return (track.let_go and covered(track.at, 1.0)) or all(covered(index, 1.15) for index in track.indices)
 
-    def _went_on(self, track: CardTrack) -> bool:
-        """It showed only for a moment, and then a card of its name landed well away."""
+    def _went_on(self, track: CardTrack, look: Look) -> bool:
+        """It showed only for a moment, and went missing as a card of its name landed well away."""
         if track.lay_elsewhere or track.seen_at - track.since > tuning.PASSING:
             return False
-        next_to_land = self._came_next(track, tuning.BRIEF)
+        next_to_land = [other for other in self._came_next(track, tuning.BRIEF) if _just_came(other, look)]
         far = tuning.SLIDE * track.footprint.length
         return any(other.card == track.card and math.dist(other.at, track.at) > far for other in next_to_land)
 
@@ -151,6 +153,20 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
     ):
         return 1 + tuning.SLIDE + distance
     return None
+
+
+def _just_came(track: CardTrack, look: Look) -> bool:
+    return look.seconds - track.first_seen < tuning.HELD
+
+
+def _left_behind(seen: SeenCard, track: CardTrack) -> bool:
+    """It shows where that card lay before it seemed to be nudged, so the nudge was a twin landing on it."""
+    if len(track.trail) < 2 or len(seen.corners) > 1 or seen.card != track.card:
+        return False
+    before, length = track.trail[-2][1], track.footprint.length
+    return (
+        math.dist(seen.at, before) < tuning.SAME_PLACE * length and math.dist(track.at, before) < tuning.HEAPED * length
+    )
 
 
 def _is_a_scrap(seen: SeenCard, look: Look) -> bool:
@@ -200,7 +216,7 @@ def _only_paused(track: CardTrack, look: Look) -> bool:
     return changed and look.seconds - track.since < tuning.HELD
 
 
-def _whole_cards(cards: Sequence[SeenCard]) -> list[SeenCard]:
+def _whole_cards(cards: Sequence[SeenCard], known: Sequence[CardTrack]) -> list[SeenCard]:
     """Two sightings of one rank around one middle are the two ends of one card."""
     whole: list[SeenCard] = []
     for seen in sorted(cards, key=lambda seen: -seen.confidence):
@@ -211,9 +227,19 @@ def _whole_cards(cards: Sequence[SeenCard]) -> list[SeenCard]:
             )
             near = math.dist(seen.at, other.at) < (tuning.ONE_CARD if facing else tuning.NUDGE) * footprint.length
             opposite = min(math.dist(a.at, b.at) for a in seen.corners for b in other.corners) > footprint.width / 2
-            if near and opposite and alike(seen.card, other.card):
+            if near and opposite and alike(seen.card, other.card) and not _known_apart(seen, other, known):
                 whole[position] = replace(other, at=middle([seen.at, other.at]), corners=other.corners + seen.corners)
                 break
         else:
             whole.append(seen)
     return whole
+
+
+def _known_apart(one: SeenCard, other: SeenCard, known: Sequence[CardTrack]) -> bool:
+    """A card whose two ends are known has just one of these, and the other is a twin's."""
+    for track in known:
+        first, second = (_among([corner.at for corner in seen.corners], track) for seen in (one, other))
+        stray = other if first else one
+        if len(track.indices) > 1 and first != second:
+            return any(_among([corner.at for corner in stray.corners], twin) for twin in known)
+    return False
