@@ -142,3 +142,10 @@ def test_a_chip_glimpsed_only_under_an_arm_has_not_lain_there_since_its_place_la
     chip.sighted(30, 0.95, held)
     chip.gone = 30.3
     assert chip.fleeting == fleeting
+
+
+def test_a_chip_paid_on_top_of_the_bet_is_no_short_payment():
+    game = "Ana 30: 9H 9S split 2H double JD / 10C; Ben 20: KC 9D; dealer: 10H 8C"
+    followed = follow(game, errors=Errors(overhead=True), two_handfuls=True)
+    assert not followed.fouls_shown
+    assert followed.rounds[0]["net"] == followed.truth[0]["net"]

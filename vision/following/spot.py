@@ -113,7 +113,7 @@ class Spot:
         if any(self._touches(chip, self.chips, tuning.ALONGSIDE) and chip.gone is None for chip in doubted):
             return False
         lasting = [chip for chip in self.chips if chip.gone is None or chip.gone - chip.since > tuning.PASSING]
-        if any(_maybe_no_chip(chip, lasting) for chip in lasting):
+        if any(_maybe_no_chip(chip, lasting) or _maybe_buried(chip, lasting) for chip in lasting):
             return False
         return not self.murky and self.legible(lasting) and all(chip.sure and chip.looks >= 2 for chip in lasting)
 
@@ -228,6 +228,18 @@ def _maybe_no_chip(chip: ChipTrack, chips: Sequence[ChipTrack]) -> bool:
     beside = [other for other in chips if other is not chip and _lay(other, chip.first_seen)]
     twin = any(other.colours == chip.colours and math.dist(other.at, chip.at) < 0.7 * chip.radius for other in beside)
     return twin or is_a_gap(chip.at, chip.radius, [other.at for other in beside])
+
+
+def _maybe_buried(chip: ChipTrack, chips: Sequence[ChipTrack]) -> bool:
+    """It seemed to leave just as another took its very place, which is how a chip laid on it looks from above."""
+    if chip.gone is None or chip.left_bare_table:
+        return False
+    return any(
+        abs(other.since - chip.gone) < tuning.TOGETHER
+        and math.dist(other.at, chip.at) < 0.5 * chip.radius
+        and other.colours[-len(chip.colours) :] != chip.colours
+        for other in chips
+    )
 
 
 def _lay(track: Track, seconds: float) -> bool:
