@@ -65,7 +65,7 @@ class BettingSpot:
         return things
 
     def _free_column(self, side: int) -> int:
-        """Stakes go from the mark to the player's right, and winnings to the left, and on the bet when the spot is full."""
+        """Stakes go to the player's right and winnings to the left. When the spot is full, they go on the bet."""
         order = [0, 1, 2, -1, -2, 3, -3] if side > 0 else [-1, -2, 1, 2, -3, 3, 0]
         taken = {column for column, things in self._columns.items() if any(not t.poses or t.poses[-1] for t in things)}
         return next((column for column in order if column not in taken), 0)

@@ -50,7 +50,7 @@ class Scale:
 
     def leans_too_far(self, stack: ChipStack) -> bool:
         """A card's patterned edge, or a sliver of a chip under an arm, can pass for a stack seen from the side."""
-        return len(self._tilts) >= ENOUGH_TILTS and not stack.counted and stack.tilt > median(self._tilts) + TILT_RANGE
+        return len(self._tilts) >= ENOUGH_TILTS and stack.tilt > median(self._tilts) + TILT_RANGE
 
     def index_height(self, at: Point) -> float:
         """The size to read a region for. Jumbo indices count as smaller, or the chips would shrink out of sight."""
