@@ -122,3 +122,32 @@ def test_a_twin_first_taken_for_a_nudge_is_dealt_from_when_it_landed():
     table.show(under, over, after=1.5, dealt=True).show(under, seen("4C", 22, 20, ends=[BOTTOM])).show(under, over)
     assert table.names() == ["4C", "4C"]
     assert [track.since for track in table.tracker.cards][1:] == [landed]
+
+
+def test_a_card_nudged_out_of_the_region_that_was_read_has_its_old_place_read_next():
+    table = Table().deal(seen("9C"))
+    table.read_from = 10
+    table.deal(seen("9C", 35), after=5)
+    assert [track.at for track in table.tracker.due(table.seconds)] == [(0, 0)]
+
+
+def test_two_black_queens_that_are_nudged_together_do_not_change_places():
+    table = Table().deal(seen("QS", 22, -18)).deal(seen("QS", 22, -18), seen("QC"))
+    table.deal(seen("QS", -5, -18, ends=[TOP]), seen("QC", -27, 0), after=5)
+    assert [(str(track.card), track.at) for track in lying(table.tracker.cards)] == [
+        ("QS", (-5, -18)),
+        ("QC", (-27, 0)),
+    ]
+
+
+def test_an_index_that_the_next_card_half_covers_is_no_third_card_when_it_shows_again():
+    clear, top = seen("10D", ends=[BOTTOM]), seen("8C", 15, -20)
+    table = Table().deal(seen("10D")).show(clear, top, after=5, dealt=True)
+    assert table.deal(clear, top, seen("AD", ends=[TOP]), after=0.2).names() == ["10D", "8C"]
+
+
+def test_corners_that_put_their_cards_middle_on_the_wrong_side_are_still_that_card():
+    corner = seen("AS", ends=[TOP])
+    mirrored = replace(corner, at=(-56, 0), corners=(replace(corner.corners[0], centre=(-56, 0)),))
+    table = Table().deal(seen("AS")).show(mirrored, held=True).show(mirrored, held=True).show(seen("AS"), mirrored)
+    assert [track.trail[1:] for track in table.tracker.cards] == [[]]

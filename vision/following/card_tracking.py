@@ -47,7 +47,9 @@ class CardTracking:
                 for carried in known:
                     if not carried.free and carried.card == seen.card and all(carried is not t for _, t in pairs):
                         carried.leave(look)
-            elif track.established and seen.confidence < tuning.AT_ONCE:
+                for namesake in known:
+                    namesake.uncovered |= _may_have_slid(namesake, track, seen, look)
+            elif _partly_covered(seen, track) or (track.established and seen.confidence < tuning.AT_ONCE):
                 footprint = track.footprint  # a half-covered index misplaces its card
             elif math.dist(track.at, footprint.at) > tuning.SAME_PLACE * footprint.length:
                 shifts.append((track.at, minus(footprint.at, track.at)))
@@ -56,7 +58,9 @@ class CardTracking:
             held = Cover.HIDDEN in map(look.ground.cover, footprint.outline(1.3))
             crowded = all(self._under_card(corner.at, track.since, 1.25) for corner in seen.corners)
             crowded |= track.established and _changed(seen, look) > track.seen_at
-            track.at, track.footprint, track.indices = footprint.at, footprint, [corner.at for corner in seen.corners]
+            if not _partly_covered(seen, track):
+                track.at, track.footprint = footprint.at, footprint
+                track.indices = [corner.at for corner in seen.corners]
             track.vote(seen, tuning.HALF_COVERED if held or crowded else 1.0)
             track.sighted(look.seconds, 1 - math.prod(1 - corner.confidence for corner in seen.corners), held)
         for track in known:
@@ -133,6 +137,8 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
     distance = math.dist(footprint.at, track.at) / footprint.length
     if distance > tuning.SLIDE:
         return None
+    if seen.card == track.card and _partly_covered(seen, track):
+        return min(distance, tuning.NUDGE)  # the corners on one side of a four-corner card can misplace its middle
     index = min(math.dist(corner.at, known) for corner in seen.corners for known in track.indices) / footprint.length
     unchanged = _changed(seen, look) <= track.seen_at
     unsure = seen.confidence < tuning.AT_ONCE or not track.sure
@@ -141,7 +147,10 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
         return None  # a whole card, laid right on top
     if alike(seen.card, track.card):
         if min(distance, index) < tuning.NUDGE and distance < 2 * tuning.NUDGE:
-            return distance + (seen.card != track.card) * tuning.NUDGE
+            if seen.card == track.card:
+                return distance
+            # A hand that is nudged can put one card near where the other lay, so true namesakes are paired first.
+            return distance + (tuning.NUDGE if unchanged or unsure or index < tuning.SAME_INDEX else 1 + tuning.SLIDE)
         missing = look.ground.was_read(track.at) and look.ground.cover(track.at) != Cover.HIDDEN
         lately = track.showing or track.hidden or look.seconds - track.lost_at < tuning.PASSING
         if seen.card == track.card and seen.confidence >= tuning.AT_ONCE and (not twins or (missing and lately)):
@@ -153,6 +162,12 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
     ):
         return 1 + tuning.SLIDE + distance
     return None
+
+
+def _may_have_slid(known: CardTrack, new: CardTrack, seen: SeenCard, look: Look) -> bool:
+    """Its namesake has come near by, and its own place lay just outside what was read."""
+    near = math.dist(known.at, new.at) < tuning.HEAPED * look.card_length
+    return near and known.showing and known.card == seen.card and not look.ground.was_read(known.at)
 
 
 def _just_came(track: CardTrack, look: Look) -> bool:
@@ -189,6 +204,10 @@ def _is_other_corner(stray: SeenCard, footprint: Footprint, seen: SeenCard, trac
     new = unknown and _changed(stray, look) > track.seen_at
     likely = doubtful or (square and apart and not new)
     return len(stray.corners) == 1 and same_middle and track.established and likely
+
+
+def _partly_covered(seen: SeenCard, track: CardTrack) -> bool:
+    return len(seen.corners) < len(track.indices) and _among([corner.at for corner in seen.corners], track)
 
 
 def _shows_part_of(seen: SeenCard, track: CardTrack) -> bool:

@@ -159,6 +159,9 @@ class Dealing:
         round_ = self._round
         claim = round_.owner_at(track.at)
         owner = claim[0] if claim else None
+        unchecked = (old for old in round_.tracks() if old.showing and old.uncovered and old.card == track.card)
+        if any(unchecked) and now - track.since < tuning.HELD:
+            return True  # the next look will show whether that card slid here
         namesakes = sorted(round_.namesakes(track.card), key=lambda card: math.dist(card.at, track.at))
         for card in namesakes:
             assert card.track is not None
@@ -298,7 +301,7 @@ def _could_be(card: Dealt, track: CardTrack) -> bool:
 
 def _came_together(one: Track, other: Track) -> bool:
     """An index that is turned up where a white border lay may not seem to have changed its place."""
-    return min(abs(one.since - other.since), abs(one.first_seen - other.first_seen)) < tuning.TOGETHER
+    return min(abs(one.since - other.since), abs(one.first_seen - other.first_seen)) < tuning.DEAL_GAP
 
 
 def _left_with(back: Track, track: CardTrack) -> bool:

@@ -31,7 +31,7 @@ class Track:
     evidence: float = 0.0
     showing: bool = True
     hidden: bool = False  # an arm is over it
-    uncovered: bool = False  # the arm has gone, and the place has not been read since
+    uncovered: bool = False  # it may have gone, with an arm or by a nudge, and its place has not been read since
     let_go: bool = False  # it has been seen with no hand on it
     free: bool = False  # it has been let go, or has lain too long to be on its way somewhere
     gone: float | None = None
