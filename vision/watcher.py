@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+import cv2
+
 from upcard.engine import events as ev
 from upcard.engine.money import written
 from upcard.engine.rules import Rules
@@ -46,6 +48,7 @@ class Watcher:
     """One thread at a time. Without a layout it only looks, so that seats can be suggested."""
 
     def __init__(self, reader: Reader, layout: Layout | None, rules: Rules, recorder: Recorder | None = None) -> None:
+        cv2.setNumThreads(1)  # on grids this small, further threads only spin
         self._reader, self._recorder = reader, recorder
         self._follower = Follower(NO_LAYOUT)
         self._tally = Tally()

@@ -3,7 +3,17 @@
 import cv2
 import numpy as np
 
-from upcard.vision.looking.thumbnail import Grid, Thumbnail, blobs, difference, edges, grown, opened, rim
+from upcard.vision.looking.thumbnail import (
+    Grid,
+    Thumbnail,
+    blob_numbers,
+    difference,
+    edges,
+    grown,
+    opened,
+    overwrite,
+    rim,
+)
 from upcard.vision.sight import Box
 
 MOVED = 9  # levels between two frames: about 15% in brightness, well above sensor and compression noise
@@ -48,8 +58,8 @@ class MotionGate:
         waiting = self._changed | self._owed
         if np.count_nonzero(waiting) < SMALLEST * card**2:
             return []
-        numbers, stats = blobs(grown(waiting, NEIGHBOURS * card / 2))
-        self._note_arms(numbers, stats, card)
+        numbers = blob_numbers(grown(waiting, NEIGHBOURS * card / 2))
+        self._note_arms(numbers, card)
         return self._ready(numbers, waiting, card)
 
     @property
@@ -92,13 +102,13 @@ class MotionGate:
             handled = self.reached_at > self._seconds - JUST_HANDLED
             changed &= handled | opened(difference(self._previous, self._read) > REPLACED, 3)
         self._changed_at[grown(changed, 1)] = self._seconds
-        np.copyto(self._read, self._previous, where=seen[..., None])
+        overwrite(self._read, self._previous, seen)
         self._owed[area] = self.moving[area]
         self._outlines = edges(self._read) > OUTLINE
 
     def _ready(self, numbers: Grid, waiting: Grid, card: float) -> list[Box]:
-        rows, columns = np.nonzero(waiting)
-        owners, still_for = numbers[rows, columns], self._seconds - self._moved_at[rows, columns]
+        cells = np.flatnonzero(waiting)
+        owners, still_for = numbers.take(cells), self._seconds - self._moved_at.take(cells)
         sizes = np.bincount(owners)
         boxes = []
         for number in np.flatnonzero(sizes >= SMALLEST * card**2):
@@ -107,17 +117,16 @@ class MotionGate:
                 mine &= still_for >= PATIENCE
                 if np.count_nonzero(mine) < 5 * SMALLEST * card**2:
                     continue
-            xs, ys = columns[mine], rows[mine]
+            ys, xs = np.divmod(cells[mine], waiting.shape[1])
             boxes.append((int(xs.min()), int(ys.min()), int(xs.max()) + 1, int(ys.max()) + 1))
         return boxes
 
-    def _note_arms(self, numbers: Grid, stats: Grid, card: float) -> None:
+    def _note_arms(self, numbers: Grid, card: float) -> None:
         """Remember where each arm came from: that tells the dealer taking a bet from a player taking it back."""
         on_rim = numbers[self._rim]
         for number in np.unique(on_rim[on_rim > 0]):
             rows, columns = (axis[on_rim == number] for axis in self._rim)
             one_arm = max(np.ptp(rows), np.ptp(columns)) < 3 * card
-            if stats[number, 4] > card**2 / 2 and one_arm:
-                arm = numbers == number
+            if one_arm and np.count_nonzero(arm := numbers == number) > card**2 / 2:
                 self.reached_at[arm] = self._seconds
-                self.reached_from[arm] = columns.mean(), rows.mean()
+                self.reached_from[..., 0][arm], self.reached_from[..., 1][arm] = columns.mean(), rows.mean()

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from upcard.vision.look import Cover, Patch
-from upcard.vision.looking.thumbnail import Grid, blobs, edges, grown, opened, rim, strongest
+from upcard.vision.looking.thumbnail import Grid, blob_numbers, blobs, edges, grown, opened, overwrite, rim, strongest
 from upcard.vision.sight import Point
 
 # How far from bare table a cell must be, in levels. A shadow is darker, but keeps its colour.
@@ -87,8 +87,9 @@ class Surface:
         self._free_at[~arms] = seconds
         plain = ~grown(something | known | moving, 1) & (np.abs(brightness) < SAME)
         fresh = settled & ~self._doubted(seconds)
-        self._replaced[fresh], self._replaced_at[fresh] = self._bare[fresh], seconds
-        np.copyto(self._bare, levels, where=(plain | settled)[..., None])
+        self._replaced_at[fresh] = seconds
+        overwrite(self._replaced, self._bare, fresh)
+        overwrite(self._bare, levels, plain | settled)
 
         cover = np.where(something, np.uint8(Cover.UNKNOWN), np.uint8(Cover.BARE))
         cover[known] = Cover.KNOWN
@@ -134,7 +135,7 @@ class Surface:
         is_arm[numbers[self._rim]] = True
         is_arm &= stats[:, 4] > ARM_AREA * card**2
         is_arm[0] = False
-        return grown(is_arm[numbers], 1)
+        return grown(is_arm.take(numbers), 1)
 
 
 def _outlined(mask: Grid, sharpness: Grid, known: Grid) -> Grid:
@@ -142,18 +143,18 @@ def _outlined(mask: Grid, sharpness: Grid, known: Grid) -> Grid:
     thing that was mistaken for table. A chip or card that one touches lends it none."""
     if not (strange := mask & ~known).any():
         return mask
-    numbers, stats = blobs(strange)
+    numbers = blob_numbers(strange)
     outline = strange & grown(~mask & ~known, 1)
     votes = np.where(sharpness[outline] > SHARPER, 1, np.where(sharpness[outline] < -SHARPER, -1.5, -0.5))
-    real: Grid = np.bincount(numbers[outline], votes, len(stats)) >= 0
-    return mask & real[numbers]
+    real: Grid = np.bincount(numbers[outline], votes, numbers.max() + 1) >= 0
+    return mask & real.take(numbers)
 
 
 def _stirring(mask: Grid, moving: Grid) -> Grid:
     """The blobs of which some part is moving."""
     if not (stirred := mask & opened(moving, 3)).any():
         return stirred
-    numbers, _ = blobs(mask)
+    numbers = blob_numbers(mask)
     return np.isin(numbers, np.unique(numbers[stirred]))
 
 

@@ -27,7 +27,9 @@ class Thumbnail:
         cell = max(picture.shape[:2]) / CELLS
         columns, rows = max(round(picture.shape[1] / cell), 1), max(round(picture.shape[0] / cell), 1)
         # Sampling and then averaging is five times cheaper than averaging every pixel.
-        detail = cv2.resize(picture, (columns * 2, rows * 2), interpolation=cv2.INTER_LINEAR)
+        on_pixels = picture.shape[:2] == (rows * 6, columns * 6)  # as at 1080p: each sample is one pixel's middle
+        sampling = cv2.INTER_NEAREST_EXACT if on_pixels else cv2.INTER_LINEAR
+        detail = cv2.resize(picture, (columns * 2, rows * 2), interpolation=sampling)
         return cls(cv2.LUT(cv2.resize(detail, (columns, rows), interpolation=cv2.INTER_AREA), _LEVELS), detail, cell)
 
 
@@ -72,6 +74,16 @@ def blobs(mask: Grid) -> tuple[Grid, Grid]:
     """Each cell's blob number, and each blob's left, top, width, height and area. Number 0 is the background."""
     _, numbers, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
     return numbers, stats
+
+
+def blob_numbers(mask: Grid) -> Grid:
+    """Three times as quick as `blobs`."""
+    return cv2.connectedComponents(mask.view(np.uint8))[1]
+
+
+def overwrite(target: Grid, source: Grid, where: Grid) -> None:
+    """Far quicker than NumPy's masks, on grids of colours. `target` must be contiguous."""
+    cv2.copyTo(source.astype(target.dtype, copy=False), where.view(np.uint8), target)
 
 
 def rim(shape: tuple[int, ...]) -> tuple[Grid, Grid]:
