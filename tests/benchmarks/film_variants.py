@@ -47,7 +47,6 @@ def main():
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--only", action="append", choices=VARIANTS)
     args = parser.parse_args()
-    cv2.setNumThreads(1)
     for variant in args.only or VARIANTS:
         total = Counter()
         for folder in args.folders:

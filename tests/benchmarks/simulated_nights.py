@@ -8,7 +8,6 @@ from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-import cv2
 from judging import judge, replayed_lines, report
 
 from upcard.api.table_file import parse_table
@@ -18,7 +17,6 @@ from upcard.models.simulator.night import any_night
 
 
 def referee_night(seed, rounds, rate):
-    cv2.setNumThreads(1)
     night = any_night(seed, rounds)
     truth = [round_json(each.result) | {"seconds": each.seconds} for each in night.truth]
     lines = replayed_lines(parse_table(night.table_text()), Film(night).frames(rate))

@@ -112,7 +112,7 @@ class Surface:
     def _restore(self, levels: Grid, doubted: Grid) -> None:
         showing = doubted & (strongest(np.abs(levels - self._replaced)) < TINTED)
         self._replaced_at[showing] = -np.inf
-        self._bare[showing] = self._replaced[showing]
+        overwrite(self._bare, self._replaced, showing)
 
     def _light(self, levels: Grid, known: Grid) -> Grid:
         """How the light has changed across the table since the last survey."""
