@@ -157,3 +157,14 @@ def test_face_down_cards_that_are_thrown_in_a_moment_apart_are_not_two_more_hits
     followed = Followed(staged).finish()
     assert followed.rounds[0]["net"] == followed.truth[0]["net"]
     assert not followed.fouls_shown
+
+
+def test_a_card_that_was_only_just_swept_may_be_dealt_again_beside_another():
+    game = "Ana 10: 9S 7H; Ben 10: 7C 10H; dealer: 3S QD QS\n\nAna 10: 8D QD; Ben 10: KH 9C; dealer: 10D 7D"
+    assert_followed(follow(game, TWO_DECKS, sweep="partial", side_by_side=True))
+
+
+def test_a_new_deal_may_begin_at_an_empty_seat_while_a_paid_natural_still_lies():
+    game = "Ben 10: 10C 2D JS; Cara 10: 10D AH; dealer: 5S 10S\n\nAna 10: 9H 9D; Ben 10: JH 8C; dealer: KS 7D"
+    staged = stage(game, Rules(hole_card="none"), ("Ana", "Ben", "Cara"), sweep="partial")
+    assert_followed(Followed(staged).finish())

@@ -139,12 +139,19 @@ class Dealing:
     def _is_old_card(self, track: CardTrack, fresh: Sequence[CardTrack]) -> bool:
         """Is it one of the last round's, still being gathered up?"""
         sources = [card for card in self._old_cards if _could_be(card, track)]
-        claim = self._round.owner_at(track.at)
-        if not sources or (claim and claim[1] < tuning.HEAPED and not self._came_in_a_heap(track, fresh)):
+        if not sources or (self._lies_as_dealt(track) and not self._came_in_a_heap(track, fresh)):
             return False
         sources[0].follow(track)
         self.ignored.add(track)
         return True
+
+    def _lies_as_dealt(self, track: CardTrack) -> bool:
+        """It is on a mark or a hand, or beside a hand that is waiting for a card."""
+        round_ = self._round
+        if (claim := round_.owner_at(track.at)) is None:
+            return False
+        owner, distance = claim
+        return distance < tuning.HEAPED or (bool(round_.of(owner)) and round_.wants_card(owner))
 
     def _came_in_a_heap(self, track: CardTrack, fresh: Sequence[CardTrack]) -> bool:
         near = tuning.HEAPED * self._round.card_length
@@ -258,7 +265,8 @@ class Dealing:
             return round_.sweeping and round_.dealer_stands
         if round_.face_down(owner) or (round_.has_back(owner) and len(round_.of(owner)) == 2):
             return False
-        return round_.sweeping
+        unplayed = round_.turned_at < math.inf and not round_.of(owner) and not round_.has_back(owner)
+        return round_.sweeping or unplayed
 
     def _slot_for(self, track: CardTrack, owner: Owner, fresh: Sequence[CardTrack]) -> Dealt | None:
         """The face-down card that this one is, turned over."""
