@@ -149,3 +149,12 @@ def test_a_chip_paid_on_top_of_the_bet_is_no_short_payment():
     followed = follow(game, errors=Errors(overhead=True), two_handfuls=True)
     assert not followed.fouls_shown
     assert followed.rounds[0]["net"] == followed.truth[0]["net"]
+
+
+@pytest.mark.parametrize("ana", ["KS 9H", "KS 8H", "KS 7H"], ids=["won", "pushed", "lost"])
+def test_the_next_bet_is_no_payment_even_when_the_dealer_puts_it_out(ana):
+    staged = stage(f"Ana 10: {ana}; Ben 10: 10C 7D; dealer: 10H 8C")
+    staged.stage.now, staged.seconds = staged.seconds, staged.seconds + 8
+    bet = Pose(staged.places["Ana"].bet)
+    staged.stage.carry(staged.dealer.shoulder, [Thing(chips=("green",))], [bet], 1.0, start=staged.dealer.pile)
+    assert not Followed(staged).finish().fouls_shown

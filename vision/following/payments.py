@@ -86,8 +86,10 @@ class Payment:
     def _rise(self, step: Step) -> None:
         """Chips that a player adds are the next bet. But arms are mistaken, so they may yet excuse a short payment."""
         completes = abs(self.amount + step.change - self._net) < self._smallest
-        in_time = step.seconds < self._clearing.table and not self._collected and step.total != step.change
-        if step.by == "dealer" or (step.by is None and (in_time or completes)):
+        spot_was_bare = step.total == step.change
+        in_time = step.seconds < self._clearing.table and not self._collected and not spot_was_bare
+        next_bet = spot_was_bare and step.seconds > self._clearing.hand + tuning.MOVED_ON  # whoever puts it out
+        if (step.by == "dealer" and not next_bet) or (step.by != "player" and (in_time or completes)):
             self._gave = True
             self._count(step)
         elif in_time:
