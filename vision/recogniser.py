@@ -11,7 +11,8 @@ from upcard.engine.cards import Card
 from upcard.engine.errors import UpcardError
 from upcard.models import weights as shipped
 from upcard.models.weights.convert import to_onnx
-from upcard.models.weights.formats import CHIP, INDEX
+from upcard.models.weights.formats import CHIP, INDEX, OVERHEAD
+from upcard.vision.geometry import middle
 from upcard.vision.lessons import CardTemplates, Lessons, from_png, to_png
 from upcard.vision.recognition.backs import BackReader
 from upcard.vision.recognition.chips import ChipReader
@@ -20,7 +21,9 @@ from upcard.vision.recognition.context import SURE, on_the_table, printed_on_a_c
 from upcard.vision.recognition.finder import Find, Finder, distinct, suspected_chip
 from upcard.vision.recognition.fitting import Fitter, Place
 from upcard.vision.recognition.grouping import group_corners
+from upcard.vision.recognition.hints import NO_HINTS, Hints
 from upcard.vision.recognition.indices import IndexReader, index_crop
+from upcard.vision.recognition.lean import foreshortening, slanted_card, slanted_corner
 from upcard.vision.recognition.network import Network
 from upcard.vision.recognition.other_weights import CornerModel, is_finder
 from upcard.vision.recognition.seams import SeamReader
@@ -38,11 +41,11 @@ TAP_REACH = 1.5  # how far a host's tap may miss, in the size of what they tappe
 class Recogniser:
     def __init__(self, threads: int = 1, weights: Path | None = None, lessons: Lessons | None = None) -> None:
         """`weights` is another ultralytics model: a retrained finder, or a detector with a class for each card."""
-        finder, reader, fitter, counter, seams, stacks, backs = (
+        finder, reader, fitter, counter, seams, stacks, edges, backs = (
             Network(shipped.FOLDER / f"{name}.onnx", threads) for name in shipped.NETWORKS
         )
         self._indices, self._fitter = IndexReader(reader), Fitter(fitter)
-        self._chips = ChipReader(counter, SeamReader(seams), StackReader(stacks))
+        self._chips = ChipReader(counter, SeamReader(seams), StackReader(stacks, edges))
         self._backs, self._corner_model = BackReader(backs), None
         if weights:
             other = _open_weights(weights, threads)
@@ -70,20 +73,26 @@ class Recogniser:
 
     def read(self, picture: Picture) -> Sight:
         """Read a whole picture with no hint of scale."""
-        return self._sight(picture, _whole(picture), self._search(picture), chips=True)
+        return self._sight(picture, _whole(picture), self._search(picture), chips=True, hints=NO_HINTS)
 
-    def read_region(self, picture: Picture, box: Box, index_height: float, chips: bool = True) -> Sight:
+    def read_region(
+        self, picture: Picture, box: Box, index_height: float, chips: bool = True, hints: Hints = NO_HINTS
+    ) -> Sight:
         """Read part of a picture whose indices are about `index_height` pixels tall. Far quicker than `read`."""
         height, width = picture.shape[:2]
         box = max(0, int(box[0])), max(0, int(box[1])), min(width, int(box[2])), min(height, int(box[3]))
         if box[2] <= box[0] or box[3] <= box[1]:
             return Sight()
-        return self._sight(picture, box, self._finder.find(picture, box, _region_scale(index_height)), chips)
+        return self._sight(picture, box, self._finder.find(picture, box, _region_scale(index_height)), chips, hints)
 
-    def read_chips(self, picture: Picture, places: Sequence[Point], radius: float) -> list[ChipStack]:
+    def read_chips(
+        self, picture: Picture, places: Sequence[Point], radius: float, hints: Hints = NO_HINTS
+    ) -> list[ChipStack]:
         """Look for a chip of about this radius at each place, without the finder."""
         fits = self._fitter.fit(picture, [suspected_chip(at, radius) for at in places])
-        return [stack for stack in self._chips.read(picture, fits, self._palette) if stack.confidence >= SURE]
+        return [
+            stack for stack in self._chips.read(picture, fits, self._palette, hints.lean) if stack.confidence >= SURE
+        ]
 
     def teach_chip(self, picture: Picture, at: Point, name: str) -> None:
         """From now on, call chips that look like the one at this place by this name."""
@@ -117,14 +126,16 @@ class Recogniser:
             finds += self._finder.find(picture, whole, first * (2 if longest <= SMALL_PICTURE else 1.6))
         return finds
 
-    def _sight(self, picture: Picture, box: Box, finds: list[Find], chips: bool) -> Sight:
+    def _sight(self, picture: Picture, box: Box, finds: list[Find], chips: bool, hints: Hints) -> Sight:
         fits = self._fitter.fit(picture, distinct(finds, CHIP)) if chips else []
-        stacks = self._chips.read(picture, fits, self._palette)
+        stacks = self._chips.read(picture, fits, self._palette, hints.lean)
         if self._corner_model:
-            corners = self._corner_model.corners(picture, box)
+            slant, corners = OVERHEAD, self._corner_model.corners(picture, box)
         else:
-            corners = self._indices.read(picture, distinct(finds, INDEX), self._templates)
-        cards = group_corners([corner for corner in corners if not printed_on_a_chip(corner, stacks)])
+            slant = foreshortening(hints.lean(middle([box[:2], box[2:]])))
+            corners = self._indices.read(picture, distinct(finds, INDEX), self._templates, slant)
+        corners = [corner for corner in corners if not printed_on_a_chip(slanted_corner(corner, slant), stacks)]
+        cards = [slanted_card(card, slant) for card in group_corners(corners, hints.reach)]
         backs = self._backs.read(picture, finds)
         return Sight(tuple(cards), tuple(backs), tuple(on_the_table(stacks, cards, backs)))
 

@@ -11,6 +11,7 @@ from upcard.engine.cards import RANKS, SUITS, Card
 Picture = NDArray[np.uint8]  # rows, columns, BGR
 Point = tuple[float, float]
 Box = tuple[int, int, int, int]  # left, top, right, bottom
+Colours = tuple[str, ...]  # one name a chip, from the top down
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,11 +64,13 @@ class ChipStack:
 
     at: Point  # the middle of the top face
     radius: float
-    colours: tuple[str, ...]  # one name a chip, from the top down
+    colours: Colours
     confidence: float  # that these are chips
     counted: bool  # false when the view cannot tell how many lie under the top one: `colours` is then a guess
     tilt: float = 0.0  # degrees between the camera's line of sight and the vertical
     named: bool = True  # false when a colour is a guess
+    lean: complex = 0j  # as this stack alone shows it: its tilt, in the direction from its top to its base
+    readings: tuple[tuple[Colours, float], ...] = ()  # what `colours` may be, each with its chance, if known
 
 
 @dataclass(frozen=True, slots=True)

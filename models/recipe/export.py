@@ -20,6 +20,7 @@ from upcard.models.weights.formats import (
     LEVEL_WIDTH,
     SIDE_WIDTH,
     STACK_WIDTH,
+    edge_rows,
     side_rows,
     stack_rows,
 )
@@ -34,6 +35,7 @@ def export(name: str, network: nn.Module, folder: Path) -> Path:
         "seams": ((3, side_rows(0), SIDE_WIDTH), {0: "batch", 2: "rows"}),
         "counter": ((3, stack_rows(0), STACK_WIDTH), {0: "batch", 2: "rows"}),
         "stacks": ((4, LEVEL_FACE_ROWS + LEVEL_SIDE_ROWS, LEVEL_WIDTH), {0: "batch"}),
+        "edges": ((4, edge_rows(1), LEVEL_WIDTH), {0: "batch", 2: "rows"}),
     }[name]
     path = folder / f"{name}.onnx"
     folder.mkdir(parents=True, exist_ok=True)

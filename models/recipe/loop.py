@@ -12,10 +12,13 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 from upcard.models.art.paint import Image
+from upcard.models.recipe.muon import Muon, suits_muon
 
 CHECKPOINT_STEPS = 250
 WARM_UP = 0.03  # share of the steps
 LAST_RATE = 0.01  # share of the peak rate
+WEIGHT_DECAY = 0.03
+MUON_RATE = 4  # times Adam's
 
 # Draws one batch with the generator and returns its losses by name.
 Step = Callable[[nn.Module, Random], dict[str, Tensor]]
@@ -26,6 +29,7 @@ class Schedule:
     steps: int
     rate: float
     seed: int = 0
+    muon: bool = False  # for the hidden layers
 
 
 def as_batch(pictures: list[Image]) -> Tensor:
@@ -43,35 +47,45 @@ def load_checkpoint(network: nn.Module, checkpoint: Path) -> nn.Module:
     return network.eval()
 
 
+def _optimisers(network: nn.Module, muon: bool) -> dict[str, torch.optim.Optimizer]:
+    hidden = [p for p in network.parameters() if muon and suits_muon(p)]
+    rest = [p for p in network.parameters() if not (muon and suits_muon(p))]
+    weights = [{"params": [p for p in rest if p.ndim > 1], "weight_decay": WEIGHT_DECAY}]
+    others = [{"params": [p for p in rest if p.ndim <= 1], "weight_decay": 0}]
+    adam = torch.optim.AdamW(weights + others, betas=(0.9, 0.99), fused=True)
+    return {"optimiser": adam, **({"muon": Muon(hidden, WEIGHT_DECAY)} if hidden else {})}
+
+
 def train(network: nn.Module, step: Step, schedule: Schedule, checkpoint: Path) -> None:
     network.to(memory_format=torch.channels_last).train()
-    weights = [{"params": [p for p in network.parameters() if p.ndim > 1], "weight_decay": 0.03}]
-    others = [{"params": [p for p in network.parameters() if p.ndim <= 1], "weight_decay": 0}]
-    optimiser = torch.optim.AdamW(weights + others, betas=(0.9, 0.99), fused=True)
+    optimisers = _optimisers(network, schedule.muon)
     done, recent = 0, dict[str, float]()
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         network.load_state_dict(saved["network"])
-        optimiser.load_state_dict(saved["optimiser"])
+        for name, optimiser in optimisers.items():
+            optimiser.load_state_dict(saved[name])
         done = saved["step"]
     progress = tqdm(
         range(done, schedule.steps), f"training the {checkpoint.stem}", schedule.steps, initial=done, mininterval=2
     )
     for number in progress:
         share = (number + 1) / schedule.steps
-        for group in optimiser.param_groups:
-            group["lr"] = schedule.rate * min(share / WARM_UP, max(LAST_RATE, min(1, 1.4 * (1 - share))))
+        rate = schedule.rate * min(share / WARM_UP, max(LAST_RATE, min(1, 1.4 * (1 - share))))
+        for optimiser in optimisers.values():
+            for group in optimiser.param_groups:
+                group["lr"] = rate * (MUON_RATE if isinstance(optimiser, Muon) else 1)
         losses = step(network, Random(f"{schedule.seed} {number}"))
-        optimiser.zero_grad()
+        network.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
         if math.isfinite(nn.utils.clip_grad_norm_(network.parameters(), 5, foreach=True)):
-            optimiser.step()
+            for optimiser in optimisers.values():
+                optimiser.step()
         recent = {name: 0.99 * recent.get(name, loss.item()) + 0.01 * loss.item() for name, loss in losses.items()}
         progress.set_postfix(recent, refresh=False)
         if (number + 1) % CHECKPOINT_STEPS == 0 or share == 1:
             unfinished = checkpoint.with_suffix(".part")
-            torch.save(
-                {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "step": number + 1}, unfinished
-            )
+            states = {name: optimiser.state_dict() for name, optimiser in optimisers.items()}
+            torch.save({"network": network.state_dict(), **states, "step": number + 1}, unfinished)
             unfinished.replace(checkpoint)
     network.eval()

@@ -15,7 +15,8 @@ from torch.nn import functional
 
 from upcard.models.art.paint import Floats, Image
 from upcard.models.recipe.labels import Example, StackLabel
-from upcard.models.recipe.layers import convolution, recoloured, standardised, surprise
+from upcard.models.recipe.layers import convolution, recoloured, standardised
+from upcard.models.recipe.levels import COUNTS, by_chip, chips_above, level_losses
 from upcard.models.recipe.loop import Step, as_batch, half_precision
 from upcard.models.recipe.misplaced import near
 from upcard.models.weights.formats import (
@@ -33,7 +34,6 @@ CHANNELS = 64
 FACE_ROWS, SIDE_ROWS = LEVEL_FACE_ROWS // 2, LEVEL_SIDE_ROWS // 2  # after the network's one halving
 RIM_ROW = FACE_ROWS + round(LEVEL_HEADROOM * SIDE_ROWS)
 USUAL_ERRORS = (0.03, 0.03, 0.04, 0.12, 5.0)  # across and down in diameters, log size, radians of turn, degrees of tilt
-CHIP_SPREAD = 0.3  # in chips: the rows that speak for one chip's colour
 
 
 def _layer(inputs: int, kernel: tuple[int, int], reach: int) -> nn.Module:
@@ -77,14 +77,9 @@ class StackReader(nn.Module):
             share = functional.softplus(share - 2)
             reached, rows = share.cumsum(2), rows[:, :, 0]
             face, side = rows[:, :, :RIM_ROW].mean(2), rows[:, :, FACE_ROWS:]
-            counts = torch.arange(1, MOST_LEVELS + 1)
-            apart = (reached - share / 2 - counts[:, None] + 0.5) / CHIP_SPREAD
-            weights = (share * torch.exp(-0.5 * apart.square().clamp(max=30))).detach()
-            chips = torch.einsum("bcr,bkr->bck", side, weights / (weights.sum(2, keepdim=True) + 0.05))
-            with_face = torch.cat([chips, face[..., None].expand_as(chips)], 1)
-            colours, inks = self.chip_head(with_face[..., None])[..., 0].split([len(CHIP_COLOURS), 3], 1)
+            colours, inks = self.chip_head(by_chip(side, share, face))[..., 0].split([len(CHIP_COLOURS), 3], 1)
             total = reached[:, :, -1]
-            misses = (total - counts).abs()
+            misses = (total - COUNTS).abs()
             along = (side * share.detach()).sum(2) / (total.detach() + 0.5)
             summary = [face, rows[:, :, RIM_ROW], along, side.mean(2), torch.exp(-misses.detach())]
             odds, trust, error = self.whole_head(torch.cat(summary, 1)).split([MOST_LEVELS, 1, len(USUAL_ERRORS)], 1)
@@ -95,7 +90,7 @@ class StackReader(nn.Module):
 @dataclass(frozen=True, slots=True)
 class Sample:
     crop: Image
-    chips: Floats  # above the top, the middle and the bottom of each of the side's rows
+    above: Floats
     error: Floats
     stack: StackLabel
 
@@ -108,36 +103,20 @@ def _sample(picture: Image, stack: StackLabel, rng: Random) -> Sample:
     offset = (stack.top - guess.top) / guess.diameter
     across, down = offset @ (guess.down[1], -guess.down[0]), offset @ guess.down
     error = np.array([across, down, math.log(stack.diameter / guess.diameter), turn, stack.tilt - tilt])
-    depths = np.maximum.accumulate(stack.rims) / guess.diameter + down - math.cos(math.radians(tilt)) / 2
-    rims = (depths + LEVEL_HEADROOM) * SIDE_ROWS + np.arange(len(depths)) * 1e-3
+    depths = stack.rims / guess.diameter + down - math.cos(math.radians(tilt)) / 2
     half = max(0.5, 0.04 * math.sin(math.radians(stack.tilt)) * SIDE_ROWS)
-    ends = [rims[0] - half, *rims, rims[-1] + half]
-    chips = np.interp(np.arange(2 * SIDE_ROWS + 1) / 2, ends, [0, *np.arange(len(rims)) + 0.5, len(rims)])
+    above = chips_above((depths + LEVEL_HEADROOM) * SIDE_ROWS, half, SIDE_ROWS)
     crop = level_crop(picture, guess.top, guess.down, guess.diameter, tilt)
     if rng.random() < 0.5:
         crop, error = crop[:, ::-1], error * (-1, 1, 1, -1, 1)
-    return Sample(crop, chips, error, stack)
+    return Sample(crop, above, error, stack)
 
 
 def _losses(outputs: tuple[Tensor, ...], batch: list[Sample]) -> dict[str, Tensor]:
-    odds, error, colours, inks, reached, place = outputs
-    chips = torch.tensor(np.array([sample.chips for sample in batch])).float()
-    shares = chips[:, 2::2] - chips[:, :-1:2]
-    found_shares = reached.diff(prepend=torch.zeros(len(batch), 1))
-    numbers = torch.tensor([len(sample.stack.rims) for sample in batch])
-    present = torch.arange(MOST_LEVELS) < numbers[:, None]
-    true_colours = torch.tensor([colour for sample in batch for colour in sample.stack.colours])
-    true_inks = torch.tensor([body for sample in batch for body in sample.stack.bodies]) / 255
+    odds, error, *rest = outputs
     true_error = torch.tensor(np.array([sample.error for sample in batch])).float()
-    inside = (3 * shares).clamp(max=1)
-    return {
-        "count": functional.cross_entropy(odds, numbers - 1),
-        "rows": 0.8 * (reached - chips[:, 2::2]).abs().mean() + 3 * (found_shares - shares).abs().mean(),
-        "seams": 0.5 * (surprise(place, chips[:, 1::2]) * inside).sum() / inside.sum(),
-        "place": 1.5 * ((error - true_error) / torch.tensor(USUAL_ERRORS)).abs().mean(),
-        "colour": 0.7 * functional.cross_entropy(colours.mT[present], true_colours)
-        + (inks.mT[present] - true_inks).abs().mean(),
-    }
+    losses = level_losses([odds, *rest], [sample.above for sample in batch], [sample.stack for sample in batch])
+    return losses | {"place": 1.5 * ((error - true_error) / torch.tensor(USUAL_ERRORS)).abs().mean()}
 
 
 def stepper(examples: list[Example]) -> Step:

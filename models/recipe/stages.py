@@ -9,8 +9,9 @@ from random import Random
 import torch
 from torch import nn
 
+from upcard.models import weights as shipped
 from upcard.models.art.sources import load_sources
-from upcard.models.recipe import backs, counter, dataset, finder, fitter, photos, reader, seams, stacks
+from upcard.models.recipe import backs, counter, dataset, edges, finder, fitter, photos, reader, seams, stacks
 from upcard.models.recipe.evaluation import evaluate
 from upcard.models.recipe.export import export
 from upcard.models.recipe.labels import Example
@@ -21,7 +22,7 @@ from upcard.models.recipe.scenes import Materials
 from upcard.models.recipe.thaw import thaw
 
 # Pictures drawn, and each network's steps and peak learning rate, in the first pass and in the second.
-PICTURES = {"tiles": (28_000, 32_000), "chips": (16_000, 20_000), "bets": (0, 16_000)}
+PICTURES = {"tiles": (28_000, 32_000), "chips": (16_000, 20_000), "bets": (0, 36_000)}
 SCHEDULES = {
     "finder": ((7_000, 4e-3), (14_000, 3e-3)),
     "reader": ((5_000, 3e-3), (9_000, 2e-3)),
@@ -30,9 +31,12 @@ SCHEDULES = {
     "backs": ((0, 3e-3), (3_000, 3e-3)),
     "seams": ((0, 4e-3), (14_000, 4e-3)),
     "stacks": ((0, 4e-3), (31_000, 4e-3)),
+    "edges": ((0, 2.5e-3), (15_000, 2.5e-3)),
 }
+BY_MUON = ("edges",)
 GENTLER = 0.5  # the share of those rates for weights that have had both passes before
-CHIP_VIEWS = {"fitter": "chips", "counter": "chips", "seams": "chips", "stacks": "bets"}  # the rest train on tiles
+# The other networks train on tiles.
+CHIP_VIEWS = {"fitter": "chips", "counter": "chips", "seams": "chips", "stacks": "bets", "edges": "bets"}
 UNSEEN_TILES = 800
 
 
@@ -63,7 +67,9 @@ class Recipe:
         examples = self.pictures(CHIP_VIEWS.get(name, "tiles"), 1 if self.start else 0)
         step = self._stepper(name, network, examples, [])
         if self.start:
-            thaw(network, step, self.start / f"{name}.onnx")
+            path = self.start / f"{name}.onnx"
+            older_run = name == "edges" and not path.exists()
+            thaw(network, step, shipped.FOLDER / path.name if older_run else path)
         else:
             self._train(name, 0, network, step)
         return network
@@ -105,6 +111,7 @@ class Recipe:
             "counter": counter.Counter,
             "seams": seams.SeamReader,
             "stacks": stacks.StackReader,
+            "edges": edges.EdgeReader,
             "backs": backs.BackChecker,
         }[name]()
 
@@ -114,11 +121,12 @@ class Recipe:
             return {"fitter": fitter.stepper, "counter": counter.stepper}[name](examples, mined)
         if name == "finder":
             return finder.stepper(network, examples)
-        plain = {"reader": reader.stepper, "seams": seams.stepper, "stacks": stacks.stepper, "backs": backs.stepper}
-        return plain[name](examples)
+        plain = {"reader": reader, "seams": seams, "stacks": stacks, "edges": edges, "backs": backs}
+        step: Step = plain[name].stepper(examples)
+        return step
 
     def _train(self, name: str, number: int, network: nn.Module, step: Step) -> None:
         steps, rate = SCHEDULES[name][number]
         rate *= GENTLER if self.start else 1
-        schedule = Schedule(math.ceil(steps * self.effort), rate, 2 * self.seed + number)
+        schedule = Schedule(math.ceil(steps * self.effort), rate, 2 * self.seed + number, name in BY_MUON)
         train(network, step, schedule, self.run / f"{name}-{number}.pt")

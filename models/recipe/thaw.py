@@ -55,7 +55,7 @@ def _in_running_order(network: nn.Module, step: Step) -> list[nn.Module]:
     wanted = [layer for layer in network.modules() if _weighted(layer) or isinstance(layer, nn.BatchNorm2d)]
     hooks = [layer.register_forward_hook(lambda layer, *_: ran.append(layer)) for layer in wanted]
     _run(network, step, 1, hooks)
-    return ran
+    return list(dict.fromkeys(ran))  # a step may run several batches
 
 
 def _take_back_statistics(network: nn.Module, step: Step, norms: list[nn.Module]) -> None:

@@ -3,4 +3,4 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-NETWORKS = ("finder", "reader", "fitter", "counter", "seams", "stacks", "backs")
+NETWORKS = ("finder", "reader", "fitter", "counter", "seams", "stacks", "edges", "backs")

@@ -25,6 +25,7 @@ RANK_PART, SUIT_PART = np.s_[5:25, 7:25], np.s_[26:43, 8:24]  # rows and columns
 CARD_CROP = (48, 48)
 CARD_SPAN = 6.5  # pixels to an index's height
 CARD_TOP = np.array([23.5, 7.5])
+OVERHEAD = np.eye(2)
 NOT_AN_INDEX = 13  # the class after the ranks
 
 # The back checker sees a proposed box with a margin of the table around it.
@@ -52,6 +53,11 @@ LEVEL_WIDTH, LEVEL_REACH = 32, 0.57  # pixels, and diameters to either side
 LEVEL_FACE_ROWS, LEVEL_SIDE_ROWS = 32, 80  # each over one diameter
 LEVEL_HEADROOM = 0.14  # diameters of the side's rows that lie above the top face's front
 MOST_LEVELS = 14  # chips
+# The edge reader sees the side alone, levelled likewise, and stretched so that a chip is equally tall at any tilt.
+THICKNESS = 0.085  # of a common chip, in diameters
+EDGE_PITCH = 4  # rows to a chip
+EDGE_HEADROOM = 2  # chips' worth of the top face
+EDGE_TILTS = (18, 66)  # degrees off vertical: the views that it knows
 
 # What each colour's name covers, in white light: ranges of hue in degrees, saturation and value.
 CHIP_INKS: dict[str, tuple[tuple[float, float], ...]] = {
@@ -80,9 +86,10 @@ def index_frame(top: Array, bottom: Array) -> Array:
     return _frame(top, (bottom - top) / INDEX_SPAN, 1, 1, INDEX_ENDS[0])
 
 
-def reader_crop(picture: Array, top: Array, bottom: Array) -> Array:
-    card_frame = _frame(top, (bottom - top) / CARD_SPAN, 1, 1, CARD_TOP)
-    index = cut(picture, index_frame(top, bottom), INDEX_CROP)
+def reader_crop(picture: Array, top: Array, bottom: Array, slant: Array = OVERHEAD) -> Array:
+    """`slant` takes the ends, which are as seen from overhead, into the picture."""
+    card_frame = slant @ _frame(top, (bottom - top) / CARD_SPAN, 1, 1, CARD_TOP)
+    index = cut(picture, slant @ index_frame(top, bottom), INDEX_CROP)
     return np.hstack([index, cut(picture, card_frame, CARD_CROP, cv2.BORDER_CONSTANT)])
 
 
@@ -133,12 +140,37 @@ def side_rows(length: float) -> int:
 
 
 def level_crop(picture: Array, top: Array, down: Array, diameter: float, tilt: float) -> Array:
-    across = np.linspace(-LEVEL_REACH, LEVEL_REACH, 2 * LEVEL_WIDTH)
     depths = np.concatenate([_middles(2 * LEVEL_FACE_ROWS) - 1, _middles(LEVEL_SIDE_ROWS)]) - LEVEL_HEADROOM
-    drops = depths[:, None] + math.cos(math.radians(tilt)) * np.sqrt((0.25 - across**2).clip(0.04))
-    fine = _sampled(picture, top, down * diameter, across, drops, cv2.INTER_CUBIC)
+    fine = _levelled(picture, top, down * diameter, tilt, depths)
     parts = zip(np.split(fine, [2 * LEVEL_FACE_ROWS]), (LEVEL_FACE_ROWS, LEVEL_SIDE_ROWS), strict=True)
     crop = np.vstack([cv2.resize(part, (LEVEL_WIDTH, rows), interpolation=cv2.INTER_AREA) for part, rows in parts])
+    return _with_tilt(crop, tilt)
+
+
+def edge_height(tilt: float) -> float:
+    """How tall a common chip looks, in diameters."""
+    return THICKNESS * math.sin(math.radians(tilt))
+
+
+def edge_rows(chips: float) -> int:
+    """The height of the crop for a stack that is thought to have this many."""
+    return 16 * math.ceil((EDGE_HEADROOM + 1.1 * chips + 2) * EDGE_PITCH / 16)
+
+
+def edge_crop(picture: Array, top: Array, down: Array, diameter: float, tilt: float, rows: int) -> Array:
+    depths = ((np.arange(rows) + 0.5) / EDGE_PITCH - EDGE_HEADROOM) * edge_height(tilt)
+    fine = _levelled(picture, top, down * diameter, tilt, depths)
+    return _with_tilt(cv2.resize(fine, (LEVEL_WIDTH, rows), interpolation=cv2.INTER_AREA), tilt)
+
+
+def _levelled(picture: Array, top: Array, down: Array, tilt: float, depths: Array) -> Array:
+    """A row for each depth below the front of the top face, at twice the crop's width."""
+    across = np.linspace(-LEVEL_REACH, LEVEL_REACH, 2 * LEVEL_WIDTH)
+    drops = depths[:, None] + math.cos(math.radians(tilt)) * np.sqrt((0.25 - across**2).clip(0.04))
+    return _sampled(picture, top, down, across, drops, cv2.INTER_CUBIC)
+
+
+def _with_tilt(crop: Array, tilt: float) -> Array:
     return np.dstack([crop, np.full(crop.shape[:2], round(tilt), np.uint8)])
 
 

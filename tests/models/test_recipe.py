@@ -147,3 +147,26 @@ def test_a_pt_file_is_exported_and_run(tmp_path):
         Table().deal("AS", (100, 100)).stack("red", (300, 200)).picture
     )
     assert (sight.cards, len(sight.chips)) == ((), 1)
+
+
+@needs_training
+def test_weights_from_before_the_edge_reader_can_still_be_trained_further(tmp_path, monkeypatch):
+    from upcard.models.recipe import stages, thaw
+
+    monkeypatch.setattr(thaw, "MEASURING_STEPS", 2)
+    network = stages.Recipe(tmp_path / "run", effort=0.001, start=tmp_path).first_pass("edges")
+    crops = np.random.default_rng(0).uniform(30, 60, (1, 4, 32, 32)).astype(np.float32)
+    paths = stages.export("edges", network, tmp_path), weights.FOLDER / "edges.onnx"
+    np.testing.assert_allclose(*(Network(path, 1).run(crops)[0] for path in paths), atol=0.01)
+
+
+@needs_training
+@pytest.mark.parametrize("shape", [(40, 120), (120, 40)])
+def test_muon_evens_out_an_updates_singular_values(shape):
+    import torch
+
+    from upcard.models.recipe.muon import orthogonalised
+
+    update = torch.randn(shape, generator=torch.Generator().manual_seed(0)) * torch.logspace(-1, 0, shape[1])
+    evened = torch.linalg.svdvals(orthogonalised(update))
+    assert 0.6 < evened.min() <= evened.max() < 1.25

@@ -88,3 +88,15 @@ def test_a_faint_corner_counts_only_with_another():
     faint = [corner("5D", (0, 0), which, confidence=0.4) for which in ("top left", "bottom right")]
     assert grouped(faint[0]) == []
     assert grouped(*faint) == [("5D", 2)]
+
+
+def test_corners_that_overshoot_their_cards_middle_join_once_the_deck_is_known():
+    ends = [corner("QS", (0, 0), which) for which in ("top left", "bottom right")]
+    overshot = [replace(end, centre=(-0.8 * end.at[0], -0.8 * end.at[1])) for end in ends]
+    reach = math.dist(ends[0].at, (0, 0)) / ends[0].height
+    assert (len(group_corners(overshot)), len(group_corners(overshot, reach))) == (2, 1)
+
+
+def test_a_card_from_a_deck_with_smaller_indices_stays_whole():
+    ends = [corner("QS", (0, 0), which) for which in ("top left", "bottom right")]
+    assert group_corners(ends, reach=0.8) == group_corners(ends)

@@ -23,11 +23,11 @@ class BlindReader:
     def read(self, picture):
         return Sight()
 
-    def read_region(self, picture, box, index_height):
+    def read_region(self, picture, box, index_height, hints):
         self.regions.append(box)
         return Sight()
 
-    def read_chips(self, picture, places, radius):
+    def read_chips(self, picture, places, radius, hints):
         self.suspects += places
         return []
 
@@ -189,5 +189,5 @@ def test_a_stack_seen_from_the_side_is_no_chip_under_an_overhead_camera(usual_ti
     flat = [ChipStack((CARD[0] - 15 + 6 * n, CARD[1]), 14, ("red",), 0.99, True, usual_tilt) for n in range(6)]
     edge = ChipStack((CARD[0], CARD[1] + 20), 14, ("blue",) * 15, 0.99, False, tilt=78)
     scene.reader.read = lambda picture: Sight(chips=(*flat, edge))
-    scene.reader.read_region = lambda picture, *_: scene.reader.read(picture)
+    scene.reader.read_region = lambda picture, *_, hints: scene.reader.read(picture)
     assert scene.show(with_card(bare())).sight.chips == (*flat, *[edge] * kept)

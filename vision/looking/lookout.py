@@ -20,6 +20,7 @@ from upcard.vision.looking.registration import Mapping, camera_move
 from upcard.vision.looking.scale import Scale
 from upcard.vision.looking.surface import Surface, stock_colour, unread_patches
 from upcard.vision.looking.thumbnail import Grid, Thumbnail, opened, shrunk
+from upcard.vision.recognition.hints import Hints
 from upcard.vision.sight import Box, ChipStack, Picture, Point, Sight
 
 AROUND = 0.45  # card lengths around a change in which things are reported
@@ -40,9 +41,9 @@ class Reader(Protocol):
 
     def read(self, picture: Picture) -> Sight: ...
 
-    def read_region(self, picture: Picture, box: Box, index_height: float) -> Sight: ...
+    def read_region(self, picture: Picture, box: Box, index_height: float, *, hints: Hints) -> Sight: ...
 
-    def read_chips(self, picture: Picture, places: Sequence[Point], radius: float) -> list[ChipStack]: ...
+    def read_chips(self, picture: Picture, places: Sequence[Point], radius: float, hints: Hints) -> list[ChipStack]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,13 +146,21 @@ class Lookout:
         """A card's length in cells."""
         return self._scale.card_length * self._to_cells.scale
 
+    @property
+    def _hints(self) -> Hints:
+        return Hints(self._lean, self._scale.reach)
+
+    def _lean(self, in_picture: Point) -> complex | None:
+        lean = self._scale.leans.at(self.to_picture.inverse()(in_picture))
+        return lean and lean * self.to_picture.turn
+
     def _read(self, picture: Picture, region: Box, opinion: float) -> Sight:
         cell = self._key.cell
         left, top, right, bottom = (side * cell for side in region)
         wider = _padded((int(left), int(top), int(right), int(bottom)), CONTEXT * self._card * cell, picture.shape)
         on_table = self.to_picture.inverse()(middle([(left, top), (right, bottom)]))
         index_height = self._scale.index_height(on_table) * self.to_picture.scale * opinion
-        sight = self._reader.read_region(picture, wider, index_height)
+        sight = self._reader.read_region(picture, wider, index_height, hints=self._hints)
         return _only(sight, lambda at: left <= at[0] < right and top <= at[1] < bottom)
 
     def _look(self, picture: Picture, sight: Sight, area: Grid, seconds: float) -> Look:
@@ -182,7 +191,7 @@ class Lookout:
     def _overlooked(self, picture: Picture, places: list[Point]) -> tuple[ChipStack, ...]:
         """The chips that lie at these places after all."""
         radius, to_picture = self._scale.chip_radius, self.to_picture
-        seen = self._reader.read_chips(picture, list(map(to_picture, places)), radius * to_picture.scale)
+        seen = self._reader.read_chips(picture, list(map(to_picture, places)), radius * to_picture.scale, self._hints)
         others = [stack.at for stack in self._lying.chips]
         return tuple(
             stack

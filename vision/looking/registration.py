@@ -57,6 +57,10 @@ class Mapping:
         return abs(self.factor)
 
     @property
+    def turn(self) -> complex:
+        return self.factor / self.scale
+
+    @property
     def matrix(self) -> Grid:
         factor, shift = self.factor, self.shift
         return np.array([[factor.real, -factor.imag, shift.real], [factor.imag, factor.real, shift.imag]], float)
@@ -82,7 +86,10 @@ class Mapping:
             for card in sight.cards
         )
         backs = tuple(replace(back, at=self(back.at), box=self._box(back.box)) for back in sight.backs)
-        chips = tuple(replace(stack, at=self(stack.at), radius=stack.radius * self.scale) for stack in sight.chips)
+        chips = tuple(
+            replace(stack, at=self(stack.at), radius=stack.radius * self.scale, lean=stack.lean * self.turn)
+            for stack in sight.chips
+        )
         return Sight(cards, backs, chips)
 
     def _box(self, box: Box) -> Box:

@@ -5,6 +5,7 @@ from collections import deque
 from statistics import median
 
 from upcard.vision.geometry import Footprint
+from upcard.vision.recognition.lean import Leans
 from upcard.vision.sight import ChipStack, Point, Sight
 
 REMEMBERED = 60  # cards
@@ -25,8 +26,10 @@ class Scale:
 
     def __init__(self, picture_side: float) -> None:
         self.card_length = CARD_PER_PICTURE * picture_side
+        self.leans = Leans()
         self._cards: deque[tuple[Point, float, float]] = deque(maxlen=REMEMBERED)
         self._guesses: deque[float] = deque(maxlen=REMEMBERED)
+        self._reaches: deque[float] = deque(maxlen=REMEMBERED)
         self._tilts: deque[float] = deque(maxlen=REMEMBERED)
 
     @property
@@ -37,12 +40,22 @@ class Scale:
     def chip_radius(self) -> float:
         return (median(self._guesses) if self._guesses else self.card_length) / CARD_PER_CHIP_RADIUS
 
+    @property
+    def reach(self) -> float | None:
+        """From an index to the middle of its card, in index heights. It is the same throughout a deck."""
+        return median(self._reaches) if len(self._reaches) >= ENOUGH else None
+
     def learn(self, sight: Sight) -> None:
         for card in sight.cards:
             if card.confidence >= SURE:
                 self._cards.append((card.at, card.corners[0].height, Footprint.of_card(card).length))
+            if card.confidence >= SURE and len(card.corners) in (2, 4):
+                self._reaches.append(math.dist(card.corners[0].at, card.at) / card.corners[0].height)
         self._guesses.extend(CARD_PER_CHIP_RADIUS * chip.radius for chip in sight.chips if chip.confidence >= SURE)
         self._tilts.extend(chip.tilt for chip in sight.chips if chip.confidence >= SURE)
+        for chip in sight.chips:
+            if chip.confidence >= SURE:
+                self.leans.learn(chip.at, chip.radius, chip.lean)
         if self._cards:
             self.card_length = median(length for _, _, length in self._cards)
         elif self._guesses:

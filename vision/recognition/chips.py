@@ -19,14 +19,16 @@ from upcard.vision.recognition.counting import count_from_afar, likeliest_count
 from upcard.vision.recognition.finder import best_of_each
 from upcard.vision.recognition.fitting import Fit, Place
 from upcard.vision.recognition.indices import point
+from upcard.vision.recognition.lean import Leaning, Leans
 from upcard.vision.recognition.network import Network, sigmoid, softmax
-from upcard.vision.recognition.seams import SeamReader, Side
-from upcard.vision.recognition.stacks import StackReader, seen_from_afar
-from upcard.vision.sight import ChipStack, Picture
+from upcard.vision.recognition.seams import CLOSE_UP, SeamReader, Side
+from upcard.vision.recognition.stacks import Levels, StackReader, leaning_with, seen_from_afar
+from upcard.vision.sight import ChipStack, Colours, Picture
 
 LEAST_CONFIDENCE = 0.15  # the chips around it may yet bear it out
 SURE_COUNT = 0.95  # the chance of being exact from which a count is given as one
 SURE_COLOURS = 0.9  # likewise, for its colours
+LIKELY_READING = 0.01  # the chance from which another count or colour is worth keeping in mind
 SAME_CHIP = 0.27  # in diameters
 BY_FITTER, BY_COUNTER = 0.9, 0.3  # the weights of their odds that it is a chip
 AGAINST_STACKS = 2.5  # log odds: a coin's rim or a cup's side passes for a stack, and a real one shows far more
@@ -64,30 +66,42 @@ class ChipReader:
             counts.update(zip(numbers, (Count(*row) for row in zip(*outputs, strict=True)), strict=True))
         return [counts[number] for number in range(len(crops))]
 
-    def read(self, picture: Picture, fits: list[Fit], palette: Palette) -> list[ChipStack]:
+    def read(self, picture: Picture, fits: list[Fit], palette: Palette, known: Leaning) -> list[ChipStack]:
         ranked = sorted(fits, key=lambda fit: -fit.is_chip - fit.proposed)
         fits = best_of_each(ranked, lambda later, kept: _same(later.place, kept.place))
         counts = self.count([fit.place.crop(picture) for fit in fits])
         found = [pair for pair in zip(fits, counts, strict=True) if _confidence(*pair) >= LEAST_CONFIDENCE]
         found.sort(key=lambda pair: -_odds(*pair))
         distinct = best_of_each(found, lambda later, kept: _part_of(later[0].place, kept[0].place))
-        return [self._stack(picture, *pair, palette) for pair in distinct]
+        here = Leans()
+        for fit, _ in distinct:
+            if fit.place.diameter < CLOSE_UP:
+                here.learn(point(fit.place.top), fit.place.diameter / 2, fit.lean)
+        return [self._stack(picture, *pair, palette, known, here) for pair in distinct]
 
-    def _stack(self, picture: Picture, fit: Fit, count: Count, palette: Palette) -> ChipStack:
+    def _stack(
+        self, picture: Picture, fit: Fit, count: Count, palette: Palette, known: Leaning, here: Leans
+    ) -> ChipStack:
+        confidence, lean = _confidence(fit, count), fit.lean
+        usual = known(point(fit.place.top))
+        if (righted := leaning_with(fit, usual or here.at(point(fit.place.top)))) is not fit:
+            fit, (count,) = righted, self.count([righted.place.crop(picture)])
         top_odds = _top_colour(picture, fit, count)
         top, naming = palette.name(top_odds, count.inks), palette.chance(top_odds)
-        if seen_from_afar(fit):
+        readings: dict[Colours, float] = {}
+        if seen_from_afar(fit, in_play=usual is not None):
             levels = self._stacks.read(picture, fit)
-            number, chance = count_from_afar(levels, _single_odds(fit, count))
-            lower, tilt = list(map(palette.name, levels.colours[1:number], levels.inks[1:number])), levels.tilt
+            number, chances = count_from_afar(levels, _single_odds(fit, count))
+            chance, tilt = float(chances[number - 1]), levels.tilt
+            colours = top, *map(palette.name, levels.colours[1:number], levels.inks[1:number])
             naming *= math.prod(map(palette.chance, levels.colours[1:number]))
+            readings = {colours: LIKELY_READING} | _readings(top, chances, levels, palette)
         else:
             number, chance, count = self._count_by_seams(picture, fit, count)
-            lower, tilt = _lower_colours(count, number, top, palette), fit.tilt
+            colours, tilt = (top, *_lower_colours(count, number, top, palette)), fit.tilt
         counted, named = bool(chance >= SURE_COUNT), naming >= SURE_COLOURS
-        return ChipStack(
-            point(fit.place.top), fit.place.diameter / 2, (top, *lower), _confidence(fit, count), counted, tilt, named
-        )
+        at, radius = point(fit.place.top), fit.place.diameter / 2
+        return ChipStack(at, radius, colours, confidence, counted, tilt, named, lean, tuple(readings.items()))
 
     def _count_by_seams(self, picture: Picture, fit: Fit, count: Count) -> tuple[int, float, Count]:
         """The number, the chance that it is exact, and the counter's answer for the whole height."""
@@ -102,6 +116,20 @@ class ChipReader:
         seams = self._seams.count(picture, _side(place, count))
         number, chance = likeliest_count(fit, seams, float(count.shares.sum()), float(count.error))
         return number, chance * (1 - single), count
+
+
+def _readings(top: str, chances: Array, levels: Levels, palette: Palette) -> dict[Colours, float]:
+    """Every likely height, in every likely order of colours."""
+    stems: dict[Colours, float] = {(top,): 1.0}
+    readings: dict[Colours, float] = {(top,): float(chances[0])}
+    for lower in range(1, len(chances)):
+        if chances[lower:].sum() < LIKELY_READING:
+            break
+        names = palette.names(levels.colours[lower], levels.inks[lower])
+        grown = (((*stem, name), share * each) for stem, share in stems.items() for name, each in names.items())
+        stems = {stem: share for stem, share in grown if share >= LIKELY_READING}
+        readings |= {stem: share * float(chances[lower]) for stem, share in stems.items()}
+    return {colours: chance for colours, chance in readings.items() if chance >= LIKELY_READING}
 
 
 def _top_colour(picture: Picture, fit: Fit, count: Count) -> Array:

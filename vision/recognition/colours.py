@@ -95,6 +95,13 @@ class Palette:
         common = [CHIP_COLOURS.index(name) for name in self.expected if name in CHIP_COLOURS]
         return float(softmax(logits[common] if common else logits).max())
 
+    def names(self, logits: Array, inks: Array) -> dict[str, float]:
+        """Each name that a chip may have, with its chance."""
+        if self.taught:
+            return {self.name(logits, inks): 1.0}
+        common = [name for name in self.expected if name in CHIP_COLOURS] or CHIP_COLOURS
+        return dict(zip(common, softmax(logits[[CHIP_COLOURS.index(name) for name in common]]).tolist(), strict=True))
+
     def name(self, logits: Array, inks: Array) -> str:
         taught = [(name, known) for name, known in self.taught if not self.expected or name in self.expected]
         common = [name for name in self.expected if name in CHIP_COLOURS and name not in dict(taught)]

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from upcard.models.weights.formats import Array
+from upcard.models.weights.formats import THICKNESS, Array
 from upcard.vision.recognition.fitting import Fit
 from upcard.vision.recognition.network import softmax
 from upcard.vision.recognition.seams import CLOSE_UP, MOST_CHIPS, SHARP, Seams
@@ -17,18 +17,17 @@ BY_SEAMS, BY_HEIGHT, BY_OUTLINE, BY_GEOMETRY = 0.6, 0.5, 0.3, 0.4
 TOWARDS_MORE = 4.5  # blur merges chips, so every measure comes out a little short
 BY_OTHERS = 0.8  # more than drawn chips call for: the stack reader alone can take a real chip's bevel for a second
 OTHERS_CERTAINTY = (20, 30), (BY_OTHERS, 0.25)  # their weight in the chance, by tilt: it falls once an edge shows
-THICKNESS = 0.085  # of a common chip, in diameters
 COUNTS = np.arange(2, MOST_CHIPS + 1)
 
 
-def count_from_afar(levels: Levels, single_odds: Array) -> tuple[int, float]:
-    """The count, and the chance that it is exact. `single_odds` is what the other networks say of one or several."""
+def count_from_afar(levels: Levels, single_odds: Array) -> tuple[int, Array]:
+    """The count, and each count's chance from one up. `single_odds` is what other networks say of one or several."""
 
     def chances(by_others: float) -> Array:
         return softmax(np.append(levels.odds[0] + by_others * single_odds, levels.odds[1:]))
 
     best = int(chances(BY_OTHERS).argmax())
-    return best + 1, float(chances(float(np.interp(levels.tilt, *OTHERS_CERTAINTY)))[best])
+    return best + 1, chances(float(np.interp(levels.tilt, *OTHERS_CERTAINTY)))
 
 
 def likeliest_count(fit: Fit, seams: Seams, outline: float, outline_error: float) -> tuple[int, float]:

@@ -49,6 +49,10 @@ class Fit:
     colour: Array
     moved: float
 
+    @property
+    def lean(self) -> complex:
+        return complex(*self.place.down) * self.tilt
+
 
 class Fitter:
     def __init__(self, network: Network) -> None:

@@ -21,16 +21,31 @@ MIDDLES_APART = 0.14  # in distances from a corner to the middle
 OUT_OF_SQUARE = math.radians(16)
 HEIGHTS_DIFFER = 0.22  # as a log ratio
 FURTHEST_MIDDLES = 0.85
+OVERREACH = 1.35  # times the deck's usual reach
 MISREAD = 0.03  # how often even a confident corner is wrong
 SURE, ODD_SIZE = 0.9, 1.6
 SURE_OF_SIDE = 0.85
 WRONG_SIDE = 2.0  # the log odds against a corner having been taken for one of the card's other side
 
 
-def group_corners(corners: list[Corner]) -> list[SeenCard]:
-    cards = [card for card in _with_strays_joined(_linked(corners)) if _presence(card) >= LEAST_CONFIDENCE]
+def group_corners(corners: list[Corner], reach: float | None = None) -> list[SeenCard]:
+    """`reach` is the usual distance from an index to its card's middle, in index heights, if the deck is known."""
+    groups = _with_strays_joined(_linked(corners))
+    if reach and (reined := [_reined_in(corner, reach) for corner in corners]) != corners:
+        groups = min(groups, _with_strays_joined(_linked(reined)), key=len)  # two decks may differ, so it must help
+    cards = [card for card in groups if _presence(card) >= LEAST_CONFIDENCE]
     heights = [card[0].height for card in cards if _presence(card) >= SURE]
     return [_card(card) for card in cards if _presence(card) >= SURE or _borne_out(card, heights)]
+
+
+def _reined_in(corner: Corner, reach: float) -> Corner:
+    """Where a card's edges hardly show, a jumbo index puts its middle as far off as a small index would."""
+    at = complex(*corner.at)
+    way = complex(*corner.centre) - at
+    if abs(way) < OVERREACH * reach * corner.height:
+        return corner
+    centre = at + way / abs(way) * reach * corner.height
+    return replace(corner, centre=(centre.real, centre.imag))
 
 
 def _borne_out(card: list[Corner], heights: list[float]) -> bool:

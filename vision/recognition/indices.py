@@ -9,6 +9,7 @@ from upcard.models.weights.formats import (
     INDEX_CROP,
     INDEX_ENDS,
     NOT_AN_INDEX,
+    OVERHEAD,
     RANK_PART,
     Array,
     cut,
@@ -32,7 +33,7 @@ class _Look:
     ranks: Array  # logits, a row an index
     suits: Array
     on_right: Array
-    ends: Array  # where each index's top and bottom really are, in the picture
+    ends: Array  # where each index's top and bottom really are
     centres: Array
 
 
@@ -57,8 +58,8 @@ class IndexReader:
     def __init__(self, network: Network) -> None:
         self._network = network
 
-    def look(self, picture: Picture, ends: Array, deepen: bool = False) -> _Look:
-        crops = [reader_crop(picture, *pair) for pair in ends]
+    def look(self, picture: Picture, ends: Array, slant: Array = OVERHEAD, deepen: bool = False) -> _Look:
+        crops = [reader_crop(picture, top, bottom, slant) for top, bottom in ends]
         crops = [_deepened(crop) for crop in crops] if deepen else crops
         ranks, suits, on_right, in_crop, _ = self._network.run_on_crops(crops)
         frames = np.array([index_frame(*pair) for pair in ends])
@@ -66,20 +67,23 @@ class IndexReader:
         points = in_crop @ frames[:, :, :2].transpose(0, 2, 1) + frames[:, None, :, 2]
         return _Look(ranks, suits, on_right, points[:, :2], points[:, 2])
 
-    def read(self, picture: Picture, finds: list[Find], taught: CardTemplates) -> list[Corner]:
-        """The first look says where the index lies exactly; the second, cut there, mostly decides what it is."""
+    def read(self, picture: Picture, finds: list[Find], taught: CardTemplates, slant: Array) -> list[Corner]:
+        """The first look says where the index lies exactly; the second, cut there, mostly decides what it is.
+
+        The corners are read, and placed, as seen from overhead. `slant` takes them back into the picture.
+        """
         if not finds:
             return []
-        first = self.look(picture, np.array([find.points[:2] for find in finds]))
+        first = self.look(picture, np.array([find.points[:2] for find in finds]) @ np.linalg.inv(slant).T, slant)
         hopeful = np.flatnonzero((softmax(first.ranks)[:, NOT_AN_INDEX] < 1 - HOPELESS) | bool(taught))
         if not hopeful.size:
             return []
-        second = self.look(picture, first.ends[hopeful])
+        second = self.look(picture, first.ends[hopeful], slant)
         all_ranks = softmax(0.3 * first.ranks[hopeful] + 0.7 * second.ranks)
         all_suits = softmax(0.3 * first.suits[hopeful] + 0.7 * second.suits)
         likeliest = all_ranks[:, :NOT_AN_INDEX].max(1) * all_suits.max(1)
         if (doubtful := np.flatnonzero((likeliest > HOPELESS) & (likeliest < SETTLED))).size:
-            third = self.look(picture, second.ends[doubtful], deepen=True)
+            third = self.look(picture, second.ends[doubtful], slant, deepen=True)
             all_ranks[doubtful] = softmax(0.3 * second.ranks[doubtful] + 0.7 * third.ranks)
             all_suits[doubtful] = softmax(0.3 * second.suits[doubtful] + 0.7 * third.suits)
         corners, known = [], set[Point]()
@@ -87,7 +91,7 @@ class IndexReader:
             find, ends, ranks, suits = finds[number], second.ends[row], all_ranks[row], all_suits[row]
             if taught:
                 as_read = ranks
-                ranks, suits = taught.corrected(index_crop(picture, ends), ranks, suits)
+                ranks, suits = taught.corrected(index_crop(picture, ends @ slant.T), ranks, suits)
                 known |= {point(ends[0])} if ranks is not as_read else set()
             legible = float(ranks[:NOT_AN_INDEX].sum())
             corners.append(

@@ -1,0 +1,139 @@
+"""The edge reader: counts a far stack again, once the stack reader has said exactly how it lies.
+
+Its crop holds the side alone, with every chip equally tall, so none of the network is spent on tilt or scale.
+"""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from random import Random
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from upcard.models.art.paint import Floats, Image
+from upcard.models.recipe.labels import Example, StackLabel
+from upcard.models.recipe.layers import recoloured, standardised
+from upcard.models.recipe.levels import COUNTS, by_chip, chips_above, level_losses
+from upcard.models.recipe.loop import Step, as_batch
+from upcard.models.recipe.misplaced import near
+from upcard.models.weights.formats import (
+    CHIP_COLOURS,
+    EDGE_HEADROOM,
+    EDGE_PITCH,
+    EDGE_TILTS,
+    LEVEL_WIDTH,
+    MOST_LEVELS,
+    edge_crop,
+    edge_height,
+    edge_rows,
+)
+
+BATCH, BATCHES_A_STEP = 48, 2  # a batch's crops are equally tall, and short stacks teach other things than tall ones
+CHANNELS = 96
+PITCH = EDGE_PITCH // 2  # after the network's one halving
+FACE_ROWS = EDGE_HEADROOM * PITCH
+LOSS_WEIGHTS = {"count": 1, "rows": 0.7, "seams": 2, "colour": 0.6}
+
+
+def _convolution(
+    inputs: int, outputs: int, kernel: tuple[int, int], stride: tuple[int, int] = (1, 1), reach: int = 1
+) -> nn.Conv2d:
+    """There is no batch normalisation, whose statistics would differ between short batches and tall ones."""
+    layer = nn.Conv2d(inputs, outputs, kernel, stride, (kernel[0] // 2, reach * (kernel[1] // 2)), (1, reach))
+    nn.init.kaiming_normal_(layer.weight)
+    return layer
+
+
+class EdgeReader(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.ModuleList(
+            [_convolution(3, 32, (5, 5), (2, 2)), _convolution(32, 48, (3, 3), (2, 1)), _convolution(48, 48, (3, 3))]
+        )
+        self.across = nn.Linear(48 * LEVEL_WIDTH // 4, CHANNELS, bias=False)
+        self.depth = nn.Parameter(0.3 * torch.randn(1, CHANNELS, 1, 2 * FACE_ROWS))
+        self.tilt = nn.Conv2d(1, CHANNELS, 1)
+        self.down = nn.ModuleList(_convolution(CHANNELS, CHANNELS, (1, 3), reach=far) for far in (1, 2, 4, 8, 1, 2))
+        self.row_head = nn.Conv2d(CHANNELS, 3, 1)
+        self.chip_head = nn.Sequential(
+            nn.Conv2d(2 * CHANNELS, 96, 1), nn.ReLU(), nn.Conv2d(96, len(CHIP_COLOURS) + 3, 1)
+        )
+        self.whole_head = nn.Sequential(
+            nn.Linear(3 * CHANNELS + MOST_LEVELS, 96), nn.ReLU(), nn.Linear(96, MOST_LEVELS + 1)
+        )
+
+    def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
+        """As the stack reader answers, less how far the crop was misplaced."""
+        cells = standardised(crops[:, :3].permute(0, 3, 2, 1).contiguous().permute(0, 3, 1, 2), 12)
+        for layer in self.body:
+            cells = layer(cells).relu_()
+        rows = self.across(cells.permute(0, 3, 2, 1).flatten(2)).permute(0, 2, 1)[:, :, None]
+        rows = torch.cat([rows[..., : 2 * FACE_ROWS] + self.depth, rows[..., 2 * FACE_ROWS :]], 3)
+        rows = rows + self.tilt(crops[:, 3:, :1, :1] / 12 - 3)
+        # The batch takes the place of the picture's height: a CPU is slow on pictures one pixel tall.
+        rows = rows.transpose(0, 2).permute(0, 2, 3, 1).contiguous().permute(0, 3, 1, 2)
+        for layer in self.down:
+            rows = rows + 0.4 * layer(rows.relu())
+        rows = rows.transpose(0, 2) / 3
+        share, place = self.row_head(rows)[:, :, 0].split([1, 2], 1)
+        share, side = functional.softplus(share - 2), rows[:, :, 0]
+        reached, face = share.cumsum(2), side[:, :, :FACE_ROWS].mean(2)
+        colours, inks = self.chip_head(by_chip(side, share, face))[..., 0].split([len(CHIP_COLOURS), 3], 1)
+        total = reached[:, :, -1]
+        misses = (total - COUNTS).abs()
+        along = (side * share.detach()).sum(2) / (total.detach() + 0.5)
+        summary = torch.cat([face, along, side.mean(2), torch.exp(-misses.detach())], 1)
+        odds, trust = self.whole_head(summary).split([MOST_LEVELS, 1], 1)
+        return odds - functional.softplus(trust + 1) * misses, colours, inks, reached[:, 0], place
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    crop: Image
+    above: Floats
+    stack: StackLabel
+
+
+def _sample(picture: Image, stack: StackLabel, rng: Random) -> Sample:
+    """It is cut as loosely as the stack reader places it, and as long as a rough count calls for."""
+    looseness = rng.choice([1, 1, 1, 2])
+    guess = near(stack, 0.004 * looseness, rng.gauss(0, 0.04 * looseness), rng)
+    guess = replace(guess, diameter=guess.diameter * math.exp(rng.gauss(0, 0.013 * looseness)))
+    tilt = max(12, stack.tilt + rng.gauss(0, 0.8 * looseness))
+    rows = edge_rows(min(MOST_LEVELS, max(1, len(stack.rims) * rng.gauss(1, 0.08) + rng.gauss(0, 0.6))))
+    depths = (stack.rims + (stack.top - guess.top) @ guess.down) / guess.diameter - math.cos(math.radians(tilt)) / 2
+    above = chips_above((depths / edge_height(tilt) + EDGE_HEADROOM) * PITCH, PITCH / 2, rows // 2)
+    return Sample(edge_crop(picture, guess.top, guess.down, guess.diameter, tilt, rows), above, stack)
+
+
+def cut_samples(examples: list[Example], rng: Random) -> list[Sample]:
+    """Cutting costs half as much as training, so it is done once."""
+    samples = []
+    for example in examples:
+        picture = example.picture()
+        samples += [_sample(picture, stack, rng) for stack in example.stacks if stack.tilt > EDGE_TILTS[0]]
+    return samples
+
+
+def stepper(examples: list[Example]) -> Step:
+    return sample_stepper(cut_samples(examples, Random(0)))
+
+
+def sample_stepper(samples: list[Sample]) -> Step:
+    by_height = defaultdict(list)
+    for sample in samples:
+        by_height[len(sample.crop)].append(sample)
+
+    def step(network: nn.Module, rng: Random) -> dict[str, Tensor]:
+        totals = dict.fromkeys(LOSS_WEIGHTS, torch.zeros(()))
+        for like in rng.choices(samples, k=BATCHES_A_STEP):
+            batch = rng.choices(by_height[len(like.crop)], k=BATCH)
+            pictures, tilts = as_batch([each.crop[:, :: rng.choice([1, -1])] for each in batch]).split([3, 1], 1)
+            outputs = network(torch.cat([recoloured(pictures, rng), tilts], 1))
+            losses = level_losses(outputs, [each.above for each in batch], [each.stack for each in batch])
+            totals = {name: totals[name] + losses[name] * LOSS_WEIGHTS[name] / BATCHES_A_STEP for name in totals}
+        return totals
+
+    return step

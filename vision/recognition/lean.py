@@ -1,0 +1,63 @@
+"""The camera's slant at each place on the table, as the chips there show it.
+
+A lean is a complex number: its length is the tilt in degrees off vertical, and it points down a stack.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from statistics import median
+
+import numpy as np
+
+from upcard.models.weights.formats import OVERHEAD, Array
+from upcard.vision.recognition.indices import point
+from upcard.vision.sight import Corner, Point, SeenCard
+
+Leaning = Callable[[Point], complex | None]
+
+REMEMBERED, NEAREST, FEWEST = 80, 7, 3  # places
+AGREEING = 9.0  # degrees, within which most of the nearest must lie
+WORTH_FLATTENING, MOST_FLATTENED = 28.0, 55.0  # degrees
+
+
+def unknown_lean(_: Point) -> None:
+    return None
+
+
+class Leans:
+    """One chip is sometimes fitted upside down or as if from overhead, but its neighbours outvote it."""
+
+    def __init__(self) -> None:
+        self._places: list[tuple[Point, complex]] = []
+
+    def learn(self, at: Point, radius: float, lean: complex) -> None:
+        """A place has one vote, however often it is seen."""
+        others = [place for place in self._places if math.dist(place[0], at) > radius]
+        self._places = [*others[1 - REMEMBERED :], (at, lean)]
+
+    def at(self, at: Point) -> complex | None:
+        if len(self._places) < FEWEST:
+            return None
+        near = [lean for _, lean in sorted(self._places, key=lambda place: math.dist(place[0], at))[:NEAREST]]
+        usual = complex(median(lean.real for lean in near), median(lean.imag for lean in near))
+        return usual if 2 * sum(abs(lean - usual) < AGREEING for lean in near) > len(near) else None
+
+
+def foreshortening(lean: complex | None) -> Array:
+    """The matrix that takes a step on the table, as seen from overhead, to one in the picture."""
+    if lean is None or abs(lean) < WORTH_FLATTENING:
+        return OVERHEAD
+    down = np.array([lean.real, lean.imag]) / abs(lean)
+    lost = 1 - math.cos(math.radians(min(abs(lean), MOST_FLATTENED)))
+    return np.asarray(OVERHEAD - lost * np.outer(down, down))
+
+
+def slanted_corner(corner: Corner, slant: Array) -> Corner:
+    top, bottom, centre = (point(slant @ each) for each in (corner.top, corner.bottom, corner.centre))
+    return replace(corner, top=top, bottom=bottom, centre=centre)
+
+
+def slanted_card(card: SeenCard, slant: Array) -> SeenCard:
+    corners = tuple(slanted_corner(corner, slant) for corner in card.corners)
+    return replace(card, at=point(slant @ card.at), corners=corners)
