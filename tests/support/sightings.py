@@ -1,7 +1,7 @@
 """Looks at a staged night without any pixels: what a recogniser would report, with as many errors as are asked for."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from upcard.api.table_file import parse_table
@@ -44,6 +44,9 @@ class Errors:
     overhead: bool = False  # stacks show only their top chip
     uncounted: bool = False  # every height is a guess
     unnamed: bool = False  # and every colour
+    readings: dict[str, dict[tuple[str, ...], float]] = field(
+        default_factory=dict
+    )  # of a player's bet, likeliest first
 
 
 def covers(thing, pose, at, margin=0.0):
@@ -118,7 +121,8 @@ class ScriptedEyes:
                     colours = tuple(self.errors.misnamed.get(colour, colour) for colour in colours)
                     counted = not (self.errors.overhead or self.errors.uncounted)
                     at, radius = self.near(pose.at), CHIP_WIDTH / 2 * PIXELS
-                    chips.append(ChipStack(at, radius, colours, 0.97, counted, named=not self.errors.unnamed))
+                    stack = ChipStack(at, radius, colours, 0.97, counted, named=not self.errors.unnamed)
+                    chips.append(self.doubted(stack, pose.at))
             elif not pose.face_up and self.errors.pale_backs:
                 unread += [Patch(point(pose.at), like_card=True)] * self.shows(pose.at, above, -0.15)
             elif not pose.face_up:
@@ -146,6 +150,12 @@ class ScriptedEyes:
 
     def near(self, at, times=1):
         return point(at + complex(*(self.rng.gauss(0, self.errors.jitter * times) for _ in "xy")))
+
+    def doubted(self, stack, at):
+        for name, readings in self.errors.readings.items():
+            if abs(at - self.night.places[name].bet) < CHIP_WIDTH / 2:
+                return replace(stack, colours=next(iter(readings)), counted=False, readings=tuple(readings.items()))
+        return stack
 
     def corner(self, card, middle, up, confidence=0.97):
         shares = {card.rank: 0.99}

@@ -151,3 +151,22 @@ def test_corners_that_put_their_cards_middle_on_the_wrong_side_are_still_that_ca
     mirrored = replace(corner, at=(-56, 0), corners=(replace(corner.corners[0], centre=(-56, 0)),))
     table = Table().deal(seen("AS")).show(mirrored, held=True).show(mirrored, held=True).show(seen("AS"), mirrored)
     assert [track.trail[1:] for track in table.tracker.cards] == [[]]
+
+
+def four_cornered(name, x=0, y=0):
+    card = seen(name, x, y)
+    mirrored = (
+        replace(end, top=(2 * x - end.top[0], end.top[1]), bottom=(2 * x - end.bottom[0], end.bottom[1]), on_right=1)
+        for end in card.corners
+    )
+    return replace(card, corners=(*card.corners, *mirrored))
+
+
+def test_a_stray_corner_of_a_four_corner_card_is_no_twin():
+    table = Table().deal(four_cornered("3S"))
+    assert table.deal(four_cornered("3S"), seen("3S", -45, -30, ends=[TOP])).names() == ["3S"]
+
+
+def test_a_twin_laid_on_a_four_corner_card_counts():
+    table = Table().deal(four_cornered("3S"))
+    assert table.deal(seen("3S", ends=[TOP]), four_cornered("3S", 30, 25)).names() == ["3S", "3S"]

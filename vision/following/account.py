@@ -14,6 +14,7 @@ from upcard.vision.following.doubts import card_doubts
 from upcard.vision.following.hands import Dealt, Hand, arrange
 from upcard.vision.following.payments import Clearing, Habits, Payment
 from upcard.vision.following.plan import Owner
+from upcard.vision.following.recount import recount_by_habit, recount_by_payment, rival_bets
 from upcard.vision.following.round import Round
 from upcard.vision.following.spot import Spot
 from upcard.vision.following.stakes import Choice, Stakes, count_stakes, read_stakes
@@ -52,6 +53,7 @@ class Account:
             self._habits.colours.update(chip.colours[0] for chip in spot.nearby if chip.established)
             self._habits.lays_flat |= spot.laid_flat
             self._habits.stacks |= any(len(chip.colours) > 1 and chip.established for chip in spot.bet)
+            recount_by_habit(spot, self._habits)
         until = round_.play_ended
         round_.hands = {
             player: arrange(cards, round_.card_length, self._further_stakes(player, until), until)
@@ -187,6 +189,8 @@ class Account:
             for player, payment in payments.items()
             if payment.wrong(now) and other_fouls.isdisjoint({None, player}) and not self._excused(player, payment)
         ]
+        for player in wrong:
+            recount_by_payment(self.spots[player], owed[player], payments[player].amount, self._habits)
         misnamed = [player for player in wrong if self._may_be_misnamed(player, payments[player].excess)]
         certain = [player for player in wrong if self._trusted(player) and player not in misnamed]
         for player, payment in payments.items():
@@ -253,7 +257,9 @@ class Account:
     def _bet_matters(self, player: str) -> bool:
         """It does not if the hand pushes, or if the dealer's payment bears the reading out."""
         owed = next((each for each in self.teller.result().players if each.name == player), None)
-        return owed is not None and bool(owed.net) and not (owed.paid == owed.net and (owed.paid or 0) > 0)
+        if owed is None or not owed.net:
+            return False
+        return bool(self.spots[player].as_paid) or not (owed.paid == owed.net and owed.net > 0)
 
     def _bet_doubt(self, player: str, reason: str) -> Doubt:
         spot, number = self.spots[player], self.round.number
@@ -261,7 +267,8 @@ class Account:
         values = self.round.plan.chips.values()
         likely = {read + value for value in values} if spot.bet else set(values)
         paid = {abs(step.change) for step in self._stakes[player].settling if step.by != "player"}
-        others = sorted((paid | likely) - {read})
+        likely |= rival_bets(spot)
+        others = sorted((paid | likely) - {read, Fraction(0)})
         answers = [ev.Answer(written(bet), (ev.BetPlaced(round=number, player=player, amount=bet),)) for bet in others]
         text = f"{reason}: what was the bet?"
         return Doubt((player, "bet"), "bet", text, player, spot.at, (ev.Answer(written(read)), *answers))

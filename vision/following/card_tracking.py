@@ -43,6 +43,8 @@ class CardTracking:
                 track.unprompted = (
                     since < look.seconds - tuning.HELD or track.brought is None or _is_a_scrap(seen, look)
                 )
+                if not any(_left_behind(seen, other) for _, other in matched):
+                    track.echo_of = self._namesake_with_corners_to_spare(seen, look)
                 self.tracks.append(track)
                 for carried in known:
                     if not carried.free and carried.card == seen.card and all(carried is not t for _, t in pairs):
@@ -68,6 +70,13 @@ class CardTracking:
                 self._miss_card(track, look, shifts)
                 if any(_is_part_of(track, whole) for _, whole in matched):
                     track.dismiss(look)
+
+    def _namesake_with_corners_to_spare(self, seen: SeenCard, look: Look) -> CardTrack | None:
+        """A four-corner card's indices can fail to join. A twin that was really laid on it will show three or more."""
+        if not any(track.most_corners == 4 for track in self.tracks):
+            return None
+        near = (track for track in self.tracks if math.dist(track.at, seen.at) < tuning.HEAPED * look.card_length)
+        return next((track for track in near if track.gone is None and alike(track.card, seen.card)), None)
 
     def _bring_back(self, sightings: Sequence[SeenCard], look: Look) -> None:
         """A card that shows again just as it lay never left. On a white table it can look as if it had."""

@@ -1,5 +1,6 @@
 """What the dealer gave or took at one spot, and whether the payment is complete."""
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -8,6 +9,7 @@ from itertools import zip_longest
 from upcard.engine.results import PlayerResult
 from upcard.vision.following import tuning
 from upcard.vision.following.spot import Step
+from upcard.vision.following.tracks import ChipTrack
 
 
 @dataclass(slots=True)
@@ -19,6 +21,7 @@ class Habits:
     dealer_collects: bool = False
     players_hand_over: bool = False
     colours: set[str] = field(default_factory=set)  # of the chips that have been seen at any seat
+    bets: deque[ChipTrack] = field(default_factory=lambda: deque(maxlen=tuning.BETS_REMEMBERED))
 
 
 @dataclass(frozen=True, slots=True)

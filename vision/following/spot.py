@@ -13,7 +13,7 @@ from upcard.vision.following.tracker import Tracker
 from upcard.vision.following.tracks import ChipTrack, PatchTrack, Track
 from upcard.vision.geometry import direction, dot, is_a_gap, minus
 from upcard.vision.look import Reach
-from upcard.vision.sight import Point
+from upcard.vision.sight import Colours, Point
 
 Mover = Literal["dealer", "player"] | None
 
@@ -44,6 +44,9 @@ class Spot:
         self.steps: list[Step] = []
         self.locked_at = math.inf
         self.beside_winnings = False
+        # Stacks that are taken to be other than they read: by what this table usually bets, and by what was paid.
+        self.as_usual: dict[ChipTrack, Colours] = {}
+        self.as_paid: dict[ChipTrack, Colours] = {}
         self._patches: set[PatchTrack] = set()
 
     def gather(self, tracker: Tracker) -> None:
@@ -100,8 +103,13 @@ class Spot:
         self.steps = self._find_steps(now, dealer_from)
 
     def worth(self, chips: Iterable[ChipTrack]) -> Fraction:
-        values = self._plan.chips
-        return sum((values[colour] for chip in chips for colour in chip.colours if colour in values), Fraction(0))
+        return self.value([colour for chip in chips for colour in self.colours_of(chip)])
+
+    def colours_of(self, chip: ChipTrack) -> Colours:
+        return self.as_paid.get(chip) or self.as_usual.get(chip) or chip.colours
+
+    def value(self, colours: Iterable[str]) -> Fraction:
+        return sum((self._plan.chips.get(colour, Fraction(0)) for colour in colours), Fraction(0))
 
     def legible(self, chips: Iterable[ChipTrack]) -> bool:
         return all(colour in self._plan.chips for chip in chips for colour in chip.colours)

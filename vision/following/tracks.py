@@ -13,7 +13,7 @@ from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.vision.following import tuning
 from upcard.vision.geometry import Footprint
 from upcard.vision.look import Look, Reach
-from upcard.vision.sight import ChipStack, Point, SeenCard
+from upcard.vision.sight import ChipStack, Colours, Point, SeenCard
 
 LEAST_CHANCE = 1e-4  # keeps one corner from ruling a reading out altogether
 
@@ -93,7 +93,9 @@ class Track:
 class CardTrack(Track):
     footprint: Footprint
     unprompted: bool = False  # nothing showed it being put down, and it has never been read plainly
+    echo_of: "CardTrack | None" = None  # a namesake whose spare corners are all that has been seen of it
     lay_elsewhere: bool = False  # it is a card of the round, put down again
+    most_corners: int = 0  # in any one look
     lost_at: float = 0.0  # the last look at which it was showing, under an arm, or newly missing
     indices: list[Point] = field(default_factory=list)
     trail: list[tuple[float, Point]] = field(default_factory=list)  # each place it has lain, and from when
@@ -104,7 +106,8 @@ class CardTrack(Track):
     @property
     def believed(self) -> bool:
         """A patterned cloth can pass for an index, but only faintly."""
-        return super().believed and not self.unprompted
+        echo = self.echo_of is not None and self.echo_of.gone is None
+        return super().believed and not (self.unprompted or echo)
 
     @property
     def card(self) -> Card:
@@ -119,6 +122,9 @@ class CardTrack(Track):
             together = np.prod(np.array(readings) + LEAST_CHANCE, axis=0)
             votes += together / together.sum() * weight * len(readings) * max(seen.confidence, LEAST_CHANCE)
         self.unprompted &= seen.confidence < tuning.PLAIN_READING
+        self.most_corners = max(self.most_corners, len(seen.corners))
+        if len(seen.corners) > 2:
+            self.echo_of = None
         self._count_votes()
 
     def inherit(self, earlier: "CardTrack") -> None:
@@ -149,7 +155,8 @@ class CardTrack(Track):
 @dataclass(eq=False, kw_only=True)
 class ChipTrack(Track):
     radius: float
-    votes: defaultdict[tuple[str, ...], float] = field(default_factory=lambda: defaultdict(float))
+    votes: defaultdict[Colours, float] = field(default_factory=lambda: defaultdict(float))
+    chance_votes: defaultdict[Colours, float] = field(default_factory=lambda: defaultdict(float))  # shared out
     counts: float = 0  # the votes of looks in which its height and its colours could be seen
     names: float = 0  # and of those in which its colours could
     tilt: float = 0.0
@@ -158,6 +165,8 @@ class ChipTrack(Track):
 
     def vote(self, seen: ChipStack, weight: float) -> None:
         self.votes[seen.colours] += weight
+        for colours, chance in seen.readings or [(seen.colours, 1.0)]:
+            self.chance_votes[colours] += weight * chance
         self.counts += weight * (seen.counted and seen.named)
         self.names += weight * seen.named
         self.tilt = seen.tilt
@@ -183,8 +192,14 @@ class ChipTrack(Track):
         self.left_bare_table = False
 
     @property
-    def colours(self) -> tuple[str, ...]:
-        return max(self.votes, key=self.votes.__getitem__)
+    def colours(self) -> Colours:
+        return max(self.votes, key=self.chance_votes.__getitem__)
+
+    @property
+    def readings(self) -> dict[Colours, float]:
+        """What it may be, with each chance."""
+        looks = sum(self.votes.values())
+        return {colours: votes / looks for colours, votes in self.chance_votes.items()}
 
     @property
     def counted(self) -> bool:

@@ -1,0 +1,33 @@
+"""A stacked bet that the camera is torn about."""
+
+import pytest
+from support.sightings import Errors, follow
+
+ONE, TWO = ("blue",), ("blue", "blue")
+THIRTY, TEN = ("red", "green"), ("red", "red")
+
+
+def first_round(game, readings):
+    followed = follow(game, errors=Errors(readings={"Ana": readings}), chips="stacked")
+    assert not followed.fouls_shown
+    assert followed.rounds[0]["calls"] == [("question", "unsure_bet", "Ana")]
+    return followed.rounds[0]["net"]["Ana"]
+
+
+def test_the_payment_decides_between_two_likely_heights():
+    assert first_round("Ana 20: KS 9H; Ben 30: 10C 7D; dealer: 10H 8C", {ONE: 0.8, TWO: 0.2}) == 20
+
+
+def test_a_natural_is_paid_at_its_own_rate():
+    assert first_round("Ana 20: KS AH; Ben 30: 10C 7D; dealer: 10H 8C", {ONE: 0.8, TWO: 0.2}) == 30
+
+
+@pytest.mark.parametrize("readings", [{ONE: 0.9, TEN: 0.1}, {ONE: 0.94, TWO: 0.001}], ids=["no rival", "a faint one"])
+def test_a_wrong_payment_does_not_become_the_bet(readings):
+    assert first_round("Ana 10: KS 9H paid 20; Ben 30: 10C 7D; dealer: 10H 8C", readings) == 10
+
+
+@pytest.mark.parametrize(("others", "lost"), [(30, -30), (20, -10)])
+def test_a_stack_that_others_have_bet_is_likelier_than_one_that_nobody_has(others, lost):
+    game = f"Ana 30: KS 7H; Ben {others}: 10C 7D; Cara {others}: 9C 7C; dealer: 10H 8C"
+    assert first_round(game, {TEN: 0.7, THIRTY: 0.3}) == lost
