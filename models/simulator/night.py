@@ -67,7 +67,8 @@ class StagedNight:
                 self.stage.put(Thing(chips=(colour,) * rng.randint(2, 6)), Pose(place.spot(column * 0.55, PILE)))
 
 
-def any_night(seed: int, rounds: int, long_side: int = 1920) -> StagedNight:
+def any_night(seed: int, rounds: int, long_side: int = 1920, style: Style | None = None) -> StagedNight:
     rng = Random(seed)
     rules, players = any_rules(rng), rng.randint(2, 6)
-    return StagedNight(any_game(rng, players, rounds, rules), rules, any_style(seed), NAMES[:players], long_side)
+    game = any_game(rng, players, rounds, rules)
+    return StagedNight(game, rules, style or any_style(seed), NAMES[:players], long_side)
