@@ -46,7 +46,7 @@ def ring(at: Point, radius: float, count: int = 8) -> list[Point]:
 
 def is_a_gap(at: Point, radius: float, chips: Iterable[Point]) -> bool:
     """The rims of three or four chips enclose something very like another, which would overlap them all."""
-    return sum(math.dist(at, chip) < 1.7 * radius for chip in chips) >= 3
+    return sum(math.dist(at, chip) < 1.9 * radius for chip in chips) >= 3
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,7 +22,7 @@ from upcard.models.recipe.scenes import Materials
 from upcard.models.recipe.thaw import thaw
 
 # Pictures drawn, and each network's steps and peak learning rate, in the first pass and in the second.
-PICTURES = {"tiles": (28_000, 32_000), "chips": (16_000, 20_000), "bets": (0, 36_000)}
+PICTURES = {"tiles": (28_000, 32_000), "chips": (16_000, 20_000), "bets": (0, 48_000)}
 SCHEDULES = {
     "finder": ((7_000, 4e-3), (14_000, 3e-3)),
     "reader": ((5_000, 3e-3), (9_000, 2e-3)),

@@ -1,9 +1,10 @@
 """Every way of handling cards must give the result that the written game gives, with no question asked."""
 
+import math
 from dataclasses import replace
 
 import pytest
-from support.sightings import Errors, Followed, follow, stage
+from support.sightings import Errors, Followed, follow, point, stage
 
 from upcard.engine import events as ev
 from upcard.engine.rules import Rules
@@ -168,3 +169,15 @@ def test_a_new_deal_may_begin_at_an_empty_seat_while_a_paid_natural_still_lies()
     game = "Ben 10: 10C 2D JS; Cara 10: 10D AH; dealer: 5S 10S\n\nAna 10: 9H 9D; Ben 10: JH 8C; dealer: KS 7D"
     staged = stage(game, Rules(hole_card="none"), ("Ana", "Ben", "Cara"), sweep="partial")
     assert_followed(Followed(staged).finish())
+
+
+def test_a_card_swept_onto_another_hand_is_followed_even_if_it_seems_to_have_lain_there_a_while():
+    followed = Followed(stage("Ana 10: 10S 6H; Ben 10: 3C 6S double QC; dealer: 10H 7C", TWO_DECKS, sweep="gathered"))
+    six = next(thing for thing in followed.staged.stage.things if str(thing.card) == "6H")
+    left, landed = six.times[2], six.times[4]
+    (card,) = [card for card in followed.until(left).follower.round.cards if str(card.face) == "6H"]
+    card.track.seen_at = left
+    followed.eyes.changed = lambda at: left - 2
+    followed.until(landed + 0.6)
+    assert card.gone is None
+    assert math.dist(card.at, point(followed.staged.places["Ben"].cards)) < 100

@@ -40,3 +40,7 @@ def test_chips_from_the_players_side_excuse_a_short_payment_that_they_complete_i
 def test_the_table_between_three_chips_is_a_gap_and_a_chip_at_the_end_of_a_row_is_not():
     assert is_a_gap((0, 0), 20, ring((0, 0), 26, 3))
     assert not is_a_gap((0, 0), 20, [(40, 0), (80, 0)])
+
+
+def test_the_table_between_four_chips_that_do_not_touch_is_a_gap_too():
+    assert is_a_gap((0, 0), 22, ring((0, 0), 39, 4))

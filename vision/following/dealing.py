@@ -172,6 +172,9 @@ class Dealing:
         namesakes = sorted(round_.namesakes(track.card), key=lambda card: math.dist(card.at, track.at))
         for card in namesakes:
             assert card.track is not None
+            if self._swept_onto(owner, card, track):
+                card.follow(track)
+                return True
             if card.track.seen_at > track.seen_at or card.track.seen_at > track.since + tuning.TOGETHER:
                 continue
             just_lost = card.track.hidden or card.track.lost_at > track.since - tuning.TOGETHER
@@ -194,6 +197,13 @@ class Dealing:
                     card.owner, card.since, card.landed = owner, track.since, track.at
                 return True
         return False
+
+    def _swept_onto(self, owner: Owner, card: Dealt, track: CardTrack) -> bool:
+        """After the dealer has stood, it left its place, and then this showed on a player's finished hand."""
+        round_ = self._round
+        if owner is None or card.gone is None or self._is_empty(owner) or round_.face_down(owner):
+            return False
+        return round_.dealer_stands and round_.turned_at < card.gone <= track.first_seen < card.gone + tuning.CARRY
 
     def _begins_next_round(self, track: CardTrack, claim: tuple[Owner, float], fresh: Sequence[CardTrack]) -> bool:
         """A card alone on the mark of a place that is empty, after a shuffle that nobody saw."""

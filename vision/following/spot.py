@@ -235,7 +235,8 @@ def _maybe_no_chip(chip: ChipTrack, chips: Sequence[ChipTrack]) -> bool:
     """It may be another of its colour found twice, or the gap between several."""
     beside = [other for other in chips if other is not chip and _lay(other, chip.first_seen)]
     twin = any(other.colours == chip.colours and math.dist(other.at, chip.at) < 0.7 * chip.radius for other in beside)
-    return twin or is_a_gap(chip.at, chip.radius, [other.at for other in beside])
+    radius = max(other.radius for other in (chip, *beside))  # a gap reads smaller than the chips around it
+    return twin or is_a_gap(chip.at, radius, [other.at for other in beside])
 
 
 def _maybe_buried(chip: ChipTrack, chips: Sequence[ChipTrack]) -> bool:
