@@ -159,6 +159,19 @@ def test_a_bumped_camera_is_registered_again(degrees, shift):
     assert (look.ground.cover(CARD), look.ground.cover(ELSEWHERE)) == (Cover.UNKNOWN, Cover.BARE)
 
 
+def test_a_bump_is_registered_when_it_changes_only_half_of_the_outlines():
+    striped = bare()
+    striped[:, 520:] += (
+        np.random.default_rng(0).integers(0, 50, (45, 37, 1), np.uint8).repeat(12, 0).repeat(12, 1)[:, :440]
+    )
+    for row in range(0, 540, 12):  # these run the way that the camera moves
+        striped[row : row + 6, :520] = 60
+        striped[row + 6 : row + 12, :520] = 130
+    scene = Scene(striped)
+    scene.show(cv2.warpAffine(striped, np.float32([[1, 0, 20], [0, 1, 0]]), (960, 540), borderMode=cv2.BORDER_REFLECT))
+    assert scene.lookout.to_picture(CARD) == pytest.approx((CARD[0] + 20, CARD[1]), abs=2)
+
+
 def test_a_camera_that_reconnects_at_another_size_keeps_its_places():
     scene = Scene()
     look = scene.show(cv2.resize(with_card(bare()), (640, 360), interpolation=cv2.INTER_AREA))

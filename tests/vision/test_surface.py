@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+import pytest
 
 from upcard.vision.look import Cover
 from upcard.vision.looking.surface import Surface
@@ -41,3 +42,11 @@ def test_a_still_pool_of_light_is_remembered_as_table():
     assert surface.compare(lit, NOTHING, 1).something.any()
     survey(surface, lit, 1)
     assert not surface.compare(lit, NOTHING, 2).something.any()
+
+
+@pytest.mark.parametrize(("reach", "cover"), [(np.s_[30:, 50:70], Cover.HIDDEN), (np.s_[:0], Cover.BARE)])
+def test_an_arm_of_the_tables_colour_shows_by_hiding_its_grain(reach, cover):
+    stone = table() + np.random.default_rng(0).integers(0, 30, (90, 160, 1), np.uint8)
+    surface, levels = Surface(stone, 0), stone.copy()
+    levels[reach] = table()[reach] + 15
+    assert [survey(surface, levels, seconds)[CHIP_AT[::-1]] for seconds in (1, 30, 60)] == [cover] * 3

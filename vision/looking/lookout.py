@@ -103,7 +103,7 @@ class Lookout:
         thumbnail = Thumbnail.of(picture)
         resized = picture.shape != self._shape
         changes = [] if resized else self._gate.watch(thumbnail, seconds, self._card)
-        upset = resized or self._gate.upset
+        upset = resized or self._gate.upset or (bool(changes or again) and self._was_bumped(thumbnail))
         if changes or upset or self._gate.moving.any():
             self.busy_at = seconds
         if not resized and (changes or again or upset) and self._focus.is_hunting(thumbnail, seconds):
@@ -219,6 +219,9 @@ class Lookout:
         for outline in outlines:
             cv2.fillConvexPoly(mask, np.array([to_cells(point) for point in outline]).astype(np.int32), 1)
         return mask.view(bool)
+
+    def _was_bumped(self, thumbnail: Thumbnail) -> bool:
+        return self._gate.maybe_bumped and camera_move(self._key.detail, thumbnail.detail) is not None
 
     def _register(self, thumbnail: Thumbnail, seconds: float, resized: bool) -> None:
         matrix = camera_move(self._key.detail, thumbnail.detail)

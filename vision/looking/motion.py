@@ -28,6 +28,7 @@ OUTLINE = 20  # levels between neighbouring cells that make an outline
 TILES = 8  # a side: an upset is judged tile by tile
 TELLING = 0.015  # the share of a tile that must be outlines for it to tell anything
 UPSET_TILE, UPSET = 0.3, 0.65  # the share of a tile's outlines, and of the tiles, that an upset changes
+SUSPECT = 0.3  # of the tiles: a bump may change no more, on a cloth with a faint grain
 
 
 class MotionGate:
@@ -65,22 +66,26 @@ class MotionGate:
     @property
     def upset(self) -> bool:
         """Has the whole picture changed, as it does when the camera or the light does, and as no hand can make it?"""
-        return self._everywhere(self._changed)
+        return self._across(self._changed, UPSET)
+
+    @property
+    def maybe_bumped(self) -> bool:
+        return self._across(self._changed, SUSPECT)
 
     @property
     def shaking(self) -> bool:
-        return self._everywhere(self.moving)
+        return self._across(self.moving, UPSET)
 
-    def _everywhere(self, cells: Grid) -> bool:
+    def _across(self, cells: Grid, share: float) -> bool:
         touched: Grid = self._outlines & cells
-        if np.count_nonzero(touched) <= UPSET_TILE * UPSET * np.count_nonzero(self._outlines):
+        if np.count_nonzero(touched) <= UPSET_TILE * share * np.count_nonzero(self._outlines):
             return False
         outlines, touched = (
             cv2.resize(mask.astype(np.float32), (TILES, TILES), interpolation=cv2.INTER_AREA)
             for mask in (self._outlines, touched)
         )
         telling = outlines > TELLING
-        return bool(np.count_nonzero(telling & (touched > UPSET_TILE * outlines)) > max(UPSET * telling.sum(), 3))
+        return bool(np.count_nonzero(telling & (touched > UPSET_TILE * outlines)) > max(share * telling.sum(), 3))
 
     def moved(self, matrix: Grid, thumbnail: Thumbnail, seconds: float) -> "MotionGate":
         """The gate for a camera that has moved. Places that look as they did keep their history."""

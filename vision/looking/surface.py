@@ -19,6 +19,8 @@ ARM_WIDTH = 0.16  # card lengths: anything thinner is the fringe of a card
 ARM_AREA = 0.4  # square card lengths
 FURNITURE = 180.0  # seconds: an "arm" that stays this long is something put down at the table's edge
 SHARPER = 4  # levels by which a real thing's outline is sharper than the table under it
+ROUGH = 8  # levels between neighbouring cells, from which a table has a grain
+SMOOTH = 0.3  # the most of that grain that an arm shows
 PATCH_WIDTH, PATCH_AREA = 0.16, 0.06  # card lengths: half a chip, or the edge of a card in a cascade
 CARD_EDGE = 0.6  # card lengths: longer than a white chip
 CARD_WHITE = 9  # levels by which an unread card may differ from the recognised ones
@@ -42,7 +44,7 @@ class Surface:
         self._forget_doubts()
 
     def _forget_doubts(self) -> None:
-        # On a rough cloth an arm shows no outline, and is taken for table. What it replaced is kept for a while.
+        # An arm that shows no outline can be taken for table. What it replaced is kept for a while.
         self._replaced, self._replaced_at = self._bare.copy(), np.full(self._bare.shape[:2], -np.inf)
 
     def move(self, matrix: Grid, levels: Grid) -> None:
@@ -76,11 +78,15 @@ class Surface:
     def survey(self, levels: Grid, contrast: Contrast, known: Grid, moving: Grid, seconds: float, card: float) -> Grid:
         """Each cell's Cover. What is taken for table is remembered as it looks now."""
         _, something, brightness = contrast
-        sharpness = edges(levels) - edges(self._bare)
-        stale = grown(something & ~_outlined(something, sharpness, known), 1) | (self._free_at < seconds - FURNITURE)
+        grain, bare_grain = edges(levels), edges(self._bare)
+        sharpness = grain - bare_grain
+        smooth_arms = self._smooth_arms(grain, bare_grain, something & ~known, card) & ~known
+        something = something | smooth_arms
+        stale = grown(something & ~_outlined(something, sharpness, known), 1) & ~smooth_arms
+        stale |= self._free_at < seconds - FURNITURE
         stale &= ~known & ~moving
         # A hand shows little outline on wood, and would take the chips that it is putting down with it.
-        settled = stale & ~_stirring(stale | something & ~known, moving)
+        settled = stale & ~_holding(stale | something & ~known, opened(moving, 3))
         dim = opened((brightness < -BRIGHTER) & ~something, 3)  # a shadow, or skin on wood of the same hue
         something = (something | _outlined(dim, sharpness, known)) & ~stale
         arms = self._arms(something & ~known, card)
@@ -127,6 +133,14 @@ class Surface:
         smooth = cv2.medianBlur(padded, LIGHT_SPAN)[margin:-margin, margin:-margin]
         return cv2.resize(smooth, (levels.shape[1], levels.shape[0])).astype(np.int16) - 128
 
+    def _smooth_arms(self, grain: Grid, bare_grain: Grid, strange: Grid, card: float) -> Grid:
+        """On stone or grained wood an arm has no sharper outline than the table, but it hides the grain."""
+        usual = min(np.median(each[::LIGHT_STEP, ::LIGHT_STEP]) for each in (grain, bare_grain))
+        if usual < ROUGH:
+            return np.zeros_like(strange)
+        smooth = grown(opened(grain < SMOOTH * np.minimum(cv2.blur(bare_grain, (5, 5)), usual), 3), 1)
+        return _holding(self._arms(strange | smooth, card), smooth)
+
     def _arms(self, strange: Grid, card: float) -> Grid:
         if not strange[self._rim].any():
             return np.zeros_like(strange)
@@ -150,12 +164,12 @@ def _outlined(mask: Grid, sharpness: Grid, known: Grid) -> Grid:
     return mask & real.take(numbers)
 
 
-def _stirring(mask: Grid, moving: Grid) -> Grid:
-    """The blobs of which some part is moving."""
-    if not (stirred := mask & opened(moving, 3)).any():
-        return stirred
+def _holding(mask: Grid, cells: Grid) -> Grid:
+    """The blobs that hold any of these cells."""
+    if not (held := mask & cells).any():
+        return held
     numbers = blob_numbers(mask)
-    return np.isin(numbers, np.unique(numbers[stirred]))
+    return np.isin(numbers, np.unique(numbers[held]))
 
 
 def unread_patches(levels: Grid, cover: Grid, white: Grid | None, card: float) -> list[Patch]:
