@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from upcard.engine.cards import RANKS, SUITS, read_card
 from upcard.vision.following.tracker import Tracker
 from upcard.vision.following.tracks import lying
@@ -170,3 +172,23 @@ def test_a_stray_corner_of_a_four_corner_card_is_no_twin():
 def test_a_twin_laid_on_a_four_corner_card_counts():
     table = Table().deal(four_cornered("3S"))
     assert table.deal(seen("3S", ends=[TOP]), four_cornered("3S", 30, 25)).names() == ["3S", "3S"]
+
+
+def test_an_index_that_is_all_but_covered_is_no_second_card_though_it_misplaces_the_middle():
+    scrap = seen("AS", ends=[TOP])
+    scrap = replace(scrap, at=(9, -12), corners=(replace(scrap.corners[0], centre=(9, -12)),))
+    table = Table().deal(seen("JC")).deal(seen("JC", ends=[BOTTOM]), scrap, seen("4D", 25, -20))
+    assert table.names() == ["JC", "4D"]
+
+
+def test_two_doubtful_corners_on_a_whole_cards_face_are_no_second_card():
+    pips = seen("QD", 2, 1, confidence=0.32)
+    assert Table().deal(seen("9D"), pips).show(seen("9D"), pips).names() == ["9D"]
+
+
+@pytest.mark.parametrize(("neighbours", "cards_seen"), [([seen("5C", 300)], 1), ([], 2)], ids=["in play", "swept"])
+def test_a_card_that_is_back_to_the_pixel_never_left_unless_the_table_was_cleared(neighbours, cards_seen):
+    table = Table().deal(seen("JH"), *neighbours)
+    table.cover = lambda at: Cover.BARE if at[0] < 150 else Cover.KNOWN
+    table.show(*neighbours, dealt=True).deal(seen("JH"), *neighbours, after=6)
+    assert sum(str(track.card) == "JH" for track in table.tracker.cards) == cards_seen

@@ -86,8 +86,14 @@ class CardTracking:
             same = [track for track in namesakes if _shows_part_of(seen, track) or math.dist(seen.at, track.at) < near]
             if same and all(track.gone is not None for track in same):
                 last = same[-1]
-                if last.believed and look.seconds - (last.gone or 0) < tuning.HELD:
+                if last.believed and (look.seconds - (last.gone or 0) < tuning.HELD or self._untouched(seen, last)):
                     last.never_left()
+
+    def _untouched(self, seen: SeenCard, track: CardTrack) -> bool:
+        """Nobody puts a card back to the pixel. But a new deal may, so one that lay beside it must still show."""
+        near = tuning.UNMOVED * track.footprint.length
+        exactly = all(any(math.dist(corner.at, index) < near for index in track.indices) for corner in seen.corners)
+        return exactly and any(other.showing and other.since < track.seen_at for other in self.tracks)
 
     def _miss_card(self, track: CardTrack, look: Look, shifts: Sequence[tuple[Point, Point]]) -> None:
         if not look.ground.was_read(track.at):
@@ -195,22 +201,24 @@ def _left_behind(seen: SeenCard, track: CardTrack) -> bool:
 
 def _is_a_scrap(seen: SeenCard, look: Look) -> bool:
     """It reads poorly, at the edge or in the face of a whole card: a half-covered index, or a court's robe."""
-    if len(seen.corners) > 1 or seen.confidence >= tuning.BELIEVED:
+    if seen.confidence >= tuning.BELIEVED:
         return False
     whole = (other for other in look.sight.cards if len(other.corners) > 1 and other.confidence >= tuning.AT_ONCE)
-    return any(Footprint.of_card(other).holds(seen.corners[0].at, 1.2) for other in whole)
+    return any(all(Footprint.of_card(other).holds(corner.at, 1.2) for corner in seen.corners) for other in whole)
 
 
 def _is_other_corner(stray: SeenCard, footprint: Footprint, seen: SeenCard, track: CardTrack, look: Look) -> bool:
     """However a half-covered index reads, it is no second card unless it has newly come, and to a place of its own."""
     if _shows_part_of(stray, track):
         return True
+    near = math.dist(footprint.at, track.at) < tuning.NUDGE * footprint.length
+    if len(stray.corners) == 1 and near and track.established and _among([stray.corners[0].at], track):
+        return True
     square = degrees_between(footprint.axis, Footprint.of_card(seen).axis) < tuning.SAME_ANGLE / 2
     same_middle = math.dist(footprint.at, track.at) < tuning.SAME_PLACE * footprint.length
     apart = all(math.dist(stray.corners[0].at, corner.at) > footprint.width / 2 for corner in seen.corners)
     doubtful = stray.confidence < tuning.AT_ONCE
-    unknown = stray.card.rank != track.card.rank and not _among([stray.corners[0].at], track)
-    new = unknown and _changed(stray, look) > track.seen_at
+    new = stray.card.rank != track.card.rank and _changed(stray, look) > track.seen_at
     likely = doubtful or (square and apart and not new)
     return len(stray.corners) == 1 and same_middle and track.established and likely
 
