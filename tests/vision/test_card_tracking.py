@@ -192,3 +192,7 @@ def test_a_card_that_is_back_to_the_pixel_never_left_unless_the_table_was_cleare
     table.cover = lambda at: Cover.BARE if at[0] < 150 else Cover.KNOWN
     table.show(*neighbours, dealt=True).deal(seen("JH"), *neighbours, after=6)
     assert sum(str(track.card) == "JH" for track in table.tracker.cards) == cards_seen
+
+
+def test_two_four_corner_jacks_that_are_turned_up_together_are_two_cards():
+    assert Table().deal(four_cornered("JC"), seen("JS", -47, -5)).names() == ["JC", "JS"]

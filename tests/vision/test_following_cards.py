@@ -181,3 +181,19 @@ def test_a_card_swept_onto_another_hand_is_followed_even_if_it_seems_to_have_lai
     followed.until(landed + 0.6)
     assert card.gone is None
     assert math.dist(card.at, point(followed.staged.places["Ben"].cards)) < 100
+
+
+def test_a_face_down_card_that_is_lost_and_read_again_after_its_mate_is_no_hit():
+    followed = Followed(stage("Ana 10: 8S 8D split QC / 9H; dealer: 10H 7C", face_down=True))
+    followed.until_seen("8S").until_seen("8D").until(followed.seconds + 1.5)
+    (lost,) = [track for track in followed.follower.tracker.cards if str(track.card) == "8D" and track.gone is None]
+    lost.evidence, lost.gone, lost.showing = 0.0, followed.seconds, False
+    followed.eyes.changed = lambda at: followed.seconds
+    assert [(got["net"], got["calls"]) for got in followed.finish().rounds] == [({"Ana": 10}, [])]
+
+
+def test_a_twin_dealt_where_its_namesake_has_just_lain_belongs_wholly_to_the_new_round():
+    game = "Ana 10: 10D 9S; Ben 10: 3D 6H KS; dealer: 10C 7C\n\nAna 10: QH JS; Ben 20: 3D 8C 9C; dealer: 9H 8D"
+    followed = follow(game, TWO_DECKS, sweep="partial")
+    assert_followed(followed)
+    assert followed.follower.spans[2][0] >= followed.staged.truth[1].seconds[0]

@@ -44,3 +44,15 @@ def test_the_table_between_three_chips_is_a_gap_and_a_chip_at_the_end_of_a_row_i
 
 def test_the_table_between_four_chips_that_do_not_touch_is_a_gap_too():
     assert is_a_gap((0, 0), 22, ring((0, 0), 39, 4))
+
+
+@pytest.mark.parametrize(("lasted", "wrong"), [(0.4, True), (5, False)], ids=["picked up", "handed back"])
+def test_an_overpayment_is_put_right_only_if_the_rest_of_the_chips_stay(lasted, wrong):
+    (result,) = score("Ana 20: KS 9H\ndealer: 10H 8C", Rules())
+    steps = [
+        Step(10, Fraction(30), Fraction(50), "dealer", lasted=10),
+        Step(20, Fraction(-10), Fraction(40), "player", lasted),
+        Step(20 + lasted, Fraction(-40), Fraction(0), "player", lasted=10),
+    ]
+    payment = Payment(steps, result.players[0], Fraction(5), Clearing(SWEPT, SWEPT, next_deal=False), Habits())
+    assert payment.wrong(LONG_AFTER) == wrong

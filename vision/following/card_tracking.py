@@ -33,7 +33,7 @@ class CardTracking:
         pairs = [
             each for each in pairs if each[1] or not any(_is_other_corner(*each[0], *one, look) for one in matched)
         ]
-        shifts = []
+        shifts, sighted = [], []
         for (seen, footprint), track in pairs:
             if track is None:
                 since = max(_changed(seen, look), look.seconds - tuning.CARRY)
@@ -63,8 +63,12 @@ class CardTracking:
             if not _partly_covered(seen, track):
                 track.at, track.footprint = footprint.at, footprint
                 track.indices = [corner.at for corner in seen.corners]
+            sighted.append((seen, track))
             track.vote(seen, tuning.HALF_COVERED if held or crowded else 1.0)
             track.sighted(look.seconds, 1 - math.prod(1 - corner.confidence for corner in seen.corners), held)
+        for seen, track in sighted:
+            if len(seen.corners) > 1 and any(len(its.corners) > 2 and t is track.echo_of for its, t in sighted):
+                track.echo_of = None
         for track in known:
             if track.seen_at < look.seconds and track.gone is None:
                 self._miss_card(track, look, shifts)
@@ -72,7 +76,7 @@ class CardTracking:
                     track.dismiss(look)
 
     def _namesake_with_corners_to_spare(self, seen: SeenCard, look: Look) -> CardTrack | None:
-        """A four-corner card's indices can fail to join. A twin that was really laid on it will show three or more."""
+        """A four-corner card's indices can fail to join. A real pair shows more corners than one card has."""
         if not any(track.most_corners == 4 for track in self.tracks):
             return None
         near = (track for track in self.tracks if math.dist(track.at, seen.at) < tuning.HEAPED * look.card_length)

@@ -26,6 +26,7 @@ class Dealing:
     def update(self, now: float) -> None:
         self._withdraw_mistaken()
         self._note_backs()
+        self._sort_out_returned()
         taken = {*self._round.tracks(), *self.ignored}
         fresh = [card for card in self._tracker.cards if card.gone is None and card.believed and card not in taken]
         self.waiting = []
@@ -75,6 +76,18 @@ class Dealing:
                     card.track, card.earlier_trail = None, []
                 else:
                     round_.cards.remove(card)
+
+    def _sort_out_returned(self) -> None:
+        """A card shows again where it lay last round. It never left, unless a deal is under way and it is a twin."""
+        known = {*self._round.tracks(), *self.ignored}
+        for card in list(self._old_cards):
+            if (track := card.track) is None or track.gone is not None or track in known:
+                continue
+            if self._round.cards:
+                track.since, track.trail = track.seen_at, [(track.seen_at, track.at)]
+                self._old_cards.remove(card)
+            else:
+                self.ignored.add(track)
 
     def _turned_back(self, card: Dealt) -> bool:
         """The hole card was only being peeked at."""
@@ -289,7 +302,8 @@ class Dealing:
         replaced = any(math.dist(back.at, track.at) < in_place and _left_with(back, track) for back in backs)
         paired = self._paired(track, owner, fresh)
         other_turned = len(slots) == 1 and any(card.face_down and card.track for card in round_.of(owner))
-        if replaced or round_.turned_at < track.since or (paired and (other_turned or not self._back_shows(owner))):
+        signs = paired + other_turned + (not self._back_shows(owner))
+        if replaced or round_.turned_at < track.since or signs >= 2:
             return slots[0]
         if len(round_.of(owner)) == 1 and round_.of(None):  # a hit, so the second back lay unseen on the first
             round_.cards.append(Dealt(owner, slots[0].since + tuning.TOGETHER, slots[0].landed, face_down=True))

@@ -101,7 +101,8 @@ class Payment:
     def _fall(self, step: Step) -> None:
         taken = -step.change
         puts_right = self.amount > self._net and abs(self.amount - taken - self._net) < self._smallest
-        if puts_right and self._gave and (step.total or step.by == "dealer"):
+        rest_stayed = step.total and step.lasted > tuning.PASSING  # or the player is just picking it all up
+        if puts_right and self._gave and (rest_stayed or step.by == "dealer"):
             self._to_take -= taken  # a losing hand's stake, or an overpayment put right
             self._count(step)
         elif taken <= self._to_take and (step.by != "player" or step.seconds < self._clearing.hand):
