@@ -189,7 +189,8 @@ def test_a_face_down_card_that_is_lost_and_read_again_after_its_mate_is_no_hit()
     (lost,) = [track for track in followed.follower.tracker.cards if str(track.card) == "8D" and track.gone is None]
     lost.evidence, lost.gone, lost.showing = 0.0, followed.seconds, False
     followed.eyes.changed = lambda at: followed.seconds
-    assert [(got["net"], got["calls"]) for got in followed.finish().rounds] == [({"Ana": 10}, [])]
+    held = followed.until(followed.seconds + 2).follower.round.of("Ana")
+    assert sorted(str(card.face) for card in held) == ["8D", "8S"]
 
 
 def test_a_twin_dealt_where_its_namesake_has_just_lain_belongs_wholly_to_the_new_round():

@@ -31,3 +31,10 @@ def test_a_wrong_payment_does_not_become_the_bet(readings):
 def test_a_stack_that_others_have_bet_is_likelier_than_one_that_nobody_has(others, lost):
     game = f"Ana 30: KS 7H; Ben {others}: 10C 7D; Cara {others}: 9C 7C; dealer: 10H 8C"
     assert first_round(game, {TEN: 0.7, THIRTY: 0.3}) == lost
+
+
+@pytest.mark.parametrize(("bens_doubt", "lost"), [(0.02, -20), (0.15, -10)])
+def test_a_chip_that_leaves_far_more_doubt_than_the_tables_single_chips_is_two(bens_doubt, lost):
+    game = "Ana 20: KS 7H; Ben 10: 10C 8D; Cara 20: 9C 7C; dealer: 10H 8C"
+    readings = {"Ana": {ONE: 0.84, TWO: 0.16}, "Ben": {ONE: 1 - bens_doubt, TWO: bens_doubt}}
+    assert follow(game, errors=Errors(readings=readings), chips="stacked").rounds[0]["net"]["Ana"] == lost

@@ -73,7 +73,7 @@ class Dealing:
             only_card = track.gone is not None and not others and not round_.decided and card.owner is not None
             if not track.believed or ((left_alone or only_card or self._turned_back(card)) and not round_.sweeping):
                 if card.face_down:
-                    card.track, card.earlier_trail = None, []
+                    card.track, card.earlier_trail, card.glimpsed = None, [], track.card
                 else:
                     round_.cards.remove(card)
 
@@ -297,13 +297,14 @@ class Dealing:
         slots = round_.face_down(owner)
         if not slots or owner is None:
             return slots[0] if slots and (round_.dealer.faces or not self._back_shows(owner)) else None
+        if again := next((slot for slot in slots if slot.glimpsed == track.card), None):
+            return again
         backs = [back for back, holder in round_.backs.items() if holder == owner]
         in_place = tuning.SAME_PLACE * round_.card_length
         replaced = any(math.dist(back.at, track.at) < in_place and _left_with(back, track) for back in backs)
         paired = self._paired(track, owner, fresh)
         other_turned = len(slots) == 1 and any(card.face_down and card.track for card in round_.of(owner))
-        signs = paired + other_turned + (not self._back_shows(owner))
-        if replaced or round_.turned_at < track.since or signs >= 2:
+        if replaced or round_.turned_at < track.since or (paired and (other_turned or not self._back_shows(owner))):
             return slots[0]
         if len(round_.of(owner)) == 1 and round_.of(None):  # a hit, so the second back lay unseen on the first
             round_.cards.append(Dealt(owner, slots[0].since + tuning.TOGETHER, slots[0].landed, face_down=True))

@@ -25,6 +25,7 @@ class Dealt:
     face_down: bool = False  # as it was dealt
     id: str = field(default_factory=lambda: uuid4().hex)
     earlier_trail: list[tuple[float, Point]] = field(default_factory=list)
+    glimpsed: Card | None = None  # what it read as when it was turned, before it was lost again
     given_face: Card | None = None  # by the host
     given_hand: int | None = None  # by the host, or by the log of a round that was resumed
 

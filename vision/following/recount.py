@@ -5,6 +5,7 @@ Either kind only chooses among the camera's own readings, and the host is still 
 
 import math
 from fractions import Fraction
+from statistics import median
 
 from upcard.engine.results import PlayerResult
 from upcard.vision.following import tuning
@@ -65,7 +66,22 @@ def _doubtful(spot: Spot) -> list[ChipTrack]:
 def _chances(chip: ChipTrack, habits: Habits) -> dict[Colours, float]:
     """They need not add up to one."""
     others = [other.readings for other in habits.bets if other is not chip]
+    taller = 1.0 if habits.lays_flat else _unlike_a_single(chip.readings, others)
     return {
-        colours: chance * (tuning.NEW_BET + sum(other.get(colours, 0) for other in others))
+        colours: chance
+        * (taller if len(colours) > 1 else 1)
+        * (tuning.NEW_BET + sum(o.get(colours, 0) for o in others))
         for colours, chance in chip.readings.items()
     }
+
+
+def _unlike_a_single(readings: dict[Colours, float], others: list[dict[Colours, float]]) -> float:
+    """Single chips of one set all leave about the same doubt. One that leaves far more is probably two."""
+    singles = [doubt for doubt in map(_chance_of_several, others) if doubt < 0.5]
+    if not singles:
+        return 1.0
+    return max(1.0, _chance_of_several(readings) / max(median(singles), tuning.LEAST_DOUBT))
+
+
+def _chance_of_several(readings: dict[Colours, float]) -> float:
+    return 1 - sum(chance for colours, chance in readings.items() if len(colours) == 1)
