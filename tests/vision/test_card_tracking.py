@@ -196,3 +196,12 @@ def test_a_card_that_is_back_to_the_pixel_never_left_unless_the_table_was_cleare
 
 def test_two_four_corner_jacks_that_are_turned_up_together_are_two_cards():
     assert Table().deal(four_cornered("JC"), seen("JS", -47, -5)).names() == ["JC", "JS"]
+
+
+@pytest.mark.parametrize(("arm_from", "cards"), [((0, 900), 1), ((0, -900), 2)], ids=["nudged", "dealt"])
+def test_a_card_whose_suit_reads_otherwise_is_a_new_one_only_if_the_dealer_brought_it(arm_from, cards):
+    table = Table()
+    table.last_reach = lambda at: Reach(table.changed_at, (0, -900))
+    table.deal(seen("8S"))
+    table.last_reach = lambda at: Reach(table.changed_at, arm_from)
+    assert len(table.deal(seen("8C", -12, 23), after=4).names()) == cards

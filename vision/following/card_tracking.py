@@ -163,7 +163,9 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
     unsure = seen.confidence < tuning.AT_ONCE or not track.sure
     elsewhere = index > tuning.UNMOVED or seen.card.rank != track.card.rank
     if seen.card != track.card and len(seen.corners) > 1 and elsewhere and not (unchanged or unsure):
-        return None  # a whole card, laid right on top
+        # A whole card was laid right on top, unless this one was nudged and its suit now reads otherwise.
+        nudged = alike(seen.card, track.card) and distance < 2 * tuning.NUDGE and _another_arm_came(track, look)
+        return 1 + tuning.SLIDE + distance if nudged else None
     if alike(seen.card, track.card):
         if min(distance, index) < tuning.NUDGE and distance < 2 * tuning.NUDGE:
             if seen.card == track.card:
@@ -181,6 +183,14 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
     ):
         return 1 + tuning.SLIDE + distance
     return None
+
+
+def _another_arm_came(track: CardTrack, look: Look) -> bool:
+    """From another side of the table than the arm that dealt it."""
+    reach = look.ground.last_reach(track.at)
+    if reach is None or track.brought is None or reach.seconds <= track.seen_at:
+        return False
+    return dot(minus(reach.origin, track.at), minus(track.brought.origin, track.at)) < 0
 
 
 def _may_have_slid(known: CardTrack, new: CardTrack, seen: SeenCard, look: Look) -> bool:
