@@ -54,3 +54,4 @@ class Look:
     ground: Ground
     card_length: float
     unread: tuple[Patch, ...] = ()
+    after_gap: bool = False  # whatever it finds changed was changed while the camera was lost or frozen

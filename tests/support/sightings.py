@@ -15,6 +15,8 @@ from upcard.models.simulator.style import Style
 from upcard.vision.following.follower import Follower
 from upcard.vision.following.plan import Plan
 from upcard.vision.look import Cover, Look, Patch, Reach
+from upcard.vision.looking.lookout import NO_TIME
+from upcard.vision.looking.motion import GAP
 from upcard.vision.sight import Back, ChipStack, Corner, SeenCard, Sight
 
 PIXELS = 100  # to a card length
@@ -71,9 +73,12 @@ class ScriptedEyes:
         self.lying, self.still, self.limbs = [], {}, []
         self.as_read, self.owed, self.area, self.changes, self.reaches = {}, [], [], [], []
         self.began, self.missed = None, set()
+        self.seconds, self.resumed_at = 0.0, -math.inf
 
     def see(self, seconds, again):
-        before = dict(self.lying)
+        if seconds - self.seconds > GAP:
+            self.resumed_at = seconds
+        self.seconds, before = seconds, dict(self.lying)
         self.lying = self.night.stage.lying(seconds)
         self.still = {thing: pose for thing, pose in self.lying if before.get(thing) == pose or self.began is None}
         limbs, self.limbs = self.limbs, [(a.shoulder, a.palm(seconds)) for a in self.night.stage.reaching(seconds)]
@@ -143,7 +148,8 @@ class ScriptedEyes:
         if cards and self.rng.random() < self.errors.phantom:
             art = place(cards[0].at) + 0.2 + 0.1j
             cards.append(seen_card([self.corner(Card(self.rng.choice(RANKS), "S"), art, 1j, confidence=0.6)]))
-        return Look(seconds, Sight(tuple(cards), tuple(backs), tuple(chips)), self, PIXELS, tuple(unread))
+        sight = Sight(tuple(cards), tuple(backs), tuple(chips))
+        return Look(seconds, sight, self, PIXELS, tuple(unread), after_gap=seconds - self.resumed_at < NO_TIME)
 
     def shows(self, at, above, margin=0.03):
         return not any(under(limb, at) for limb in self.limbs) and not any(covers(*e, at, margin) for e in above)

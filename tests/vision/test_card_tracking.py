@@ -205,3 +205,12 @@ def test_a_card_whose_suit_reads_otherwise_is_a_new_one_only_if_the_dealer_broug
     table.deal(seen("8S"))
     table.last_reach = lambda at: Reach(table.changed_at, arm_from)
     assert len(table.deal(seen("8C", -12, 23), after=4).names()) == cards
+
+
+def test_a_card_of_the_same_rank_laid_askew_on_another_counts_though_one_index_falls_on_the_old_one():
+    queen = seen("QS")
+    far = replace(queen.corners[1], top=(38, 36), bottom=(34, 16))
+    table = Table()
+    table.last_reach = lambda at: Reach(table.changed_at, (0, -900))
+    table.deal(seen("QC")).deal(replace(queen, at=(4, -3), corners=(queen.corners[0], far)), after=4)
+    assert table.names() == ["QC", "QS"]

@@ -2,8 +2,6 @@
 
 import math
 
-import pytest
-
 from upcard.vision.following.tracker import Tracker
 from upcard.vision.following.tracks import lying
 from upcard.vision.look import Cover, Look, Reach
@@ -104,13 +102,3 @@ def test_an_arm_that_passed_earlier_does_not_explain_a_change_of_light():
 def test_a_chip_half_under_a_resting_arm_is_not_a_second_chip():
     place = Place().show("blue", looks=2).show("red", cover=Cover.HIDDEN, handled=True, looks=8, at=(112, 112))
     assert place.history() == [(("blue",), False)]
-
-
-@pytest.mark.parametrize(("middle_changed", "chips"), [(0.0, 4), (10.0, 5)], ids=["cloth", "a fifth on top"])
-def test_the_gap_between_four_chips_is_no_chip_unless_it_changed_with_them(middle_changed, chips):
-    place = Place()
-    place.changed = lambda at: middle_changed if math.dist(at, AT) < 0.7 * RADIUS else 10.0
-    places = [AT, *((AT[0] + x, AT[1] + y) for x in (-24, 24) for y in (-24, 24))]
-    sight = Sight(chips=tuple(ChipStack(at, RADIUS, ("blue",), 0.99, True) for at in places))
-    place.tracker.update(Look(10.0, sight, place, 100), twins=False)
-    assert len(lying(place.tracker.chips)) == chips

@@ -198,3 +198,14 @@ def test_a_twin_dealt_where_its_namesake_has_just_lain_belongs_wholly_to_the_new
     followed = follow(game, TWO_DECKS, sweep="partial")
     assert_followed(followed)
     assert followed.follower.spans[2][0] >= followed.staged.truth[1].seconds[0]
+
+
+def test_a_pair_that_is_turned_up_and_read_a_second_apart_is_no_two_hits():
+    errors = Errors(unreadable=("10C",))
+    followed = Followed(stage("Ana 20: 10C AS; Ben 10: 9D 9H; dealer: 7S KD", face_down=True), errors)
+    while not any(str(track.card) == "AS" for track in followed.follower.tracker.cards):
+        followed.until(followed.seconds + 0.01)
+    followed.until(followed.seconds + 0.6)
+    errors.unreadable, followed.eyes.changed = (), lambda at: followed.seconds
+    followed.eyes.owed.append(followed.staged.places["Ana"].cards)
+    assert [(got["net"], got["calls"]) for got in followed.finish().rounds] == [({"Ana": 30, "Ben": 10}, [])]

@@ -1,10 +1,13 @@
 """What the follower does when it cannot be sure, when the host steps in, and when it loses sight of the table."""
 
+from dataclasses import replace
+
 import pytest
 from support.sightings import Errors, Followed, follow, stage
 
 from upcard.engine import events as ev
 from upcard.engine.cards import Card
+from upcard.engine.rules import Rules
 from upcard.models.simulator.stage import Pose, Thing
 
 ROUND = "Ana 10: 9S 7H 3D; Ben 20: KC 8H; dealer: 10H 6C 2S"
@@ -144,3 +147,34 @@ def test_a_film_that_ends_while_the_dealer_must_draw_accuses_nobody():
     followed = Followed(stage(ROUND)).until_seen("6C")
     followed.apply(*followed.follower.finish(followed.seconds + 5))
     assert followed.rounds == []
+
+
+def test_a_split_made_while_the_camera_was_lost_is_asked_about_and_not_called():
+    followed = Followed(stage("Ana 10: 9C 9H split 6S QH / 2S AC 3S; Ben 20: 10D 7H; dealer: KH 6H 4C"))
+    followed.until_seen("9C").skip_to(landing(followed, "6S") + 1).finish()
+    assert not followed.fouls_shown
+    assert questions(followed)
+
+
+def test_a_gap_in_which_nothing_happened_spares_no_foul():
+    followed = Followed(stage("Ana 10: 9S 9H paid 20; dealer: 10H 7C", resting_arm=10.0))
+    followed.until(landing(followed, "7C") + 4).skip_to(followed.seconds + 4).finish()
+    assert followed.rounds[0]["calls"] == [("foul", "wrong_payout", "Ana")]
+
+
+def test_a_dealers_hand_that_cannot_be_read_makes_no_changed_bet_of_the_winnings():
+    game = "Ana 10: 10S 9H; Ben 20: 9C 9D; dealer: 8C 9S" + NEXT
+    followed = follow(game, errors=Errors(unreadable=("9S",)), sweep="partial")
+    assert not followed.fouls_shown
+
+
+def test_a_twin_laid_squarely_on_its_twin_is_asked_about_before_the_payment_is_called():
+    staged = stage("Ana 10: 4S 7H 7H; dealer: 7C 10H", Rules(decks=2))
+    first, second = (thing for thing in staged.stage.things if str(thing.card) == "7H")
+    lay, over = first.pose(second.times[1]), second.pose(second.times[1] + 0.3)
+    second.poses = [replace(pose, at=lay.at + 0.1j) if pose and pose.at == over.at else pose for pose in second.poses]
+    followed = Followed(staged).finish()
+    assert not followed.fouls_shown
+    (asked,) = followed.night.view().questions
+    followed.apply(ev.QuestionAnswered(round=1, question=asked.key, choice=1))
+    assert followed.rounds == followed.truth

@@ -204,3 +204,23 @@ def test_a_stack_seen_from_the_side_is_no_chip_under_an_overhead_camera(usual_ti
     scene.reader.read = lambda picture: Sight(chips=(*flat, edge))
     scene.reader.read_region = lambda picture, *_, hints: scene.reader.read(picture)
     assert scene.show(with_card(bare())).sight.chips == (*flat, *[edge] * kept)
+
+
+@pytest.mark.parametrize("on_top", [False, True], ids=["a gap", "a fifth chip"])
+def test_what_reads_as_a_chip_between_four_others_is_none_if_the_table_shows_there(on_top):
+    scene, picture = Scene(), bare()
+    around = [(CARD[0] + x, CARD[1] + y) for x in (-15, 15) for y in (-15, 15)]
+    for at in around + [CARD] * on_top:
+        cv2.circle(picture, at, 14, (200, 60, 20), -1)
+    chips = tuple(ChipStack(at, 14, ("blue",), 0.99, True) for at in (*around, CARD))
+    scene.reader.read = lambda picture: Sight(chips=chips)
+    scene.reader.read_region = lambda picture, *_, hints: Sight(chips=chips)
+    assert len(scene.show(picture).sight.chips) == 4 + on_top
+
+
+@pytest.mark.parametrize(("frames", "lost_for", "gap"), [(3, 0, False), (3, 4, True), (40, 0, True)])
+def test_a_look_says_if_it_follows_a_lost_or_frozen_picture(frames, lost_for, gap):
+    scene = Scene()
+    scene.show(with_card(bare(), ELSEWHERE), frames)
+    scene.seconds += lost_for
+    assert scene.show(with_card(bare())).after_gap == gap

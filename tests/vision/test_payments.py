@@ -56,3 +56,13 @@ def test_an_overpayment_is_put_right_only_if_the_rest_of_the_chips_stay(lasted, 
     ]
     payment = Payment(steps, result.players[0], Fraction(5), Clearing(SWEPT, SWEPT, next_deal=False), Habits())
     assert payment.wrong(LONG_AFTER) == wrong
+
+
+def test_winnings_picked_up_and_a_new_bet_by_an_unseen_arm_are_not_the_dealer_making_change():
+    (result,) = score("Ana 20: KS 9H\ndealer: 10H 8C", Rules())
+    steps = [
+        Step(10, Fraction(20), Fraction(40), None, lasted=5),
+        Step(15, Fraction(-40), Fraction(0), None, lasted=2),
+        Step(17, Fraction(10), Fraction(10), None, lasted=10),
+    ]
+    assert Payment(steps, result.players[0], Fraction(5), Clearing(SWEPT, SWEPT, next_deal=True), Habits()).right

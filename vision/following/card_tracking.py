@@ -57,6 +57,8 @@ class CardTracking:
                 shifts.append((track.at, minus(footprint.at, track.at)))
                 track.trail.append((look.seconds, footprint.at))
                 track.looks = 1  # another look may find the first of two twins still lying under it
+            if twins and track.established and not any(_among([corner.at], track) for corner in seen.corners):
+                track.touched_by_dealer |= _dealers_arm_came(track, look) is True
             held = Cover.HIDDEN in map(look.ground.cover, footprint.outline(1.3))
             crowded = all(self._under_card(corner.at, track.since, 1.25) for corner in seen.corners)
             crowded |= track.established and _changed(seen, look) > track.seen_at
@@ -161,11 +163,12 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
     index = min(math.dist(corner.at, known) for corner in seen.corners for known in track.indices) / footprint.length
     unchanged = _changed(seen, look) <= track.seen_at
     unsure = seen.confidence < tuning.AT_ONCE or not track.sure
-    elsewhere = index > tuning.UNMOVED or seen.card.rank != track.card.rank
+    turned = len(seen.corners) <= len(track.indices) and not _among([corner.at for corner in seen.corners], track)
+    elsewhere = index > tuning.UNMOVED or turned or seen.card.rank != track.card.rank
     if seen.card != track.card and len(seen.corners) > 1 and elsewhere and not (unchanged or unsure):
         # A whole card was laid right on top, unless this one was nudged and its suit now reads otherwise.
-        nudged = alike(seen.card, track.card) and distance < 2 * tuning.NUDGE and _another_arm_came(track, look)
-        return 1 + tuning.SLIDE + distance if nudged else None
+        nudged = alike(seen.card, track.card) and distance < 2 * tuning.NUDGE
+        return 1 + tuning.SLIDE + distance if nudged and _dealers_arm_came(track, look) is False else None
     if alike(seen.card, track.card):
         if min(distance, index) < tuning.NUDGE and distance < 2 * tuning.NUDGE:
             if seen.card == track.card:
@@ -185,12 +188,12 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
     return None
 
 
-def _another_arm_came(track: CardTrack, look: Look) -> bool:
-    """From another side of the table than the arm that dealt it."""
+def _dealers_arm_came(track: CardTrack, look: Look) -> bool | None:
+    """Did the arm that has just been to it come from the same side as the one that dealt it? None: no arm was seen."""
     reach = look.ground.last_reach(track.at)
     if reach is None or track.brought is None or reach.seconds <= track.seen_at:
-        return False
-    return dot(minus(reach.origin, track.at), minus(track.brought.origin, track.at)) < 0
+        return None
+    return dot(minus(reach.origin, track.at), minus(track.brought.origin, track.at)) > 0
 
 
 def _may_have_slid(known: CardTrack, new: CardTrack, seen: SeenCard, look: Look) -> bool:

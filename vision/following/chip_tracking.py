@@ -7,7 +7,7 @@ from statistics import median
 from upcard.vision.following import tuning
 from upcard.vision.following.matching import not_gone, pair, within
 from upcard.vision.following.tracks import ChipTrack
-from upcard.vision.geometry import is_a_gap, ring
+from upcard.vision.geometry import ring
 from upcard.vision.look import Cover, Look
 from upcard.vision.sight import ChipStack, Point
 
@@ -21,7 +21,7 @@ def update_chips(tracks: list[ChipTrack], look: Look) -> None:
     for stack, track in pair(look.sight.chips, known, lambda stack, track: _cost(stack, track, look)):
         held = Cover.HIDDEN in map(look.ground.cover, ring(stack.at, 1.4 * stack.radius))
         if track is None:
-            if _is_echo(stack, known, held, look) or _is_old_gap(stack, look):
+            if _is_echo(stack, known, held, look):
                 continue
             tracks.append(track := _arrival(stack, tracks, look))
         elif held and track.established and math.dist(stack.at, track.at) > tuning.CHIP_UNMOVED * stack.radius:
@@ -41,15 +41,6 @@ def _is_echo(stack: ChipStack, known: list[ChipTrack], held: bool, look: Look) -
         for track in known
         if track.believed and math.dist(track.at, stack.at) < max(stack.radius, track.radius)
     )
-
-
-def _is_old_gap(stack: ChipStack, look: Look) -> bool:
-    """It is ringed by chips, and was as it is before the last of them came. One laid on them would be the newest."""
-    others = (other for other in look.sight.chips if other is not stack)
-    around = [other for other in others if math.dist(other.at, stack.at) < 2 * other.radius]
-    radius = max(each.radius for each in (stack, *around))
-    ringed = is_a_gap(stack.at, radius, [other.at for other in around])
-    return ringed and _changed(stack, look) < max(_changed(other, look) for other in around) - tuning.TOGETHER
 
 
 def _arrival(stack: ChipStack, tracks: list[ChipTrack], look: Look) -> ChipTrack:

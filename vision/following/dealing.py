@@ -272,7 +272,14 @@ class Dealing:
         """Face-down cards are turned up together."""
         near = 2 * tuning.HEAPED * self._round.card_length
         others = [*fresh, *(card.track for card in self._round.of(player) if card.track and card.face_down)]
-        return any(_came_together(other, track) and math.dist(other.at, track.at) < near for other in others)
+        within = tuning.BRIEF if self._replaces_backs(track, player) else tuning.DEAL_GAP
+        return any(_came_together(other, track, within) and math.dist(other.at, track.at) < near for other in others)
+
+    def _replaces_backs(self, track: CardTrack, player: str) -> bool:
+        """It lies where the player's face-down cards lay, and they have only just gone."""
+        backs = [back for back, holder in self._round.backs.items() if holder == player and back.believed]
+        here = any(math.dist(back.at, track.at) < 2 * tuning.NUDGE * self._round.card_length for back in backs)
+        return here and all(back.gone is not None and track.first_seen - back.gone < tuning.HELD for back in backs)
 
     def _is_unseen_hand(self, track: CardTrack, owner: Owner, fresh: Sequence[CardTrack]) -> bool:
         """A pair shows at a seat that seemed empty, while the dealer's cards still lie. A new deal comes singly."""
@@ -332,9 +339,9 @@ def _could_be(card: Dealt, track: CardTrack) -> bool:
     return old.seen_at <= track.since + tuning.TOGETHER and (old.gone is None or track.since - old.gone < tuning.CARRY)
 
 
-def _came_together(one: Track, other: Track) -> bool:
+def _came_together(one: Track, other: Track, within: float) -> bool:
     """An index that is turned up where a white border lay may not seem to have changed its place."""
-    return min(abs(one.since - other.since), abs(one.first_seen - other.first_seen)) < tuning.DEAL_GAP
+    return min(abs(one.since - other.since), abs(one.first_seen - other.first_seen)) < within
 
 
 def _left_with(back: Track, track: CardTrack) -> bool:

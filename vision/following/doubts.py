@@ -20,7 +20,7 @@ AS_IT_STANDS = "As it stands"
 
 def card_doubts(round_: Round, teller: Teller) -> list[Doubt]:
     doubts = [doubt for card in round_.cards if (doubt := _misread(card, round_, teller))]
-    return [*doubts, *_unread(round_), *_lost_track(round_, teller), *_muddles(teller)]
+    return [*doubts, *_unread(round_), *_twins(round_, teller), *_lost_track(round_, teller), *_muddles(teller)]
 
 
 def whose(owner: Owner) -> str:
@@ -28,7 +28,11 @@ def whose(owner: Owner) -> str:
 
 
 def _outcome(result: RoundResult) -> object:
-    return result.net, sorted((call.code, call.player or "") for call in result.calls if call.level == "foul")
+    return result.net, _fouls(result)
+
+
+def _fouls(result: RoundResult) -> set[tuple[str, str | None]]:
+    return {(call.code, call.player) for call in result.calls if call.level == "foul"}
 
 
 def _misread(card: Dealt, round_: Round, teller: Teller) -> Doubt | None:
@@ -37,7 +41,7 @@ def _misread(card: Dealt, round_: Round, teller: Teller) -> Doubt | None:
         return None
     as_read = teller.result()
     may_clear_up = track.showing and track.looks < tuning.MOST_LOOKS - 2 and round_.closed_at == math.inf
-    if may_clear_up and not any(call.level == "foul" for call in as_read.calls):
+    if may_clear_up and not _fouls(as_read):
         return None
     others = [
         ev.Answer(other.rank, (ev.CardAmended(round=round_.number, card_id=card.id, card=other),))
@@ -65,6 +69,20 @@ def _unread(round_: Round) -> Iterator[Doubt]:
         answers = [ev.Answer(rank, (replace(deal, card=Card(rank)),)) for rank in reversed(RANKS[:10])]
         text = f"A card in {whose(owner)} hand could not be read: which is it?"
         yield Doubt(patch, "card", text, owner, patch.at, (*answers, ev.Answer("No card")))
+
+
+def _twins(round_: Round, teller: Teller) -> Iterator[Doubt]:
+    """A foul rests on a card that seemed to be nudged, and may have had its twin laid squarely on it."""
+    for card in round_.cards:
+        if card.track and card.track.touched_by_dealer and (fouls := _fouls(teller.result())):
+            twin = ev.CardDealt(
+                round=round_.number, player=card.owner, card=card.face, hand=round_.hand_of(card).number
+            )
+            accused = card.owner is not None and any(player == card.owner for _, player in fouls)
+            if accused or _fouls(teller.result([twin])) < fouls:
+                text = f"Is there a second {card.track.card.rank} in {whose(card.owner)} hand, under the first?"
+                answers = ev.Answer("Only one"), ev.Answer("Two", (twin,))
+                yield Doubt((card, "twin"), "card", text, card.owner, card.landed, answers)
 
 
 def _read_in_the_end(patch: PatchTrack, round_: Round) -> bool:
@@ -98,7 +116,7 @@ def _lost_track(round_: Round, teller: Teller) -> Iterator[Doubt]:
     """A round that was not watched from its start, or to its end, accuses nobody."""
     void = ev.Answer("Void the round", (ev.HandVoided(round=round_.number, player=None),))
     answers = ev.Answer(AS_IT_STANDS), void
-    if round_.joined_late:
+    if round_.joined_late or (round_.interrupted and _fouls(teller.result())):
         yield Doubt("late", "round", "The camera missed part of this round: are its cards right?", None, None, answers)
     elif round_.closed_at < math.inf:
         calls = teller.result([ev.RoundClosed(round=round_.number)]).calls
@@ -125,9 +143,9 @@ def _may_hold_more(round_: Round, owner: Owner) -> bool:
 
 
 def _watched_to_the_end(round_: Round) -> bool:
-    """The dealer's last card lay in plain view, and an arm was seen to gather the cards."""
+    """The dealer's last card lay in plain view, and the camera never lost sight of the table."""
     tracks = [card.track for card in round_.dealer.cards if card.track]
     if len(tracks) < 2:
         return False
     lay = (round_.dealer.gone or round_.closed_at) - max(track.since for track in tracks)
-    return lay >= tuning.PLAIN_VIEW and any(track.taken or track.showing for track in tracks)
+    return lay >= tuning.PLAIN_VIEW and not round_.interrupted

@@ -27,7 +27,7 @@ class Follower:
         self.plan = plan
         self._habits = Habits()
         self._outbox: list[ev.Event] = []
-        self._looked = self._thought = -math.inf
+        self._looked = self._thought = self._gap_at = -math.inf
         self._on_view: set[CardTrack] = set()
         self.paying: Account | None = None  # the last round, while its chips may still change hands
         self._last: Account | None = None
@@ -64,8 +64,10 @@ class Follower:
             return []
         first = self._looked == -math.inf
         self._looked = look.seconds
+        if look.after_gap and self.tracker.changed_at(look.seconds):
+            self._gap_at = look.seconds
         for account in filter(None, (self.paying, self._account)):
-            account.round.card_length = look.card_length
+            account.round.card_length, account.round.gap_at = look.card_length, self._gap_at
             for spot in account.spots.values():
                 spot.gather(self.tracker)
         if not first and self._table_replaced(look):
@@ -122,7 +124,7 @@ class Follower:
 
     def _begin(self, seconds: float, ignored: set[Track]) -> None:
         round_ = Round(self.journal.round_number, self.plan, seconds)
-        round_.card_length = self.tracker.card_length
+        round_.card_length, round_.gap_at = self.tracker.card_length, self._gap_at
         self._account = Account(round_, Teller(round_, self.journal, self._outbox), self._habits, self._last)
         self._dealing = Dealing(round_, self.tracker, self._last.round if self._last else None, ignored)
         for spot in self._account.spots.values():

@@ -54,7 +54,7 @@ class Payment:
                 self._count(step)
             elif step.change > 0:
                 self._rise(step)
-            elif step.by is None and step.seconds < clearing.hand and _returned(step, following):
+            elif step.by is None and step.seconds < clearing.hand and _returned(step, following) and not self.right:
                 making_change = True
                 self._count(step)
                 self._to_take += step.change

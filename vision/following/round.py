@@ -24,6 +24,7 @@ class Round:
         self.patches: dict[PatchTrack, Owner] = {}
         self.dealers_seat: str | None = None  # a player who is dealing from their own seat
         self.joined_late = False
+        self.gap_at = -math.inf  # when cards or chips were last found to have moved unseen
         self.closed_at = math.inf
 
     def of(self, owner: Owner) -> list[Dealt]:
@@ -52,6 +53,10 @@ class Round:
     @property
     def first_card(self) -> float:
         return min((card.since for card in self.cards), default=math.inf)
+
+    @property
+    def interrupted(self) -> bool:
+        return self.gap_at >= self.first_card
 
     @property
     def dealt_at(self) -> float:

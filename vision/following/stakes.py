@@ -74,7 +74,8 @@ class _StakeReader:
         if left and self._round.play_ended < math.inf:
             face_down_double = left == self._bet and self._round.has_back(self._player)
             witnessed = self._trusted and all(each.by_player for each in spare)
-            if witnessed and self._bet + left >= 0 and not face_down_double:
+            dealer_unseen = self._round.turned_at == math.inf and self._round.live_hands()  # so play's end is unknown
+            if witnessed and self._bet + left >= 0 and not (face_down_double or dealer_unseen):
                 self._stakes.changed_bet = self._bet + left
             self._stakes.unexplained = not face_down_double
 

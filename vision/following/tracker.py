@@ -42,6 +42,11 @@ class Tracker:
         """The things that deserve another look."""
         return [track for track in self._all() if track.due(seconds)]
 
+    def changed_at(self, seconds: float) -> bool:
+        """Did that look find a card or a chip come or gone?"""
+        things: list[Track] = [*self.cards, *self.chips]
+        return any(seconds in (track.first_seen, track.gone) and track.support >= tuning.AT_ONCE for track in things)
+
     def forget_covered_cards(self, seconds: float) -> None:
         """A new round has begun, so a card that is out of sight under it must not be waited for."""
         for track in self.cards:

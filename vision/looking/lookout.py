@@ -28,6 +28,7 @@ CONTEXT = 0.6  # card lengths more that are read, so that none of those things i
 SECOND_OPINIONS = (0.86, 1.16, 1.0)  # a still frame repeats its errors at one scale, so further looks use others
 SEARCH_EVERY = 1.5  # seconds between slow any-scale readings, while the size of a card is unknown
 SHAKE = 1.0  # seconds to wait for a bumped camera to come to rest
+NO_TIME = 0.35  # seconds: too few for an arm to come, put something down and go
 WANDER = 0.08  # card lengths by which a thing's place differs between readings, and so may slip out of a region
 PLAINLY_A_CHIP = 0.95  # even if its label is the colour of the table
 FRINGE = 1.1  # what a recognised thing is taken to cover, over its measured size
@@ -168,7 +169,9 @@ class Lookout:
         levels, to_cells = self._key.levels, self._to_cells
         was_read, moving = partial(_marked, area, to_cells), opened(self._gate.moving, 3)
         sight = _only(sight, lambda at: not _marked(moving, to_cells, at))
-        sight = replace(sight, chips=tuple(stack for stack in sight.chips if not self._is_no_chip(stack)))
+        near = [*sight.chips, *(stack for stack in self._lying.chips if not was_read(stack.at))]
+        chips = (stack for stack in sight.chips if not (self._is_no_chip(stack) or self._is_gap(stack, near)))
+        sight = replace(sight, chips=tuple(chips))
         missed = [stack.at for stack in self._lying.chips if was_read(stack.at)]
         self._lying = _joined([sight, _only(self._lying, lambda at: not was_read(at))])
         known = self._paint(self._lying, FRINGE)
@@ -186,7 +189,8 @@ class Lookout:
         on_table = (replace(patch, at=to_cells.inverse()(patch.at)) for patch in patches)
         unread = tuple(patch for patch in on_table if was_read(patch.at))
         ground = _Ground(to_cells, shrunk(area, WANDER * self._card), covers, self._gate)
-        return Look(seconds, sight, ground, self._scale.card_length, unread)
+        after_gap = seconds - self._gate.resumed_at < NO_TIME
+        return Look(seconds, sight, ground, self._scale.card_length, unread, after_gap)
 
     def _overlooked(self, picture: Picture, places: list[Point]) -> tuple[ChipStack, ...]:
         """The chips that lie at these places after all."""
@@ -207,6 +211,12 @@ class Lookout:
             return True
         at, radius = self._to_cells(stack.at), stack.radius * self._to_cells.scale
         return stack.confidence < PLAINLY_A_CHIP and self._surface.is_cloth(self._key.levels, at, radius)
+
+    def _is_gap(self, stack: ChipStack, chips: Sequence[ChipStack]) -> bool:
+        """It is ringed by chips, and is not one laid on them."""
+        others = [other.at for other in chips if other is not stack]
+        ringed = is_a_gap(stack.at, max(stack.radius, self._scale.chip_radius), others)
+        return ringed and self._surface.shows_through(self._key.levels, self._to_cells(stack.at))
 
     def _paint(self, sight: Sight, size: float) -> Grid:
         longest = NEAR_CARD * self._scale.card_length

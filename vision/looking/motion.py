@@ -20,6 +20,7 @@ MOVED = 9  # levels between two frames: about 15% in brightness, well above sens
 CHANGED = 10  # levels since the place was last read
 REPLACED = 30  # levels: more than a change of light explains
 JUST_HANDLED = 1.5  # seconds
+GAP = 2.5  # seconds with no frame, or with the very same one, in which a card or a stake can come and go
 STILL = 0.09  # seconds without movement before a place is read
 PATIENCE = 0.45  # seconds that a still place waits for movement beside it to stop
 SMALLEST = 0.02  # of a square card length: one more chip on a stack, seen from an angle
@@ -39,7 +40,8 @@ class MotionGate:
         self._previous, self._read = first.levels, first.levels.copy()
         self._outlines: Grid = edges(first.levels) > OUTLINE
         self._rim = rim(shape)
-        self._seconds = seconds
+        self._seconds = self._differed_at = seconds
+        self.resumed_at = -np.inf  # when the picture last came back after a gap
         self._moved_at = np.full(shape, -np.inf)
         self._owed = np.zeros(shape, bool)  # could not be seen when its surroundings were read
         self._changed = np.zeros(shape, bool)
@@ -52,6 +54,10 @@ class MotionGate:
         """The places that are ready to be read. `card` is a card's length in cells."""
         levels, self._seconds = thumbnail.levels, seconds
         moved = opened(difference(levels, self._previous) > MOVED, 3 if card > 24 else 1)
+        if not np.array_equal(levels, self._previous):
+            if seconds - self._differed_at > GAP:
+                self.resumed_at = seconds
+            self._differed_at = seconds
         self._previous = levels
         self._moved_at[moved] = seconds
         self.moving = self._moved_at > seconds - STILL
@@ -94,6 +100,7 @@ class MotionGate:
         history = cv2.warpAffine(self._changed_at, matrix, size, None, cv2.INTER_NEAREST, cv2.BORDER_REPLICATE)
         same = ~grown(opened(difference(thumbnail.levels, read) > CHANGED, 3), 1)
         gate._changed_at[same] = history[same]
+        gate.resumed_at = self.resumed_at
         return gate
 
     def changed_at(self, cell: tuple[int, int]) -> float:

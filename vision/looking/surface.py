@@ -64,10 +64,7 @@ class Surface:
         self._replaced += light
         if (doubted := self._doubted(seconds)).any():
             self._restore(levels, doubted & ~known)
-        off = levels - self._bare
-        brightness = off[..., 1] // 3 + (off[..., 0] + off[..., 2]) // 3
-        tint = strongest(np.abs(off - brightness[..., None]))
-        marked = (tint > TINTED) | (brightness > BRIGHTER) | (brightness < -DARKER)
+        marked, brightness = _unlike_table(levels - self._bare)
         return Contrast(marked, opened(marked, 3), brightness)
 
     def strange(self, contrast: Contrast, known: Grid, card: float) -> Grid:
@@ -112,6 +109,13 @@ class Surface:
         # Chips that were there from the first frame are part of the bare picture, but they have outlines.
         return bool(unchanged and edges(np.ascontiguousarray(self._bare[disc])).max() < 2 * BRIGHTER)
 
+    def shows_through(self, levels: Grid, at: Point) -> bool:
+        """Does some of the table show at this very place, in light or in shade?"""
+        x, y = max(int(at[0]), 1), max(int(at[1]), 1)
+        middle = np.s_[y - 1 : y + 2, x - 1 : x + 2]
+        off = levels[middle] - self._bare[middle]
+        return bool(off.size and _unlike_table(off)[0].mean() < 0.7)
+
     def _doubted(self, seconds: float) -> Grid:
         return self._replaced_at > seconds - FURNITURE / 2
 
@@ -150,6 +154,13 @@ class Surface:
         is_arm &= stats[:, 4] > ARM_AREA * card**2
         is_arm[0] = False
         return grown(is_arm.take(numbers), 1)
+
+
+def _unlike_table(off: Grid) -> tuple[Grid, Grid]:
+    """Which cells differ from the bare table by more than a shadow would, and how much brighter each is."""
+    brightness = off[..., 1] // 3 + (off[..., 0] + off[..., 2]) // 3
+    tint = strongest(np.abs(off - brightness[..., None]))
+    return (tint > TINTED) | (brightness > BRIGHTER) | (brightness < -DARKER), brightness
 
 
 def _outlined(mask: Grid, sharpness: Grid, known: Grid) -> Grid:
