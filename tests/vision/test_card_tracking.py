@@ -214,3 +214,9 @@ def test_a_card_of_the_same_rank_laid_askew_on_another_counts_though_one_index_f
     table.last_reach = lambda at: Reach(table.changed_at, (0, -900))
     table.deal(seen("QC")).deal(replace(queen, at=(4, -3), corners=(queen.corners[0], far)), after=4)
     assert table.names() == ["QC", "QS"]
+
+
+def test_the_ends_of_two_cards_that_were_read_as_one_card_are_two():
+    corners = (*seen("8H", ends=[TOP]).corners, *seen("JH", 11, 5, ends=[BOTTOM]).corners)
+    mixed = SeenCard(read_card("8H"), 0.54, (5, 2), corners)
+    assert Table().deal(seen("8H")).deal(mixed, after=4).names() == ["8H", "JH"]

@@ -272,7 +272,7 @@ def _only_paused(track: CardTrack, look: Look) -> bool:
 def _whole_cards(cards: Sequence[SeenCard], known: Sequence[CardTrack]) -> list[SeenCard]:
     """Two sightings of one rank around one middle are the two ends of one card."""
     whole: list[SeenCard] = []
-    for seen in sorted(cards, key=lambda seen: -seen.confidence):
+    for seen in sorted((part for seen in cards for part in _parted(seen, known)), key=lambda seen: -seen.confidence):
         footprint = Footprint.of_card(seen)
         for position, other in enumerate(whole):
             facing = (
@@ -286,6 +286,18 @@ def _whole_cards(cards: Sequence[SeenCard], known: Sequence[CardTrack]) -> list[
         else:
             whole.append(seen)
     return whole
+
+
+def _parted(seen: SeenCard, known: Sequence[CardTrack]) -> list[SeenCard]:
+    """One end of a known card, and the other end of one laid almost on it, can be read as a single card."""
+    ends = [SeenCard(c.card, c.confidence * max(c.ranks), c.centre, (c,)) for c in seen.corners]
+    if len(ends) != 2 or ends[0].card.rank == ends[1].card.rank or min(e.confidence for e in ends) < tuning.AT_ONCE:
+        return [seen]
+    for track in known:
+        old = [end for end in ends if _among([end.corners[0].at], track)]
+        if len(track.indices) > 1 and len(old) == 1 and alike(old[0].card, track.card):
+            return ends
+    return [seen]
 
 
 def _known_apart(one: SeenCard, other: SeenCard, known: Sequence[CardTrack]) -> bool:

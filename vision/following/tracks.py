@@ -131,6 +131,7 @@ class CardTrack(Track):
     def inherit(self, earlier: "CardTrack") -> None:
         """This is that card in a new place."""
         self.lay_elsewhere = True
+        self.touched_by_dealer |= earlier.touched_by_dealer
         self.ranks += earlier.ranks
         self.suits += earlier.suits
         self.evidence += earlier.evidence
