@@ -38,3 +38,9 @@ def test_a_chip_that_leaves_far_more_doubt_than_the_tables_single_chips_is_two(b
     game = "Ana 20: KS 7H; Ben 10: 10C 8D; Cara 20: 9C 7C; dealer: 10H 8C"
     readings = {"Ana": {ONE: 0.84, TWO: 0.16}, "Ben": {ONE: 1 - bens_doubt, TWO: bens_doubt}}
     assert follow(game, errors=Errors(readings=readings), chips="stacked").rounds[0]["net"]["Ana"] == lost
+
+
+def test_at_a_table_that_lays_bets_flat_a_doubtful_stack_is_one_chip():
+    game = "Ana 10: KS 7H; Ben 20: 10C 7D; Cara 20: 9C 7C; dealer: 10H 8C"
+    errors = Errors(readings={"Ana": {("blue", "green"): 0.85, ONE: 0.15}}, unnamed=True)
+    assert follow(game, errors=errors).rounds[0]["net"]["Ana"] == -10

@@ -58,7 +58,7 @@ class CardTracking:
                 track.trail.append((look.seconds, footprint.at))
                 track.looks = 1  # another look may find the first of two twins still lying under it
             if twins and track.established and not any(_among([corner.at], track) for corner in seen.corners):
-                track.touched_by_dealer |= _dealers_arm_came(track, look) is True
+                track.shifted_at += [look.seconds] if _dealers_arm_came(track, look) else []
             held = Cover.HIDDEN in map(look.ground.cover, footprint.outline(1.3))
             crowded = all(self._under_card(corner.at, track.since, 1.25) for corner in seen.corners)
             crowded |= track.established and _changed(seen, look) > track.seen_at

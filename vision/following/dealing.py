@@ -26,7 +26,7 @@ class Dealing:
     def update(self, now: float) -> None:
         self._withdraw_mistaken()
         self._note_backs()
-        self._sort_out_returned()
+        self._sort_out_returned(now)
         taken = {*self._round.tracks(), *self.ignored}
         fresh = [card for card in self._tracker.cards if card.gone is None and card.believed and card not in taken]
         self.waiting = []
@@ -77,17 +77,28 @@ class Dealing:
                 else:
                     round_.cards.remove(card)
 
-    def _sort_out_returned(self) -> None:
-        """A card shows again where it lay last round. It never left, unless a deal is under way and it is a twin."""
-        known = {*self._round.tracks(), *self.ignored}
+    def _sort_out_returned(self, now: float) -> None:
+        """A card shows where it lay last round. It never left, unless it is a twin that has just been dealt there."""
         for card in list(self._old_cards):
-            if (track := card.track) is None or track.gone is not None or track in known:
+            if (track := card.track) is None or track.gone is not None:
                 continue
-            if self._round.cards:
-                track.since, track.trail = track.seen_at, [(track.seen_at, track.at)]
-                self._old_cards.remove(card)
+            if track not in self.ignored and self._round.cards:
+                self._deal_again(card, track, track.seen_at)
+            elif self._was_replaced(card, track, now):
+                self._deal_again(card, track, track.shifted_at[-1])
             else:
                 self.ignored.add(track)
+
+    def _was_replaced(self, card: Dealt, track: CardTrack, now: float) -> bool:
+        """It shifted under the dealer's arm, and has stayed since, though every other old card has gone."""
+        shifted = max(track.shifted_at, default=-math.inf)
+        alone = all(other is card or other.track is None or other.gone is not None for other in self._old_cards)
+        return alone and track.showing and self._round.began < shifted < now - tuning.SECOND_THOUGHTS
+
+    def _deal_again(self, card: Dealt, track: CardTrack, since: float) -> None:
+        track.since, track.trail, track.shifted_at = since, [(since, track.at)], []
+        self._old_cards.remove(card)
+        self.ignored.discard(track)
 
     def _turned_back(self, card: Dealt) -> bool:
         """The hole card was only being peeked at."""

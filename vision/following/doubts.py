@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from upcard.engine import events as ev
+from upcard.engine import hands as worth
 from upcard.engine.cards import RANKS, Card
 from upcard.engine.results import RoundResult
 from upcard.vision.following import tuning
@@ -74,7 +75,7 @@ def _unread(round_: Round) -> Iterator[Doubt]:
 def _twins(round_: Round, teller: Teller) -> Iterator[Doubt]:
     """A foul rests on a card that seemed to be nudged, and may have had its twin laid squarely on it."""
     for card in round_.cards:
-        if card.track and card.track.touched_by_dealer and (fouls := _fouls(teller.result())):
+        if card.track and _shifted_on_its_turn(card, round_) and (fouls := _fouls(teller.result())):
             twin = ev.CardDealt(
                 round=round_.number, player=card.owner, card=card.face, hand=round_.hand_of(card).number
             )
@@ -83,6 +84,17 @@ def _twins(round_: Round, teller: Teller) -> Iterator[Doubt]:
                 text = f"Is there a second {card.track.card.rank} in {whose(card.owner)} hand, under the first?"
                 answers = ev.Answer("Only one"), ev.Answer("Two", (twin,))
                 yield Doubt((card, "twin"), "card", text, card.owner, card.landed, answers)
+
+
+def _shifted_on_its_turn(card: Dealt, round_: Round) -> bool:
+    """It lay on top of a hand that could still draw."""
+    for seconds in card.track.shifted_at if card.track else ():
+        held = [each for each in round_.hand_of(card).cards if each.since <= seconds]
+        faces = [each.face for each in held if each.face]
+        dealer_draws = seconds > round_.turned_at and worth.dealer_must_draw(faces, round_.plan.rules)
+        if held[-1:] == [card] and (dealer_draws if card.owner is None else seconds < round_.turned_at):
+            return True
+    return False
 
 
 def _read_in_the_end(patch: PatchTrack, round_: Round) -> bool:

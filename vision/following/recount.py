@@ -19,7 +19,9 @@ def recount_by_habit(spot: Spot, habits: Habits) -> None:
     """A table bets the same few stacks all night."""
     habits.bets.extend([chip for chip in spot.bet if chip not in habits.bets])
     spot.as_usual = {}
-    for chip in _doubtful(spot) if habits.stacks else ():
+    for chip in _doubtful(spot):
+        if not habits.stacks and len(chip.colours) == 1:
+            continue
         chances = _chances(chip, habits)
         if (likeliest := max(chances, key=chances.__getitem__)) != chip.colours:
             spot.as_usual[chip] = likeliest

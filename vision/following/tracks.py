@@ -95,7 +95,7 @@ class CardTrack(Track):
     unprompted: bool = False  # nothing showed it being put down, and it has never been read plainly
     echo_of: "CardTrack | None" = None  # a namesake whose spare corners are all that has been seen of it
     lay_elsewhere: bool = False  # it is a card of the round, put down again
-    touched_by_dealer: bool = False  # it seemed to shift under the arm that deals, as a twin laid on it would
+    shifted_at: list[float] = field(default_factory=list)  # under the arm that deals, as if a twin had landed on it
     most_corners: int = 0  # in any one look
     lost_at: float = 0.0  # the last look at which it was showing, under an arm, or newly missing
     indices: list[Point] = field(default_factory=list)
@@ -131,7 +131,7 @@ class CardTrack(Track):
     def inherit(self, earlier: "CardTrack") -> None:
         """This is that card in a new place."""
         self.lay_elsewhere = True
-        self.touched_by_dealer |= earlier.touched_by_dealer
+        self.shifted_at = earlier.shifted_at + self.shifted_at
         self.ranks += earlier.ranks
         self.suits += earlier.suits
         self.evidence += earlier.evidence
