@@ -209,3 +209,26 @@ def test_a_pair_that_is_turned_up_and_read_a_second_apart_is_no_two_hits():
     errors.unreadable, followed.eyes.changed = (), lambda at: followed.seconds
     followed.eyes.owed.append(followed.staged.places["Ana"].cards)
     assert [(got["net"], got["calls"]) for got in followed.finish().rounds] == [({"Ana": 30, "Ben": 10}, [])]
+
+
+def test_pale_backs_are_face_down_hands_and_no_unread_cards():
+    errors = Errors(pale_backs=True, unreadable=("5C",))
+    followed = Followed(stage("Ana 30: 5C 10C; Ben 10: KS 3S QD; dealer: 6H 4H KH", face_down=True), errors)
+    while not any(str(track.card) == "10C" for track in followed.follower.tracker.cards):
+        followed.until(followed.seconds + 0.01)
+    followed.until(followed.seconds + 0.9)
+    errors.unreadable, followed.eyes.changed = (), lambda at: followed.seconds
+    followed.eyes.owed.append(followed.staged.places["Ana"].cards)
+    assert [(got["net"], got["calls"]) for got in followed.finish().rounds] == [({"Ana": -30, "Ben": -10}, [])]
+
+
+def test_a_back_dealt_just_before_the_last_round_is_cleared_belongs_to_the_next():
+    game = "Ana 10: 8S KS; Cara 30: 5C 10D 6C; dealer: 8C QS\n\nAna 10: 2D JD 3D QD; Cara 30: JC 8H; dealer: QH 9H"
+    followed = Followed(stage(game, face_down=True, dealer_last=True, sweep="partial"))
+    followed.until(followed.staged.truth[1].seconds[0])
+    while not any(back.since > followed.staged.truth[1].seconds[0] for back in followed.follower.tracker.backs):
+        followed.until(followed.seconds + 0.01)
+    assert followed.night.round_number == 1
+    followed.until_seen("QH")
+    assert len(followed.follower.round.face_down("Ana")) == 2
+    assert [(got["net"], got["calls"]) for got in followed.finish().rounds][1] == ({"Ana": -10, "Cara": -30}, [])

@@ -19,6 +19,7 @@ class Dealing:
     def __init__(self, round_: Round, tracker: Tracker, last_round: Round | None, ignored: set[Track]) -> None:
         self._round, self._tracker = round_, tracker
         self._old_cards = list(last_round.cards) if last_round else []
+        self._early_backs = _dealt_early(tracker.backs, last_round) if last_round else []
         self._twins = round_.plan.rules.decks > 1
         self.ignored = ignored  # left over from the last round, or struck out by the host
         self.waiting: list[CardTrack] = []  # fresh cards that this round has no place for
@@ -110,7 +111,8 @@ class Dealing:
     def _note_backs(self) -> None:
         round_ = self._round
         for back in (*self._tracker.backs, *filter(self._may_be_a_back, self._tracker.patches)):
-            if back in round_.backs or back.gone is not None or not back.believed or back.since < round_.began:
+            old = back.since < round_.began and back not in self._early_backs
+            if back in round_.backs or back.gone is not None or not back.believed or old:
                 continue
             claim = round_.owner_at(back.at)
             if claim is None or round_.sweeping or (claim[0] is None and not round_.cards):
@@ -131,10 +133,16 @@ class Dealing:
     def _may_be_a_back(self, patch: PatchTrack) -> bool:
         """Something unread on the mark of a player who has no cards, while others are being dealt."""
         round_ = self._round
-        if patch.like_card or not patch.lasting or not round_.cards:
+        if not patch.lasting or not round_.cards or (patch.like_card and not self._dealt_face_down()):
             return False
         claim = round_.owner_at(patch.at, marks_only=True)
         return bool(claim and claim[0] and claim[1] < 2 * tuning.NUDGE and not round_.of(claim[0]))
+
+    def _dealt_face_down(self) -> bool:
+        """The up card was read, but none of the players' cards. So those are pale backs, not unreadable faces."""
+        round_ = self._round
+        unread = [patch for patch, owner in round_.patches.items() if owner and patch.like_card and patch.lasting]
+        return len(unread) > 1 and {card.owner for card in round_.cards if card.track} == {None}
 
     def _withdraw_passing_backs(self) -> None:
         """A deck put down for a moment, or one card dealt face down and then turned, is no face-down hand."""
@@ -225,7 +233,7 @@ class Dealing:
     def _swept_onto(self, owner: Owner, card: Dealt, track: CardTrack) -> bool:
         """After the dealer has stood, it left its place, and then this showed on a player's finished hand."""
         round_ = self._round
-        if owner is None or card.gone is None or self._is_empty(owner) or round_.face_down(owner):
+        if owner is None or card.gone is None or round_.is_empty(owner) or round_.face_down(owner):
             return False
         return round_.dealer_stands and round_.turned_at < card.gone <= track.first_seen < card.gone + tuning.CARRY
 
@@ -233,10 +241,7 @@ class Dealing:
         """A card alone on the mark of a place that is empty, after a shuffle that nobody saw."""
         on_mark = self._round.owner_at(track.at, marks_only=True)
         alone = not self._came_in_a_heap(track, fresh)
-        return bool(on_mark and on_mark[1] < tuning.HEAPED and alone and self._is_empty(claim[0]))
-
-    def _is_empty(self, owner: Owner) -> bool:
-        return self._round.cleared(owner) or not self._round.of(owner)
+        return bool(on_mark and on_mark[1] < tuning.HEAPED and alone and self._round.is_empty(claim[0]))
 
     def _place(self, track: CardTrack, fresh: list[CardTrack], now: float) -> None:
         round_ = self._round
@@ -246,7 +251,7 @@ class Dealing:
         owner = claim[0]
         settled = track.looks >= 2 and now - track.since >= tuning.SECOND_THOUGHTS
         if self._has_no_place(owner) and not self._is_unseen_hand(track, owner, fresh):
-            if self._is_empty(owner):
+            if round_.is_empty(owner):
                 self.waiting += [track] if settled else []
             return
         if mate := self._taken_for_a_hit(track, owner):
@@ -340,6 +345,13 @@ class Dealing:
             return False
         passing = not track.let_go or now - track.since < tuning.PEEK
         return passing and not worth.is_natural([faces[0], track.card])
+
+
+def _dealt_early(backs: Sequence[Track], last_round: Round) -> list[Track]:
+    """The backs that landed at an empty seat just before the last round was cleared."""
+    late = (back for back in backs if back.since > last_round.closed_at - tuning.DEAL_PASS)
+    claims = {back: last_round.owner_at(back.at, marks_only=True) for back in late if back not in last_round.backs}
+    return [back for back, claim in claims.items() if claim and claim[0] and last_round.is_empty(claim[0])]
 
 
 def _could_be(card: Dealt, track: CardTrack) -> bool:

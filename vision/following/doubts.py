@@ -114,7 +114,8 @@ def _is_pale_back(patch: PatchTrack, owner: Owner, round_: Round) -> bool:
         return False
     up_card_dealt = min((card.trail[0][0] for card in round_.of(None) if card.track), default=math.inf)
     beside_it = up_card_dealt < patch.seen_at < round_.turned_at + tuning.BRIEF
-    return beside_it and patch.since < min(round_.dealt_at + tuning.DEAL_PASS, round_.turned_at)
+    deal_ended = max(round_.dealt_at + tuning.DEAL_PASS, round_.dealt_by)
+    return beside_it and patch.since < min(deal_ended, round_.turned_at)
 
 
 def _cannot_matter(round_: Round, owner: Owner) -> bool:

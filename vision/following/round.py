@@ -145,6 +145,9 @@ class Round:
         hands = [self.dealer] if owner is None else self.hands.get(owner, [])
         return bool(hands) and all(hand.gone is not None or self._carried_off(hand) for hand in hands)
 
+    def is_empty(self, owner: Owner) -> bool:
+        return self.cleared(owner) or not self.of(owner)
+
     def has_back(self, owner: Owner) -> bool:
         return any(holder == owner and back.believed for back, holder in self.backs.items())
 
