@@ -232,3 +232,13 @@ def test_a_back_dealt_just_before_the_last_round_is_cleared_belongs_to_the_next(
     followed.until_seen("QH")
     assert len(followed.follower.round.face_down("Ana")) == 2
     assert [(got["net"], got["calls"]) for got in followed.finish().rounds][1] == ({"Ana": -10, "Cara": -30}, [])
+
+
+def test_a_twin_that_takes_its_namesakes_place_under_the_dealers_arm_is_a_new_card():
+    game = "Ana 10: 10D 9S; Ben 10: 3D 6H KS; dealer: 10C 7C\n\nAna 10: QH JS; Ben 20: 3D 8C 9C; dealer: 9H 8D"
+    staged = stage(game, TWO_DECKS, sweep="partial")
+    old, new = (thing for thing in staged.stage.things if str(thing.card) == "3D")
+    lay = old.poses[1]
+    old.times, old.poses = [*old.times[:2], new.times[1]], [*old.poses[:2], None]
+    new.poses[1] = replace(new.poses[1], at=lay.at + 0.1j)
+    assert_followed(Followed(staged).finish())
