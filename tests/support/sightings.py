@@ -49,6 +49,7 @@ class Errors:
     readings: dict[str, dict[tuple[str, ...], float]] = field(
         default_factory=dict
     )  # of a player's bet, likeliest first
+    readings_counted: bool = False
 
 
 def covers(thing, pose, at, margin=0.0):
@@ -160,7 +161,8 @@ class ScriptedEyes:
     def doubted(self, stack, at):
         for name, readings in self.errors.readings.items():
             if abs(at - self.night.places[name].bet) < CHIP_WIDTH / 2:
-                return replace(stack, colours=next(iter(readings)), counted=False, readings=tuple(readings.items()))
+                colours, counted = next(iter(readings)), self.errors.readings_counted
+                return replace(stack, colours=colours, counted=counted, readings=tuple(readings.items()))
         return stack
 
     def corner(self, card, middle, up, confidence=0.97):

@@ -44,3 +44,13 @@ def test_at_a_table_that_lays_bets_flat_a_doubtful_stack_is_one_chip():
     game = "Ana 10: KS 7H; Ben 20: 10C 7D; Cara 20: 9C 7C; dealer: 10H 8C"
     errors = Errors(readings={"Ana": {("blue", "green"): 0.85, ONE: 0.15}}, unnamed=True)
     assert follow(game, errors=errors).rounds[0]["net"]["Ana"] == -10
+
+
+@pytest.mark.parametrize(
+    ("chance", "lost", "calls"), [(0.87, -30, [("question", "unsure_bet", "Ana")]), (0.97, -10, [])]
+)
+def test_a_barely_counted_stack_that_nobody_else_bets_is_asked_about(chance, lost, calls):
+    game = "Ana 30: KS 7H; Ben 30: 10C 7D; Cara 30: 9C 7C; Dev 30: 9D 7S; dealer: 10H 8C"
+    errors = Errors(readings={"Ana": {TEN: chance, THIRTY: 1 - chance}}, readings_counted=True)
+    (got,) = follow(game, errors=errors, chips="stacked").rounds
+    assert (got["net"]["Ana"], got["calls"]) == (lost, calls)

@@ -101,6 +101,7 @@ class Account:
 
     def _bet_is_clear(self, spot: Spot) -> bool:
         read = bool(spot.bet) and spot.legible(spot.bet) and all(chip.sure for chip in spot.bet)
+        read &= not spot.recounted
         return read and self._heights_known(spot.bet) and not (spot.beside_winnings or self.round.joined_late)
 
     def _bet(self, player: str) -> tuple[Fraction, ev.Basis] | None:
@@ -240,7 +241,7 @@ class Account:
         for player, stakes in self._stakes.items():
             spot = self.spots.get(player)
             missed = spot and not spot.bet and spot.murky_at_lock and any(each.bet for each in spot.neighbours)
-            uncounted = spot and self._uncounted(spot.bet)
+            uncounted = spot and (spot.recounted or self._uncounted(spot.bet))
             if spot and (spot.partly_read or missed or uncounted) and not self.resumed and self._bet_matters(player):
                 trouble = "stack could not be counted, so lay bets flat" if uncounted else "chips could not all be read"
                 yield self._bet_doubt(player, f"{player}'s {trouble}")

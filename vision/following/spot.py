@@ -74,6 +74,10 @@ class Spot:
         return bool(self._unread_at_lock())
 
     @property
+    def recounted(self) -> bool:
+        return bool(self.as_usual or self.as_paid)
+
+    @property
     def partly_read(self) -> bool:
         """The looks disagree on a chip in the bet, or something put down with it never was read."""
         if not all(chip.steady for chip in self.bet):

@@ -53,6 +53,7 @@ FRINGE = 0.7  # likewise, within which something unread is only a chip's own edg
 ALONGSIDE = 2.4  # likewise
 PLAIN_EDGES = 45.0  # degrees off vertical, from which a stack of two is usually told from one chip
 BETS_REMEMBERED = 40  # stacks
+SURE_STACK = 0.95  # the chance from which neither habit nor payment can overturn a counted stack
 NEW_BET = 0.25  # how many earlier bets' worth of belief there is in a stack that nobody has bet yet
 LEAST_DOUBT = 0.02  # the chance of being more than one that even a plain single chip is given
 DEALERS_SLIP = 0.01  # the chance that a hand is paid one particular wrong amount
