@@ -31,6 +31,7 @@ CLOSE = (2, 14)  # chip diameters from a phone held to a pile
 SQUEEZES = (0.56, 1.45)  # of a photo's height, by an app that wanted another shape
 FAR = 25  # chip diameters from a camera that sees the whole table
 BET_HEIGHTS = (20, 20, 14, 10, 8, 7, 7, 6, 6, 6, 3, 2, 1, 1)  # the odds of one chip, of two, and so on
+MIXED_BETS = 0.5  # the share of table views with short stacks of any colours, since a bet is made up to a sum
 COLOUR_WEIGHTS = (5, 6, 5, 6, 5.5, 2.2, 2.6, 0.8, 0.7, 0.6, 0.5)
 
 
@@ -121,6 +122,9 @@ class Studio:
         diameter, tilt = log_uniform(rng, 34, 88), rng.triangular(8, 68, 33)
         self._set_up(int(5.6 * diameter), int(3.3 * diameter), tilt, roll=rng.gauss(0, 5))
         self._scatter_clutter(diameter, rng.random() < 0.25)
+        if rng.random() < MIXED_BETS:
+            self._lay_stacks(diameter, rng.choices((1, 2, 3, 4), (2, 6, 4, 1), k=5), (1,))
+            return self._finish(diameter / 90)
         flat = rng.random() < 0.08
         heights = [1 if flat else rng.choices(range(1, len(BET_HEIGHTS) + 1), BET_HEIGHTS)[0] for _ in range(5)]
         self._lay_stacks(diameter, heights, (0, 0.25, 0.5, 0.8))

@@ -15,7 +15,7 @@ TILTS = (12, 66)  # degrees off vertical: the views that it was trained on
 LONGEST = 0.8  # in diameters: the foot of a taller stack is outside the crop
 USUAL_DIAMETER = 70.0  # pixels
 PLAINLY_ONE = 0.9  # a look this sure of a single chip is the last
-BY_EDGES = 0.6  # the edge reader's share of the say
+BY_EDGES, COLOURS_BY_EDGES = 0.6, 0.9  # the edge reader's share of the say
 CAUTION = 0.85  # together the readers are surer of a height than they are right
 MISFITTED = 13.0  # degrees by which a stack's lean must differ from its neighbours' to be taken for a mistake
 PLAINLY_LEANING = 0.3  # in diameters: a stack this long shows its own lean better than flat chips can
@@ -69,13 +69,13 @@ class StackReader:
 def with_side(whole: Levels, side: Levels) -> Levels:
     """The edge reader has no say in whether there is a stack at all: it takes many a real chip's edge for two."""
 
-    def mixed(first: Array, second: Array) -> Array:
-        return (1 - BY_EDGES) * first + BY_EDGES * second
+    def mixed(first: Array, second: Array, share: float = BY_EDGES) -> Array:
+        return (1 - share) * first + share * second
 
     several = CAUTION * mixed(whole.odds[1:], side.odds[1:])
     several += np.logaddexp.reduce(whole.odds[1:]) - np.logaddexp.reduce(several)
     odds = np.append(whole.odds[0], several)
-    return Levels(odds, mixed(whole.colours, side.colours), mixed(whole.inks, side.inks), whole.tilt)
+    return Levels(odds, mixed(whole.colours, side.colours, COLOURS_BY_EDGES), mixed(whole.inks, side.inks), whole.tilt)
 
 
 def _crop(picture: Picture, place: Place, tilt: float) -> Array:
