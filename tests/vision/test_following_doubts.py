@@ -55,6 +55,18 @@ def test_several_fouls_at_one_seat_are_asked_about_first():
     assert not [call for call in followed.night.round(1).calls if call.level == "foul"]
 
 
+def test_a_stray_card_that_upsets_the_order_of_play_accuses_nobody():
+    staged = stage("Ana 10: 6C AS; Ben 10: 8C 6H 3S; Cara 10: 4S 3D 9H; dealer: 10H KC" + NEXT)
+    last = next(thing for thing in staged.stage.things if str(thing.card) == "9H")
+    stray, landed = Thing(Card("4", "D")), last.times[1] + 1
+    stray.set(landed, Pose(staged.places["Ana"].spot(0.55, -0.4), layer=99))
+    stray.set(staged.truth[0].seconds[1] - 2, None)
+    staged.stage.things.append(stray)
+    followed = Followed(staged).finish()
+    assert not followed.fouls_shown
+    assert any("out of order" in question.message for question in questions(followed))
+
+
 def test_a_dealers_card_that_cannot_be_read_is_a_question_and_not_a_foul():
     followed = follow(ROUND + NEXT, errors=Errors(unreadable=("2S",)))
     assert not followed.fouls_shown

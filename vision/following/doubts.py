@@ -17,6 +17,7 @@ from upcard.vision.following.teller import Doubt, Teller
 from upcard.vision.following.tracks import PatchTrack
 
 AS_IT_STANDS = "As it stands"
+OUT_OF_ORDER = ("out_of_turn", "hole_card_exposed")  # also what a phantom card looks like
 
 
 def card_doubts(round_: Round, teller: Teller) -> list[Doubt]:
@@ -141,7 +142,12 @@ def _lost_track(round_: Round, teller: Teller) -> Iterator[Doubt]:
 
 def _muddles(teller: Teller) -> Iterator[Doubt]:
     """Several kinds of foul at one seat are more likely one slip of the camera's than several of the table's."""
-    fouls = {(call.player, call.code) for call in teller.result().calls if call.level == "foul" and call.player}
+    calls = teller.result().calls
+    if any(call.code in OUT_OF_ORDER for call in calls) and any(call.level == "foul" for call in calls):
+        text = "Some cards seemed to come out of order: are this round's cards right?"
+        yield Doubt("order", "round", text, None, None, (ev.Answer(AS_IT_STANDS),))
+        return
+    fouls = {(call.player, call.code) for call in calls if call.level == "foul" and call.player}
     for player in sorted(player for player, kinds in Counter(player for player, _ in fouls).items() if kinds > 1):
         text = f"The camera may have lost track of {player}'s hand: are its cards and stakes right?"
         yield Doubt((player, "muddle"), "hand", text, player, None, (ev.Answer(AS_IT_STANDS),))
