@@ -101,8 +101,8 @@ class Account:
 
     def _bet_is_clear(self, spot: Spot) -> bool:
         read = bool(spot.bet) and spot.legible(spot.bet) and all(chip.sure for chip in spot.bet)
-        read &= not spot.recounted
-        return read and self._heights_known(spot.bet) and not (spot.beside_winnings or self.round.joined_late)
+        in_doubt = spot.recounted or spot.beside_winnings or self.round.joined_late
+        return read and self._heights_known(spot.bet) and not in_doubt
 
     def _bet(self, player: str) -> tuple[Fraction, ev.Basis] | None:
         """None leaves the engine to repeat the player's last bet."""

@@ -141,7 +141,7 @@ def _lost_track(round_: Round, teller: Teller) -> Iterator[Doubt]:
 
 
 def _muddles(teller: Teller) -> Iterator[Doubt]:
-    """Several kinds of foul at one seat are more likely one slip of the camera's than several of the table's."""
+    """Several faults in one round, or at one seat, are more likely one slip of the camera's than the table's."""
     calls = teller.result().calls
     if any(call.code in OUT_OF_ORDER for call in calls) and any(call.level == "foul" for call in calls):
         text = "Some cards seemed to come out of order: are this round's cards right?"

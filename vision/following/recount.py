@@ -62,9 +62,12 @@ def rival_bets(spot: Spot) -> set[Fraction]:
 
 
 def _doubtful(spot: Spot) -> list[ChipTrack]:
+    return [chip for chip in spot.bet if not chip.counted or _barely_counted(chip)]
+
+
+def _barely_counted(chip: ChipTrack) -> bool:
     """A stack that is likely enough in its height, and in its colours, may still be doubtful as a whole."""
-    torn = [chip for chip in spot.bet if len(chip.colours) > 1 and chip.readings[chip.colours] < tuning.SURE_STACK]
-    return [chip for chip in spot.bet if not chip.counted or chip in torn]
+    return len(chip.colours) > 1 and chip.readings[chip.colours] < tuning.SURE_STACK
 
 
 def _chances(chip: ChipTrack, habits: Habits) -> dict[Colours, float]:
