@@ -50,3 +50,9 @@ def test_an_arm_of_the_tables_colour_shows_by_hiding_its_grain(reach, cover):
     surface, levels = Surface(stone, 0), stone.copy()
     levels[reach] = table()[reach] + 15
     assert [survey(surface, levels, seconds)[CHIP_AT[::-1]] for seconds in (1, 30, 60)] == [cover] * 3
+
+
+def test_a_printed_cloth_is_not_hidden_where_it_is_smooth_between_its_motifs():
+    cloth = table() + np.random.default_rng(0).integers(0, 30, (90, 160, 1), np.uint8)
+    cloth[np.arange(90) % 13 < 6] = table()[0] + 15
+    assert (survey(Surface(cloth, 0), cloth, 1) == Cover.BARE).all()

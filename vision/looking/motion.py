@@ -24,6 +24,7 @@ GAP = 2.5  # seconds with no frame, or with the very same one, in which a card o
 STILL = 0.09  # seconds without movement before a place is read
 PATIENCE = 0.45  # seconds that a still place waits for movement beside it to stop
 SMALLEST = 0.02  # of a square card length: one more chip on a stack, seen from an angle
+INK = 4  # how many cells a wholly changed one counts for, just after an arm: white on white shows only its pips
 NEIGHBOURS = 0.15  # card lengths: changes this close together are one change
 OUTLINE = 20  # levels between neighbouring cells that make an outline
 TILES = 8  # a side: an upset is judged tile by tile
@@ -42,6 +43,7 @@ class MotionGate:
         self._rim = rim(shape)
         self._seconds = self._differed_at = seconds
         self.resumed_at = -np.inf  # when the picture last came back after a gap
+        self._arm_at = -np.inf  # anywhere: a quick hand can come and go between two frames
         self._moved_at = np.full(shape, -np.inf)
         self._owed = np.zeros(shape, bool)  # could not be seen when its surroundings were read
         self._changed = np.zeros(shape, bool)
@@ -61,13 +63,17 @@ class MotionGate:
         self._previous = levels
         self._moved_at[moved] = seconds
         self.moving = self._moved_at > seconds - STILL
-        self._changed = difference(levels, self._read) > CHANGED
+        change = difference(levels, self._read)
+        self._changed = change > CHANGED
         waiting = self._changed | self._owed
-        if np.count_nonzero(waiting) < SMALLEST * card**2:
+        cells = np.flatnonzero(waiting)
+        inked = (change.take(cells) > REPLACED) & (self._arm_at > seconds - JUST_HANDLED)
+        weights = np.where(inked, INK, 1)
+        if weights.sum() < SMALLEST * card**2:
             return []
         numbers = blob_numbers(grown(waiting, NEIGHBOURS * card / 2))
         self._note_arms(numbers, card)
-        return self._ready(numbers, waiting, card)
+        return self._ready(numbers, cells, weights, card)
 
     @property
     def upset(self) -> bool:
@@ -118,10 +124,9 @@ class MotionGate:
         self._owed[area] = self.moving[area]
         self._outlines = edges(self._read) > OUTLINE
 
-    def _ready(self, numbers: Grid, waiting: Grid, card: float) -> list[Box]:
-        cells = np.flatnonzero(waiting)
+    def _ready(self, numbers: Grid, cells: Grid, weights: Grid, card: float) -> list[Box]:
         owners, still_for = numbers.take(cells), self._seconds - self._moved_at.take(cells)
-        sizes = np.bincount(owners)
+        sizes = np.bincount(owners, weights)
         boxes = []
         for number in np.flatnonzero(sizes >= SMALLEST * card**2):
             mine = owners == number
@@ -129,7 +134,7 @@ class MotionGate:
                 mine &= still_for >= PATIENCE
                 if np.count_nonzero(mine) < 5 * SMALLEST * card**2:
                     continue
-            ys, xs = np.divmod(cells[mine], waiting.shape[1])
+            ys, xs = np.divmod(cells[mine], numbers.shape[1])
             boxes.append((int(xs.min()), int(ys.min()), int(xs.max()) + 1, int(ys.max()) + 1))
         return boxes
 
@@ -140,5 +145,5 @@ class MotionGate:
             rows, columns = (axis[on_rim == number] for axis in self._rim)
             one_arm = max(np.ptp(rows), np.ptp(columns)) < 3 * card
             if one_arm and np.count_nonzero(arm := numbers == number) > card**2 / 2:
-                self.reached_at[arm] = self._seconds
+                self.reached_at[arm] = self._arm_at = self._seconds
                 self.reached_from[..., 0][arm], self.reached_from[..., 1][arm] = columns.mean(), rows.mean()

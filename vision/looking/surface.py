@@ -142,7 +142,9 @@ class Surface:
         usual = min(np.median(each[::LIGHT_STEP, ::LIGHT_STEP]) for each in (grain, bare_grain))
         if usual < ROUGH:
             return np.zeros_like(strange)
-        smooth = grown(opened(grain < SMOOTH * np.minimum(cv2.blur(bare_grain, (5, 5)), usual), 3), 1)
+        most = SMOOTH * np.minimum(cv2.blur(bare_grain, (5, 5)), usual)
+        # A printed cloth is smooth between its motifs with no arm over it.
+        smooth = grown(opened(grain < most, 3) & ~opened(bare_grain < 2 * most, 3), 1)
         return _holding(self._arms(strange | smooth, card), smooth)
 
     def _arms(self, strange: Grid, card: float) -> Grid:
