@@ -224,3 +224,17 @@ def test_a_look_says_if_it_follows_a_lost_or_frozen_picture(frames, lost_for, ga
     scene.show(with_card(bare(), ELSEWHERE), frames)
     scene.seconds += lost_for
     assert scene.show(with_card(bare())).after_gap == gap
+
+
+@pytest.mark.parametrize(("usual", "kept"), [(0.999, False), (0.85, True)], ids=["plain chips", "faint chips"])
+def test_a_faint_chip_that_has_always_been_there_is_print_on_the_cloth_if_real_ones_read_plainly(usual, kept):
+    printed = cv2.circle(bare(), CARD, 13, (20, 20, 20), -1)
+    scene, picture = Scene(printed), printed.copy()
+    real = [ChipStack((CARD[0] + 30, CARD[1] + y), 14, ("blue",), usual, True) for y in (-15, 15)]
+    for chip in real:
+        cv2.circle(picture, chip.at, 14, (200, 60, 20), -1)
+    motif = ChipStack(CARD, 14, ("red",), 0.8, True)
+    scene.reader.read = lambda picture: Sight(chips=(*real, motif))
+    scene.reader.read_region = lambda picture, *_, hints: scene.reader.read(picture)
+    scene.show(picture)
+    assert (motif in scene.show(picture, frames=1, again=[CARD]).sight.chips) == kept

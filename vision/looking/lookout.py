@@ -210,7 +210,8 @@ class Lookout:
         if self._scale.leans_too_far(stack):
             return True
         at, radius = self._to_cells(stack.at), stack.radius * self._to_cells.scale
-        return stack.confidence < PLAINLY_A_CHIP and self._surface.is_cloth(self._key.levels, at, radius)
+        printed = self._scale.chips_read_plainly  # or a faint one that has always been there may be real
+        return stack.confidence < PLAINLY_A_CHIP and self._surface.is_cloth(self._key.levels, at, radius, printed)
 
     def _is_gap(self, stack: ChipStack, chips: Sequence[ChipStack]) -> bool:
         """It is ringed by chips, and is not one laid on them."""

@@ -14,6 +14,7 @@ SURE = 0.65
 ENOUGH = 2  # sure cards before the scale counts as known
 LARGEST_INDEX = 0.27  # card lengths
 ENOUGH_TILTS = 5
+PLAIN = 0.99  # the confidence that most designs are read with; a third of the readings must have it
 TILT_RANGE = 28.0  # degrees: how much lower than usual the camera's view of a far chip can be
 # Guesses for the time before the first card.
 CARD_PER_PICTURE = 0.06
@@ -31,6 +32,7 @@ class Scale:
         self._guesses: deque[float] = deque(maxlen=REMEMBERED)
         self._reaches: deque[float] = deque(maxlen=REMEMBERED)
         self._tilts: deque[float] = deque(maxlen=REMEMBERED)
+        self._confidences: deque[float] = deque(maxlen=REMEMBERED)
 
     @property
     def known(self) -> bool:
@@ -39,6 +41,10 @@ class Scale:
     @property
     def chip_radius(self) -> float:
         return (median(self._guesses) if self._guesses else self.card_length) / CARD_PER_CHIP_RADIUS
+
+    @property
+    def chips_read_plainly(self) -> bool:
+        return 3 * sum(confidence >= PLAIN for confidence in self._confidences) > len(self._confidences)
 
     @property
     def reach(self) -> float | None:
@@ -53,6 +59,7 @@ class Scale:
                 self._reaches.append(math.dist(card.corners[0].at, card.at) / card.corners[0].height)
         self._guesses.extend(CARD_PER_CHIP_RADIUS * chip.radius for chip in sight.chips if chip.confidence >= SURE)
         self._tilts.extend(chip.tilt for chip in sight.chips if chip.confidence >= SURE)
+        self._confidences.extend(chip.confidence for chip in sight.chips)
         for chip in sight.chips:
             if chip.confidence >= SURE:
                 self.leans.learn(chip.at, chip.radius, chip.lean)

@@ -99,15 +99,15 @@ class Surface:
         cover[arms | opened(moving, 3)] = Cover.HIDDEN
         return cover
 
-    def is_cloth(self, levels: Grid, at: Point, radius: float) -> bool:
-        """Is this just the table? The gap between three chips can look like a fourth."""
+    def is_cloth(self, levels: Grid, at: Point, radius: float, printed: bool = False) -> bool:
+        """Is this just the table? The gap between three chips can look like a fourth, and so can a `printed` motif."""
         x, y, reach = int(at[0]), int(at[1]), int(radius) + 1
         if min(x, y) < reach or x + reach >= levels.shape[1] or y + reach >= levels.shape[0]:
             return False
         middle, disc = np.s_[y - 1 : y + 2, x - 1 : x + 2], np.s_[y - reach : y + reach + 1, x - reach : x + reach + 1]
         unchanged = np.median(np.abs(levels[middle] - self._bare[middle]).max(axis=2)) < SAME
         # Chips that were there from the first frame are part of the bare picture, but they have outlines.
-        return bool(unchanged and edges(np.ascontiguousarray(self._bare[disc])).max() < 2 * BRIGHTER)
+        return bool(unchanged and (printed or edges(np.ascontiguousarray(self._bare[disc])).max() < 2 * BRIGHTER))
 
     def shows_through(self, levels: Grid, at: Point) -> bool:
         """Does some of the table show at this very place, in light or in shade?"""
