@@ -220,3 +220,28 @@ def test_the_ends_of_two_cards_that_were_read_as_one_card_are_two():
     corners = (*seen("8H", ends=[TOP]).corners, *seen("JH", 11, 5, ends=[BOTTOM]).corners)
     mixed = SeenCard(read_card("8H"), 0.54, (5, 2), corners)
     assert Table().deal(seen("8H")).deal(mixed, after=4).names() == ["8H", "JH"]
+
+
+def test_a_card_on_a_pale_table_has_not_left_when_the_next_hides_its_indices():
+    table = Table().deal(seen("5S"))
+    table.cover = lambda at: Cover.BARE if at[0] < -5 else Cover.KNOWN
+    table.changed = lambda at: table.changed_at if at[0] > -5 else 0.0
+    assert table.deal(seen("4D", 25), after=6).names() == ["5S", "4D"]
+
+
+def test_a_misread_index_that_is_nudged_with_the_card_over_it_is_no_new_card():
+    table = Table().deal(seen("5S")).deal(seen("5S", ends=[TOP]), seen("4D", 20, 10))
+    nudged = seen("8S", -20, -12, ends=[TOP], confidence=0.6), seen("4D", 0, -2)
+    assert table.deal(*nudged, after=4).names() == ["5S", "4D"]
+
+
+def test_a_black_five_laid_almost_on_a_red_one_is_another_card():
+    ends = seen("5S", -6, -8, ends=[TOP]).corners + seen("5H", ends=[BOTTOM]).corners
+    as_one = replace(seen("5S", -3, -4, confidence=0.56), corners=ends)
+    assert Table().deal(seen("5H")).deal(as_one, after=5).names() == ["5H", "5S"]
+
+
+def test_an_index_seen_once_as_a_card_lands_is_not_taken_to_lie_under_that_card():
+    hand = seen("QD", ends=[TOP]), seen("3D", 22, 27)
+    table = Table().deal(seen("QD")).show(*hand, seen("9D", 4, 8, ends=[BOTTOM], confidence=0.92), after=2, dealt=True)
+    assert table.show(*hand).names() == ["QD", "3D"]

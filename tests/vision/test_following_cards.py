@@ -4,9 +4,10 @@ import math
 from dataclasses import replace
 
 import pytest
-from support.sightings import Errors, Followed, follow, point, stage
+from support.sightings import Errors, Followed, follow, point, seen_card, stage
 
 from upcard.engine import events as ev
+from upcard.engine.cards import read_card
 from upcard.engine.rules import Rules
 
 PLAIN = "Ana 10: 9S 7H 4D; Ben 20: KC 8D; dealer: 10H 6C 2S"
@@ -242,3 +243,61 @@ def test_a_twin_that_takes_its_namesakes_place_under_the_dealers_arm_is_a_new_ca
     old.times, old.poses = [*old.times[:2], new.times[1]], [*old.poses[:2], None]
     new.poses[1] = replace(new.poses[1], at=lay.at + 0.1j)
     assert_followed(Followed(staged).finish())
+
+
+def things(staged, name):
+    return [thing for thing in staged.stage.things if str(thing.card) == name]
+
+
+def test_a_card_glimpsed_once_on_a_hand_after_the_dealer_has_played_was_not_dealt():
+    staged = stage("Ana 10: 6C AS; Ben 10: 10D 7S; dealer: AH 9S")
+    (ace,) = things(staged, "AS")
+    followed = Followed(staged).until(ace.times[2] - 1.5)
+    glimpse = seen_card([followed.eyes.corner(read_card("4D"), ace.poses[1].at + 0.25, -1j)])
+    followed.eyes.area = [ace.poses[1].at]
+    look = followed.eyes.look(followed.seconds)
+    followed.eyes.changed = lambda at: followed.seconds - 1.2
+    followed.apply(*followed.follower.see(replace(look, sight=replace(look.sight, cards=(*look.sight.cards, glimpse)))))
+    followed.follower.tracker.cards[-1].looks += 1  # an arm was over it at the next look
+    del followed.eyes.changed
+    followed.apply(*followed.follower.wait(followed.seconds + 1))
+    assert [str(card.face) for card in followed.follower.round.of("Ana")] == ["6C", "AS"]
+
+
+def test_a_split_card_whose_suit_reads_otherwise_once_it_is_moved_is_the_same_card():
+    staged = stage("Ana 20: 6H 6C split 3S AC / KH 10H; dealer: 10D 8C", TWO_DECKS)
+    (six,) = things(staged, "6C")
+    followed = Followed(staged).until(six.times[3])
+    six.card = read_card("6S")
+    six.poses[4] = replace(six.poses[4], at=six.poses[4].at + 0.3)
+    assert followed.finish().rounds[0]["net"] == followed.truth[0]["net"]
+    assert not followed.fouls_shown
+
+
+def test_a_twin_dealt_to_a_split_hand_is_not_the_card_that_was_just_cleared_from_another():
+    game = "Ana 20: 9D 9S split 4C JC / 9D; dealer: 10D 8C"
+    followed = Followed(stage(game, Rules(decks=6), pace=0.7)).until_seen("JC")
+    (nine,) = [card for card in followed.follower.round.cards if str(card.face) == "9S"]
+    nine.earlier_trail = nine.trail[:1]  # it was lost from sight while it was being split off
+    assert_followed(followed.finish())
+
+
+def test_a_card_that_a_gathered_heap_hid_for_long_is_not_the_dealers_draw():
+    game = "Ana 10: 10S 6H; Ben 10: 9C 9S; Cara 10: 9D 9H; Dev 10: 8C 10C; dealer: 10H 5C"
+    errors, staged = Errors(), stage(game, TWO_DECKS, sweep="gathered")
+    (six,) = things(staged, "6H")
+    followed = Followed(staged, errors).until(six.times[2])
+    errors.unreadable, onto_the_dealers = ("6H",), len(six.times) - 6
+    followed.until(six.times[onto_the_dealers] - 0.2)
+    errors.unreadable, six.poses[onto_the_dealers] = (), replace(six.poses[onto_the_dealers], layer=10**6)
+    assert followed.finish().rounds[0]["dealer"] == ["10H", "5C"]
+
+
+def test_cards_that_are_turned_up_near_a_neighbours_hits_are_still_their_owners():
+    staged = stage("Ana 10: 2D 4C AC; Ben 20: 3H 4D 2S 3S 5S; dealer: JH 10S", face_down=True)
+    ana, ben = (staged.places[name].cards for name in ("Ana", "Ben"))
+    for name, share in (("2D", 0.42), ("4C", 0.3), ("3S", 0.8), ("5S", 0.68)):
+        (thing,) = things(staged, name)
+        rests = next(number for number, pose in enumerate(thing.poses) if pose.face_up and not pose.held)
+        thing.poses[rests] = replace(thing.poses[rests], at=ana + (ben - ana) * share)
+    assert sorted(Followed(staged).finish().rounds[0]["hands"]["Ana"][0]) == ["2D", "4C", "AC"]

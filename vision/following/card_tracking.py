@@ -30,6 +30,7 @@ class CardTracking:
         known = not_gone(self.tracks)
         pairs = list(pair(sightings, known, lambda seen, track: _card_cost(*seen, track, look, twins)))
         matched = [(seen, track) for (seen, _), track in pairs if track]
+        pairs = [(each, track or _nudged_along(each[0], matched, known)) for each, track in pairs]
         pairs = [
             each for each in pairs if each[1] or not any(_is_other_corner(*each[0], *one, look) for one in matched)
         ]
@@ -109,11 +110,15 @@ class CardTracking:
             track.at = plus(track.at, beside[0])
             track.footprint = replace(track.footprint, at=track.at)
             track.indices = [plus(index, beside[0]) for index in track.indices]
-        covers = [look.ground.cover(point) for point in (track.at, *track.footprint.outline(0.7))]
+        points = track.at, *track.footprint.outline(0.7)
+        covers = [look.ground.cover(point) for point in points]
+        bare = [point for point, cover in zip(points, covers, strict=True) if cover == Cover.BARE]
+        if self._buried(track):  # on a pale table, the margin that still shows passes for bare
+            bare = [point for point in bare if look.ground.changed(point) > track.seen_at]
         if track.showing or track.hidden:
             track.lost_at = look.seconds
         track.showing, track.hidden = False, Cover.HIDDEN in covers
-        if covers.count(Cover.BARE) >= len(covers) / 3:
+        if len(bare) >= len(points) / 3:
             if not track.sure and look.seconds - track.first_seen < tuning.BRIEF:
                 track.evidence = 0.0  # doubtful, and gone at once: it was never there
             track.leave(look)
@@ -131,6 +136,9 @@ class CardTracking:
         """One that was still in the hand a moment before another lay there was that card, misread on its way down."""
         if not track.let_go and self._came_next(track, tuning.DEAL_GAP):
             return False
+
+        if track.chances < 2 and not any(other.trail[-1][0] > track.seen_at for other in self.tracks):
+            return False  # it showed beside all that lies here now
 
         def covered(point: Point, scale: float) -> bool:
             return self._under_card(point, track.seen_at - tuning.TOGETHER / 3, scale, track)
@@ -188,6 +196,28 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
     return None
 
 
+def _nudged_along(
+    seen: SeenCard, matched: Sequence[tuple[SeenCard, CardTrack]], known: Sequence[CardTrack]
+) -> CardTrack | None:
+    """The card whose half-covered index this is, however it reads, if it has moved with the card that covers it."""
+    if len(seen.corners) > 1 or seen.confidence >= tuning.AT_ONCE:
+        return None
+    missing = [track for track in known if track.established and all(track is not other for _, other in matched)]
+    for cover, was in matched:
+        length = was.footprint.length
+        shift = min((minus(corner.at, index) for corner in cover.corners for index in was.indices), key=_length)
+        before = minus(seen.corners[0].at, shift)
+        for track in missing if _length(shift) > tuning.SAME_INDEX * length else ():
+            under = track.since < was.since and math.dist(track.at, was.at) < tuning.HEAPED * length
+            if under and any(math.dist(before, index) < tuning.SAME_PLACE * length for index in track.indices):
+                return track
+    return None
+
+
+def _length(step: Point) -> float:
+    return math.hypot(*step)
+
+
 def _dealers_arm_came(track: CardTrack, look: Look) -> bool | None:
     """Did the arm that has just been to it come from the same side as the one that dealt it? None: no arm was seen."""
     reach = look.ground.last_reach(track.at)
@@ -235,7 +265,7 @@ def _is_other_corner(stray: SeenCard, footprint: Footprint, seen: SeenCard, trac
     same_middle = math.dist(footprint.at, track.at) < tuning.SAME_PLACE * footprint.length
     apart = all(math.dist(stray.corners[0].at, corner.at) > footprint.width / 2 for corner in seen.corners)
     doubtful = stray.confidence < tuning.AT_ONCE
-    new = stray.card.rank != track.card.rank and _changed(stray, look) > track.seen_at
+    new = not alike(stray.card, track.card) and _changed(stray, look) > track.seen_at
     likely = doubtful or (square and apart and not new)
     return len(stray.corners) == 1 and same_middle and track.established and likely
 
@@ -291,7 +321,9 @@ def _whole_cards(cards: Sequence[SeenCard], known: Sequence[CardTrack]) -> list[
 def _parted(seen: SeenCard, known: Sequence[CardTrack]) -> list[SeenCard]:
     """One end of a known card, and the other end of one laid almost on it, can be read as a single card."""
     ends = [SeenCard(c.card, c.confidence * max(c.ranks), c.centre, (c,)) for c in seen.corners]
-    if len(ends) != 2 or ends[0].card.rank == ends[1].card.rank or min(e.confidence for e in ends) < tuning.AT_ONCE:
+    if len(ends) != 2 or alike(ends[0].card, ends[1].card) or min(e.confidence for e in ends) < tuning.AT_ONCE:
+        return [seen]
+    if ends[0].card.rank == ends[1].card.rank and min(max(c.suits) for c in seen.corners) < tuning.AT_ONCE:
         return [seen]
     for track in known:
         old = [end for end in ends if _among([end.corners[0].at], track)]

@@ -38,7 +38,7 @@ class Dealing:
                 self._place(track, fresh, now)
         for card in self._round.cards:
             if not card.face_down:  # it may have paused on its way down
-                card.landed = card.where(card.since + tuning.BRIEF)
+                card.landed = card.where(card.since + tuning.HELD)
         self._assume_hole_card()
         self._note_patches()
 
@@ -69,7 +69,8 @@ class Dealing:
                 continue
             others = [other for other in round_.of(card.owner) if other is not card and other.track]
             moment = tuning.BRIEF if track.let_go or card.earlier_trail else tuning.LONGEST_HELD
-            brief = track.gone is not None and track.gone - card.trail[0][0] < moment
+            came = track.first_seen if track.chances < 2 else card.trail[0][0]  # one glimpse cannot say since when
+            brief = track.gone is not None and track.gone - came < moment
             left_alone = brief and all(other.track and other.track.showing for other in others)
             only_card = track.gone is not None and not others and not round_.decided and card.owner is not None
             if not track.believed or ((left_alone or only_card or self._turned_back(card)) and not round_.sweeping):
@@ -189,7 +190,8 @@ class Dealing:
         near = tuning.HEAPED * self._round.card_length
         known = [*self._old_cards, *self._round.cards]
         mates = [other for other in fresh if any(_could_be(card, other) for card in known)]
-        mates += [card.track for card in known if card.track and card.earlier_trail and card.track.showing]
+        moved = (card.track for card in known if card.track and card.earlier_trail and card.track.showing)
+        mates += [other for other in moved if _came_together(other, track, tuning.CARRY)]
         mates += [card.track for card in self._old_cards if card.track and card.track.showing]
         return any(math.dist(mate.at, track.at) < near and mate is not track for mate in mates)
 
@@ -201,7 +203,8 @@ class Dealing:
         unchecked = (old for old in round_.tracks() if old.showing and old.uncovered and old.card == track.card)
         if any(unchecked) and now - track.since < tuning.HELD:
             return True  # the next look will show whether that card slid here
-        namesakes = sorted(round_.namesakes(track.card), key=lambda card: math.dist(card.at, track.at))
+        lifted = [card for card in round_.of(owner) if claim and _was_lifted(card, track)]
+        namesakes = sorted(round_.namesakes(track.card) or lifted, key=lambda card: math.dist(card.at, track.at))
         for card in namesakes:
             assert card.track is not None
             if self._swept_onto(owner, card, track):
@@ -222,6 +225,7 @@ class Dealing:
             if round_.sweeping and claim and self._begins_next_round(track, claim, fresh):
                 return False
             alone = not self._came_in_a_heap(track, fresh)
+            carried |= round_.sweeping and card.gone is not None and not alone  # a heap may hide it for any time
             misplaced = carried and wanted and alone and card is hand.cards[-1] and hand.gone is None
             if not self._twins or nudged or picked_up or misplaced or (carried and not (wanted and alone)):
                 card.follow(track)
@@ -249,7 +253,7 @@ class Dealing:
         if claim is None:
             return
         owner = claim[0]
-        settled = track.looks >= 2 and now - track.since >= tuning.SECOND_THOUGHTS
+        settled = track.chances >= 2 and now - track.since >= tuning.SECOND_THOUGHTS
         if self._has_no_place(owner) and not self._is_unseen_hand(track, owner, fresh):
             if round_.is_empty(owner):
                 self.waiting += [track] if settled else []
@@ -362,10 +366,15 @@ def _could_be(card: Dealt, track: CardTrack) -> bool:
     return old.seen_at <= track.since + tuning.TOGETHER and (old.gone is None or track.since - old.gone < tuning.CARRY)
 
 
+def _was_lifted(card: Dealt, track: CardTrack) -> bool:
+    """That card has only just been picked up, and its suit may read otherwise now that both its corners show."""
+    return card.track is not None and _could_be(card, track) and _left_with(card.track, track)
+
+
 def _came_together(one: Track, other: Track, within: float) -> bool:
     """An index that is turned up where a white border lay may not seem to have changed its place."""
     return min(abs(one.since - other.since), abs(one.first_seen - other.first_seen)) < within
 
 
-def _left_with(back: Track, track: CardTrack) -> bool:
-    return back.gone is not None and abs(back.gone - track.since) < tuning.BRIEF
+def _left_with(other: Track, track: CardTrack) -> bool:
+    return other.gone is not None and abs(other.gone - track.since) < tuning.BRIEF

@@ -129,7 +129,9 @@ class Round:
             to_mark = math.dist(at, mark) / self.card_length
             to_cards = min((math.dist(at, card) for card in lying), default=math.inf) / self.card_length
             if to_mark < tuning.LANDING or to_cards < tuning.BESIDE:
-                distance = min(to_mark, to_cards)
+                # Cards that are turned up at the end go by their own mark, however near a neighbour's hits have crept.
+                turning = holder is not None and self.face_down(holder) and self.turned_at < math.inf
+                distance = to_mark if turning else min(to_mark, to_cards)
                 claims.append((distance + tuning.FINISHED_HAND * (not self.wants_card(holder)), holder, distance))
         return min(claims, key=lambda claim: claim[0])[1:] if claims else None
 
