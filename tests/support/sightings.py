@@ -50,6 +50,7 @@ class Errors:
         default_factory=dict
     )  # of a player's bet, likeliest first
     readings_counted: bool = False
+    tilt: float = 0.0
 
 
 def covers(thing, pose, at, margin=0.0):
@@ -127,7 +128,9 @@ class ScriptedEyes:
                     colours = tuple(self.errors.misnamed.get(colour, colour) for colour in colours)
                     counted = not (self.errors.overhead or self.errors.uncounted)
                     at, radius = self.near(pose.at), CHIP_WIDTH / 2 * PIXELS
-                    stack = ChipStack(at, radius, colours, 0.97, counted, named=not self.errors.unnamed)
+                    stack = ChipStack(
+                        at, radius, colours, 0.97, counted, self.errors.tilt, named=not self.errors.unnamed
+                    )
                     chips.append(self.doubted(stack, pose.at))
             elif not pose.face_up and self.errors.pale_backs:
                 unread += [Patch(point(pose.at), like_card=True)] * self.shows(pose.at, above, -0.15)

@@ -158,3 +158,8 @@ def test_the_next_bet_is_no_payment_even_when_the_dealer_puts_it_out(ana):
     bet = Pose(staged.places["Ana"].bet)
     staged.stage.carry(staged.dealer.shoulder, [Thing(chips=("green",))], [bet], 1.0, start=staged.dealer.pile)
     assert not Followed(staged).finish().fouls_shown
+
+
+def test_a_colour_that_is_never_read_is_asked_about_even_if_everyone_bets_it():
+    followed = follow("Ana 10: KS 7H; Ben 10: 10C 7D; dealer: 10H 8C", errors=Errors(unreadable=("blue",)))
+    assert calls(followed) == [("question", "unsure_bet", "Ana"), ("question", "unsure_bet", "Ben")]

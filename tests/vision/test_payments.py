@@ -6,7 +6,8 @@ import pytest
 
 from upcard.engine.notation import score
 from upcard.engine.rules import Rules
-from upcard.vision.following.payments import Clearing, Habits, Payment
+from upcard.vision.following.habits import Habits
+from upcard.vision.following.payments import Clearing, Payment
 from upcard.vision.following.spot import Step
 from upcard.vision.geometry import is_a_gap, ring
 

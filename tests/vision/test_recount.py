@@ -54,3 +54,24 @@ def test_a_barely_counted_stack_that_nobody_else_bets_is_asked_about(chance, los
     errors = Errors(readings={"Ana": {TEN: chance, THIRTY: 1 - chance}}, readings_counted=True)
     (got,) = follow(game, errors=errors, chips="stacked").rounds
     assert (got["net"]["Ana"], got["calls"]) == (lost, calls)
+
+
+@pytest.mark.parametrize(
+    ("hand", "net"), [("KS 9H", 20), ("6S 4H double 5D", -40)], ids=["by its payment", "by its double"]
+)
+def test_a_chip_that_hides_under_another_from_high_up_is_found(hand, net):
+    errors = Errors(readings={"Ana": {ONE: 1.0}}, readings_counted=True, tilt=32)
+    (got,) = follow(f"Ana 20: {hand}; Ben 30: 10C 7D; dealer: 10H 8C", errors=errors, chips="stacked").rounds
+    assert (got["net"]["Ana"], got["calls"]) == (net, [("question", "unsure_bet", "Ana")])
+
+
+def test_from_low_down_a_payment_for_twice_a_plain_chip_is_a_foul():
+    game = "Ana 10: KS 9H paid 20; Ben 30: 10C 7D; dealer: 10H 8C"
+    followed = follow(game, errors=Errors(tilt=52), chips="stacked")
+    assert followed.rounds == followed.truth
+
+
+def test_a_design_that_often_looks_like_two_does_not_make_a_flat_table_one_that_stacks():
+    game = "Ben 20: 10C 7D; Ana 10: KS 7H; dealer: 10H 8C"
+    errors = Errors(readings={"Ana": {TWO: 0.92, ONE: 0.08}}, tilt=24)
+    assert follow(game, errors=errors).rounds[0]["net"]["Ana"] == -10

@@ -11,10 +11,11 @@ from upcard.engine.money import smallest_step, written
 from upcard.engine.results import PlayerResult
 from upcard.vision.following import tuning
 from upcard.vision.following.doubts import card_doubts
+from upcard.vision.following.habits import Habits
 from upcard.vision.following.hands import Dealt, Hand, arrange
-from upcard.vision.following.payments import Clearing, Habits, Payment
+from upcard.vision.following.payments import Clearing, Payment
 from upcard.vision.following.plan import Owner
-from upcard.vision.following.recount import recount_by_habit, recount_by_payment, rival_bets
+from upcard.vision.following.recount import recount_by_habit, recount_by_payment, recount_by_stake, rival_bets
 from upcard.vision.following.round import Round
 from upcard.vision.following.spot import Spot
 from upcard.vision.following.stakes import Choice, Stakes, count_stakes, read_stakes
@@ -44,17 +45,15 @@ class Account:
         """Count the chips, and sort each seat's cards into hands."""
         round_ = self.round
         seats = {player: cards for player in round_.plan.players if (cards := round_.of(player))}
-        dealt, dealer_from = round_.dealt_at, round_.dealer_from
+        dealt, until, dealer_from = round_.dealt_at, round_.play_ended, round_.dealer_from
         for player, spot in self.spots.items():
             first = min(round_.first_card, now)
             if player in seats and spot.held_old_chips(first):  # the deal began before the spot was cleared
                 first = seats[player][0].since
             spot.count(first, dealt, now, round_.card_length, dealer_from)
-            self._habits.colours.update(chip.colours[0] for chip in spot.nearby if chip.established)
-            self._habits.lays_flat |= spot.laid_flat
-            self._habits.stacks |= any(len(chip.colours) > 1 and chip.established for chip in spot.bet)
+            self._habits.learn(spot, dealt_to=player in seats)
             recount_by_habit(spot, self._habits)
-        until = round_.play_ended
+            recount_by_stake(spot, until, self._habits)
         round_.hands = {
             player: arrange(cards, round_.card_length, self._further_stakes(player, until), until)
             for player, cards in seats.items()
@@ -240,7 +239,7 @@ class Account:
             return
         for player, stakes in self._stakes.items():
             spot = self.spots.get(player)
-            missed = spot and not spot.bet and spot.murky_at_lock and any(each.bet for each in spot.neighbours)
+            missed = spot and not spot.bet and spot.murky_at_lock and self._habits.colours  # or they play for beans
             uncounted = spot and (spot.recounted or self._uncounted(spot.bet))
             if spot and (spot.partly_read or missed or uncounted) and not self.resumed and self._bet_matters(player):
                 trouble = "stack could not be counted, so lay bets flat" if uncounted else "chips could not all be read"

@@ -8,7 +8,7 @@ from upcard.engine.journal import Journal
 from upcard.vision.following import tuning
 from upcard.vision.following.account import Account
 from upcard.vision.following.dealing import Dealing
-from upcard.vision.following.payments import Habits
+from upcard.vision.following.habits import Habits
 from upcard.vision.following.plan import Plan
 from upcard.vision.following.round import Round
 from upcard.vision.following.spot import Spot

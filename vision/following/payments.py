@@ -1,27 +1,14 @@
 """What the dealer gave or took at one spot, and whether the payment is complete."""
 
-from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import zip_longest
 
 from upcard.engine.results import PlayerResult
 from upcard.vision.following import tuning
+from upcard.vision.following.habits import Habits
 from upcard.vision.following.spot import Step
-from upcard.vision.following.tracks import ChipTrack
-
-
-@dataclass(slots=True)
-class Habits:
-    """How this table has been seen to handle chips. It decides what an unusual move can prove."""
-
-    lays_flat: bool = False  # so a chip whose height cannot be seen is one chip
-    stacks: bool = False  # so what looks like one chip may be two
-    dealer_collects: bool = False
-    players_hand_over: bool = False
-    colours: set[str] = field(default_factory=set)  # of the chips that have been seen at any seat
-    bets: deque[ChipTrack] = field(default_factory=lambda: deque(maxlen=tuning.BETS_REMEMBERED))
 
 
 @dataclass(frozen=True, slots=True)

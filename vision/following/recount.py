@@ -1,53 +1,45 @@
-"""Other evidence for a stacked bet that the camera could not read for certain.
-
-Either kind only chooses among the camera's own readings, and the host is still asked.
-"""
+"""Other evidence for a stacked bet that the camera could not read for certain. The host is still asked."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from statistics import median
 
 from upcard.engine.results import PlayerResult
 from upcard.vision.following import tuning
-from upcard.vision.following.payments import Habits
+from upcard.vision.following.habits import Habits
 from upcard.vision.following.spot import Spot
 from upcard.vision.following.tracks import ChipTrack
 from upcard.vision.sight import Colours
 
 
 def recount_by_habit(spot: Spot, habits: Habits) -> None:
-    """A table bets the same few stacks all night."""
-    habits.bets.extend([chip for chip in spot.bet if chip not in habits.bets])
+    """A table bets the same few stacks all night, or none."""
     spot.as_usual = {}
-    for chip in _doubtful(spot):
-        if not habits.stacks and len(chip.colours) == 1:
-            continue
-        chances = _chances(chip, habits)
-        if (likeliest := max(chances, key=chances.__getitem__)) != chip.colours:
-            spot.as_usual[chip] = likeliest
+    if habits.never_stacks:
+        spot.as_usual = {chip: chip.colours[:1] for chip in spot.chips if len(chip.colours) > 1 and not chip.counted}
+        return
+    for chip in filter(_doubtful, spot.bet):
+        if habits.stacks or len(chip.colours) > 1:
+            chances = _chances(chip, habits)
+            if (likeliest := max(chances, key=chances.__getitem__)) != chip.colours:
+                spot.as_usual[chip] = likeliest
+
+
+def recount_by_stake(spot: Spot, play_ended: float, habits: Habits) -> None:
+    """A double or a split is never more than the bet, so one that seems to be shows a chip that was missed."""
+    for step in spot.steps:
+        if step.by == "player" and step.seconds < play_ended and step.change > spot.worth(spot.bet):
+            stake = [chip for chip in spot.chips if 0 <= chip.since - step.seconds < tuning.PASSING]
+            spot.as_usual |= _explanation(spot, stake, step.change, Fraction(1), habits)
 
 
 def recount_by_payment(spot: Spot, owed: PlayerResult, paid: Fraction, habits: Habits) -> None:
-    """The dealer saw it from close by. So a payment decides, unless a slip or a misread payment is likelier."""
+    """The dealer saw it from close by."""
     bet = spot.worth(spot.bet)
-    if spot.as_paid or not owed.net or owed.net < 0 or paid <= 0 or owed.bet != bet:
-        return
-    later = [chip for chip in spot.chips if chip not in spot.bet]
-    paid_as_read = math.prod(chip.readings[chip.colours] for chip in later)
-    paid_as_owed = sum(
-        chance
-        for chip in later
-        for colours, chance in chip.readings.items()
-        if spot.value(colours) - spot.worth([chip]) == owed.net - paid
-    )
-    for chip in _doubtful(spot):
-        chances = _chances(chip, habits)
-        as_it_stands = chances[spot.colours_of(chip)] * (paid_as_owed + tuning.DEALERS_SLIP * paid_as_read)
-        for colours, chance in chances.items():
-            explains = (bet + spot.value(colours) - spot.worth([chip])) * owed.net == bet * paid
-            if explains and chance * paid_as_read > as_it_stands:
-                spot.as_paid[chip] = colours
-                return
+    if not spot.as_paid and owed.net and owed.net > 0 and paid > 0 and bet and owed.bet == bet:
+        later = [chip for chip in spot.chips if chip not in spot.bet]
+        spot.as_paid = _explanation(spot, later, paid, owed.net / bet, habits)
 
 
 def rival_bets(spot: Spot) -> set[Fraction]:
@@ -61,34 +53,57 @@ def rival_bets(spot: Spot) -> set[Fraction]:
     }
 
 
-def _doubtful(spot: Spot) -> list[ChipTrack]:
-    return [chip for chip in spot.bet if not chip.counted or _barely_counted(chip)]
+def _explanation(
+    spot: Spot, later: Sequence[ChipTrack], amount: Fraction, rate: Fraction, habits: Habits
+) -> dict[ChipTrack, Colours]:
+    """A reading of the bet that makes `amount` right at this rate, unless a slip or a misread amount is likelier."""
+    bet = spot.worth(spot.bet)
+    as_read = math.prod(chip.readings[chip.colours] for chip in later)
+    as_due = sum(
+        chance
+        for chip in later
+        for colours, chance in chip.readings.items()
+        if spot.value(colours) - spot.worth([chip]) == rate * bet - amount
+    )
+    for chip in spot.bet:
+        if not (_doubtful(chip) or _may_hide_another(chip, habits)):
+            continue
+        chances = _chances(chip, habits)
+        as_it_stands = chances.get(spot.colours_of(chip), 0) * (as_due + tuning.SLIP * as_read)
+        for colours, chance in chances.items():
+            explains = (bet + spot.value(colours) - spot.worth([chip])) * rate == amount
+            if explains and chance * as_read > as_it_stands:
+                return {chip: colours}
+    return {}
 
 
-def _barely_counted(chip: ChipTrack) -> bool:
+def _doubtful(chip: ChipTrack) -> bool:
     """A stack that is likely enough in its height, and in its colours, may still be doubtful as a whole."""
-    return len(chip.colours) > 1 and chip.readings[chip.colours] < tuning.SURE_STACK
+    return not chip.counted or (len(chip.colours) > 1 and chip.readings[chip.colours] < tuning.SURE_STACK)
+
+
+def _may_hide_another(chip: ChipTrack, habits: Habits) -> bool:
+    """From high up, a chip that lies a pixel further back than the one on top shows nothing of itself."""
+    return habits.stacks and len(chip.colours) == 1 and 0 < chip.tilt < tuning.PLAIN_EDGES
 
 
 def _chances(chip: ChipTrack, habits: Habits) -> dict[Colours, float]:
     """They need not add up to one."""
-    others = [other.readings for other in habits.bets if other is not chip]
-    taller = 1.0 if habits.lays_flat else _unlike_a_single(chip.readings, others)
+    others = [other for other in habits.bets if other is not chip]
+    taller = float(habits.stacks) if habits.lays_flat else _unlike_a_single(chip, others)
+    readings = {colours: chance * (taller if len(colours) > 1 else 1) for colours, chance in chip.readings.items()}
+    if _may_hide_another(chip, habits):
+        pairs = [(*chip.colours, lower) for lower in sorted(habits.colours)]
+        readings |= {pair: max(readings.get(pair, 0), tuning.HIDDEN_CHIP) for pair in pairs}
     return {
-        colours: chance
-        * (taller if len(colours) > 1 else 1)
-        * (tuning.NEW_BET + sum(o.get(colours, 0) for o in others))
-        for colours, chance in chip.readings.items()
+        colours: chance * (tuning.NEW_BET + sum(other.readings.get(colours, 0) for other in others))
+        for colours, chance in readings.items()
     }
 
 
-def _unlike_a_single(readings: dict[Colours, float], others: list[dict[Colours, float]]) -> float:
+def _unlike_a_single(chip: ChipTrack, others: Sequence[ChipTrack]) -> float:
     """Single chips of one set all leave about the same doubt. One that leaves far more is probably two."""
-    singles = [doubt for doubt in map(_chance_of_several, others) if doubt < 0.5]
+    singles = [other.chance_of_several for other in others if other.chance_of_several < 0.5]
     if not singles:
         return 1.0
-    return max(1.0, _chance_of_several(readings) / max(median(singles), tuning.LEAST_DOUBT))
-
-
-def _chance_of_several(readings: dict[Colours, float]) -> float:
-    return 1 - sum(chance for colours, chance in readings.items() if len(colours) == 1)
+    return max(1.0, chip.chance_of_several / max(median(singles), tuning.LEAST_DOUBT))

@@ -204,6 +204,10 @@ class ChipTrack(Track):
         return {colours: votes / looks for colours, votes in self.chance_votes.items()}
 
     @property
+    def chance_of_several(self) -> float:
+        return 1 - sum(chance for colours, chance in self.readings.items() if len(colours) == 1)
+
+    @property
     def counted(self) -> bool:
         return 2 * self.counts >= sum(self.votes.values())
 

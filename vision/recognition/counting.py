@@ -17,17 +17,21 @@ BY_SEAMS, BY_HEIGHT, BY_OUTLINE, BY_GEOMETRY = 0.6, 0.5, 0.3, 0.4
 TOWARDS_MORE = 4.5  # blur merges chips, so every measure comes out a little short
 BY_OTHERS = 0.8  # more than drawn chips call for: the stack reader alone can take a real chip's bevel for a second
 OTHERS_CERTAINTY = (20, 30), (BY_OTHERS, 0.25)  # their weight in the chance, by tilt: it falls once an edge shows
+SIDES_CERTAINTY = (20, 30), (0, 0.55)  # likewise the edge reader's, which rises
 COUNTS = np.arange(2, MOST_CHIPS + 1)
 
 
 def count_from_afar(levels: Levels, single_odds: Array) -> tuple[int, Array]:
     """The count, and each count's chance from one up. `single_odds` is what other networks say of one or several."""
 
-    def chances(by_others: float) -> Array:
-        return softmax(np.append(levels.odds[0] + by_others * single_odds, levels.odds[1:]))
+    def chances(towards_one: Array) -> Array:
+        return softmax(np.append(levels.odds[0] + towards_one, levels.odds[1:]))
 
-    best = int(chances(BY_OTHERS).argmax())
-    return best + 1, chances(float(np.interp(levels.tilt, *OTHERS_CERTAINTY)))
+    by_others, by_side = np.interp(levels.tilt, *OTHERS_CERTAINTY) * single_odds, 0.0
+    if levels.single_by_side is not None:
+        say = float(np.interp(levels.tilt, *SIDES_CERTAINTY))
+        by_others, by_side = (1 - say) * by_others, say * (levels.single_by_side - levels.single)
+    return int(chances(BY_OTHERS * single_odds).argmax()) + 1, chances(by_others + by_side)
 
 
 def likeliest_count(fit: Fit, seams: Seams, outline: float, outline_error: float) -> tuple[int, float]:

@@ -28,6 +28,11 @@ class Levels:
     colours: Array  # logits, a row for each chip from the top down
     inks: Array  # each chip's body as it would look in white light
     tilt: float
+    single_by_side: float | None = None  # the edge reader's log odds of one chip, if it was asked
+
+    @property
+    def single(self) -> float:
+        return float(self.odds[0] - np.logaddexp.reduce(self.odds[1:]))
 
 
 def seen_from_afar(fit: Fit, in_play: bool) -> bool:
@@ -67,7 +72,7 @@ class StackReader:
 
 
 def with_side(whole: Levels, side: Levels) -> Levels:
-    """The edge reader has no say in whether there is a stack at all: it takes many a real chip's edge for two."""
+    """What the edge reader says of one chip or several is kept apart: it takes many a real chip's edge for two."""
 
     def mixed(first: Array, second: Array, share: float = BY_EDGES) -> Array:
         return (1 - share) * first + share * second
@@ -75,7 +80,8 @@ def with_side(whole: Levels, side: Levels) -> Levels:
     several = CAUTION * mixed(whole.odds[1:], side.odds[1:])
     several += np.logaddexp.reduce(whole.odds[1:]) - np.logaddexp.reduce(several)
     odds = np.append(whole.odds[0], several)
-    return Levels(odds, mixed(whole.colours, side.colours, COLOURS_BY_EDGES), mixed(whole.inks, side.inks), whole.tilt)
+    colours = mixed(whole.colours, side.colours, COLOURS_BY_EDGES)
+    return Levels(odds, colours, mixed(whole.inks, side.inks), whole.tilt, side.single)
 
 
 def _crop(picture: Picture, place: Place, tilt: float) -> Array:
