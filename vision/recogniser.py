@@ -90,9 +90,7 @@ class Recogniser:
     ) -> list[ChipStack]:
         """Look for a chip of about this radius at each place, without the finder."""
         fits = self._fitter.fit(picture, [suspected_chip(at, radius) for at in places])
-        return [
-            stack for stack in self._chips.read(picture, fits, self._palette, hints.lean) if stack.confidence >= SURE
-        ]
+        return [stack for stack in self._chips.read(picture, fits, self._palette, hints) if stack.confidence >= SURE]
 
     def teach_chip(self, picture: Picture, at: Point, name: str) -> None:
         """From now on, call chips that look like the one at this place by this name."""
@@ -128,7 +126,7 @@ class Recogniser:
 
     def _sight(self, picture: Picture, box: Box, finds: list[Find], chips: bool, hints: Hints) -> Sight:
         fits = self._fitter.fit(picture, distinct(finds, CHIP)) if chips else []
-        stacks = self._chips.read(picture, fits, self._palette, hints.lean)
+        stacks = self._chips.read(picture, fits, self._palette, hints)
         if self._corner_model:
             slant, corners = OVERHEAD, self._corner_model.corners(picture, box)
         else:

@@ -71,6 +71,9 @@ class ChipStack:
     named: bool = True  # false when a colour is a guess
     lean: complex = 0j  # as this stack alone shows it: its tilt, in the direction from its top to its base
     readings: tuple[tuple[Colours, float], ...] = ()  # what `colours` may be, each with its chance, if known
+    # The top chip as it read alone: the logits of each common colour, and its body and spots in white light.
+    colour_odds: tuple[float, ...] = ()
+    inks: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,6 +21,7 @@ from upcard.vision.looking.scale import Scale
 from upcard.vision.looking.surface import Surface, stock_colour, unread_patches
 from upcard.vision.looking.thumbnail import Grid, Thumbnail, opened, shrunk
 from upcard.vision.recognition.hints import Hints
+from upcard.vision.recognition.kinds import Kinds
 from upcard.vision.sight import Box, ChipStack, Picture, Point, Sight
 
 AROUND = 0.45  # card lengths around a change in which things are reported
@@ -89,6 +90,7 @@ class Lookout:
         self._gate = MotionGate(self._key, seconds)
         self._surface = Surface(self._key.levels, seconds)
         self._scale = Scale(max(picture.shape))
+        self._kinds = Kinds()
         self._focus = Focus(self._key)
         self._lamp = Lamp(self._key)
         self._opinions = cycle(SECOND_OPINIONS)
@@ -149,7 +151,7 @@ class Lookout:
 
     @property
     def _hints(self) -> Hints:
-        return Hints(self._lean, self._scale.reach)
+        return Hints(self._lean, self._scale.reach, self._kinds)
 
     def _lean(self, in_picture: Point) -> complex | None:
         lean = self._scale.leans.at(self.to_picture.inverse()(in_picture))
@@ -181,6 +183,8 @@ class Lookout:
         if found := self._overlooked(picture, [at for at in suspects if not _marked(known | moving, to_cells, at)]):
             sight, self._lying = (_joined([each, Sight(chips=found)]) for each in (sight, self._lying))
             known = self._paint(self._lying, FRINGE)
+        for stack in sight.chips:
+            self._kinds.learn(stack)
         covers = self._surface.survey(levels, contrast, known, self._gate.moving, seconds, self._card)
         if (faces := self._paint(Sight(sight.cards), 0.8)).any():
             self._white = stock_colour(levels[faces])

@@ -18,8 +18,9 @@ from upcard.vision.recognition.colours import Palette, rim_colour
 from upcard.vision.recognition.counting import count_from_afar, likeliest_count
 from upcard.vision.recognition.finder import best_of_each
 from upcard.vision.recognition.fitting import Fit, Place
+from upcard.vision.recognition.hints import Hints
 from upcard.vision.recognition.indices import point
-from upcard.vision.recognition.lean import Leaning, Leans
+from upcard.vision.recognition.lean import Leans
 from upcard.vision.recognition.network import Network, sigmoid, softmax
 from upcard.vision.recognition.seams import CLOSE_UP, SeamReader, Side
 from upcard.vision.recognition.stacks import Levels, StackReader, leaning_with, seen_from_afar
@@ -66,7 +67,7 @@ class ChipReader:
             counts.update(zip(numbers, (Count(*row) for row in zip(*outputs, strict=True)), strict=True))
         return [counts[number] for number in range(len(crops))]
 
-    def read(self, picture: Picture, fits: list[Fit], palette: Palette, known: Leaning) -> list[ChipStack]:
+    def read(self, picture: Picture, fits: list[Fit], palette: Palette, hints: Hints) -> list[ChipStack]:
         ranked = sorted(fits, key=lambda fit: -fit.is_chip - fit.proposed)
         fits = best_of_each(ranked, lambda later, kept: _same(later.place, kept.place))
         counts = self.count([fit.place.crop(picture) for fit in fits])
@@ -77,17 +78,18 @@ class ChipReader:
         for fit, _ in distinct:
             if fit.place.diameter < CLOSE_UP:
                 here.learn(point(fit.place.top), fit.place.diameter / 2, fit.lean)
-        return [self._stack(picture, *pair, palette, known, here) for pair in distinct]
+        return [self._stack(picture, *pair, palette, hints, here) for pair in distinct]
 
     def _stack(
-        self, picture: Picture, fit: Fit, count: Count, palette: Palette, known: Leaning, here: Leans
+        self, picture: Picture, fit: Fit, count: Count, palette: Palette, hints: Hints, here: Leans
     ) -> ChipStack:
         confidence, lean = _confidence(fit, count), fit.lean
-        usual = known(point(fit.place.top))
+        usual = hints.lean(point(fit.place.top))
         if (righted := leaning_with(fit, usual or here.at(point(fit.place.top)))) is not fit:
             fit, (count,) = righted, self.count([righted.place.crop(picture)])
-        top_odds = _top_colour(picture, fit, count)
-        top, naming = palette.name(top_odds, count.inks), palette.chance(top_odds)
+        alone, inks = _top_colour(picture, fit, count), count.inks
+        top_odds = hints.kinds.judged(alone, inks, palette.common)
+        top, naming = palette.name(top_odds, inks), palette.chance(top_odds)
         readings: dict[Colours, float] = {}
         if seen_from_afar(fit, in_play=usual is not None):
             levels = self._stacks.read(picture, fit)
@@ -101,7 +103,8 @@ class ChipReader:
             colours, tilt = (top, *_lower_colours(count, number, top, palette)), fit.tilt
         counted, named = bool(chance >= SURE_COUNT), naming >= SURE_COLOURS
         at, radius = point(fit.place.top), fit.place.diameter / 2
-        return ChipStack(at, radius, colours, confidence, counted, tilt, named, lean, tuple(readings.items()))
+        evidence = tuple(readings.items()), tuple(alone.tolist()), tuple(inks.tolist())
+        return ChipStack(at, radius, colours, confidence, counted, tilt, named, lean, *evidence)
 
     def _count_by_seams(self, picture: Picture, fit: Fit, count: Count) -> tuple[int, float, Count]:
         """The number, the chance that it is exact, and the counter's answer for the whole height."""

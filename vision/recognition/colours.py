@@ -88,19 +88,24 @@ class Palette:
     taught: Sequence[tuple[str, Array]] = ()
     expected: Sequence[str] = ()
 
+    @property
+    def common(self) -> list[int]:
+        """The places in CHIP_COLOURS of the colours that are expected, or of them all."""
+        expected = [CHIP_COLOURS.index(name) for name in self.expected if name in CHIP_COLOURS]
+        return expected or list(range(len(CHIP_COLOURS)))
+
     def chance(self, logits: Array) -> float:
         """That the likeliest of the common colours is right. Taught kinds are not named by these odds."""
         if self.taught and set(self.expected) <= {name for name, _ in self.taught}:
             return 1.0
-        common = [CHIP_COLOURS.index(name) for name in self.expected if name in CHIP_COLOURS]
-        return float(softmax(logits[common] if common else logits).max())
+        return float(softmax(logits[self.common]).max())
 
     def names(self, logits: Array, inks: Array) -> dict[str, float]:
         """Each name that a chip may have, with its chance."""
         if self.taught:
             return {self.name(logits, inks): 1.0}
-        common = [name for name in self.expected if name in CHIP_COLOURS] or CHIP_COLOURS
-        return dict(zip(common, softmax(logits[[CHIP_COLOURS.index(name) for name in common]]).tolist(), strict=True))
+        chances = softmax(logits[self.common]).tolist()
+        return {CHIP_COLOURS[place]: chance for place, chance in zip(self.common, chances, strict=True)}
 
     def name(self, logits: Array, inks: Array) -> str:
         taught = [(name, known) for name, known in self.taught if not self.expected or name in self.expected]
@@ -108,7 +113,7 @@ class Palette:
         likeliest = max(common or CHIP_COLOURS, key=lambda name: logits[CHIP_COLOURS.index(name)])
         if not taught:
             return likeliest
-        distance, nearest = min((_ink_distance(inks, known), name) for name, known in taught)
+        distance, nearest = min((ink_distance(inks, known), name) for name, known in taught)
         untaught_kind = bool(common) and likeliest == CHIP_COLOURS[int(logits.argmax())]
         return (
             likeliest
@@ -117,7 +122,7 @@ class Palette:
         )
 
 
-def _ink_distance(seen: Array, known: Array) -> float:
+def ink_distance(seen: Array, known: Array) -> float:
     """Brightness counts for less than hue, since a shadow changes it. Chips down a stack show only their body."""
     difference = (seen - known[: len(seen)]).reshape(-1, 3)
     body, *spots = np.linalg.norm(difference - 0.55 * difference.mean(1, keepdims=True), axis=1)

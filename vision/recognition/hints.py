@@ -1,7 +1,8 @@
 """What a night at one table teaches, which a single picture cannot."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from upcard.vision.recognition.kinds import Kinds
 from upcard.vision.recognition.lean import Leaning, unknown_lean
 
 
@@ -9,6 +10,7 @@ from upcard.vision.recognition.lean import Leaning, unknown_lean
 class Hints:
     lean: Leaning = unknown_lean
     reach: float | None = None  # from an index to the middle of its card, in index heights
+    kinds: Kinds = field(default_factory=Kinds)
 
 
 NO_HINTS = Hints()
