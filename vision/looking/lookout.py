@@ -185,7 +185,9 @@ class Lookout:
             known = self._paint(self._lying, FRINGE)
         for stack in sight.chips:
             self._kinds.learn(stack)
-        covers = self._surface.survey(levels, contrast, known, self._gate.moving, seconds, self._card)
+        covers = self._surface.survey(
+            levels, contrast, known, self._gate.moving, self._gate.unread, seconds, self._card
+        )
         if (faces := self._paint(Sight(sight.cards), 0.8)).any():
             self._white = stock_colour(levels[faces])
             self._lamp.learn(self._key.detail[::2, ::2][faces])

@@ -48,6 +48,7 @@ class MotionGate:
         self._owed = np.zeros(shape, bool)  # could not be seen when its surroundings were read
         self._changed = np.zeros(shape, bool)
         self.moving = np.zeros(shape, bool)
+        self.unread = np.zeros(shape, bool)  # had changed by the last look, which did not read it
         self._changed_at = np.full(shape, seconds)
         self.reached_at = np.full(shape, -np.inf)
         self.reached_from = np.zeros((*shape, 2), np.int16)
@@ -115,7 +116,7 @@ class MotionGate:
     def mark_read(self, area: Grid, upset: bool) -> None:
         """These cells have been read. What a lamp or a lens changed is no part of their history."""
         seen = area & ~self.moving
-        changed = seen & self._changed
+        changed, self.unread = seen & self._changed, ~seen & self._changed
         if upset:
             handled = self.reached_at > self._seconds - JUST_HANDLED
             changed &= handled | opened(difference(self._previous, self._read) > REPLACED, 3)

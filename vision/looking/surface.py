@@ -6,7 +6,18 @@ import cv2
 import numpy as np
 
 from upcard.vision.look import Cover, Patch
-from upcard.vision.looking.thumbnail import Grid, blob_numbers, blobs, edges, grown, opened, overwrite, rim, strongest
+from upcard.vision.looking.thumbnail import (
+    Grid,
+    blob_numbers,
+    blobs,
+    edges,
+    grown,
+    opened,
+    overwrite,
+    rim,
+    square,
+    strongest,
+)
 from upcard.vision.sight import Point
 
 # How far from bare table a cell must be, in levels. A shadow is darker, but keeps its colour.
@@ -19,6 +30,7 @@ ARM_WIDTH = 0.16  # card lengths: anything thinner is the fringe of a card
 ARM_AREA = 0.4  # square card lengths
 FURNITURE = 180.0  # seconds: an "arm" that stays this long is something put down at the table's edge
 SHARPER = 4  # levels by which a real thing's outline is sharper than the table under it
+HEMMED_IN = 6  # of a cell's eight neighbours
 ROUGH = 8  # levels between neighbouring cells, from which a table has a grain
 SMOOTH = 0.3  # the most of that grain that an arm shows
 PATCH_WIDTH, PATCH_AREA = 0.16, 0.06  # card lengths: half a chip, or the edge of a card in a cascade
@@ -65,25 +77,28 @@ class Surface:
         if (doubted := self._doubted(seconds)).any():
             self._restore(levels, doubted & ~known)
         marked, brightness = _unlike_table(levels - self._bare)
-        return Contrast(marked, opened(marked, 3), brightness)
+        return Contrast(marked, opened(_without_pinholes(marked), 3), brightness)
 
     def strange(self, contrast: Contrast, known: Grid, card: float) -> Grid:
         """The cells that hold neither table, nor anything recognised, nor an arm."""
         strange: Grid = contrast.marked & ~known & ~self._arms(contrast.something & ~known, card)
         return strange
 
-    def survey(self, levels: Grid, contrast: Contrast, known: Grid, moving: Grid, seconds: float, card: float) -> Grid:
-        """Each cell's Cover. What is taken for table is remembered as it looks now."""
+    def survey(
+        self, levels: Grid, contrast: Contrast, known: Grid, moving: Grid, unread: Grid, seconds: float, card: float
+    ) -> Grid:
+        """Each cell's Cover. What is taken for table is remembered as it looks now, unless it has yet to be read."""
         _, something, brightness = contrast
         grain, bare_grain = edges(levels), edges(self._bare)
         sharpness = grain - bare_grain
         smooth_arms = self._smooth_arms(grain, bare_grain, something & ~known, card) & ~known
         something = something | smooth_arms
-        stale = grown(something & ~_outlined(something, sharpness, known), 1) & ~smooth_arms
+        blurred = something & ~_outlined(something, sharpness, known)
+        stale = grown(blurred & ~self._coloured(levels, blurred & ~known, something | known), 1) & ~smooth_arms
         stale |= self._free_at < seconds - FURNITURE
         stale &= ~known & ~moving
         # A hand shows little outline on wood, and would take the chips that it is putting down with it.
-        settled = stale & ~_holding(stale | something & ~known, opened(moving, 3))
+        settled = stale & ~_holding(stale | something & ~known, opened(moving, 3)) & ~unread
         dim = opened((brightness < -BRIGHTER) & ~something, 3)  # a shadow, or skin on wood of the same hue
         something = (something | _outlined(dim, sharpness, known)) & ~stale
         arms = self._arms(something & ~known, card)
@@ -137,6 +152,22 @@ class Surface:
         smooth = cv2.medianBlur(padded, LIGHT_SPAN)[margin:-margin, margin:-margin]
         return cv2.resize(smooth, (levels.shape[1], levels.shape[0])).astype(np.int16) - 128
 
+    def _coloured(self, levels: Grid, mask: Grid, taken: Grid) -> Grid:
+        """The blobs whose colour stands out from the table around them, as the table there did not.
+
+        On a busy cloth a chip has no sharper outline than the pattern.
+        """
+        if not mask.any():
+            return mask
+        numbers = blob_numbers(mask)
+        around = cv2.dilate(numbers.astype(np.uint16), square(5)) * ~taken
+
+        def standing_out(grid: Grid) -> Grid:
+            off = _mean_colours(grid, numbers, numbers.max()) - _mean_colours(grid, around, numbers.max())
+            return np.asarray(np.abs(off - off.mean(1, keepdims=True)).max(1))
+
+        return mask & (standing_out(levels) > standing_out(self._bare) + TINTED).take(numbers)
+
     def _smooth_arms(self, grain: Grid, bare_grain: Grid, strange: Grid, card: float) -> Grid:
         """On stone or grained wood an arm has no sharper outline than the table, but it hides the grain."""
         usual = min(np.median(each[::LIGHT_STEP, ::LIGHT_STEP]) for each in (grain, bare_grain))
@@ -165,6 +196,12 @@ def _unlike_table(off: Grid) -> tuple[Grid, Grid]:
     return (tint > TINTED) | (brightness > BRIGHTER) | (brightness < -DARKER), brightness
 
 
+def _without_pinholes(mask: Grid) -> Grid:
+    """A chip's print matches a speckled table here and there."""
+    neighbours = cv2.boxFilter(mask.view(np.uint8), -1, (3, 3), normalize=False)
+    return np.asarray(mask | (neighbours >= HEMMED_IN))
+
+
 def _outlined(mask: Grid, sharpness: Grid, known: Grid) -> Grid:
     """The blobs that have an outline of their own. A pool of light or shade has none, and nor has the place of a
     thing that was mistaken for table. A chip or card that one touches lends it none."""
@@ -175,6 +212,13 @@ def _outlined(mask: Grid, sharpness: Grid, known: Grid) -> Grid:
     votes = np.where(sharpness[outline] > SHARPER, 1, np.where(sharpness[outline] < -SHARPER, -1.5, -0.5))
     real: Grid = np.bincount(numbers[outline], votes, numbers.max() + 1) >= 0
     return mask & real.take(numbers)
+
+
+def _mean_colours(grid: Grid, numbers: Grid, highest: int) -> Grid:
+    """A row for each blob number."""
+    cells = numbers > 0
+    sums = [np.bincount(numbers[cells], channel, highest + 1) for channel in grid[cells].T]
+    return np.asarray(np.transpose(sums / np.bincount(numbers[cells], minlength=highest + 1).clip(1)))
 
 
 def _holding(mask: Grid, cells: Grid) -> Grid:
