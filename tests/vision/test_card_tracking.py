@@ -245,3 +245,9 @@ def test_an_index_seen_once_as_a_card_lands_is_not_taken_to_lie_under_that_card(
     hand = seen("QD", ends=[TOP]), seen("3D", 22, 27)
     table = Table().deal(seen("QD")).show(*hand, seen("9D", 4, 8, ends=[BOTTOM], confidence=0.92), after=2, dealt=True)
     assert table.show(*hand).names() == ["QD", "3D"]
+
+
+@pytest.mark.parametrize(("confidence", "names"), [(0.92, ["5D", "3C"]), (0.99, ["5D", "QD", "3C"])])
+def test_an_index_cut_off_by_the_next_card_is_another_card_only_if_it_reads_plainly(confidence, names):
+    hand = seen("5D", ends=[BOTTOM]), seen("QD", 5, 5, ends=[TOP], confidence=confidence), seen("3C", 22, 20)
+    assert Table().deal(seen("5D")).deal(*hand, after=5).names() == names

@@ -163,3 +163,9 @@ def test_the_next_bet_is_no_payment_even_when_the_dealer_puts_it_out(ana):
 def test_a_colour_that_is_never_read_is_asked_about_even_if_everyone_bets_it():
     followed = follow("Ana 10: KS 7H; Ben 10: 10C 7D; dealer: 10H 8C", errors=Errors(unreadable=("blue",)))
     assert calls(followed) == [("question", "unsure_bet", "Ana"), ("question", "unsure_bet", "Ben")]
+
+
+def test_insurance_and_a_split_stake_put_out_in_quick_succession_are_not_one_handful():
+    game = "Ana 10: 4C 4S insure split JC / KH 5S; dealer: AC 10H"
+    followed = follow(game, Rules(hole_card="none", insurance=True), pace=0.7)
+    assert followed.rounds == followed.truth

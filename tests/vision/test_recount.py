@@ -1,7 +1,7 @@
 """A stacked bet that the camera is torn about."""
 
 import pytest
-from support.sightings import Errors, follow
+from support.sightings import Errors, Followed, follow, stage
 
 ONE, TWO = ("blue",), ("blue", "blue")
 THIRTY, TEN = ("red", "green"), ("red", "red")
@@ -75,3 +75,13 @@ def test_a_design_that_often_looks_like_two_does_not_make_a_flat_table_one_that_
     game = "Ben 20: 10C 7D; Ana 10: KS 7H; dealer: 10H 8C"
     errors = Errors(readings={"Ana": {TWO: 0.92, ONE: 0.08}}, tilt=24)
     assert follow(game, errors=errors).rounds[0]["net"]["Ana"] == -10
+
+
+def test_a_bet_that_was_recounted_by_the_first_handful_is_recounted_by_the_whole_payment():
+    errors = Errors(readings={"Ana": {ONE: 1.0}}, readings_counted=True, tilt=32)
+    staged = stage("Ana 20: KS 9H; Ben 30: 10C 7D; dealer: 10H 8C", chips="stacked", two_handfuls=True)
+    followed, last = Followed(staged, errors), next(thing for thing in staged.stage.things if thing.chips == ("red",))
+    followed.until(last.times[0])
+    spot = followed.follower.spots["Ana"]
+    spot.as_paid, spot.paid_when_recounted = {spot.bet[0]: ("blue", "red")}, 15
+    assert followed.finish().rounds[0]["net"]["Ana"] == 20

@@ -34,6 +34,7 @@ class CardTracking:
         pairs = [
             each for each in pairs if each[1] or not any(_is_other_corner(*each[0], *one, look) for one in matched)
         ]
+        pairs = [each for each in pairs if each[1] or not _is_cut_off(each[0][0], sightings, known)]
         shifts, sighted = [], []
         for (seen, footprint), track in pairs:
             if track is None:
@@ -252,6 +253,16 @@ def _is_a_scrap(seen: SeenCard, look: Look) -> bool:
         return False
     whole = (other for other in look.sight.cards if len(other.corners) > 1 and other.confidence >= tuning.AT_ONCE)
     return any(all(Footprint.of_card(other).holds(corner.at, 1.2) for corner in seen.corners) for other in whole)
+
+
+def _is_cut_off(stray: SeenCard, sightings: Sequence[tuple[SeenCard, Footprint]], known: Sequence[CardTrack]) -> bool:
+    """It is centred on a known card, and all that shows of it is at the edge of a card on top."""
+    if stray.confidence >= tuning.UNOBSTRUCTED:
+        return False
+    near = tuning.SAME_PLACE * Footprint.of_card(stray).length
+    covers = (footprint for other, footprint in sightings if len(other.corners) > len(stray.corners))
+    at_an_edge = any(all(cover.holds(corner.at, 1.5) for corner in stray.corners) for cover in covers)
+    return at_an_edge and any(track.established and math.dist(track.at, stray.at) < near for track in known)
 
 
 def _is_other_corner(stray: SeenCard, footprint: Footprint, seen: SeenCard, track: CardTrack, look: Look) -> bool:

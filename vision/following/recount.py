@@ -37,9 +37,12 @@ def recount_by_stake(spot: Spot, play_ended: float, habits: Habits) -> None:
 def recount_by_payment(spot: Spot, owed: PlayerResult, paid: Fraction, habits: Habits) -> None:
     """The dealer saw it from close by."""
     bet = spot.worth(spot.bet)
-    if not spot.as_paid and owed.net and owed.net > 0 and paid > 0 and bet and owed.bet == bet:
+    if spot.as_paid:
+        if paid != spot.paid_when_recounted:  # that was only the first handful
+            spot.as_paid = {}
+    elif owed.net and owed.net > 0 and paid > 0 and bet and owed.bet == bet:
         later = [chip for chip in spot.chips if chip not in spot.bet]
-        spot.as_paid = _explanation(spot, later, paid, owed.net / bet, habits)
+        spot.as_paid, spot.paid_when_recounted = _explanation(spot, later, paid, owed.net / bet, habits), paid
 
 
 def rival_bets(spot: Spot) -> set[Fraction]:

@@ -47,6 +47,7 @@ class Spot:
         # Stacks that are taken to be other than they read: by what this table usually bets, and by what was paid.
         self.as_usual: dict[ChipTrack, Colours] = {}
         self.as_paid: dict[ChipTrack, Colours] = {}
+        self.paid_when_recounted = Fraction(0)
         self._patches: set[PatchTrack] = set()
 
     def gather(self, tracker: Tracker) -> None:

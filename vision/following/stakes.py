@@ -107,6 +107,8 @@ class _StakeReader:
     def _continues(self, last: _Raise, step: Step) -> bool:
         if any(last.seconds < card.since < step.seconds for card in self._cards) and last.amount > 0:
             return False
+        if self._round.ace_up and 2 * last.amount == self._bet == step.change:  # insurance, and then a stake
+            return False
         return step.seconds - last.seconds < tuning.HANDFUL or (step.change > 0) != (last.amount > 0)
 
     def _is_players_move(self, step: Step) -> bool:

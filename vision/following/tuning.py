@@ -14,6 +14,7 @@ CHIP_UNTOUCHED = 0.06  # and two good readings differ by less than this
 # Believing what was seen
 AT_ONCE = 0.8  # confidence at which one sighting is enough
 PLAIN_READING = 0.9  # that a card needs once, if no arm or change of its place announced it
+UNOBSTRUCTED = 0.97  # a half-covered index seldom reads this well
 BELIEVED = 0.5  # mean confidence over the looks in which a thing should have shown
 CERTAIN = 0.7  # below this, whether it is there at all is in doubt
 FAINT = 0.3  # below this, it is noise
