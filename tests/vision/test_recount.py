@@ -85,3 +85,11 @@ def test_a_bet_that_was_recounted_by_the_first_handful_is_recounted_by_the_whole
     spot = followed.follower.spots["Ana"]
     spot.as_paid, spot.paid_when_recounted = {spot.bet[0]: ("blue", "red")}, 15
     assert followed.finish().rounds[0]["net"]["Ana"] == 20
+
+
+@pytest.mark.parametrize(("others", "calls"), [(20, []), (30, [("question", "unsure_bet", "Ana")])])
+def test_a_nearly_counted_stack_is_not_asked_about_if_it_is_what_the_others_bet(others, calls):
+    game = f"Ana 20: KS 7H; Ben {others}: 10C 7D; Cara {others}: 9C 7C; dealer: 10H 8C"
+    errors = Errors(readings={"Ana": {TWO: 0.9, (*TWO, "blue"): 0.1}})
+    (got,) = follow(game, errors=errors, chips="stacked").rounds
+    assert (got["net"]["Ana"], got["calls"]) == (-20, calls)

@@ -15,7 +15,13 @@ from upcard.vision.following.habits import Habits
 from upcard.vision.following.hands import Dealt, Hand, arrange
 from upcard.vision.following.payments import Clearing, Payment
 from upcard.vision.following.plan import Owner
-from upcard.vision.following.recount import recount_by_habit, recount_by_payment, recount_by_stake, rival_bets
+from upcard.vision.following.recount import (
+    is_a_usual_stack,
+    recount_by_habit,
+    recount_by_payment,
+    recount_by_stake,
+    rival_bets,
+)
 from upcard.vision.following.round import Round
 from upcard.vision.following.spot import Spot
 from upcard.vision.following.stakes import Choice, Stakes, count_stakes, read_stakes
@@ -252,7 +258,8 @@ class Account:
 
     def _uncounted(self, chips: Sequence[ChipTrack]) -> bool:
         """At a table that stacks, what looks like one chip may be two."""
-        return any(not chip.counted and (self._habits.stacks or len(chip.colours) > 1) for chip in chips)
+        doubtful = (chip for chip in chips if not chip.counted and (self._habits.stacks or len(chip.colours) > 1))
+        return not all(is_a_usual_stack(chip, self._habits) for chip in doubtful)
 
     def _bet_matters(self, player: str) -> bool:
         """It does not if the hand pushes, or if the dealer's payment bears the reading out."""

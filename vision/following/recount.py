@@ -45,6 +45,12 @@ def recount_by_payment(spot: Spot, owed: PlayerResult, paid: Fraction, habits: H
         spot.as_paid, spot.paid_when_recounted = _explanation(spot, later, paid, owed.net / bet, habits), paid
 
 
+def is_a_usual_stack(chip: ChipTrack, habits: Habits) -> bool:
+    """Its reading and this table's other bets together leave no doubt worth a question."""
+    chances = _chances(chip, habits)
+    return habits.stacks and len(chip.readings) > 1 and chances[chip.colours] >= tuning.USUAL_STACK * sum(chances.values())
+
+
 def rival_bets(spot: Spot) -> set[Fraction]:
     """What the bet comes to if any one stack in it is read otherwise."""
     bet = spot.worth(spot.bet)

@@ -55,6 +55,7 @@ ALONGSIDE = 2.4  # likewise
 PLAIN_EDGES = 45.0  # degrees off vertical, from which a stack of two is usually told from one chip
 BETS_REMEMBERED = 40  # stacks
 SURE_STACK = 0.95  # the chance from which neither habit nor payment can overturn a counted stack
+USUAL_STACK = 0.98  # and from which, given the table's other bets, an uncounted one is not asked about
 NEW_BET = 0.25  # how many earlier bets' worth of belief there is in a stack that nobody has bet yet
 LEAST_DOUBT = 0.02  # the chance of being more than one that even a plain single chip is given
 HIDDEN_CHIP = 0.04  # the chance that a chip lies unseen under one that is seen from high up
