@@ -251,3 +251,9 @@ def test_an_index_seen_once_as_a_card_lands_is_not_taken_to_lie_under_that_card(
 def test_an_index_cut_off_by_the_next_card_is_another_card_only_if_it_reads_plainly(confidence, names):
     hand = seen("5D", ends=[BOTTOM]), seen("QD", 5, 5, ends=[TOP], confidence=confidence), seen("3C", 22, 20)
     assert Table().deal(seen("5D")).deal(*hand, after=5).names() == names
+
+
+def test_a_twin_that_covers_the_last_index_of_a_split_card_is_not_that_card_sliding_out():
+    table = Table().deal(seen("4D", 0, 30)).deal(seen("4D"), after=5)
+    table.deal(seen("4D", ends=[TOP]), seen("7H", 25, 20))
+    assert table.deal(seen("7H", 25, 20), seen("4D", -45, -40)).names() == ["4D", "7H", "4D"]

@@ -190,3 +190,11 @@ def test_a_twin_laid_squarely_on_its_twin_is_asked_about_before_the_payment_is_c
     (asked,) = followed.night.view().questions
     followed.apply(ev.QuestionAnswered(round=1, question=asked.key, choice=1))
     assert followed.rounds == followed.truth
+
+
+def test_cards_that_shift_as_they_are_split_hide_no_twins():
+    game = "Ana 10: 7C 7H split 3C 8C / 6D 4S paid 30; dealer: 10H 9C"
+    followed = Followed(stage(game, Rules(decks=2))).until_seen("3C")
+    for card in followed.follower.round.of("Ana")[:2]:
+        card.track.shifted_at.append(card.trail[-1][0])
+    assert followed.finish().rounds == followed.truth

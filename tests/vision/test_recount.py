@@ -1,5 +1,7 @@
 """A stacked bet that the camera is torn about."""
 
+from dataclasses import replace
+
 import pytest
 from support.sightings import Errors, Followed, follow, stage
 
@@ -93,3 +95,15 @@ def test_a_nearly_counted_stack_is_not_asked_about_if_it_is_what_the_others_bet(
     errors = Errors(readings={"Ana": {TWO: 0.9, (*TWO, "blue"): 0.1}})
     (got,) = follow(game, errors=errors, chips="stacked").rounds
     assert (got["net"]["Ana"], got["calls"]) == (-20, calls)
+
+
+def test_at_a_table_that_stacks_a_payment_is_taken_at_its_likeliest_height():
+    followed = Followed(stage("Ana 20: KS 9H; Ben 30: 10C 7D; dealer: 10H 8C", chips="stacked"))
+    bet = followed.staged.places["Ana"].bet
+
+    def cautious(stack, at):
+        paid = 0.3 < abs(at - bet) < 0.8
+        return replace(stack, colours=ONE, counted=False, readings=((TWO, 0.86), (ONE, 0.14))) if paid else stack
+
+    followed.eyes.doubted = cautious
+    assert followed.finish().night.round(1).players[0].paid == 20

@@ -28,7 +28,8 @@ class CardTracking:
         sightings = [(seen, Footprint.of_card(seen)) for seen in _whole_cards(look.sight.cards, not_gone(self.tracks))]
         self._bring_back([seen for seen, _ in sightings], look)
         known = not_gone(self.tracks)
-        pairs = list(pair(sightings, known, lambda seen, track: _card_cost(*seen, track, look, twins)))
+        pinned = {track for track in known if twins and _is_pinned(track, known, look)}
+        pairs = list(pair(sightings, known, lambda seen, track: _card_cost(*seen, track, look, twins, pinned)))
         matched = [(seen, track) for (seen, _), track in pairs if track]
         pairs = [(each, track or _nudged_along(each[0], matched, known)) for each, track in pairs]
         pairs = [
@@ -162,10 +163,12 @@ class CardTracking:
         return any(other.footprint.holds(point, scale) for other in later)
 
 
-def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Look, twins: bool) -> float | None:
+def _card_cost(
+    seen: SeenCard, footprint: Footprint, track: CardTrack, look: Look, twins: bool, pinned: set[CardTrack]
+) -> float | None:
     """How unlikely it is that this sighting is that card, or None if it cannot be."""
     distance = math.dist(footprint.at, track.at) / footprint.length
-    if distance > tuning.SLIDE:
+    if distance > (2 * tuning.NUDGE if track in pinned and not _partly_covered(seen, track) else tuning.SLIDE):
         return None
     if seen.card == track.card and _partly_covered(seen, track):
         return min(distance, tuning.NUDGE)  # the corners on one side of a four-corner card can misplace its middle
@@ -195,6 +198,17 @@ def _card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Loo
     ):
         return 1 + tuning.SLIDE + distance
     return None
+
+
+def _is_pinned(track: CardTrack, known: Sequence[CardTrack], look: Look) -> bool:
+    """It was split off, and the card drawn to it still lies on it. So a namesake near by is a twin."""
+    if len(track.trail) < 2:
+        return False
+    drawn = (other for other in known if other.since > track.trail[-1][0] and other.footprint.holds(track.at, 1.0))
+    near = tuning.SAME_INDEX * look.card_length
+    return any(
+        seen.card == other.card and math.dist(seen.at, other.at) < near for other in drawn for seen in look.sight.cards
+    )
 
 
 def _nudged_along(

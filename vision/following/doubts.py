@@ -88,8 +88,11 @@ def _twins(round_: Round, teller: Teller) -> Iterator[Doubt]:
 
 
 def _shifted_on_its_turn(card: Dealt, round_: Round) -> bool:
-    """It lay on top of a hand that could still draw."""
+    """It lay on top of a hand that could still draw, and was not just being split off."""
+    drawn = round_.of(card.owner)[2:3]
     for seconds in card.track.shifted_at if card.track else ():
+        if round_.hand_of(card).split and drawn and seconds < drawn[0].since:
+            continue
         held = [each for each in round_.hand_of(card).cards if each.since <= seconds]
         faces = [each.face for each in held if each.face]
         dealer_draws = seconds > round_.turned_at and worth.dealer_must_draw(faces, round_.plan.rules)

@@ -19,9 +19,9 @@ def recount_by_habit(spot: Spot, habits: Habits) -> None:
     if habits.never_stacks:
         spot.as_usual = {chip: chip.colours[:1] for chip in spot.chips if len(chip.colours) > 1 and not chip.counted}
         return
-    for chip in filter(_doubtful, spot.bet):
+    for chip in filter(_doubtful, spot.chips):
         if habits.stacks or len(chip.colours) > 1:
-            chances = _chances(chip, habits)
+            chances = _chances(chip, habits) if chip in spot.bet else chip.readings
             if (likeliest := max(chances, key=chances.__getitem__)) != chip.colours:
                 spot.as_usual[chip] = likeliest
 
@@ -48,7 +48,9 @@ def recount_by_payment(spot: Spot, owed: PlayerResult, paid: Fraction, habits: H
 def is_a_usual_stack(chip: ChipTrack, habits: Habits) -> bool:
     """Its reading and this table's other bets together leave no doubt worth a question."""
     chances = _chances(chip, habits)
-    return habits.stacks and len(chip.readings) > 1 and chances[chip.colours] >= tuning.USUAL_STACK * sum(chances.values())
+    return (
+        habits.stacks and len(chip.readings) > 1 and chances[chip.colours] >= tuning.USUAL_STACK * sum(chances.values())
+    )
 
 
 def rival_bets(spot: Spot) -> set[Fraction]:
@@ -67,7 +69,7 @@ def _explanation(
 ) -> dict[ChipTrack, Colours]:
     """A reading of the bet that makes `amount` right at this rate, unless a slip or a misread amount is likelier."""
     bet = spot.worth(spot.bet)
-    as_read = math.prod(chip.readings[chip.colours] for chip in later)
+    as_read = math.prod(chip.readings.get(spot.colours_of(chip), 0) for chip in later)
     as_due = sum(
         chance
         for chip in later

@@ -76,7 +76,7 @@ class Spot:
 
     @property
     def recounted(self) -> bool:
-        return bool(self.as_usual or self.as_paid)
+        return any(chip in self.as_usual or chip in self.as_paid for chip in self.bet)
 
     @property
     def partly_read(self) -> bool:
