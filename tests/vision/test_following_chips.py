@@ -1,5 +1,7 @@
 """Bets, further stakes and payments, read from scripted sightings."""
 
+from dataclasses import replace
+
 import pytest
 from support.sightings import Errors, Followed, follow, stage
 
@@ -168,4 +170,16 @@ def test_a_colour_that_is_never_read_is_asked_about_even_if_everyone_bets_it():
 def test_insurance_and_a_split_stake_put_out_in_quick_succession_are_not_one_handful():
     game = "Ana 10: 4C 4S insure split JC / KH 5S; dealer: AC 10H"
     followed = follow(game, Rules(hole_card="none", insurance=True), pace=0.7)
+    assert followed.rounds == followed.truth
+
+
+def test_a_handful_that_reaches_towards_a_neighbours_stakes_is_paid_to_one_seat_only():
+    staged = stage("Ana 30: KS AH; Ben 10: 6C 4D double 2S; dealer: 10H 8C", clears_early=False)
+    ana, ben = (staged.places[name].bet for name in ("Ana", "Ben"))
+    chips = [thing for thing in staged.stage.things if thing.chips and thing.times[0] > 6]
+    way = (ben - ana) / abs(ben - ana)
+    double, winnings = ana + 1.85 * way, [ana + step * way for step in (0.5, 0.5 + 0.47j, 1.06)]
+    for thing, at in zip(chips, (double, *winnings), strict=True):
+        thing.poses[1] = replace(thing.poses[1], at=at)
+    followed = Followed(staged).finish()
     assert followed.rounds == followed.truth

@@ -4,20 +4,25 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from upcard.engine.cards import Card
 from upcard.vision.following import tuning
+from upcard.vision.following.card_matching import card_cost, dealers_arm_came, is_pinned, nudged_along
+from upcard.vision.following.card_parts import (
+    alike,
+    among_indices,
+    is_a_scrap,
+    is_cut_off,
+    is_other_corner,
+    is_part_of,
+    last_changed,
+    partly_covered,
+    shows_part_of,
+    whole_cards,
+)
 from upcard.vision.following.matching import not_gone, pair
 from upcard.vision.following.tracks import CardTrack
-from upcard.vision.geometry import Footprint, degrees_between, dot, middle, minus, plus
+from upcard.vision.geometry import Footprint, minus, plus
 from upcard.vision.look import Cover, Look
 from upcard.vision.sight import Point, SeenCard
-
-RED_SUITS = ("H", "D")
-
-
-def alike(one: Card, other: Card) -> bool:
-    """Could these be two readings of one card? Suits of one colour are too easily confused to say no."""
-    return one.rank == other.rank and (one.suit in RED_SUITS) == (other.suit in RED_SUITS)
 
 
 class CardTracking:
@@ -25,27 +30,25 @@ class CardTracking:
         self.tracks = tracks
 
     def update(self, look: Look, twins: bool) -> None:
-        sightings = [(seen, Footprint.of_card(seen)) for seen in _whole_cards(look.sight.cards, not_gone(self.tracks))]
+        sightings = [(seen, Footprint.of_card(seen)) for seen in whole_cards(look.sight.cards, not_gone(self.tracks))]
         self._bring_back([seen for seen, _ in sightings], look)
         known = not_gone(self.tracks)
-        pinned = {track for track in known if twins and _is_pinned(track, known, look)}
-        pairs = list(pair(sightings, known, lambda seen, track: _card_cost(*seen, track, look, twins, pinned)))
+        for track in known:
+            if twins and look.ground.was_read(track.at):
+                track.pinned = is_pinned(track, known, look)
+        pairs = list(pair(sightings, known, lambda seen, track: card_cost(*seen, track, look, twins)))
         matched = [(seen, track) for (seen, _), track in pairs if track]
-        pairs = [(each, track or _nudged_along(each[0], matched, known)) for each, track in pairs]
-        pairs = [
-            each for each in pairs if each[1] or not any(_is_other_corner(*each[0], *one, look) for one in matched)
-        ]
-        pairs = [each for each in pairs if each[1] or not _is_cut_off(each[0][0], sightings, known)]
+        pairs = [(each, track or nudged_along(each[0], matched, known)) for each, track in pairs]
+        pairs = [each for each in pairs if each[1] or not any(is_other_corner(*each[0], *one, look) for one in matched)]
+        pairs = [each for each in pairs if each[1] or not is_cut_off(each[0][0], sightings, known)]
         shifts, sighted = [], []
         for (seen, footprint), track in pairs:
             if track is None:
-                since = max(_changed(seen, look), look.seconds - tuning.CARRY)
+                since = max(last_changed(seen, look), look.seconds - tuning.CARRY)
                 since = min([since, *(other.trail[-1][0] for _, other in matched if _left_behind(seen, other))])
                 track = CardTrack(at=footprint.at, footprint=footprint, since=since, looks=1, looked_at=look.seconds)
                 track.brought, track.trail = look.ground.last_reach(track.at), [(since, track.at)]
-                track.unprompted = (
-                    since < look.seconds - tuning.HELD or track.brought is None or _is_a_scrap(seen, look)
-                )
+                track.unprompted = since < look.seconds - tuning.HELD or track.brought is None or is_a_scrap(seen, look)
                 if not any(_left_behind(seen, other) for _, other in matched):
                     track.echo_of = self._namesake_with_corners_to_spare(seen, look)
                 self.tracks.append(track)
@@ -54,18 +57,18 @@ class CardTracking:
                         carried.leave(look)
                 for namesake in known:
                     namesake.uncovered |= _may_have_slid(namesake, track, seen, look)
-            elif _partly_covered(seen, track) or (track.established and seen.confidence < tuning.AT_ONCE):
+            elif partly_covered(seen, track) or (track.established and seen.confidence < tuning.AT_ONCE):
                 footprint = track.footprint  # a half-covered index misplaces its card
             elif math.dist(track.at, footprint.at) > tuning.SAME_PLACE * footprint.length:
                 shifts.append((track.at, minus(footprint.at, track.at)))
                 track.trail.append((look.seconds, footprint.at))
                 track.looks = 1  # another look may find the first of two twins still lying under it
-            if twins and track.established and not any(_among([corner.at], track) for corner in seen.corners):
-                track.shifted_at += [look.seconds] if _dealers_arm_came(track, look) else []
+            if twins and track.established and not any(among_indices([corner.at], track) for corner in seen.corners):
+                track.shifted_at += [look.seconds] if dealers_arm_came(track, look) else []
             held = Cover.HIDDEN in map(look.ground.cover, footprint.outline(1.3))
             crowded = all(self._under_card(corner.at, track.since, 1.25) for corner in seen.corners)
-            crowded |= track.established and _changed(seen, look) > track.seen_at
-            if not _partly_covered(seen, track):
+            crowded |= track.established and last_changed(seen, look) > track.seen_at
+            if not partly_covered(seen, track):
                 track.at, track.footprint = footprint.at, footprint
                 track.indices = [corner.at for corner in seen.corners]
             sighted.append((seen, track))
@@ -77,7 +80,7 @@ class CardTracking:
         for track in known:
             if track.seen_at < look.seconds and track.gone is None:
                 self._miss_card(track, look, shifts)
-                if any(_is_part_of(track, whole) for _, whole in matched):
+                if any(is_part_of(track, whole) for _, whole in matched):
                     track.dismiss(look)
 
     def _namesake_with_corners_to_spare(self, seen: SeenCard, look: Look) -> CardTrack | None:
@@ -92,7 +95,7 @@ class CardTracking:
         for seen in sightings:
             near = tuning.SAME_PLACE * look.card_length
             namesakes = (track for track in self.tracks if track.card == seen.card)
-            same = [track for track in namesakes if _shows_part_of(seen, track) or math.dist(seen.at, track.at) < near]
+            same = [track for track in namesakes if shows_part_of(seen, track) or math.dist(seen.at, track.at) < near]
             if same and all(track.gone is not None for track in same):
                 last = same[-1]
                 if last.believed and (look.seconds - (last.gone or 0) < tuning.HELD or self._untouched(seen, last)):
@@ -163,84 +166,6 @@ class CardTracking:
         return any(other.footprint.holds(point, scale) for other in later)
 
 
-def _card_cost(
-    seen: SeenCard, footprint: Footprint, track: CardTrack, look: Look, twins: bool, pinned: set[CardTrack]
-) -> float | None:
-    """How unlikely it is that this sighting is that card, or None if it cannot be."""
-    distance = math.dist(footprint.at, track.at) / footprint.length
-    if distance > (2 * tuning.NUDGE if track in pinned and not _partly_covered(seen, track) else tuning.SLIDE):
-        return None
-    if seen.card == track.card and _partly_covered(seen, track):
-        return min(distance, tuning.NUDGE)  # the corners on one side of a four-corner card can misplace its middle
-    index = min(math.dist(corner.at, known) for corner in seen.corners for known in track.indices) / footprint.length
-    unchanged = _changed(seen, look) <= track.seen_at
-    unsure = seen.confidence < tuning.AT_ONCE or not track.sure
-    turned = len(seen.corners) <= len(track.indices) and not _among([corner.at for corner in seen.corners], track)
-    elsewhere = index > tuning.UNMOVED or turned or seen.card.rank != track.card.rank
-    if seen.card != track.card and len(seen.corners) > 1 and elsewhere and not (unchanged or unsure):
-        # A whole card was laid right on top, unless this one was nudged and its suit now reads otherwise.
-        nudged = alike(seen.card, track.card) and distance < 2 * tuning.NUDGE
-        return 1 + tuning.SLIDE + distance if nudged and _dealers_arm_came(track, look) is False else None
-    if alike(seen.card, track.card):
-        if min(distance, index) < tuning.NUDGE and distance < 2 * tuning.NUDGE:
-            if seen.card == track.card:
-                return distance
-            # A hand that is nudged can put one card near where the other lay, so true namesakes are paired first.
-            return distance + (tuning.NUDGE if unchanged or unsure or index < tuning.SAME_INDEX else 1 + tuning.SLIDE)
-        missing = look.ground.was_read(track.at) and look.ground.cover(track.at) != Cover.HIDDEN
-        lately = track.showing or track.hidden or look.seconds - track.lost_at < tuning.PASSING
-        if seen.card == track.card and seen.confidence >= tuning.AT_ONCE and (not twins or (missing and lately)):
-            return 1 + distance
-    if degrees_between(footprint.axis, track.footprint.axis) > tuning.SAME_ANGLE or not (track.free or unchanged):
-        return None
-    if (index < tuning.SAME_INDEX and distance < 2 * tuning.NUDGE) or (
-        distance < tuning.SAME_PLACE and (unchanged or unsure)
-    ):
-        return 1 + tuning.SLIDE + distance
-    return None
-
-
-def _is_pinned(track: CardTrack, known: Sequence[CardTrack], look: Look) -> bool:
-    """It was split off, and the card drawn to it still lies on it. So a namesake near by is a twin."""
-    if len(track.trail) < 2:
-        return False
-    drawn = (other for other in known if other.since > track.trail[-1][0] and other.footprint.holds(track.at, 1.0))
-    near = tuning.SAME_INDEX * look.card_length
-    return any(
-        seen.card == other.card and math.dist(seen.at, other.at) < near for other in drawn for seen in look.sight.cards
-    )
-
-
-def _nudged_along(
-    seen: SeenCard, matched: Sequence[tuple[SeenCard, CardTrack]], known: Sequence[CardTrack]
-) -> CardTrack | None:
-    """The card whose half-covered index this is, however it reads, if it has moved with the card that covers it."""
-    if len(seen.corners) > 1 or seen.confidence >= tuning.AT_ONCE:
-        return None
-    missing = [track for track in known if track.established and all(track is not other for _, other in matched)]
-    for cover, was in matched:
-        length = was.footprint.length
-        shift = min((minus(corner.at, index) for corner in cover.corners for index in was.indices), key=_length)
-        before = minus(seen.corners[0].at, shift)
-        for track in missing if _length(shift) > tuning.SAME_INDEX * length else ():
-            under = track.since < was.since and math.dist(track.at, was.at) < tuning.HEAPED * length
-            if under and any(math.dist(before, index) < tuning.SAME_PLACE * length for index in track.indices):
-                return track
-    return None
-
-
-def _length(step: Point) -> float:
-    return math.hypot(*step)
-
-
-def _dealers_arm_came(track: CardTrack, look: Look) -> bool | None:
-    """Did the arm that has just been to it come from the same side as the one that dealt it? None: no arm was seen."""
-    reach = look.ground.last_reach(track.at)
-    if reach is None or track.brought is None or reach.seconds <= track.seen_at:
-        return None
-    return dot(minus(reach.origin, track.at), minus(track.brought.origin, track.at)) > 0
-
-
 def _may_have_slid(known: CardTrack, new: CardTrack, seen: SeenCard, look: Look) -> bool:
     """Its namesake has come near by, and its own place lay just outside what was read."""
     near = math.dist(known.at, new.at) < tuning.HEAPED * look.card_length
@@ -261,107 +186,6 @@ def _left_behind(seen: SeenCard, track: CardTrack) -> bool:
     )
 
 
-def _is_a_scrap(seen: SeenCard, look: Look) -> bool:
-    """It reads poorly, at the edge or in the face of a whole card: a half-covered index, or a court's robe."""
-    if seen.confidence >= tuning.BELIEVED:
-        return False
-    whole = (other for other in look.sight.cards if len(other.corners) > 1 and other.confidence >= tuning.AT_ONCE)
-    return any(all(Footprint.of_card(other).holds(corner.at, 1.2) for corner in seen.corners) for other in whole)
-
-
-def _is_cut_off(stray: SeenCard, sightings: Sequence[tuple[SeenCard, Footprint]], known: Sequence[CardTrack]) -> bool:
-    """It is centred on a known card, and all that shows of it is at the edge of a card on top."""
-    if stray.confidence >= tuning.UNOBSTRUCTED:
-        return False
-    near = tuning.SAME_PLACE * Footprint.of_card(stray).length
-    covers = (footprint for other, footprint in sightings if len(other.corners) > len(stray.corners))
-    at_an_edge = any(all(cover.holds(corner.at, 1.5) for corner in stray.corners) for cover in covers)
-    return at_an_edge and any(track.established and math.dist(track.at, stray.at) < near for track in known)
-
-
-def _is_other_corner(stray: SeenCard, footprint: Footprint, seen: SeenCard, track: CardTrack, look: Look) -> bool:
-    """However a half-covered index reads, it is no second card unless it has newly come, and to a place of its own."""
-    if _shows_part_of(stray, track):
-        return True
-    near = math.dist(footprint.at, track.at) < tuning.NUDGE * footprint.length
-    if len(stray.corners) == 1 and near and track.established and _among([stray.corners[0].at], track):
-        return True
-    square = degrees_between(footprint.axis, Footprint.of_card(seen).axis) < tuning.SAME_ANGLE / 2
-    same_middle = math.dist(footprint.at, track.at) < tuning.SAME_PLACE * footprint.length
-    apart = all(math.dist(stray.corners[0].at, corner.at) > footprint.width / 2 for corner in seen.corners)
-    doubtful = stray.confidence < tuning.AT_ONCE
-    new = not alike(stray.card, track.card) and _changed(stray, look) > track.seen_at
-    likely = doubtful or (square and apart and not new)
-    return len(stray.corners) == 1 and same_middle and track.established and likely
-
-
-def _partly_covered(seen: SeenCard, track: CardTrack) -> bool:
-    return len(seen.corners) < len(track.indices) and _among([corner.at for corner in seen.corners], track)
-
-
-def _shows_part_of(seen: SeenCard, track: CardTrack) -> bool:
-    return alike(track.card, seen.card) and _among([corner.at for corner in seen.corners], track)
-
-
-def _is_part_of(track: CardTrack, whole: CardTrack) -> bool:
-    """Its indices came with that card's, or as that card was moved, and have now been seen to belong to it."""
-    together = any(abs(track.since - laid) < tuning.TOGETHER for laid, _ in whole.trail)
-    return together and alike(track.card, whole.card) and _among(track.indices, whole)
-
-
-def _among(indices: Sequence[Point], track: CardTrack) -> bool:
-    near = tuning.SAME_INDEX * track.footprint.length
-    return all(any(math.dist(index, known) < near for known in track.indices) for index in indices)
-
-
-def _changed(seen: SeenCard, look: Look) -> float:
-    """By its indices: the middle of a card may be white on white, or under a later card."""
-    return max(look.ground.changed(end) for corner in seen.corners for end in (corner.top, corner.bottom))
-
-
 def _only_paused(track: CardTrack, look: Look) -> bool:
     changed = all(look.ground.changed(index) > track.seen_at for index in track.indices)
     return changed and look.seconds - track.since < tuning.HELD
-
-
-def _whole_cards(cards: Sequence[SeenCard], known: Sequence[CardTrack]) -> list[SeenCard]:
-    """Two sightings of one rank around one middle are the two ends of one card."""
-    whole: list[SeenCard] = []
-    for seen in sorted((part for seen in cards for part in _parted(seen, known)), key=lambda seen: -seen.confidence):
-        footprint = Footprint.of_card(seen)
-        for position, other in enumerate(whole):
-            facing = (
-                len(seen.corners) == len(other.corners) == 1 and dot(footprint.axis, Footprint.of_card(other).axis) < 0
-            )
-            near = math.dist(seen.at, other.at) < (tuning.ONE_CARD if facing else tuning.NUDGE) * footprint.length
-            opposite = min(math.dist(a.at, b.at) for a in seen.corners for b in other.corners) > footprint.width / 2
-            if near and opposite and alike(seen.card, other.card) and not _known_apart(seen, other, known):
-                whole[position] = replace(other, at=middle([seen.at, other.at]), corners=other.corners + seen.corners)
-                break
-        else:
-            whole.append(seen)
-    return whole
-
-
-def _parted(seen: SeenCard, known: Sequence[CardTrack]) -> list[SeenCard]:
-    """One end of a known card, and the other end of one laid almost on it, can be read as a single card."""
-    ends = [SeenCard(c.card, c.confidence * max(c.ranks), c.centre, (c,)) for c in seen.corners]
-    if len(ends) != 2 or alike(ends[0].card, ends[1].card) or min(e.confidence for e in ends) < tuning.AT_ONCE:
-        return [seen]
-    if ends[0].card.rank == ends[1].card.rank and min(max(c.suits) for c in seen.corners) < tuning.AT_ONCE:
-        return [seen]
-    for track in known:
-        old = [end for end in ends if _among([end.corners[0].at], track)]
-        if len(track.indices) > 1 and len(old) == 1 and alike(old[0].card, track.card):
-            return ends
-    return [seen]
-
-
-def _known_apart(one: SeenCard, other: SeenCard, known: Sequence[CardTrack]) -> bool:
-    """A card whose two ends are known has just one of these, and the other is a twin's."""
-    for track in known:
-        first, second = (_among([corner.at for corner in seen.corners], track) for seen in (one, other))
-        stray = other if first else one
-        if len(track.indices) > 1 and first != second:
-            return any(_among([corner.at for corner in stray.corners], twin) for twin in known)
-    return False

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from upcard.engine import hands as worth
 from upcard.vision.following import tuning
-from upcard.vision.following.card_tracking import alike
+from upcard.vision.following.card_parts import alike
 from upcard.vision.following.hands import Dealt
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.round import Round
@@ -211,6 +211,8 @@ class Dealing:
                 card.follow(track)
                 return True
             if card.track.seen_at > track.seen_at or card.track.seen_at > track.since + tuning.TOGETHER:
+                continue
+            if card.track.pinned and card.gone is None:
                 continue
             just_lost = card.track.hidden or card.track.lost_at > track.since - tuning.TOGETHER
             nudged = just_lost and math.dist(card.at, track.at) < tuning.SLIDE * round_.card_length

@@ -155,6 +155,11 @@ class Spot:
     def held_old_chips(self, seconds: float) -> bool:
         return any(_lay(chip, seconds) for chip in self._old_chips)
 
+    def gap_to(self, handful: Sequence[Point], since: float) -> float:
+        """How near a handful came to this mark, or to the chips that were already in play here."""
+        earlier = (chip.at for chip in self.chips if chip.since <= since - tuning.TOGETHER)
+        return min(math.dist(at, other) for at in (self.at, *earlier) for other in handful)
+
     def total_at(self, seconds: float) -> Fraction:
         return next((step.total for step in reversed(self.steps) if step.seconds <= seconds), self.worth(self.bet))
 
@@ -189,8 +194,11 @@ class Spot:
         to_play = min(math.dist(chip.at, at) for at in (self.at, *(other.at for other in self.chips)))
         if any(math.dist(chip.at, other.at) < min(to_play, tuning.TOUCHING * 2 * chip.radius) for other in pile):
             return False
-        theirs = [other.at for spot in self.neighbours for other in spot.chips if other.since < chip.since]
-        if any(math.dist(chip.at, at) < to_play for at in (*theirs, *(spot.at for spot in self.neighbours))):
+        together = (
+            other for other in self.nearby if other.believed and abs(other.since - chip.since) < tuning.TOGETHER
+        )
+        laid = [other.at for other in together if self._touches(other, [chip], tuning.TOUCHING)]
+        if any(spot.gap_to(laid, chip.since) < self.gap_to(laid, chip.since) for spot in self.neighbours):
             return False
         offset = minus(chip.at, self.at)
         depth = dot(offset, self._outward) / card_length

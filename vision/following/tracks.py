@@ -95,6 +95,7 @@ class CardTrack(Track):
     unprompted: bool = False  # nothing showed it being put down, and it has never been read plainly
     echo_of: "CardTrack | None" = None  # a namesake whose spare corners are all that has been seen of it
     lay_elsewhere: bool = False  # it is a card of the round, put down again
+    pinned: bool = False  # the card that was drawn to it has not moved, so nor has it
     shifted_at: list[float] = field(default_factory=list)  # under the arm that deals, as if a twin had landed on it
     most_corners: int = 0  # in any one look
     lost_at: float = 0.0  # the last look at which it was showing, under an arm, or newly missing

@@ -1,0 +1,91 @@
+"""Which known card a sighting is, if any."""
+
+import math
+from collections.abc import Sequence
+
+from upcard.vision.following import tuning
+from upcard.vision.following.card_parts import alike, among_indices, last_changed, partly_covered
+from upcard.vision.following.tracks import CardTrack
+from upcard.vision.geometry import Footprint, degrees_between, dot, minus
+from upcard.vision.look import Cover, Look
+from upcard.vision.sight import Point, SeenCard
+
+
+def card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Look, twins: bool) -> float | None:
+    """How unlikely it is that this sighting is that card, or None if it cannot be."""
+    distance = math.dist(footprint.at, track.at) / footprint.length
+    if distance > (2 * tuning.NUDGE if track.pinned and not partly_covered(seen, track) else tuning.SLIDE):
+        return None
+    if seen.card == track.card and partly_covered(seen, track):
+        return min(distance, tuning.NUDGE)  # the corners on one side of a four-corner card can misplace its middle
+    index = min(math.dist(corner.at, known) for corner in seen.corners for known in track.indices) / footprint.length
+    unchanged = last_changed(seen, look) <= track.seen_at
+    unsure = seen.confidence < tuning.AT_ONCE or not track.sure
+    turned = len(seen.corners) <= len(track.indices) and not among_indices(
+        [corner.at for corner in seen.corners], track
+    )
+    elsewhere = index > tuning.UNMOVED or turned or seen.card.rank != track.card.rank
+    if seen.card != track.card and len(seen.corners) > 1 and elsewhere and not (unchanged or unsure):
+        # A whole card was laid right on top, unless this one was nudged and its suit now reads otherwise.
+        nudged = alike(seen.card, track.card) and distance < 2 * tuning.NUDGE
+        return 1 + tuning.SLIDE + distance if nudged and dealers_arm_came(track, look) is False else None
+    if alike(seen.card, track.card):
+        if min(distance, index) < tuning.NUDGE and distance < 2 * tuning.NUDGE:
+            if seen.card == track.card:
+                return distance
+            # A hand that is nudged can put one card near where the other lay, so true namesakes are paired first.
+            return distance + (tuning.NUDGE if unchanged or unsure or index < tuning.SAME_INDEX else 1 + tuning.SLIDE)
+        missing = look.ground.was_read(track.at) and look.ground.cover(track.at) != Cover.HIDDEN
+        lately = track.showing or track.hidden or look.seconds - track.lost_at < tuning.PASSING
+        if seen.card == track.card and seen.confidence >= tuning.AT_ONCE and (not twins or (missing and lately)):
+            return 1 + distance
+    if degrees_between(footprint.axis, track.footprint.axis) > tuning.SAME_ANGLE or not (track.free or unchanged):
+        return None
+    if (index < tuning.SAME_INDEX and distance < 2 * tuning.NUDGE) or (
+        distance < tuning.SAME_PLACE and (unchanged or unsure)
+    ):
+        return 1 + tuning.SLIDE + distance
+    return None
+
+
+def is_pinned(track: CardTrack, known: Sequence[CardTrack], look: Look) -> bool:
+    """It was split off, and the card drawn to it still lies on it. So a namesake near by is a twin."""
+    (landed, first_place), (moved, place) = track.trail[0], track.trail[-1]
+    if moved < landed + tuning.HELD or math.dist(first_place, place) < tuning.NUDGE * look.card_length:
+        return False
+    later = (other for other in known if other.since > moved and not alike(other.card, track.card))
+    drawn = (other for other in later if other.footprint.holds(track.at, 1.0))
+    near = tuning.SAME_INDEX * look.card_length
+    return any(
+        seen.card == other.card and math.dist(seen.at, other.at) < near for other in drawn for seen in look.sight.cards
+    )
+
+
+def nudged_along(
+    seen: SeenCard, matched: Sequence[tuple[SeenCard, CardTrack]], known: Sequence[CardTrack]
+) -> CardTrack | None:
+    """The card whose half-covered index this is, however it reads, if it has moved with the card that covers it."""
+    if len(seen.corners) > 1 or seen.confidence >= tuning.AT_ONCE:
+        return None
+    missing = [track for track in known if track.established and all(track is not other for _, other in matched)]
+    for cover, was in matched:
+        length = was.footprint.length
+        shift = min((minus(corner.at, index) for corner in cover.corners for index in was.indices), key=_length)
+        before = minus(seen.corners[0].at, shift)
+        for track in missing if _length(shift) > tuning.SAME_INDEX * length else ():
+            under = track.since < was.since and math.dist(track.at, was.at) < tuning.HEAPED * length
+            if under and any(math.dist(before, index) < tuning.SAME_PLACE * length for index in track.indices):
+                return track
+    return None
+
+
+def _length(step: Point) -> float:
+    return math.hypot(*step)
+
+
+def dealers_arm_came(track: CardTrack, look: Look) -> bool | None:
+    """Did the arm that has just been to it come from the same side as the one that dealt it? None: no arm was seen."""
+    reach = look.ground.last_reach(track.at)
+    if reach is None or track.brought is None or reach.seconds <= track.seen_at:
+        return None
+    return dot(minus(reach.origin, track.at), minus(track.brought.origin, track.at)) > 0

@@ -1,0 +1,120 @@
+"""Which corners make one card, and which are only a part of a card that is known."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from upcard.engine.cards import Card
+from upcard.vision.following import tuning
+from upcard.vision.following.tracks import CardTrack
+from upcard.vision.geometry import Footprint, degrees_between, dot, middle
+from upcard.vision.look import Look
+from upcard.vision.sight import Point, SeenCard
+
+RED_SUITS = ("H", "D")
+
+
+def alike(one: Card, other: Card) -> bool:
+    """Could these be two readings of one card? Suits of one colour are too easily confused to say no."""
+    return one.rank == other.rank and (one.suit in RED_SUITS) == (other.suit in RED_SUITS)
+
+
+def whole_cards(cards: Sequence[SeenCard], known: Sequence[CardTrack]) -> list[SeenCard]:
+    """Two sightings of one rank around one middle are the two ends of one card."""
+    whole: list[SeenCard] = []
+    for seen in sorted((part for seen in cards for part in _parted(seen, known)), key=lambda seen: -seen.confidence):
+        footprint = Footprint.of_card(seen)
+        for position, other in enumerate(whole):
+            facing = (
+                len(seen.corners) == len(other.corners) == 1 and dot(footprint.axis, Footprint.of_card(other).axis) < 0
+            )
+            near = math.dist(seen.at, other.at) < (tuning.ONE_CARD if facing else tuning.NUDGE) * footprint.length
+            opposite = min(math.dist(a.at, b.at) for a in seen.corners for b in other.corners) > footprint.width / 2
+            if near and opposite and alike(seen.card, other.card) and not _known_apart(seen, other, known):
+                whole[position] = replace(other, at=middle([seen.at, other.at]), corners=other.corners + seen.corners)
+                break
+        else:
+            whole.append(seen)
+    return whole
+
+
+def _parted(seen: SeenCard, known: Sequence[CardTrack]) -> list[SeenCard]:
+    """One end of a known card, and the other end of one laid almost on it, can be read as a single card."""
+    ends = [SeenCard(c.card, c.confidence * max(c.ranks), c.centre, (c,)) for c in seen.corners]
+    if len(ends) != 2 or alike(ends[0].card, ends[1].card) or min(e.confidence for e in ends) < tuning.AT_ONCE:
+        return [seen]
+    if ends[0].card.rank == ends[1].card.rank and min(max(c.suits) for c in seen.corners) < tuning.AT_ONCE:
+        return [seen]
+    for track in known:
+        old = [end for end in ends if among_indices([end.corners[0].at], track)]
+        if len(track.indices) > 1 and len(old) == 1 and alike(old[0].card, track.card):
+            return ends
+    return [seen]
+
+
+def _known_apart(one: SeenCard, other: SeenCard, known: Sequence[CardTrack]) -> bool:
+    """A card whose two ends are known has just one of these, and the other is a twin's."""
+    for track in known:
+        first, second = (among_indices([corner.at for corner in seen.corners], track) for seen in (one, other))
+        stray = other if first else one
+        if len(track.indices) > 1 and first != second:
+            return any(among_indices([corner.at for corner in stray.corners], twin) for twin in known)
+    return False
+
+
+def is_a_scrap(seen: SeenCard, look: Look) -> bool:
+    """It reads poorly, at the edge or in the face of a whole card: a half-covered index, or a court's robe."""
+    if seen.confidence >= tuning.BELIEVED:
+        return False
+    whole = (other for other in look.sight.cards if len(other.corners) > 1 and other.confidence >= tuning.AT_ONCE)
+    return any(all(Footprint.of_card(other).holds(corner.at, 1.2) for corner in seen.corners) for other in whole)
+
+
+def is_cut_off(stray: SeenCard, sightings: Sequence[tuple[SeenCard, Footprint]], known: Sequence[CardTrack]) -> bool:
+    """It is centred on a known card, and all that shows of it is at the edge of a card on top."""
+    if stray.confidence >= tuning.UNOBSTRUCTED:
+        return False
+    near = tuning.SAME_PLACE * Footprint.of_card(stray).length
+    covers = (footprint for other, footprint in sightings if len(other.corners) > len(stray.corners))
+    at_an_edge = any(all(cover.holds(corner.at, 1.5) for corner in stray.corners) for cover in covers)
+    return at_an_edge and any(track.established and math.dist(track.at, stray.at) < near for track in known)
+
+
+def is_other_corner(stray: SeenCard, footprint: Footprint, seen: SeenCard, track: CardTrack, look: Look) -> bool:
+    """However a half-covered index reads, it is no second card unless it has newly come, and to a place of its own."""
+    if shows_part_of(stray, track):
+        return True
+    near = math.dist(footprint.at, track.at) < tuning.NUDGE * footprint.length
+    if len(stray.corners) == 1 and near and track.established and among_indices([stray.corners[0].at], track):
+        return True
+    square = degrees_between(footprint.axis, Footprint.of_card(seen).axis) < tuning.SAME_ANGLE / 2
+    same_middle = math.dist(footprint.at, track.at) < tuning.SAME_PLACE * footprint.length
+    apart = all(math.dist(stray.corners[0].at, corner.at) > footprint.width / 2 for corner in seen.corners)
+    doubtful = stray.confidence < tuning.AT_ONCE
+    new = not alike(stray.card, track.card) and last_changed(stray, look) > track.seen_at
+    likely = doubtful or (square and apart and not new)
+    return len(stray.corners) == 1 and same_middle and track.established and likely
+
+
+def partly_covered(seen: SeenCard, track: CardTrack) -> bool:
+    return len(seen.corners) < len(track.indices) and among_indices([corner.at for corner in seen.corners], track)
+
+
+def shows_part_of(seen: SeenCard, track: CardTrack) -> bool:
+    return alike(track.card, seen.card) and among_indices([corner.at for corner in seen.corners], track)
+
+
+def is_part_of(track: CardTrack, whole: CardTrack) -> bool:
+    """Its indices came with that card's, or as that card was moved, and have now been seen to belong to it."""
+    together = any(abs(track.since - laid) < tuning.TOGETHER for laid, _ in whole.trail)
+    return together and alike(track.card, whole.card) and among_indices(track.indices, whole)
+
+
+def among_indices(indices: Sequence[Point], track: CardTrack) -> bool:
+    near = tuning.SAME_INDEX * track.footprint.length
+    return all(any(math.dist(index, known) < near for known in track.indices) for index in indices)
+
+
+def last_changed(seen: SeenCard, look: Look) -> float:
+    """By its indices: the middle of a card may be white on white, or under a later card."""
+    return max(look.ground.changed(end) for corner in seen.corners for end in (corner.top, corner.bottom))
