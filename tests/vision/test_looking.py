@@ -238,3 +238,15 @@ def test_a_faint_chip_that_has_always_been_there_is_print_on_the_cloth_if_real_o
     scene.reader.read_region = lambda picture, *_, hints: scene.reader.read(picture)
     scene.show(picture)
     assert (motif in scene.show(picture, frames=1, again=[CARD]).sight.chips) == kept
+
+
+def test_a_faint_chip_that_has_just_come_is_no_print_though_its_middle_matches_the_cloth():
+    printed = cv2.circle(bare(), CARD, 13, (20, 20, 20), -1)
+    scene, picture = Scene(printed), cv2.circle(printed.copy(), CARD, 11, (200, 60, 20), 7)
+    plain = [ChipStack((CARD[0] + 15, CARD[1] + y), 14, ("blue",), 0.999, True) for y in (-15, 15)]
+    faint = ChipStack(CARD, 14, ("blue",), 0.8, True)
+    scene.reader.read = lambda picture: Sight(chips=(*plain, faint))
+    scene.reader.read_region = lambda picture, *_, hints: scene.reader.read(picture)
+    scene.show(with_card(printed.copy()))  # the hand that brings it
+    scene.show(picture)
+    assert faint in scene.show(picture, frames=1, again=[CARD]).sight.chips

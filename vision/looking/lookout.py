@@ -32,6 +32,7 @@ SHAKE = 1.0  # seconds to wait for a bumped camera to come to rest
 NO_TIME = 0.35  # seconds: too few for an arm to come, put something down and go
 WANDER = 0.08  # card lengths by which a thing's place differs between readings, and so may slip out of a region
 PLAINLY_A_CHIP = 0.95  # even if its label is the colour of the table
+LATELY = 20.0  # seconds for which a chip that was put down may look like the table under it
 FRINGE = 1.1  # what a recognised thing is taken to cover, over its measured size
 NEAR_CARD = 1.2  # of the usual length: a card that seems any longer has had its middle misplaced
 SAME_SET = 1.25  # the most that a chip found without the finder may differ in size from the others
@@ -216,7 +217,9 @@ class Lookout:
         if self._scale.leans_too_far(stack):
             return True
         at, radius = self._to_cells(stack.at), stack.radius * self._to_cells.scale
-        printed = self._scale.chips_read_plainly  # or a faint one that has always been there may be real
+        cell = _cell(self._key.levels, self._to_cells, stack.at)
+        long_there = cell is not None and self._gate.changed_at(cell) <= max(self._steady_at - LATELY, self._began)
+        printed = long_there and self._scale.chips_read_plainly  # a faint design may be real chips
         return stack.confidence < PLAINLY_A_CHIP and self._surface.is_cloth(self._key.levels, at, radius, printed)
 
     def _is_gap(self, stack: ChipStack, chips: Sequence[ChipStack]) -> bool:
