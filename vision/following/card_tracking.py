@@ -33,9 +33,9 @@ class CardTracking:
         sightings = [(seen, Footprint.of_card(seen)) for seen in whole_cards(look.sight.cards, not_gone(self.tracks))]
         self._bring_back([seen for seen, _ in sightings], look)
         known = not_gone(self.tracks)
-        for track in known:
-            if twins and look.ground.was_read(track.at):
-                track.pinned = is_pinned(track, known, look)
+        for card in known:
+            if twins and look.ground.was_read(card.at):
+                card.pinned = is_pinned(card, known, look)
         pairs = list(pair(sightings, known, lambda seen, track: card_cost(*seen, track, look, twins)))
         matched = [(seen, track) for (seen, _), track in pairs if track]
         pairs = [(each, track or nudged_along(each[0], matched, known)) for each, track in pairs]
