@@ -17,7 +17,7 @@ from upcard.vision.lessons import CardTemplates, Lessons, from_png, to_png
 from upcard.vision.recognition.backs import BackReader
 from upcard.vision.recognition.chips import ChipReader
 from upcard.vision.recognition.colours import Palette
-from upcard.vision.recognition.context import SURE, on_the_table, printed_on_a_chip
+from upcard.vision.recognition.context import of_the_set, on_the_table, printed_on_a_chip
 from upcard.vision.recognition.finder import Find, Finder, distinct, suspected_chip
 from upcard.vision.recognition.fitting import Fitter, Place
 from upcard.vision.recognition.grouping import group_corners
@@ -90,7 +90,7 @@ class Recogniser:
     ) -> list[ChipStack]:
         """Look for a chip of about this radius at each place, without the finder."""
         fits = self._fitter.fit(picture, [suspected_chip(at, radius) for at in places])
-        return [stack for stack in self._chips.read(picture, fits, self._palette, hints) if stack.confidence >= SURE]
+        return of_the_set(self._chips.read(picture, fits, self._palette, hints), radius)
 
     def teach_chip(self, picture: Picture, at: Point, name: str) -> None:
         """From now on, call chips that look like the one at this place by this name."""

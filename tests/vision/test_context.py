@@ -1,5 +1,5 @@
 from upcard.engine.cards import Card
-from upcard.vision.recognition.context import on_the_table
+from upcard.vision.recognition.context import of_the_set, on_the_table
 from upcard.vision.sight import ChipStack, Corner, SeenCard
 
 CARD = SeenCard(Card("A", "S"), 0.99, (0, 0), (Corner((-26, -44), (-26, -24), (0, 0), (), (), 0.99),))
@@ -32,3 +32,8 @@ def test_a_doubtful_chip_is_borne_out_by_one_of_its_size_beside_it():
 
 def test_a_set_of_small_chips_is_still_read():
     assert kept(chip(200, radius=12), chip(240, radius=12)) == [200, 240]
+
+
+def test_a_faint_suspect_is_a_chip_only_if_it_is_just_the_size_of_the_set():
+    suspects = chip(0, confidence=0.3), chip(100, radius=26, confidence=0.3), chip(200, confidence=0.1)
+    assert [stack.at[0] for stack in of_the_set(suspects, 22)] == [0]

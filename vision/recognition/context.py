@@ -39,6 +39,12 @@ def on_the_table(stacks: Sequence[ChipStack], cards: Sequence[SeenCard], backs: 
     return [stack for stack in likely if share < stack.radius / radius < 1.2 / share]
 
 
+def of_the_set(stacks: Sequence[ChipStack], radius: float) -> list[ChipStack]:
+    """Those that are likely to be chips, at a table whose chips have this radius."""
+    judged = (_weighed(stack, IN_COMPANY * (abs(stack.radius / radius - 1) < SAME_SIZE)) for stack in stacks)
+    return [stack for stack in judged if stack.confidence >= LIKELY]
+
+
 def _weighed(stack: ChipStack, log_odds: float) -> ChipStack:
     chance = stack.confidence
     return replace(stack, confidence=chance / (chance + (1 - chance) * math.exp(-log_odds)))
