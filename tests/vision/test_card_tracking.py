@@ -257,3 +257,24 @@ def test_a_twin_that_covers_the_last_index_of_a_split_card_is_not_that_card_slid
     table = Table().deal(seen("4D", 0, 30)).deal(seen("4D"), after=5)
     table.deal(seen("4D", ends=[TOP]), seen("7H", 25, 20))
     assert table.deal(seen("7H", 25, 20), seen("4D", -45, -40)).names() == ["4D", "7H", "4D"]
+
+
+def test_a_card_is_as_new_as_the_middle_of_its_index_though_both_ends_fell_on_white():
+    table, card = Table().deal(seen("KS", 300)), seen("2D", ends=[TOP])
+    table.changed = lambda at: table.changed_at if at == card.corners[0].at else 0.0
+    table.deal(seen("KS", 300), card, after=9)
+    assert table.tracker.cards[-1].since == table.changed_at
+
+
+def test_the_last_corners_of_two_known_eights_are_not_joined_into_one_card():
+    table = Table().deal(seen("8H")).deal(seen("8H", ends=[TOP]), seen("8D", 90, 40), after=4)
+    table.deal(seen("8H", ends=[TOP]), seen("8D", 30, 25, ends=[BOTTOM]), after=4)
+    assert [(str(track.card), track.at) for track in lying(table.tracker.cards)] == [("8H", (0, 0)), ("8D", (30, 25))]
+
+
+def test_a_twin_that_leaves_one_index_of_its_namesake_showing_is_noted_as_a_shift():
+    table = Table()
+    table.last_reach = lambda at: Reach(table.changed_at, (0, -900))
+    both = replace(seen("2S", 3, 4), corners=seen("2S", ends=[TOP]).corners + seen("2S", 6, 8, ends=[BOTTOM]).corners)
+    (track,) = table.deal(seen("2S")).deal(both, after=4).tracker.cards
+    assert track.shifted_at == [table.changed_at]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from upcard.vision.following import tuning
-from upcard.vision.following.card_parts import alike, among_indices, last_changed, partly_covered
+from upcard.vision.following.card_parts import alike, last_changed, lies_on, partly_covered
 from upcard.vision.following.tracks import CardTrack
 from upcard.vision.geometry import Footprint, degrees_between, dot, minus
 from upcard.vision.look import Cover, Look
@@ -21,9 +21,7 @@ def card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Look
     index = min(math.dist(corner.at, known) for corner in seen.corners for known in track.indices) / footprint.length
     unchanged = last_changed(seen, look) <= track.seen_at
     unsure = seen.confidence < tuning.AT_ONCE or not track.sure
-    turned = len(seen.corners) <= len(track.indices) and not among_indices(
-        [corner.at for corner in seen.corners], track
-    )
+    turned = len(seen.corners) <= len(track.indices) and not lies_on(seen, track)
     elsewhere = index > tuning.UNMOVED or turned or seen.card.rank != track.card.rank
     if seen.card != track.card and len(seen.corners) > 1 and elsewhere and not (unchanged or unsure):
         # A whole card was laid right on top, unless this one was nudged and its suit now reads otherwise.
@@ -85,7 +83,8 @@ def _length(step: Point) -> float:
 
 def dealers_arm_came(track: CardTrack, look: Look) -> bool | None:
     """Did the arm that has just been to it come from the same side as the one that dealt it? None: no arm was seen."""
-    reach = look.ground.last_reach(track.at)
+    reaches = filter(None, map(look.ground.last_reach, (track.at, *track.footprint.outline(0.7))))
+    reach = max(reaches, key=lambda reach: reach.seconds, default=None)
     if reach is None or track.brought is None or reach.seconds <= track.seen_at:
         return None
     return dot(minus(reach.origin, track.at), minus(track.brought.origin, track.at)) > 0

@@ -46,7 +46,7 @@ def _parted(seen: SeenCard, known: Sequence[CardTrack]) -> list[SeenCard]:
     if ends[0].card.rank == ends[1].card.rank and min(max(c.suits) for c in seen.corners) < tuning.AT_ONCE:
         return [seen]
     for track in known:
-        old = [end for end in ends if among_indices([end.corners[0].at], track)]
+        old = [end for end in ends if lies_on(end, track)]
         if len(track.indices) > 1 and len(old) == 1 and alike(old[0].card, track.card):
             return ends
     return [seen]
@@ -55,10 +55,11 @@ def _parted(seen: SeenCard, known: Sequence[CardTrack]) -> list[SeenCard]:
 def _known_apart(one: SeenCard, other: SeenCard, known: Sequence[CardTrack]) -> bool:
     """A card whose two ends are known has just one of these, and the other is a twin's."""
     for track in known:
-        first, second = (among_indices([corner.at for corner in seen.corners], track) for seen in (one, other))
+        first, second = (lies_on(seen, track) for seen in (one, other))
         stray = other if first else one
         if len(track.indices) > 1 and first != second:
-            return any(among_indices([corner.at for corner in stray.corners], twin) for twin in known)
+            named = stray.card != track.card and stray.confidence >= tuning.UNOBSTRUCTED
+            return any(lies_on(stray, twin) or (named and twin.card == stray.card) for twin in known)
     return False
 
 
@@ -85,7 +86,7 @@ def is_other_corner(stray: SeenCard, footprint: Footprint, seen: SeenCard, track
     if shows_part_of(stray, track):
         return True
     near = math.dist(footprint.at, track.at) < tuning.NUDGE * footprint.length
-    if len(stray.corners) == 1 and near and track.established and among_indices([stray.corners[0].at], track):
+    if len(stray.corners) == 1 and near and track.established and lies_on(stray, track):
         return True
     square = degrees_between(footprint.axis, Footprint.of_card(seen).axis) < tuning.SAME_ANGLE / 2
     same_middle = math.dist(footprint.at, track.at) < tuning.SAME_PLACE * footprint.length
@@ -97,17 +98,29 @@ def is_other_corner(stray: SeenCard, footprint: Footprint, seen: SeenCard, track
 
 
 def partly_covered(seen: SeenCard, track: CardTrack) -> bool:
-    return len(seen.corners) < len(track.indices) and among_indices([corner.at for corner in seen.corners], track)
+    return len(seen.corners) < len(track.indices) and lies_on(seen, track)
 
 
 def shows_part_of(seen: SeenCard, track: CardTrack) -> bool:
-    return alike(track.card, seen.card) and among_indices([corner.at for corner in seen.corners], track)
+    return alike(track.card, seen.card) and lies_on(seen, track)
 
 
 def is_part_of(track: CardTrack, whole: CardTrack) -> bool:
     """Its indices came with that card's, or as that card was moved, and have now been seen to belong to it."""
     together = any(abs(track.since - laid) < tuning.TOGETHER for laid, _ in whole.trail)
     return together and alike(track.card, whole.card) and among_indices(track.indices, whole)
+
+
+def has_shifted(seen: SeenCard, track: CardTrack) -> bool:
+    """Every index is in a new place, or one is just beside where it lay: a twin on top may leave the other showing."""
+    gaps = [min(math.dist(corner.at, index) for index in track.indices) for corner in seen.corners]
+    same, near = (share * track.footprint.length for share in (tuning.SAME_INDEX, tuning.NUDGE))
+    return min(gaps) >= same or any(same <= gap < near for gap in gaps)
+
+
+def lies_on(seen: SeenCard, track: CardTrack) -> bool:
+    """Each of its indices is where one of that card's lay."""
+    return among_indices([corner.at for corner in seen.corners], track)
 
 
 def among_indices(indices: Sequence[Point], track: CardTrack) -> bool:
@@ -117,4 +130,5 @@ def among_indices(indices: Sequence[Point], track: CardTrack) -> bool:
 
 def last_changed(seen: SeenCard, look: Look) -> float:
     """By its indices: the middle of a card may be white on white, or under a later card."""
-    return max(look.ground.changed(end) for corner in seen.corners for end in (corner.top, corner.bottom))
+    points = (point for corner in seen.corners for point in (corner.top, corner.at, corner.bottom))
+    return max(map(look.ground.changed, points))

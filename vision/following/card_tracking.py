@@ -8,7 +8,7 @@ from upcard.vision.following import tuning
 from upcard.vision.following.card_matching import card_cost, dealers_arm_came, is_pinned, nudged_along
 from upcard.vision.following.card_parts import (
     alike,
-    among_indices,
+    has_shifted,
     is_a_scrap,
     is_cut_off,
     is_other_corner,
@@ -63,7 +63,7 @@ class CardTracking:
                 shifts.append((track.at, minus(footprint.at, track.at)))
                 track.trail.append((look.seconds, footprint.at))
                 track.looks = 1  # another look may find the first of two twins still lying under it
-            if twins and track.established and not any(among_indices([corner.at], track) for corner in seen.corners):
+            if twins and track.established and has_shifted(seen, track):
                 track.shifted_at += [look.seconds] if dealers_arm_came(track, look) else []
             held = Cover.HIDDEN in map(look.ground.cover, footprint.outline(1.3))
             crowded = all(self._under_card(corner.at, track.since, 1.25) for corner in seen.corners)
@@ -118,7 +118,7 @@ class CardTracking:
         points = track.at, *track.footprint.outline(0.7)
         covers = [look.ground.cover(point) for point in points]
         bare = [point for point, cover in zip(points, covers, strict=True) if cover == Cover.BARE]
-        if self._buried(track):  # on a pale table, the margin that still shows passes for bare
+        if buried := self._buried(track):  # on a pale table, the margin that still shows passes for bare
             bare = [point for point in bare if look.ground.changed(point) > track.seen_at]
         if track.showing or track.hidden:
             track.lost_at = look.seconds
@@ -130,7 +130,7 @@ class CardTracking:
         elif self._went_on(track, look):
             track.dismiss(look)
         elif not track.hidden:
-            if self._buried(track):
+            if buried:
                 track.free |= look.seconds - track.seen_at > tuning.BRIEF  # or it would have landed elsewhere by now
             elif not track.let_go or _only_paused(track, look):  # it went on with the hand that held it
                 track.leave(look)
