@@ -64,6 +64,8 @@ class Dealing:
         """A card that later looks did not bear out, or that only paused here, was never dealt."""
         round_ = self._round
         for card in list(round_.cards):
+            if card.track and not card.track.believed:
+                card.forget_move()
             track = card.track
             if track is None or card.given_face:
                 continue
@@ -228,10 +230,11 @@ class Dealing:
                 return False
             alone = not self._came_in_a_heap(track, fresh)
             carried |= round_.sweeping and card.gone is not None and not alone  # a heap may hide it for any time
+            resplit = hand.split and hand.is_pair  # a third hand is laid wherever there is room
             misplaced = carried and wanted and alone and card is hand.cards[-1] and hand.gone is None
             if not self._twins or nudged or picked_up or misplaced or (carried and not (wanted and alone)):
                 card.follow(track)
-                if misplaced and owner != card.owner and not card.face_down:
+                if misplaced and owner != card.owner and not (card.face_down or resplit):
                     card.owner, card.since, card.landed = owner, track.since, track.at
                 return True
         return False
@@ -271,7 +274,7 @@ class Dealing:
         elif round_.wants_card(owner) or settled:
             last = max((card.since for card in round_.of(owner)), default=-math.inf)
             since = track.since if track.since < last - tuning.TOGETHER else max(track.since, last + 1e-3)
-            round_.cards.append(Dealt(owner, since, track.at, track))
+            round_.cards.append(Dealt(owner, since, track.at, track, noticed=track.first_seen))
 
     def _taken_for_a_hit(self, track: CardTrack, owner: Owner) -> Dealt | None:
         """The other card of a pair that was turned up, if it was read first."""

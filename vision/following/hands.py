@@ -25,6 +25,8 @@ class Dealt:
     face_down: bool = False  # as it was dealt
     id: str = field(default_factory=lambda: uuid4().hex)
     earlier_trail: list[tuple[float, Point]] = field(default_factory=list)
+    earlier_track: CardTrack | None = None
+    noticed: float = -math.inf  # white on white, a card may have landed at any time from `since` until then
     glimpsed: Card | None = None  # what it read as when it was turned, before it was lost again
     given_face: Card | None = None  # by the host
     given_hand: int | None = None  # by the host, or by the log of a round that was resumed
@@ -53,7 +55,13 @@ class Dealt:
         if self.track:
             track.inherit(self.track)
             self.track.gone = self.track.gone or track.since
-        self.earlier_trail, self.track = self.trail, track
+        self.earlier_trail, self.earlier_track, self.track = self.trail, self.track, track
+
+    def forget_move(self) -> None:
+        """What was taken for it in a new place was a misreading. That says nothing against where it lay before."""
+        if self.earlier_track and self.earlier_track.seen_well:
+            self.earlier_trail = self.earlier_trail[: -len(self.earlier_track.trail)]
+            self.track, self.earlier_track = self.earlier_track, None
 
 
 @dataclass(eq=False)
@@ -71,6 +79,10 @@ class Hand:
     @property
     def shown(self) -> bool:
         return all(card.face for card in self.cards)
+
+    @property
+    def is_pair(self) -> bool:
+        return len(self.faces) == len(self.cards) == 2 and self.faces[0].value == self.faces[1].value
 
     @property
     def bust(self) -> bool:
@@ -157,7 +169,8 @@ def _was_split(
     then = later[0].since + tuning.TOGETHER if later else until
     here, there = first.where(then), second.where(then)
     apart = math.dist(here, there) / card_length
-    if apart < tuning.APART:
+    paired = first.face.value == second.face.value
+    if apart < (tuning.NEARLY_APART if paired and staked and len(later) > 1 else tuning.APART):
         return False
     parted = apart - math.dist(first.where(second.since), second.landed) / card_length > tuning.PARTED
     near = tuning.HEAPED * card_length
@@ -165,7 +178,7 @@ def _was_split(
         any(math.dist(card.landed, mine) < min(near, math.dist(card.landed, other)) for card in later)
         for mine, other in ((here, there), (there, here))
     )
-    if first.face.value != second.face.value:
+    if not paired:
         return parted and each_drew and staked is not False and not hand.split
     if parted:
         return bool(staked) or each_drew or (staked is None and not later) or hand.split

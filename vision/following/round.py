@@ -107,7 +107,8 @@ class Round:
             return False
         live = self.live_hands()
         since = self.turned_at if self.turned_at < math.inf else max(card.since for card in self.cards)
-        watched = self.all_hands() if self.dealer_stands and self.turned_at < math.inf else live
+        played_out = self.turned_at < math.inf and (self.dealer_stands or not live)
+        watched = self.all_hands() if played_out else live
         if self.dealer.gone is not None or any(self._disturbed(hand, since) for hand in watched):
             return True
         return not live and all(hand.gone is not None for hand in self.all_hands()) and len(self.dealer.faces) > 1
@@ -125,13 +126,13 @@ class Round:
         claims = []
         for owner, mark in self.plan.cards_at.items():
             holder = None if owner == self.dealers_seat else owner
-            lying = [] if marks_only else [card.at for card in self.of(holder) if card.gone is None]
-            to_mark = math.dist(at, mark) / self.card_length
-            to_cards = min((math.dist(at, card) for card in lying), default=math.inf) / self.card_length
+            lying = [] if marks_only else [card for card in self.of(holder) if card.gone is None]
+            to_mark, to_cards = math.dist(at, mark) / self.card_length, self._gap(at, lying)
             if to_mark < tuning.LANDING or to_cards < tuning.BESIDE:
-                # Cards that are turned up at the end go by their own mark, however near a neighbour's hits have crept.
-                turning = holder is not None and self.face_down(holder) and self.turned_at < math.inf
-                distance = to_mark if turning else min(to_mark, to_cards)
+                # Cards that are turned up at the end go by their mark and by each other, wherever hits have crept.
+                if holder is not None and self.face_down(holder) and self.turned_at < math.inf:
+                    to_cards = self._gap(at, [card for card in lying if card.face_down and card.track])
+                distance = min(to_mark, to_cards)
                 claims.append((distance + tuning.FINISHED_HAND * (not self.wants_card(holder)), holder, distance))
         return min(claims, key=lambda claim: claim[0])[1:] if claims else None
 
@@ -169,6 +170,9 @@ class Round:
 
     def tracks(self) -> Iterable[CardTrack]:
         return (card.track for card in self.cards if card.track)
+
+    def _gap(self, at: Point, cards: Iterable[Dealt]) -> float:
+        return min((math.dist(at, card.at) for card in cards), default=math.inf) / self.card_length
 
     def _disturbed(self, hand: Hand, since: float) -> bool:
         return (hand.gone is not None and hand.gone > since) or self._carried_off(hand, since)

@@ -157,7 +157,7 @@ class _StakeReader:
         draws = [(card, hand) for hand in self._hands for card in hand.cards[2:]]
         draws.sort(key=lambda draw: draw[0].since)
         after = [draw for draw in draws if draw[0].since >= stake.seconds - tuning.TOGETHER]
-        late = [draw for draw in draws if stake.seconds - tuning.STAKE_LAG < draw[0].since][:1]
+        late = [draw for draw in draws if stake.seconds - tuning.STAKE_LAG < max(draw[0].since, draw[0].noticed)][:1]
         if stake.amount < 0 or stake.seconds < self._cards[min(1, len(self._cards) - 1)].since or not (after or late):
             return False
         card, hand = (after or late)[0]

@@ -42,6 +42,7 @@ TOGETHER = 0.3  # cards that appear within this long came in no known order
 
 # Splits and doubles
 APART = 0.72  # split cards lie at least this far apart
+NEARLY_APART = 0.55  # or this far, if they pair and a stake bought them more cards than a double does
 PARTED = 0.3  # and were moved apart by this much
 SIDEWAYS = 58.0  # degrees
 
