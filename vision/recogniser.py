@@ -89,7 +89,7 @@ class Recogniser:
         self, picture: Picture, places: Sequence[Point], radius: float, hints: Hints = NO_HINTS
     ) -> list[ChipStack]:
         """Look for a chip of about this radius at each place, without the finder."""
-        fits = self._fitter.fit(picture, [suspected_chip(at, radius) for at in places])
+        fits = self._fitter.fit(picture, [suspected_chip(at, radius) for at in places], outlines=True)
         return of_the_set(self._chips.read(picture, fits, self._palette, hints), radius)
 
     def teach_chip(self, picture: Picture, at: Point, name: str) -> None:

@@ -250,3 +250,14 @@ def test_a_faint_chip_that_has_just_come_is_no_print_though_its_middle_matches_t
     scene.show(with_card(printed.copy()))  # the hand that brings it
     scene.show(picture)
     assert faint in scene.show(picture, frames=1, again=[CARD]).sight.chips
+
+
+def test_a_busy_cloth_that_passes_faintly_for_a_chip_does_not_keep_one_that_was_taken():
+    printed = cv2.circle(bare(), CARD, 9, (20, 20, 20), -1)
+    scene, chips = Scene(printed), [ChipStack(CARD, 14, ("blue",), 0.9, True)]
+    scene.reader.read = lambda picture: Sight(chips=tuple(chips))
+    scene.reader.read_region = lambda picture, *_, hints: scene.reader.read(picture)
+    assert scene.show(cv2.circle(printed.copy(), CARD, 14, (200, 60, 20), -1)).sight.chips
+    chips.clear()
+    scene.reader.read_chips = lambda *_: [ChipStack(CARD, 14, ("blue",), 0.65, True)]
+    assert not scene.show(printed).sight.chips

@@ -9,6 +9,8 @@ from support.pictures import Table, deck_with, names, shared_recogniser
 
 from upcard.models.art import clutter
 from upcard.models.art.decks import JOKER
+from upcard.models.simulator.film import Film
+from upcard.models.simulator.night import any_night
 from upcard.vision.recogniser import Recogniser
 from upcard.vision.sight import Sight
 
@@ -130,3 +132,10 @@ def test_a_suspected_chip_is_confirmed_and_bare_table_is_not():
     (stack,) = shared_recogniser().read_chips(picture, [(104, 97), (300, 200)], 28)
     assert stack.colours == ("blue",)
     assert stack.at == pytest.approx((100, 100), abs=3)
+
+
+def test_a_plain_chip_that_the_fitter_refuses_is_confirmed_by_its_outline():
+    night = any_night(24066, 1)
+    at = night.camera.project(night.places["Ana"].bet)
+    (stack,) = shared_recogniser().read_chips(Film(night).frame(3.6), [at], 31)
+    assert stack.colours == ("blue",)

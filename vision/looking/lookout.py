@@ -210,17 +210,20 @@ class Lookout:
             if 1 / SAME_SET < stack.radius / radius < SAME_SET
             and all(math.dist(stack.at, other) > radius for other in others)
             and not is_a_gap(stack.at, radius, others)
-            and not self._is_no_chip(stack)
+            and not self._is_no_chip(stack, suspected=True)
         )
 
-    def _is_no_chip(self, stack: ChipStack) -> bool:
+    def _is_no_chip(self, stack: ChipStack, suspected: bool = False) -> bool:
+        """A busy cloth can pass faintly for a chip wherever one is `suspected`, such as where one has just been."""
         if self._scale.leans_too_far(stack):
             return True
+        if stack.confidence >= PLAINLY_A_CHIP:
+            return False
         at, radius = self._to_cells(stack.at), stack.radius * self._to_cells.scale
         cell = _cell(self._key.levels, self._to_cells, stack.at)
         long_there = cell is not None and self._gate.changed_at(cell) <= max(self._steady_at - LATELY, self._began)
         printed = long_there and self._scale.chips_read_plainly  # a faint design may be real chips
-        return stack.confidence < PLAINLY_A_CHIP and self._surface.is_cloth(self._key.levels, at, radius, printed)
+        return self._surface.is_cloth(self._key.levels, at, radius, printed or suspected)
 
     def _is_gap(self, stack: ChipStack, chips: Sequence[ChipStack]) -> bool:
         """It is ringed by chips, and is not one laid on them."""

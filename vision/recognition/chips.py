@@ -17,7 +17,7 @@ from upcard.models.weights.formats import (
 from upcard.vision.recognition.colours import Palette, rim_colour
 from upcard.vision.recognition.counting import count_from_afar, likeliest_count
 from upcard.vision.recognition.finder import best_of_each
-from upcard.vision.recognition.fitting import Fit, Place
+from upcard.vision.recognition.fitting import WELL_PLACED, Fit, Place
 from upcard.vision.recognition.hints import Hints
 from upcard.vision.recognition.indices import point
 from upcard.vision.recognition.lean import Leans
@@ -148,12 +148,9 @@ def _single(fit: Fit, count: Count) -> float:
 
 
 def _odds(fit: Fit, count: Count) -> float:
-    return (
-        fit.proposed
-        + BY_FITTER * fit.is_chip
-        + BY_COUNTER * float(count.is_chip)
-        - AGAINST_STACKS * (1 - _single(fit, count))
-    )
+    by_counter, at_rest = float(count.is_chip), fit.outlined and fit.moved < WELL_PLACED
+    by_fitter = max(fit.is_chip, by_counter) if at_rest else fit.is_chip
+    return fit.proposed + BY_FITTER * by_fitter + BY_COUNTER * by_counter - AGAINST_STACKS * (1 - _single(fit, count))
 
 
 def _confidence(fit: Fit, count: Count) -> float:

@@ -1,7 +1,7 @@
 """Turns the finder's rough proposals into chips whose place, size and lean are known exactly."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from upcard.vision.sight import Picture
 MOST_LOOKS = 4
 WELL_PLACED = 0.04  # in diameters, or radians: a look that moves the chip less is the last
 HOPELESS = -4.0  # the log odds below which a proposal gets no further look
+ON_OUTLINE, OUTLINE_SIZE = 0.15, 0.18  # in diameters: how far a fit may be from an outline that it bears out
 USUAL_SCORE = 0.6  # of a real chip, from the finder
 
 
@@ -48,6 +49,7 @@ class Fit:
     is_single: float
     colour: Array
     moved: float
+    outlined: bool = False  # it fills the outline of a chip-sized thing that was put down on the table
 
     @property
     def lean(self) -> complex:
@@ -58,13 +60,18 @@ class Fitter:
     def __init__(self, network: Network) -> None:
         self._network = network
 
-    def fit(self, picture: Picture, finds: list[Find]) -> list[Fit]:
-        """Each look is cut where the last one put the chip, until it stays put."""
+    def fit(self, picture: Picture, finds: list[Find], outlines: bool = False) -> list[Fit]:
+        """Each look is cut where the last one put the chip, until it stays put.
+
+        `outlines`: the finds are things that were put down on the table, each given the size of its chips. The fitter
+        refuses some plain designs but still places them, so a fit that fills its outline is kept.
+        """
         moving = [(find, Place.of(find)) for find in finds]
         settled = []
         for look in range(1, MOST_LOOKS + 1):
             looked = zip(moving, self._look(picture, moving), strict=True)
-            hopeful = [(find, fit) for (find, _), fit in looked if fit.is_chip + fit.proposed > HOPELESS]
+            fits = [(find, replace(fit, outlined=outlines and _fills(fit, find))) for (find, _), fit in looked]
+            hopeful = [(find, fit) for find, fit in fits if fit.outlined or fit.is_chip + fit.proposed > HOPELESS]
             settled += [fit for _, fit in hopeful if fit.moved < WELL_PLACED or look == MOST_LOOKS]
             moving = [(find, fit.place) for find, fit in hopeful if fit.moved >= WELL_PLACED]
         return settled
@@ -73,6 +80,11 @@ class Fitter:
         crops = [face_crop(picture, place.top, place.down, place.diameter) for _, place in guesses]
         answers = zip(*self._network.run_on_crops(crops), strict=True)
         return [_fit(*guess, answer) for guess, answer in zip(guesses, answers, strict=True)]
+
+
+def _fills(fit: Fit, find: Find) -> bool:
+    centred = math.dist(fit.place.top, find.at) < ON_OUTLINE * find.size
+    return centred and abs(fit.place.diameter / find.size - 1) < OUTLINE_SIZE
 
 
 def _fit(find: Find, guess: Place, answer: tuple[Array, ...]) -> Fit:
