@@ -7,7 +7,7 @@ import pytest
 from upcard.engine.cards import RANKS, SUITS, read_card
 from upcard.vision.following.tracker import Tracker
 from upcard.vision.following.tracks import lying
-from upcard.vision.look import Cover, Look, Reach
+from upcard.vision.look import Cover, Look, Patch, Reach
 from upcard.vision.sight import Corner, SeenCard, Sight
 
 TOP, BOTTOM = 1, -1
@@ -278,3 +278,27 @@ def test_a_twin_that_leaves_one_index_of_its_namesake_showing_is_noted_as_a_shif
     both = replace(seen("2S", 3, 4), corners=seen("2S", ends=[TOP]).corners + seen("2S", 6, 8, ends=[BOTTOM]).corners)
     (track,) = table.deal(seen("2S")).deal(both, after=4).tracker.cards
     assert track.shifted_at == [table.changed_at]
+
+
+def test_a_card_that_a_bump_shifts_and_whose_suit_reads_otherwise_is_the_same_card():
+    table = Table().deal(seen("KS"))
+    table.last_reach = lambda at: None
+    assert len(table.deal(seen("KC", -3, 2, confidence=0.93), after=4).names()) == 1
+
+
+def test_a_misread_index_at_the_edge_of_the_next_card_is_no_card_though_it_misplaces_the_middle():
+    hand = seen("AS", ends=[TOP]), seen("2H", 30, -15), replace(seen("AH", -3, -6, [BOTTOM], 0.85), at=(-14, -7))
+    assert Table().deal(seen("AS")).deal(*hand, after=4).names() == ["AS", "2H"]
+
+
+def test_the_other_two_corners_of_a_card_are_no_second_card_however_they_read():
+    misread = replace(four_cornered("QS"), corners=four_cornered("QS").corners[2:], confidence=0.96)
+    assert Table().deal(seen("6C"), misread).names() == ["6C"]
+
+
+@pytest.mark.parametrize("arm", [False, True], ids=["a card", "a hand"])
+def test_something_pale_beside_a_card_is_not_let_go_while_an_arm_lies_across_that_card(arm):
+    table = Table().deal(seen("7C"))
+    table.cover = lambda at: Cover.HIDDEN if arm and at[1] < -55 else Cover.KNOWN
+    table.tracker.update(Look(20, Sight((seen("7C"),)), table, 100, (Patch((50, 45), like_card=True),)), twins=True)
+    assert [patch.let_go for patch in table.tracker.patches] == [not arm]

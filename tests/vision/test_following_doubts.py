@@ -198,3 +198,10 @@ def test_cards_that_shift_as_they_are_split_hide_no_twins():
     for card in followed.follower.round.of("Ana")[:2]:
         card.track.shifted_at.append(card.trail[-1][0])
     assert followed.finish().rounds == followed.truth
+
+
+def test_a_card_that_shifts_as_it_is_swept_up_hides_no_twin():
+    followed = Followed(stage("Ana 10: 10S 7H; dealer: 10H 5C", Rules(decks=2))).until_seen("5C")
+    (five,) = [card.track for card in followed.follower.round.cards if str(card.face) == "5C"]
+    five.shifted_at.append(next(thing for thing in followed.staged.stage.things if str(thing.card) == "5C").times[-1])
+    assert followed.finish().rounds == followed.truth

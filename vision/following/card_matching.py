@@ -26,7 +26,9 @@ def card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Look
     if seen.card != track.card and len(seen.corners) > 1 and elsewhere and not (unchanged or unsure):
         # A whole card was laid right on top, unless this one was nudged and its suit now reads otherwise.
         nudged = alike(seen.card, track.card) and distance < 2 * tuning.NUDGE
-        return 1 + tuning.SLIDE + distance if nudged and dealers_arm_came(track, look) is False else None
+        dealt = dealers_arm_came(track, look)
+        by_a_bump = dealt is None and distance < tuning.SAME_PLACE  # the camera's, which is never undone to the pixel
+        return 1 + tuning.SLIDE + distance if nudged and (dealt is False or by_a_bump) else None
     if alike(seen.card, track.card):
         if min(distance, index) < tuning.NUDGE and distance < 2 * tuning.NUDGE:
             if seen.card == track.card:

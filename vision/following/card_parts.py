@@ -72,13 +72,26 @@ def is_a_scrap(seen: SeenCard, look: Look) -> bool:
 
 
 def is_cut_off(stray: SeenCard, sightings: Sequence[tuple[SeenCard, Footprint]], known: Sequence[CardTrack]) -> bool:
-    """It is centred on a known card, and all that shows of it is at the edge of a card on top."""
+    """It lies where a known card or its index does, and all that shows of it is at the edge of a card on top."""
     if stray.confidence >= tuning.UNOBSTRUCTED:
         return False
     near = tuning.SAME_PLACE * Footprint.of_card(stray).length
     covers = (footprint for other, footprint in sightings if len(other.corners) > len(stray.corners))
     at_an_edge = any(all(cover.holds(corner.at, 1.5) for corner in stray.corners) for cover in covers)
-    return at_an_edge and any(track.established and math.dist(track.at, stray.at) < near for track in known)
+    places = [(stray.at, track.at) for track in known if track.established]
+    if len(stray.corners) == 1 and stray.confidence < tuning.PLAIN_READING:
+        places += [(stray.corners[0].at, index) for track in known if track.established for index in track.indices]
+    return at_an_edge and any(math.dist(*pair) < near for pair in places)
+
+
+def is_same_paper(stray: SeenCard, other: SeenCard) -> bool:
+    """Of two cards with one middle, the upper would hide the lower. So these are misread corners of the other."""
+    if len(other.corners) < max(2, len(stray.corners)) or stray.confidence >= other.confidence:
+        return False
+    loosely_placed = len(stray.corners) == 1 and stray.confidence < tuning.PLAIN_READING
+    footprint = Footprint.of_card(other)
+    near = (1.3 if loosely_placed else 0.5) * tuning.SAME_PLACE * footprint.length
+    return math.dist(stray.at, other.at) < near and all(footprint.holds(corner.at, 1.1) for corner in stray.corners)
 
 
 def is_other_corner(stray: SeenCard, footprint: Footprint, seen: SeenCard, track: CardTrack, look: Look) -> bool:

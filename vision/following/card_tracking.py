@@ -13,6 +13,7 @@ from upcard.vision.following.card_parts import (
     is_cut_off,
     is_other_corner,
     is_part_of,
+    is_same_paper,
     last_changed,
     partly_covered,
     shows_part_of,
@@ -41,6 +42,8 @@ class CardTracking:
         pairs = [(each, track or nudged_along(each[0], matched, known)) for each, track in pairs]
         pairs = [each for each in pairs if each[1] or not any(is_other_corner(*each[0], *one, look) for one in matched)]
         pairs = [each for each in pairs if each[1] or not is_cut_off(each[0][0], sightings, known)]
+        misread = [seen for seen, _ in sightings if any(is_same_paper(seen, other) for other, _ in sightings)]
+        pairs = [(each, track) for each, track in pairs if (track and track.established) or each[0] not in misread]
         shifts, sighted = [], []
         for (seen, footprint), track in pairs:
             if track is None:

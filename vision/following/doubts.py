@@ -61,7 +61,7 @@ def _misread(card: Dealt, round_: Round, teller: Teller) -> Doubt | None:
 def _unread(round_: Round) -> Iterator[Doubt]:
     """Something like a card lay in a hand, and no look could read it."""
     for patch, owner in round_.patches.items():
-        if not (patch.like_card and patch.lasting and round_.of(None)):
+        if not (patch.like_card and patch.lasting and patch.let_go and round_.of(None)):
             continue
         if _read_in_the_end(patch, round_) or _cannot_matter(round_, owner) or _is_pale_back(patch, owner, round_):
             continue
@@ -88,10 +88,11 @@ def _twins(round_: Round, teller: Teller) -> Iterator[Doubt]:
 
 
 def _shifted_on_its_turn(card: Dealt, round_: Round) -> bool:
-    """It lay on top of a hand that could still draw, and was not just being split off."""
+    """It lay on top of a hand that could still draw, and was not just being split off or swept up."""
     drawn = round_.of(card.owner)[2:3]
     for seconds in card.track.shifted_at if card.track else ():
-        if round_.hand_of(card).split and drawn and seconds < drawn[0].since:
+        swept = card.gone is not None and card.gone - seconds < tuning.BRIEF
+        if swept or (round_.hand_of(card).split and drawn and seconds < drawn[0].since):
             continue
         held = [each for each in round_.hand_of(card).cards if each.since <= seconds]
         faces = [each.face for each in held if each.face]

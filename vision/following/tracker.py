@@ -91,7 +91,7 @@ class Tracker:
                 since = look.ground.changed(patch.at)
                 track = PatchTrack(at=patch.at, like_card=patch.like_card, since=since, looks=1, looked_at=look.seconds)
                 self.patches.append(track)
-            track.sighted(look.seconds, 1.0, held=False)
+            track.sighted(look.seconds, 1.0, held=_reaches_across(patch.at, cards, look))
         for track in known:
             if track.seen_at < look.seconds and look.ground.was_read(track.at):
                 track.showing = False
@@ -99,6 +99,12 @@ class Tracker:
                     track.evidence = 0.0  # it has been read after all
                 if explained(track.at) or look.ground.cover(track.at) in (Cover.BARE, Cover.KNOWN):
                     track.leave(look)
+
+
+def _reaches_across(at: Point, cards: Sequence[CardTrack], look: Look) -> bool:
+    """A card hides the join between an arm and the hand that rests on it, and a hand can be as pale as a card."""
+    beside = (card for card in cards if card.footprint.holds(at, 2.5))
+    return any(Cover.HIDDEN in map(look.ground.cover, card.footprint.outline(1.3)) for card in beside)
 
 
 def _miss_back(track: Track, look: Look) -> None:
