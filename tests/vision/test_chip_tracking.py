@@ -102,3 +102,8 @@ def test_an_arm_that_passed_earlier_does_not_explain_a_change_of_light():
 def test_a_chip_half_under_a_resting_arm_is_not_a_second_chip():
     place = Place().show("blue", looks=2).show("red", cover=Cover.HIDDEN, handled=True, looks=8, at=(112, 112))
     assert place.history() == [(("blue",), False)]
+
+
+def test_a_faint_chip_that_is_gone_in_a_second_was_only_passing():
+    place = Place().show("blue", handled=True, confidence=0.68, looks=2).show(cover=Cover.HIDDEN)
+    assert [chip.fleeting for chip in place.show(cover=Cover.BARE, changed=True).tracker.chips] == [True]

@@ -1,9 +1,14 @@
 """A stacked bet that the camera is torn about."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from support.sightings import Errors, Followed, follow, stage
+
+from upcard.vision.following.habits import Habits
+from upcard.vision.following.tracks import ChipTrack
+from upcard.vision.sight import ChipStack
 
 ONE, TWO = ("blue",), ("blue", "blue")
 THIRTY, TEN = ("red", "green"), ("red", "red")
@@ -107,3 +112,26 @@ def test_at_a_table_that_stacks_a_payment_is_taken_at_its_likeliest_height():
 
     followed.eyes.doubted = cautious
     assert followed.finish().night.round(1).players[0].paid == 20
+
+
+def test_one_chip_of_a_colour_that_the_table_bets_only_on_top_of_another_is_asked_about():
+    errors = Errors(readings={"Ana": {("red",): 1.0}}, readings_counted=True, tilt=32)
+    (got,) = follow("Ana 30: KS 7H; Ben 30: 10C 7D; dealer: 10H 8C", errors=errors, chips="stacked").rounds
+    assert got["calls"] == [("question", "unsure_bet", "Ana")]
+
+
+def test_the_nights_first_stack_is_no_short_payment_for_passing_as_one_chip():
+    followed = Followed(stage("Ana 10: KS AH; dealer: 10H 8C", chips="stacked"), Errors(tilt=40))
+    followed.eyes.doubted = lambda stack, at: replace(stack, colours=stack.colours[:1])
+    assert not followed.finish().fouls_shown
+
+
+def test_two_looks_from_overhead_do_not_make_a_flat_table_one_that_stacks():
+    habits, chip = Habits(lays_flat=True), ChipTrack(at=(0, 0), since=0, radius=22, looks=2, chances=2, evidence=2)
+    chip.vote(ChipStack((0, 0), 22, TWO, 1, False, tilt=12), 2)
+    spot = SimpleNamespace(nearby=[chip], chips=[chip], laid_flat=False)
+    habits.learn(spot, dealt_to=False)
+    assert habits.never_stacks
+    chip.looks = 4
+    habits.learn(spot, dealt_to=False)
+    assert habits.stacks

@@ -2,10 +2,12 @@
 
 from upcard.engine.cards import RANKS, SUITS, read_card
 from upcard.engine.rules import Rules
-from upcard.vision.following.hands import Dealt, arrange
+from upcard.vision.following.dealing import Dealing
+from upcard.vision.following.hands import Dealt, Hand, arrange
 from upcard.vision.following.plan import Plan
 from upcard.vision.following.round import Round
-from upcard.vision.following.tracks import CardTrack
+from upcard.vision.following.tracker import Tracker
+from upcard.vision.following.tracks import CardTrack, PatchTrack
 from upcard.vision.geometry import Footprint
 
 LENGTH = 100
@@ -61,3 +63,37 @@ def test_a_card_turned_up_at_the_end_goes_with_its_mate_rather_than_to_the_neare
     backs = [Dealt(owner, 1, (x, 0), face_down=True) for owner, x in (("Ana", 0), ("Ben", 300), ("Ben", 300))]
     round_ = round_of(mate, *backs, dealt(None, "9C", 0, -300, 1), dealt(None, "9D", 30, -300, 10))
     assert round_.owner_at((160, 0))[0] == "Ana"
+
+
+def test_a_bust_hands_card_that_is_glimpsed_on_its_way_off_is_not_dealt_to_the_other_hand():
+    kept = [dealt("Ana", "6D", 0, 0, 1), dealt("Ana", "2S", 0, -20, 5)]
+    bust = [dealt("Ana", name, -90, 0, since) for name, since in (("6S", 2), ("9S", 6), ("9H", 7))]
+    glimpse = dealt("Ana", "6S", 20, -90, 10)
+    round_ = round_of(*kept, *bust, glimpse)
+    round_.hands["Ana"] = [Hand(0, [*kept, glimpse]), Hand(1, bust)]
+    for card in (*bust, glimpse):
+        card.track.gone, card.track.showing = 10.3, False
+    Dealing(round_, Tracker(), None, set()).update(10.3)
+    assert round_.cards == [*kept, *bust]
+
+
+def test_a_card_that_was_lost_for_a_moment_does_not_come_back_as_one_of_the_last_rounds():
+    old, first, second = dealt("Ben", "5H", 300, 0, -20), dealt("Ana", "5D", 0, 0, 1), track("5D", 25, -25, 4)
+    old.track.gone, old.track.showing, old.track.seen_at = 0, False, -1
+    round_, tracker, leftover = round_of(first), Tracker(), dealt("Ben", "KC", 30, 0, -20)
+    dealing = Dealing(round_, tracker, round_of(old, leftover), {leftover.track})
+    first.track.gone = 3.7
+    dealing.update(3.7)
+    assert not round_.cards
+    first.track.never_left()
+    tracker.cards = [first.track, second]
+    dealing.update(4)
+    assert [card.track for card in round_.cards] == tracker.cards
+
+
+def test_something_unread_that_has_lain_on_a_mark_since_the_sweep_does_not_begin_the_round():
+    round_, tracker = round_of(dealt(None, "9C", 0, -300, 10)), Tracker()
+    tracker.patches = [PatchTrack(at=(0, 0), like_card=False, since=1, evidence=3, chances=3, free=True)]
+    Dealing(round_, tracker, None, set()).update(10)
+    assert round_.face_down("Ana")
+    assert round_.first_card == 10

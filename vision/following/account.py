@@ -17,6 +17,7 @@ from upcard.vision.following.payments import Clearing, Payment
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.recount import (
     is_a_usual_stack,
+    may_top_a_usual_pair,
     recount_by_habit,
     recount_by_payment,
     recount_by_stake,
@@ -97,10 +98,12 @@ class Account:
         spot = self.spots.get(player)
         if spot is None or self.resumed or not self._bet_is_clear(spot):
             return False
+        if not self._habits.lays_flat and any(chip.edges_hardly_show for chip in spot.chips):
+            return False  # the first stack of the night may have passed for one chip
         return spot.sure and not spot.murky_at_lock and self._heights_known(spot.chips)
 
     def _heights_known(self, chips: Sequence[ChipTrack]) -> bool:
-        if self._habits.stacks and any(0 < chip.tilt < tuning.PLAIN_EDGES for chip in chips):
+        if self._habits.stacks and any(chip.edges_hardly_show for chip in chips):
             return False
         return all(chip.counted or (self._habits.lays_flat and len(chip.colours) == 1) for chip in chips)
 
@@ -259,7 +262,8 @@ class Account:
     def _uncounted(self, chips: Sequence[ChipTrack]) -> bool:
         """At a table that stacks, what looks like one chip may be two."""
         doubtful = (chip for chip in chips if not chip.counted and (self._habits.stacks or len(chip.colours) > 1))
-        return not all(is_a_usual_stack(chip, self._habits) for chip in doubtful)
+        unusual = any(may_top_a_usual_pair(chip, self._habits) for chip in chips)
+        return unusual or not all(is_a_usual_stack(chip, self._habits) for chip in doubtful)
 
     def _bet_matters(self, player: str) -> bool:
         """It does not if the hand pushes, or if the dealer's payment bears the reading out."""

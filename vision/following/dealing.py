@@ -22,9 +22,11 @@ class Dealing:
         self._early_backs = _dealt_early(tracker.backs, last_round) if last_round else []
         self._twins = round_.plan.rules.decks > 1
         self.ignored = ignored  # left over from the last round, or struck out by the host
+        self._placed: set[CardTrack] = set()  # even if they were then lost from sight for a moment
         self.waiting: list[CardTrack] = []  # fresh cards that this round has no place for
 
     def update(self, now: float) -> None:
+        self._placed.update(track for track in self._round.tracks() if track.seen_well)
         self._withdraw_mistaken()
         self._note_backs()
         self._sort_out_returned(now)
@@ -73,7 +75,8 @@ class Dealing:
             moment = tuning.BRIEF if track.let_go or card.earlier_trail else tuning.LONGEST_HELD
             came = track.first_seen if track.chances < 2 else card.trail[0][0]  # one glimpse cannot say since when
             brief = track.gone is not None and track.gone - came < moment
-            left_alone = brief and all(other.track and other.track.showing for other in others)
+            mates = [other for other in others if other in round_.hand_of(card).cards] or others
+            left_alone = brief and all(other.track and other.track.showing for other in mates)
             only_card = track.gone is not None and not others and not round_.decided and card.owner is not None
             if not track.believed or ((left_alone or only_card or self._turned_back(card)) and not round_.sweeping):
                 if card.face_down:
@@ -129,8 +132,9 @@ class Dealing:
                 wanted = len(cards) < 2 and not round_.face_down(None) and round_.plan.rules.has_hole_card
             else:
                 wanted = len(cards) < 2 and round_.turned_at == math.inf and (not cards or cards[0].face_down)
-            if wanted:
-                round_.cards.append(Dealt(owner, back.since, back.at, face_down=True))
+            if wanted:  # something unread may have lain there since the last round, so it cannot begin this one
+                since = max(back.since, round_.first_card) if isinstance(back, PatchTrack) else back.since
+                round_.cards.append(Dealt(owner, since, back.at, face_down=True))
         self._withdraw_passing_backs()
 
     def _may_be_a_back(self, patch: PatchTrack) -> bool:
@@ -174,7 +178,11 @@ class Dealing:
     def _is_old_card(self, track: CardTrack, fresh: Sequence[CardTrack]) -> bool:
         """Is it one of the last round's, still being gathered up?"""
         sources = [card for card in self._old_cards if _could_be(card, track)]
-        if not sources or (self._lies_as_dealt(track) and not self._came_in_a_heap(track, fresh)):
+        if (
+            not sources
+            or track in self._placed
+            or (self._lies_as_dealt(track) and not self._came_in_a_heap(track, fresh))
+        ):
             return False
         sources[0].follow(track)
         self.ignored.add(track)

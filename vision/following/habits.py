@@ -31,5 +31,6 @@ class Habits:
 
     def _is_a_stack(self, chip: ChipTrack) -> bool:
         """Some designs look like two from above, so a table that has laid chips flat needs plain proof."""
-        plain = chip.chance_of_several >= tuning.SURE_STACK
+        side_shows = chip.tilt >= tuning.OVERHEAD or chip.looks >= tuning.OVERHEAD_LOOKS
+        plain = side_shows and chip.chance_of_several >= tuning.SURE_STACK
         return len(chip.colours) > 1 and chip.established and (plain or not self.lays_flat)

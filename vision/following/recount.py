@@ -47,10 +47,12 @@ def recount_by_payment(spot: Spot, owed: PlayerResult, paid: Fraction, habits: H
 
 def is_a_usual_stack(chip: ChipTrack, habits: Habits) -> bool:
     """Its reading and this table's other bets together leave no doubt worth a question."""
-    chances = _chances(chip, habits)
-    return (
-        habits.stacks and len(chip.readings) > 1 and chances[chip.colours] >= tuning.USUAL_STACK * sum(chances.values())
-    )
+    return habits.stacks and len(chip.readings) > 1 and _share(chip, habits) >= tuning.USUAL_STACK
+
+
+def may_top_a_usual_pair(chip: ChipTrack, habits: Habits) -> bool:
+    """It reads as one chip, but this table has bet that colour only on top of another."""
+    return _may_hide_another(chip, habits) and _share(chip, habits) < tuning.USUAL_SINGLE
 
 
 def rival_bets(spot: Spot) -> set[Fraction]:
@@ -88,6 +90,11 @@ def _explanation(
     return {}
 
 
+def _share(chip: ChipTrack, habits: Habits) -> float:
+    chances = _chances(chip, habits)
+    return chances[chip.colours] / sum(chances.values())
+
+
 def _doubtful(chip: ChipTrack) -> bool:
     """A stack that is likely enough in its height, and in its colours, may still be doubtful as a whole."""
     return not chip.counted or (len(chip.colours) > 1 and chip.readings[chip.colours] < tuning.SURE_STACK)
@@ -95,7 +102,7 @@ def _doubtful(chip: ChipTrack) -> bool:
 
 def _may_hide_another(chip: ChipTrack, habits: Habits) -> bool:
     """From high up, a chip that lies a pixel further back than the one on top shows nothing of itself."""
-    return habits.stacks and len(chip.colours) == 1 and 0 < chip.tilt < tuning.PLAIN_EDGES
+    return habits.stacks and len(chip.colours) == 1 and chip.edges_hardly_show
 
 
 def _chances(chip: ChipTrack, habits: Habits) -> dict[Colours, float]:

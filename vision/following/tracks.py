@@ -186,9 +186,10 @@ class ChipTrack(Track):
 
     @property
     def fleeting(self) -> bool:
-        """It was seen once and was gone at once, as a cuff or a ring may be."""
+        """It was barely seen and soon gone, as a cuff, a ring or the edge of a card's back may be."""
         came = self.since if self.let_go else self.first_seen  # an arm's cuff shows where nothing had changed
-        return self.gone is not None and self.gone - came < tuning.PASSING and not self.seen_well
+        moment = tuning.PASSING if self.support >= tuning.AT_ONCE else tuning.HELD
+        return self.gone is not None and self.gone - came < moment and not self.seen_well
 
     def never_left(self) -> None:
         super().never_left()
@@ -207,6 +208,10 @@ class ChipTrack(Track):
     @property
     def chance_of_several(self) -> float:
         return 1 - sum(chance for colours, chance in self.readings.items() if len(colours) == 1)
+
+    @property
+    def edges_hardly_show(self) -> bool:
+        return 0 < self.tilt < tuning.PLAIN_EDGES
 
     @property
     def counted(self) -> bool:
