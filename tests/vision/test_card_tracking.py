@@ -302,3 +302,9 @@ def test_something_pale_beside_a_card_is_not_let_go_while_an_arm_lies_across_tha
     table.cover = lambda at: Cover.HIDDEN if arm and at[1] < -55 else Cover.KNOWN
     table.tracker.update(Look(20, Sight((seen("7C"),)), table, 100, (Patch((50, 45), like_card=True),)), twins=True)
     assert [patch.let_go for patch in table.tracker.patches] == [not arm]
+
+
+def test_an_index_that_the_next_hand_half_covers_is_no_card_though_it_looks_the_other_way():
+    corner = seen("9S", ends=[BOTTOM], confidence=0.91)
+    mirrored = replace(corner, at=(66, -8), corners=(replace(corner.corners[0], centre=(66, -8)),))
+    assert Table().deal(seen("4S")).deal(mirrored, seen("3H", 65, 50, ends=[BOTTOM]), after=4).names() == ["4S", "3H"]

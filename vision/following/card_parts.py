@@ -75,6 +75,8 @@ def is_cut_off(stray: SeenCard, sightings: Sequence[tuple[SeenCard, Footprint]],
     """It lies where a known card or its index does, and all that shows of it is at the edge of a card on top."""
     if stray.confidence >= tuning.UNOBSTRUCTED:
         return False
+    if len(stray.corners) == 1 and any(track.established and lies_on(stray, track) for track in known):
+        return True  # wherever it puts the card's middle
     near = tuning.SAME_PLACE * Footprint.of_card(stray).length
     covers = (footprint for other, footprint in sightings if len(other.corners) > len(stray.corners))
     at_an_edge = any(all(cover.holds(corner.at, 1.5) for corner in stray.corners) for cover in covers)

@@ -10,7 +10,8 @@ from upcard.vision.following.hands import Dealt
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.round import Round
 from upcard.vision.following.tracker import Tracker
-from upcard.vision.following.tracks import CardTrack, PatchTrack, Track
+from upcard.vision.following.tracks import CardTrack, Track
+from upcard.vision.following.unread_cards import UnreadCards
 
 
 class Dealing:
@@ -19,7 +20,7 @@ class Dealing:
     def __init__(self, round_: Round, tracker: Tracker, last_round: Round | None, ignored: set[Track]) -> None:
         self._round, self._tracker = round_, tracker
         self._old_cards = list(last_round.cards) if last_round else []
-        self._early_backs = _dealt_early(tracker.backs, last_round) if last_round else []
+        self.unread = UnreadCards(round_, tracker, last_round)
         self._twins = round_.plan.rules.decks > 1
         self.ignored = ignored  # left over from the last round, or struck out by the host
         self._placed: set[CardTrack] = set()  # even if they were then lost from sight for a moment
@@ -28,7 +29,7 @@ class Dealing:
     def update(self, now: float) -> None:
         self._placed.update(track for track in self._round.tracks() if track.seen_well)
         self._withdraw_mistaken()
-        self._note_backs()
+        self.unread.note_backs()
         self._sort_out_returned(now)
         taken = {*self._round.tracks(), *self.ignored}
         fresh = [card for card in self._tracker.cards if card.gone is None and card.believed and card not in taken]
@@ -41,16 +42,8 @@ class Dealing:
         for card in self._round.cards:
             if not card.face_down:  # it may have paused on its way down
                 card.landed = card.where(card.since + tuning.HELD)
-        self._assume_hole_card()
-        self._note_patches()
-
-    def drop_needless_backs(self) -> None:
-        """At the sweep: cards never turned cannot save a bust, and a back that was barely seen was no card."""
-        round_ = self._round
-        for player, hands in round_.hands.items():
-            seen_well = any(back.established for back, owner in round_.backs.items() if owner == player)
-            if len(hands[0].faces) >= 2 and (hands[0].bust or not seen_well):
-                round_.cards = [card for card in round_.cards if card not in round_.face_down(player)]
+        self.unread.assume_hole_card()
+        self.unread.note_patches()
 
     def forget_last_round(self) -> None:
         self._old_cards.clear()
@@ -114,75 +107,12 @@ class Dealing:
         backs = (back for back, owner in self._round.backs.items() if owner is None and back.showing)
         return len(self._round.of(None)) == 2 and any(back.since > card.track.since for back in backs)
 
-    def _note_backs(self) -> None:
-        round_ = self._round
-        for back in (*self._tracker.backs, *filter(self._may_be_a_back, self._tracker.patches)):
-            old = back.since < round_.began and back not in self._early_backs
-            if back in round_.backs or back.gone is not None or not back.believed or old:
-                continue
-            claim = round_.owner_at(back.at)
-            if claim is None or round_.sweeping or (claim[0] is None and not round_.cards):
-                continue
-            owner, distance = claim
-            if owner is not None and distance > tuning.HEAPED * 1.3:
-                continue
-            round_.backs[back] = owner
-            cards = round_.of(owner)
-            if owner is None:
-                wanted = len(cards) < 2 and not round_.face_down(None) and round_.plan.rules.has_hole_card
-            else:
-                wanted = len(cards) < 2 and round_.turned_at == math.inf and (not cards or cards[0].face_down)
-            if wanted:  # something unread may have lain there since the last round, so it cannot begin this one
-                since = max(back.since, round_.first_card) if isinstance(back, PatchTrack) else back.since
-                round_.cards.append(Dealt(owner, since, back.at, face_down=True))
-        self._withdraw_passing_backs()
-
-    def _may_be_a_back(self, patch: PatchTrack) -> bool:
-        """Something unread on the mark of a player who has no cards, while others are being dealt."""
-        round_ = self._round
-        if not patch.lasting or not round_.cards or (patch.like_card and not self._dealt_face_down()):
-            return False
-        claim = round_.owner_at(patch.at, marks_only=True)
-        return bool(claim and claim[0] and claim[1] < 2 * tuning.NUDGE and not round_.of(claim[0]))
-
-    def _dealt_face_down(self) -> bool:
-        """The up card was read, but none of the players' cards. So those are pale backs, not unreadable faces."""
-        round_ = self._round
-        unread = [patch for patch, owner in round_.patches.items() if owner and patch.like_card and patch.lasting]
-        return len(unread) > 1 and {card.owner for card in round_.cards if card.track} == {None}
-
-    def _withdraw_passing_backs(self) -> None:
-        """A deck put down for a moment, or one card dealt face down and then turned, is no face-down hand."""
-        round_ = self._round
-        for owner in round_.plan.players:
-            backs = [back for back, holder in round_.backs.items() if holder == owner]
-            passed = all(not back.believed or (back.gone is not None and not round_.of(None)) for back in backs)
-            if backs and passed and not any(back.established for back in backs if round_.of(None)):
-                round_.cards = [card for card in round_.cards if card not in round_.face_down(owner)]
-
-    def _assume_hole_card(self) -> None:
-        """A hole card tucked under the up card cannot be seen, and nor can one of two backs that lie together."""
-        round_ = self._round
-        dealer = round_.of(None)
-        if len(dealer) == 1 and round_.plan.rules.hole_card == "peek" and round_.dealt_at < math.inf:
-            since = max(round_.dealt_at, dealer[0].since) + tuning.TOGETHER
-            round_.cards.append(Dealt(None, since, dealer[0].at, face_down=True))
-
-    def _note_patches(self) -> None:
-        round_ = self._round
-        for patch in self._tracker.patches:
-            new = patch not in round_.patches and patch.showing and patch.since >= round_.began
-            if new and not round_.sweeping and (claim := round_.owner_at(patch.at)) and claim[1] < tuning.BESIDE:
-                round_.patches[patch] = claim[0]
-
     def _is_old_card(self, track: CardTrack, fresh: Sequence[CardTrack]) -> bool:
         """Is it one of the last round's, still being gathered up?"""
         sources = [card for card in self._old_cards if _could_be(card, track)]
-        if (
-            not sources
-            or track in self._placed
-            or (self._lies_as_dealt(track) and not self._came_in_a_heap(track, fresh))
-        ):
+        if not sources or track in self._placed:
+            return False
+        if self._lies_as_dealt(track) and not self._came_in_a_heap(track, fresh):
             return False
         sources[0].follow(track)
         self.ignored.add(track)
@@ -362,13 +292,6 @@ class Dealing:
             return False
         passing = not track.let_go or now - track.since < tuning.PEEK
         return passing and not worth.is_natural([faces[0], track.card])
-
-
-def _dealt_early(backs: Sequence[Track], last_round: Round) -> list[Track]:
-    """The backs that landed at an empty seat just before the last round was cleared."""
-    late = (back for back in backs if back.since > last_round.closed_at - tuning.DEAL_PASS)
-    claims = {back: last_round.owner_at(back.at, marks_only=True) for back in late if back not in last_round.backs}
-    return [back for back, claim in claims.items() if claim and claim[0] and last_round.is_empty(claim[0])]
 
 
 def _could_be(card: Dealt, track: CardTrack) -> bool:

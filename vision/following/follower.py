@@ -202,7 +202,7 @@ class Follower:
         if not played and not account.resumed:
             self._abandon(now)
             return
-        self._dealing.drop_needless_backs()
+        self._dealing.unread.drop_needless_backs()
         account.arrange(now)
         account.tell(now)
         account.teller.say(ev.RoundClosed(round=round_.number))
