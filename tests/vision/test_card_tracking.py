@@ -308,3 +308,16 @@ def test_an_index_that_the_next_hand_half_covers_is_no_card_though_it_looks_the_
     corner = seen("9S", ends=[BOTTOM], confidence=0.91)
     mirrored = replace(corner, at=(66, -8), corners=(replace(corner.corners[0], centre=(66, -8)),))
     assert Table().deal(seen("4S")).deal(mirrored, seen("3H", 65, 50, ends=[BOTTOM]), after=4).names() == ["4S", "3H"]
+
+
+def test_a_card_laid_later_counts_though_the_side_of_the_one_below_puts_its_middle_in_the_same_place():
+    table, over = Table().deal(four_cornered("8H")), replace(four_cornered("QC"), confidence=0.98)
+    under = replace(four_cornered("8H"), corners=four_cornered("8H").corners[::2])
+    assert table.deal(under, replace(over, corners=over.corners[1::2]), after=4).names() == ["8H", "QC"]
+
+
+def test_the_far_end_of_a_card_that_was_misread_once_in_the_hand_is_dismissed():
+    ends = seen("9S", ends=[TOP]), seen("7S", -6, 0, ends=[BOTTOM], confidence=0.88)
+    table = Table().deal(seen("2H", 60, 60)).show(*ends, seen("2H", 60, 60), after=4, dealt=True, held=True)
+    table.show(seen("9S"), seen("2H", 78, 60), after=0.2).show(seen("9S"), seen("2H", 78, 60), after=2)
+    assert not any(track.believed for track in table.tracker.cards if str(track.card) == "7S")

@@ -9,6 +9,7 @@ from upcard.engine import events as ev
 from upcard.engine.cards import Card
 from upcard.engine.rules import Rules
 from upcard.models.simulator.stage import Pose, Thing
+from upcard.vision.following.tracks import PatchTrack
 
 ROUND = "Ana 10: 9S 7H 3D; Ben 20: KC 8H; dealer: 10H 6C 2S"
 NEXT = "\n\nAna 10: 5C 6D 9H; Ben 10: QS QD; dealer: 7D JC"
@@ -205,3 +206,14 @@ def test_a_card_that_shifts_as_it_is_swept_up_hides_no_twin():
     (five,) = [card.track for card in followed.follower.round.cards if str(card.face) == "5C"]
     five.shifted_at.append(next(thing for thing in followed.staged.stage.things if str(thing.card) == "5C").times[-1])
     assert followed.finish().rounds == followed.truth
+
+
+@pytest.mark.parametrize(("covered", "asked"), [(False, 0), (True, 1)], ids=["it left alone", "it was covered"])
+def test_something_pale_that_leaves_while_the_hand_stays_was_no_card(covered, asked):
+    followed = Followed(stage("Ana 10: 10S 7H; Ben 10: 9C 4D 5S; dealer: 10H 8C")).until_seen("4D")
+    round_, now = followed.follower.round, followed.seconds
+    x, y = round_.of("Ana")[0].at
+    patch = PatchTrack(at=(x, y + 90), like_card=True, since=now - 1, evidence=3, let_go=True, gone=now)
+    patch.under_card, round_.patches[patch] = covered, "Ana"
+    round_.of("Ana")[0].track.seen_at = now
+    assert len(followed.finish().rounds[0]["calls"]) == asked

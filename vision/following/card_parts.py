@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from upcard.engine.cards import Card
 from upcard.vision.following import tuning
@@ -88,10 +89,13 @@ def is_cut_off(stray: SeenCard, sightings: Sequence[tuple[SeenCard, Footprint]],
 
 def is_same_paper(stray: SeenCard, other: SeenCard) -> bool:
     """Of two cards with one middle, the upper would hide the lower. So these are misread corners of the other."""
-    if len(other.corners) < max(2, len(stray.corners)) or stray.confidence >= other.confidence:
+    if len(other.corners) < len(stray.corners) or stray.confidence >= other.confidence:
         return False
     loosely_placed = len(stray.corners) == 1 and stray.confidence < tuning.PLAIN_READING
     footprint = Footprint.of_card(other)
+    diagonals = (middle([one.at, two.at]) for one, two in combinations(other.corners, 2))
+    if not any(math.dist(at, other.at) < tuning.SAME_PLACE * footprint.length for at in diagonals):
+        return False  # the corners of one side only guess at the middle
     near = (1.3 if loosely_placed else 0.5) * tuning.SAME_PLACE * footprint.length
     return math.dist(stray.at, other.at) < near and all(footprint.holds(corner.at, 1.1) for corner in stray.corners)
 
@@ -123,6 +127,9 @@ def shows_part_of(seen: SeenCard, track: CardTrack) -> bool:
 def is_part_of(track: CardTrack, whole: CardTrack) -> bool:
     """Its indices came with that card's, or as that card was moved, and have now been seen to belong to it."""
     together = any(abs(track.since - laid) < tuning.TOGETHER for laid, _ in whole.trail)
+    glimpsed = track.chances < 2 and len(track.indices) < len(whole.indices)
+    if glimpsed and math.dist(track.at, whole.at) < tuning.SAME_PLACE * whole.footprint.length:
+        return together  # however it read
     return together and alike(track.card, whole.card) and among_indices(track.indices, whole)
 
 

@@ -66,6 +66,8 @@ def _unread(round_: Round) -> Iterator[Doubt]:
         if _read_in_the_end(patch, round_) or _cannot_matter(round_, owner) or _is_pale_back(patch, owner, round_):
             continue
         nearest = min(round_.of(owner), key=lambda card: math.dist(card.landed, patch.at), default=None)
+        if nearest and _left_without(patch, nearest):
+            continue
         deal = ev.CardDealt(round=round_.number, player=owner, card=None)
         deal = replace(deal, hand=round_.hand_of(nearest).number) if nearest else deal
         answers = [ev.Answer(rank, (replace(deal, card=Card(rank)),)) for rank in reversed(RANKS[:10])]
@@ -109,6 +111,12 @@ def _read_in_the_end(patch: PatchTrack, round_: Round) -> bool:
     landings = (card.trail[0] for card in round_.cards if card.track)
     near = tuning.HEAPED * round_.card_length
     return any(patch.since - tuning.TOGETHER < when < until and math.dist(at, patch.at) < near for when, at in landings)
+
+
+def _left_without(patch: PatchTrack, card: Dealt) -> bool:
+    """A card leaves the table only with the rest of its hand. A resting arm goes alone."""
+    stayed_until = card.track.seen_at if card.track else -math.inf
+    return patch.gone is not None and not patch.under_card and stayed_until >= patch.gone
 
 
 def _is_pale_back(patch: PatchTrack, owner: Owner, round_: Round) -> bool:
