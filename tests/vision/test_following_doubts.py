@@ -208,12 +208,31 @@ def test_a_card_that_shifts_as_it_is_swept_up_hides_no_twin():
     assert followed.finish().rounds == followed.truth
 
 
-@pytest.mark.parametrize(("covered", "asked"), [(False, 0), (True, 1)], ids=["it left alone", "it was covered"])
-def test_something_pale_that_leaves_while_the_hand_stays_was_no_card(covered, asked):
-    followed = Followed(stage("Ana 10: 10S 7H; Ben 10: 9C 4D 5S; dealer: 10H 8C")).until_seen("4D")
+def test_something_pale_that_leaves_while_the_hand_stays_was_no_card():
+    followed = Followed(stage("Ana 10: 10S 7H; Ben 10: 9C 4D 5S; dealer: 10H 8C")).until_seen("5S")
     round_, now = followed.follower.round, followed.seconds
-    x, y = round_.of("Ana")[0].at
-    patch = PatchTrack(at=(x, y + 90), like_card=True, since=now - 1, evidence=3, let_go=True, gone=now)
-    patch.under_card, round_.patches[patch] = covered, "Ana"
-    round_.of("Ana")[0].track.seen_at = now
-    assert len(followed.finish().rounds[0]["calls"]) == asked
+    card = round_.of("Ana")[0].track
+    patch = PatchTrack(at=(card.at[0], card.at[1] + 90), like_card=True, since=now - 1, evidence=3, let_go=True)
+    round_.patches[patch] = "Ana"
+    assert followed.until(now + 0.5).night.view().questions
+    patch.gone = card.seen_at = followed.seconds
+    assert followed.finish().rounds == followed.truth
+
+
+def test_a_twin_that_the_host_confirms_takes_its_place_before_the_cards_drawn_after_it():
+    staged = stage("Ana 10: 10H 2S 2S 9C; dealer: 7C 10D", Rules(decks=2))
+    first, second = (thing for thing in staged.stage.things if str(thing.card) == "2S")
+    lay, over = first.pose(second.times[1]), second.pose(second.times[1] + 0.3)
+    second.poses = [replace(pose, at=lay.at + 0.1j) if pose and pose.at == over.at else pose for pose in second.poses]
+    followed = Followed(staged).finish()
+    (asked,) = followed.night.view().questions
+    followed.apply(ev.QuestionAnswered(round=1, question=asked.key, choice=1))
+    assert followed.rounds == followed.truth
+
+
+def test_an_unread_card_that_the_host_names_late_takes_its_place_before_the_cards_drawn_after_it():
+    followed = follow("Ana 10: 10H 2S 3D 9C; dealer: 7C 10D", errors=Errors(unreadable=("3D",)), pace=1.6)
+    (asked,) = followed.night.view().questions
+    followed.apply(ev.QuestionAnswered(round=1, question=asked.key, choice=7))
+    assert followed.rounds[0]["hands"] == {"Ana": [["10H", "2S", "3", "9C"]]}
+    assert followed.rounds[0]["net"] == {"Ana": -10}

@@ -10,7 +10,7 @@ from upcard.engine import hands as worth
 from upcard.engine.cards import RANKS, Card
 from upcard.engine.results import RoundResult
 from upcard.vision.following import tuning
-from upcard.vision.following.hands import Dealt
+from upcard.vision.following.hands import Dealt, Hand
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.round import Round
 from upcard.vision.following.teller import Doubt, Teller
@@ -66,27 +66,33 @@ def _unread(round_: Round) -> Iterator[Doubt]:
         if _read_in_the_end(patch, round_) or _cannot_matter(round_, owner) or _is_pale_back(patch, owner, round_):
             continue
         nearest = min(round_.of(owner), key=lambda card: math.dist(card.landed, patch.at), default=None)
-        if nearest and _left_without(patch, nearest):
+        hand = round_.hand_of(nearest) if nearest else Hand(0, [])
+        if _left_alone(patch, hand):
             continue
-        deal = ev.CardDealt(round=round_.number, player=owner, card=None)
-        deal = replace(deal, hand=round_.hand_of(nearest).number) if nearest else deal
+        before = _next_drawn(hand, patch.since)
+        deal = ev.CardDealt(round=round_.number, player=owner, card=None, hand=hand.number, before=before)
         answers = [ev.Answer(rank, (replace(deal, card=Card(rank)),)) for rank in reversed(RANKS[:10])]
         text = f"A card in {whose(owner)} hand could not be read: which is it?"
-        yield Doubt(patch, "card", text, owner, patch.at, (*answers, ev.Answer("No card")))
+        yield Doubt(patch, "card", text, owner, patch.at, (*answers, ev.Answer("No card")), answers_rest_on=before)
 
 
 def _twins(round_: Round, teller: Teller) -> Iterator[Doubt]:
     """A foul rests on a card that seemed to be nudged, and may have had its twin laid squarely on it."""
     for card in round_.cards:
         if card.track and _shifted_on_its_turn(card, round_) and (fouls := _fouls(teller.result())):
-            twin = ev.CardDealt(
-                round=round_.number, player=card.owner, card=card.face, hand=round_.hand_of(card).number
-            )
+            hand = round_.hand_of(card)
+            before = _next_drawn(hand, card.since)
+            twin = ev.CardDealt(round=round_.number, player=card.owner, card=card.face, hand=hand.number, before=before)
             accused = card.owner is not None and any(player == card.owner for _, player in fouls)
             if accused or _fouls(teller.result([twin])) < fouls:
                 text = f"Is there a second {card.track.card.rank} in {whose(card.owner)} hand, under the first?"
                 answers = ev.Answer("Only one"), ev.Answer("Two", (twin,))
-                yield Doubt((card, "twin"), "card", text, card.owner, card.landed, answers)
+                yield Doubt((card, "twin"), "card", text, card.owner, card.landed, answers, answers_rest_on=before)
+
+
+def _next_drawn(hand: Hand, seconds: float) -> str | None:
+    """A missed card goes before this one, or the hand would seem to have drawn on a total that it never had."""
+    return next((card.id for card in hand.cards if card.face and card.since > seconds + tuning.TOGETHER), None)
 
 
 def _shifted_on_its_turn(card: Dealt, round_: Round) -> bool:
@@ -113,10 +119,13 @@ def _read_in_the_end(patch: PatchTrack, round_: Round) -> bool:
     return any(patch.since - tuning.TOGETHER < when < until and math.dist(at, patch.at) < near for when, at in landings)
 
 
-def _left_without(patch: PatchTrack, card: Dealt) -> bool:
-    """A card leaves the table only with the rest of its hand. A resting arm goes alone."""
-    stayed_until = card.track.seen_at if card.track else -math.inf
-    return patch.gone is not None and not patch.under_card and stayed_until >= patch.gone
+def _left_alone(patch: PatchTrack, hand: Hand) -> bool:
+    """A card goes from sight only under the next one, or with the rest of its hand. A resting arm goes alone."""
+    if patch.gone is None:
+        return False
+    laid = (seconds for card in hand.cards for seconds, _ in card.trail)
+    covered = any(patch.since < seconds < patch.gone + tuning.TOGETHER for seconds in laid)
+    return not covered and any(card.track and card.track.seen_at >= patch.gone for card in hand.cards)
 
 
 def _is_pale_back(patch: PatchTrack, owner: Owner, round_: Round) -> bool:

@@ -27,6 +27,7 @@ class Doubt:
     at: Point | None  # what its picture should show; None: the whole table
     answers: tuple[ev.Answer, ...] = ()
     card_id: str | None = None
+    answers_rest_on: Hashable = None  # if this changes while the question is open, it is asked afresh
 
 
 class Teller:
@@ -39,7 +40,7 @@ class Teller:
         self._order: dict[tuple[Owner, int], list[str]] = {}
         self._choices: dict[tuple[str, ev.Action, int], Choice] = {}
         self._amounts: dict[tuple[str, str], object] = {}
-        self._questions: dict[Hashable, str] = {}
+        self._questions: dict[Hashable, tuple[str, Hashable]] = {}
         self._result: tuple[int, RoundResult] | None = None
         self.pictures_wanted: dict[str, Doubt] = {}
 
@@ -172,14 +173,15 @@ class Teller:
 
     def doubts(self, doubts: Sequence[Doubt]) -> None:
         """Ask each once, and withdraw those that have been resolved. One that the host answered is not asked again."""
-        keys = {doubt.key for doubt in doubts}
-        for key, question in list(self._questions.items()):
-            if key not in keys and question in self.record.questions:
+        standing = {(doubt.key, doubt.answers_rest_on) for doubt in doubts}
+        for key, (question, rested_on) in list(self._questions.items()):
+            if (key, rested_on) not in standing and question in self.record.questions:
                 del self._questions[key]
                 self.say(ev.QuestionAnswered(round=self._number, question=question))
         for doubt in doubts:
             if doubt.key not in self._questions:
-                name = self._questions[doubt.key] = uuid4().hex
+                name = uuid4().hex
+                self._questions[doubt.key] = name, doubt.answers_rest_on
                 self.pictures_wanted[name] = doubt
                 self.say(
                     ev.QuestionAsked(

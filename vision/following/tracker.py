@@ -79,12 +79,9 @@ class Tracker:
     def _update_patches(self, look: Look) -> None:
         cards, chips = lying(self.cards), lying(self.chips)
 
-        def on_card(at: Point) -> bool:
-            return any(card.footprint.holds(at, 1.15) for card in cards)
-
         def explained(at: Point) -> bool:
             on_chip = any(math.dist(at, chip.at) < 1.2 * chip.radius for chip in chips)
-            return on_chip or on_card(at)
+            return on_chip or any(card.footprint.holds(at, 1.15) for card in cards)
 
         unread = [patch for patch in look.unread if not explained(patch.at)]
         known = not_gone(self.patches)
@@ -97,7 +94,7 @@ class Tracker:
             track.sighted(look.seconds, 1.0, held=_reaches_across(patch.at, cards, look))
         for track in known:
             if track.seen_at < look.seconds and look.ground.was_read(track.at):
-                track.showing, track.under_card = False, on_card(track.at)
+                track.showing = False
                 if explained(track.at) and look.ground.changed(track.at) <= track.seen_at:
                     track.evidence = 0.0  # it has been read after all
                 if explained(track.at) or look.ground.cover(track.at) in (Cover.BARE, Cover.KNOWN):

@@ -232,7 +232,6 @@ class PatchTrack(Track):
     """Something that has not been read. It is looked at again, and may be worth a question."""
 
     like_card: bool
-    under_card: bool = False  # when it was last missed
 
     @property
     def lasting(self) -> bool:
