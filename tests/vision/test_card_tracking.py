@@ -321,3 +321,9 @@ def test_the_far_end_of_a_card_that_was_misread_once_in_the_hand_is_dismissed():
     table = Table().deal(seen("2H", 60, 60)).show(*ends, seen("2H", 60, 60), after=4, dealt=True, held=True)
     table.show(seen("9S"), seen("2H", 78, 60), after=0.2).show(seen("9S"), seen("2H", 78, 60), after=2)
     assert not any(track.believed for track in table.tracker.cards if str(track.card) == "7S")
+
+
+def test_a_black_king_laid_askew_on_the_other_is_not_joined_to_its_last_corner():
+    old = seen("KS", ends=[TOP])
+    over = replace(seen("KC", 5, 20), corners=four_cornered("KC", 5, 20).corners[2:])
+    assert Table().deal(seen("KS")).deal(over, old, after=4).names() == ["KS", "KC"]

@@ -236,3 +236,8 @@ def test_an_unread_card_that_the_host_names_late_takes_its_place_before_the_card
     followed.apply(ev.QuestionAnswered(round=1, question=asked.key, choice=7))
     assert followed.rounds[0]["hands"] == {"Ana": [["10H", "2S", "3", "9C"]]}
     assert followed.rounds[0]["net"] == {"Ana": -10}
+
+
+def test_a_payment_in_the_same_unread_colour_does_not_bear_out_the_bet():
+    followed = follow("Ana 30: KS 9H; Ben 10: 10C 7D; dealer: 10H 8C", errors=Errors(unreadable=("green",)))
+    assert followed.rounds[0]["calls"] == [("question", "unsure_bet", "Ana")]

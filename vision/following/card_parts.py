@@ -60,7 +60,11 @@ def _known_apart(one: SeenCard, other: SeenCard, known: Sequence[CardTrack]) -> 
         stray = other if first else one
         if len(track.indices) > 1 and first != second:
             named = stray.card != track.card and stray.confidence >= tuning.UNOBSTRUCTED
-            return any(lies_on(stray, twin) or (named and twin.card == stray.card) for twin in known)
+            near = tuning.SAME_PLACE * track.footprint.length
+            laid_on_it = len(stray.corners) > 1 and math.dist(stray.at, track.at) > near
+            return (named and laid_on_it) or any(
+                lies_on(stray, twin) or (named and twin.card == stray.card) for twin in known
+            )
     return False
 
 
