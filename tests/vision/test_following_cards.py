@@ -301,3 +301,10 @@ def test_cards_that_are_turned_up_near_a_neighbours_hits_are_still_their_owners(
         rests = next(number for number, pose in enumerate(thing.poses) if pose.face_up and not pose.held)
         thing.poses[rests] = replace(thing.poses[rests], at=ana + (ben - ana) * share)
     assert sorted(Followed(staged).finish().rounds[0]["hands"]["Ana"][0]) == ["2D", "4C", "AC"]
+
+
+def test_a_doubles_card_that_seems_to_have_landed_before_its_stake_was_still_bought_by_it():
+    followed = Followed(stage(DOUBLE, sideways=False)).until_seen("9S")
+    second, drawn = followed.follower.round.of("Ana")[1:]
+    drawn.since = second.since + 0.5  # white on white, its place last changed when the card below it came
+    assert followed.finish().rounds[0]["net"] == followed.truth[0]["net"]

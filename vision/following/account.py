@@ -270,12 +270,10 @@ class Account:
         owed = next((each for each in self.teller.result().players if each.name == player), None)
         if owed is None or not owed.net:
             return False
-        spot = self.spots[player]  # a colour that cannot be read in the bet cannot be read in the payment either
-        return (
-            bool(spot.as_paid)
-            or (bool(spot.bet) and spot.murky_at_lock)
-            or not (owed.paid == owed.net and owed.net > 0)
-        )
+        spot = self.spots[player]
+        if spot.bet and spot.murky_at_lock:  # a colour that is unread in the bet is unread in the payment too
+            return True
+        return bool(spot.as_paid) or not (owed.paid == owed.net and owed.net > 0)
 
     def _bet_doubt(self, player: str, reason: str) -> Doubt:
         spot, number = self.spots[player], self.round.number

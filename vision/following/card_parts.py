@@ -54,17 +54,16 @@ def _parted(seen: SeenCard, known: Sequence[CardTrack]) -> list[SeenCard]:
 
 
 def _known_apart(one: SeenCard, other: SeenCard, known: Sequence[CardTrack]) -> bool:
-    """A card whose two ends are known has just one of these, and the other is a twin's."""
+    """A card whose two ends are known has just one of these, and the other is a twin's or plainly another suit's."""
     for track in known:
         first, second = (lies_on(seen, track) for seen in (one, other))
         stray = other if first else one
         if len(track.indices) > 1 and first != second:
             named = stray.card != track.card and stray.confidence >= tuning.UNOBSTRUCTED
-            near = tuning.SAME_PLACE * track.footprint.length
-            laid_on_it = len(stray.corners) > 1 and math.dist(stray.at, track.at) > near
-            return (named and laid_on_it) or any(
-                lies_on(stray, twin) or (named and twin.card == stray.card) for twin in known
-            )
+            askew = math.dist(stray.at, track.at) > tuning.SAME_PLACE * track.footprint.length
+            if named and (any(each.card == stray.card for each in known) or (askew and len(stray.corners) > 1)):
+                return True
+            return any(lies_on(stray, twin) for twin in known)
     return False
 
 
