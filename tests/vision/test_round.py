@@ -103,7 +103,7 @@ def test_a_pair_that_is_split_again_towards_a_neighbour_stays_its_owners():
     cards = [dealt("Ana", "8S", -50, 0, 1), dealt("Ana", "8D", 50, 0, 2), dealt("Ana", "8C", 60, -20, 6)]
     round_, tracker = round_of(*cards, dealt("Ben", "9C", 300, 0, 1), dealt("Ben", "2C", 320, 0, 2)), Tracker()
     round_.hands["Ana"] = [Hand(0, cards[:1], split=True), Hand(1, cards[1:], split=True)]
-    cards[2].track.gone, cards[2].track.showing = 9, False
+    cards[2].track.gone, cards[2].track.showing, cards[2].track.let_go = 9, False, True
     tracker.cards = [track("8C", 200, 0, 9.5)]
     Dealing(round_, tracker, None, set()).update(10)
     assert (cards[2].owner, cards[2].at) == ("Ana", (200, 0))
