@@ -181,12 +181,16 @@ def test_a_dealers_hand_that_cannot_be_read_makes_no_changed_bet_of_the_winnings
     assert not followed.fouls_shown
 
 
-def test_a_twin_laid_squarely_on_its_twin_is_asked_about_before_the_payment_is_called():
-    staged = stage("Ana 10: 4S 7H 7H; dealer: 7C 10H", Rules(decks=2))
-    first, second = (thing for thing in staged.stage.things if str(thing.card) == "7H")
+def follow_with_twin_on_top(game, name):
+    staged = stage(game, Rules(decks=2))
+    first, second = (thing for thing in staged.stage.things if str(thing.card) == name)
     lay, over = first.pose(second.times[1]), second.pose(second.times[1] + 0.3)
     second.poses = [replace(pose, at=lay.at + 0.1j) if pose and pose.at == over.at else pose for pose in second.poses]
-    followed = Followed(staged).finish()
+    return Followed(staged).finish()
+
+
+def test_a_twin_laid_squarely_on_its_twin_is_asked_about_before_the_payment_is_called():
+    followed = follow_with_twin_on_top("Ana 10: 4S 7H 7H; dealer: 7C 10H", "7H")
     assert not followed.fouls_shown
     (asked,) = followed.night.view().questions
     followed.apply(ev.QuestionAnswered(round=1, question=asked.key, choice=1))
@@ -220,11 +224,7 @@ def test_something_pale_that_leaves_while_the_hand_stays_was_no_card():
 
 
 def test_a_twin_that_the_host_confirms_takes_its_place_before_the_cards_drawn_after_it():
-    staged = stage("Ana 10: 10H 2S 2S 9C; dealer: 7C 10D", Rules(decks=2))
-    first, second = (thing for thing in staged.stage.things if str(thing.card) == "2S")
-    lay, over = first.pose(second.times[1]), second.pose(second.times[1] + 0.3)
-    second.poses = [replace(pose, at=lay.at + 0.1j) if pose and pose.at == over.at else pose for pose in second.poses]
-    followed = Followed(staged).finish()
+    followed = follow_with_twin_on_top("Ana 10: 10H 2S 2S 9C; dealer: 7C 10D", "2S")
     (asked,) = followed.night.view().questions
     followed.apply(ev.QuestionAnswered(round=1, question=asked.key, choice=1))
     assert followed.rounds == followed.truth

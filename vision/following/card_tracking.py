@@ -42,8 +42,11 @@ class CardTracking:
         pairs = [(each, track or nudged_along(each[0], matched, known)) for each, track in pairs]
         pairs = [each for each in pairs if each[1] or not any(is_other_corner(*each[0], *one, look) for one in matched)]
         pairs = [each for each in pairs if each[1] or not is_cut_off(each[0][0], sightings, known)]
-        misread = [seen for seen, _ in sightings if any(is_same_paper(seen, other) for other, _ in sightings)]
-        pairs = [(each, track) for each, track in pairs if (track and track.established) or each[0] not in misread]
+        pairs = [
+            (each, track)
+            for each, track in pairs
+            if (track and track.established) or not any(is_same_paper(each[0], other) for other, _ in sightings)
+        ]
         shifts, sighted = [], []
         for (seen, footprint), track in pairs:
             if track is None:

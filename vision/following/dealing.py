@@ -68,7 +68,8 @@ class Dealing:
             moment = tuning.BRIEF if track.let_go or card.earlier_trail else tuning.LONGEST_HELD
             came = track.first_seen if track.chances < 2 else card.trail[0][0]  # one glimpse cannot say since when
             brief = track.gone is not None and track.gone - came < moment
-            mates = [other for other in others if other in round_.hand_of(card).cards] or others
+            hand = round_.hand_of(card)
+            mates = [other for other in others if other in hand.cards] or others
             left_alone = brief and all(other.track and other.track.showing for other in mates)
             only_card = track.gone is not None and not others and not round_.decided and card.owner is not None
             if not track.believed or ((left_alone or only_card or self._turned_back(card)) and not round_.sweeping):
