@@ -10,7 +10,7 @@ import pytest
 from upcard.models.art.surfaces import wood
 from upcard.vision.look import Cover
 from upcard.vision.looking.lookout import AROUND, Lookout
-from upcard.vision.sight import ChipStack, Sight
+from upcard.vision.sight import ChipStack, Corner, SeenCard, Sight
 
 CARD = (400, 300)
 ELSEWHERE = (700, 150)
@@ -261,3 +261,13 @@ def test_a_busy_cloth_that_passes_faintly_for_a_chip_does_not_keep_one_that_was_
     chips.clear()
     scene.reader.read_chips = lambda *_: [ChipStack(CARD, 14, ("blue",), 0.65, True)]
     assert not scene.show(printed).sight.chips
+
+
+@pytest.mark.parametrize(("confidence", "relit"), [(0.6, False), (0.99, True)])
+def test_only_a_plainly_read_card_says_what_colour_the_lamp_is(confidence, relit):
+    scene, shown = Scene(), []
+    corner = Corner((385, 277), (385, 288), CARD, (1.0,) * 13, (1.0,) * 4, confidence)
+    sight = Sight((SeenCard(corner.card, confidence, CARD, (corner,)),))
+    scene.reader.read = scene.reader.read_region = lambda picture, *_, **__: shown.append(picture) or sight
+    scene.show(bare(), again=[CARD])
+    assert np.array_equal(shown[-1], TABLE) != relit

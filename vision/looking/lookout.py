@@ -32,6 +32,7 @@ SHAKE = 1.0  # seconds to wait for a bumped camera to come to rest
 NO_TIME = 0.35  # seconds: too few for an arm to come, put something down and go
 WANDER = 0.08  # card lengths by which a thing's place differs between readings, and so may slip out of a region
 PLAINLY_A_CHIP = 0.95  # even if its label is the colour of the table
+PLAINLY_A_CARD = 0.95  # a cloth's pattern can pass faintly for one, and its colour must not be taken for white
 LATELY = 20.0  # seconds for which a chip that was put down may look like the table under it
 FRINGE = 1.1  # what a recognised thing is taken to cover, over its measured size
 NEAR_CARD = 1.2  # of the usual length: a card that seems any longer has had its middle misplaced
@@ -189,7 +190,8 @@ class Lookout:
         covers = self._surface.survey(
             levels, contrast, known, self._gate.moving, self._gate.unread, seconds, self._card
         )
-        if (faces := self._paint(Sight(sight.cards), 0.8)).any():
+        plain_cards = tuple(card for card in sight.cards if card.confidence >= PLAINLY_A_CARD)
+        if (faces := self._paint(Sight(plain_cards), 0.8)).any():
             self._white = stock_colour(levels[faces])
             self._lamp.learn(self._key.detail[::2, ::2][faces])
         patches = unread_patches(levels, covers, self._white, self._card)
