@@ -327,3 +327,10 @@ def test_a_black_king_laid_askew_on_the_other_is_not_joined_to_its_last_corner()
     old = seen("KS", ends=[TOP])
     over = replace(seen("KC", 5, 20), corners=four_cornered("KC", 5, 20).corners[2:])
     assert Table().deal(seen("KS")).deal(over, old, after=4).names() == ["KS", "KC"]
+
+
+def test_a_card_whose_coming_changed_nothing_that_was_noticed_came_with_the_last_arm():
+    table = Table()
+    table.last_reach = lambda at: Reach(table.seconds - 0.2, (0, 0))
+    (card,) = table.show(seen("9S")).tracker.cards
+    assert card.since == pytest.approx(table.seconds - 0.2)

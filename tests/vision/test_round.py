@@ -107,3 +107,12 @@ def test_a_pair_that_is_split_again_towards_a_neighbour_stays_its_owners():
     tracker.cards = [track("8C", 200, 0, 9.5)]
     Dealing(round_, tracker, None, set()).update(10)
     assert (cards[2].owner, cards[2].at) == ("Ana", (200, 0))
+
+
+def test_the_sweep_goes_on_while_an_arm_hides_the_hand_that_it_has_dragged_away():
+    cards = [dealt("Ana", "10H", 0, 0, 1), dealt("Ana", "6D", 20, 0, 2)]
+    round_ = round_of(*cards, dealt(None, "9C", 0, -300, 1), dealt(None, "9D", 30, -300, 10))
+    for card in cards:
+        card.follow(track(str(card.face), 280, 0, 14))
+        card.track.showing, card.track.hidden = False, True
+    assert round_.sweeping

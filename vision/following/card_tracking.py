@@ -50,11 +50,13 @@ class CardTracking:
         shifts, sighted = [], []
         for (seen, footprint), track in pairs:
             if track is None:
-                since = max(last_changed(seen, look), look.seconds - tuning.CARRY)
+                changed = last_changed(seen, look)
+                since = _landed(seen, changed, look)
                 since = min([since, *(other.trail[-1][0] for _, other in matched if _left_behind(seen, other))])
                 track = CardTrack(at=footprint.at, footprint=footprint, since=since, looks=1, looked_at=look.seconds)
                 track.brought, track.trail = look.ground.last_reach(track.at), [(since, track.at)]
-                track.unprompted = since < look.seconds - tuning.HELD or track.brought is None or is_a_scrap(seen, look)
+                long_there = min(since, changed) < look.seconds - tuning.HELD
+                track.unprompted = long_there or track.brought is None or is_a_scrap(seen, look)
                 if not any(_left_behind(seen, other) for _, other in matched):
                     track.echo_of = self._namesake_with_corners_to_spare(seen, look)
                 self.tracks.append(track)
@@ -170,6 +172,14 @@ class CardTracking:
     def _under_card(self, point: Point, laid_after: float, scale: float, but: CardTrack | None = None) -> bool:
         later = (card for card in self.tracks if card.gone is None and card.since > laid_after and card is not but)
         return any(other.footprint.holds(point, scale) for other in later)
+
+
+def _landed(seen: SeenCard, changed: float, look: Look) -> float:
+    """Where no change was noticed, as on a white table, it came with the arm that has just been there."""
+    if changed > look.seconds - tuning.CARRY:
+        return changed
+    reach = look.ground.last_reach(seen.at)
+    return reach.seconds if reach and reach.seconds > look.seconds - tuning.BRIEF else look.seconds - tuning.CARRY
 
 
 def _may_have_slid(known: CardTrack, new: CardTrack, seen: SeenCard, look: Look) -> bool:

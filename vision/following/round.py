@@ -180,6 +180,6 @@ class Round:
     def _carried_off(self, hand: Hand, since: float | None = None) -> bool:
         """Its cards have been dragged well away since the dealer played."""
         then = self.turned_at if since is None else since
-        lying = [card for card in hand.cards if card.track and card.gone is None and card.track.showing]
+        lying = [card for card in hand.cards if card.track and (card.track.showing or card.track.hidden)]
         far = tuning.SLIDE * self.card_length
         return bool(lying) and all(math.dist(card.at, card.where(then)) > far for card in lying)
