@@ -9,6 +9,7 @@ from upcard.engine import events as ev
 from upcard.engine.rules import Rules
 from upcard.models.simulator.stage import Pose, Thing
 from upcard.vision.following.tracks import ChipTrack
+from upcard.vision.sight import ChipStack
 
 WIN = "Ana 20: KS 9H; Ben 10: 10C 7D; dealer: 10H 8C"
 
@@ -173,13 +174,44 @@ def test_insurance_and_a_split_stake_put_out_in_quick_succession_are_not_one_han
     assert followed.rounds == followed.truth
 
 
+def paid_at(staged, places):
+    """Moves the chips that come after the bets, in the order that they come."""
+    chips = [thing for thing in staged.stage.things if thing.chips and thing.times[0] > 6]
+    for thing, at in zip(chips, places, strict=True):
+        thing.poses[1] = replace(thing.poses[1], at=at)
+    return Followed(staged).finish()
+
+
 def test_a_handful_that_reaches_towards_a_neighbours_stakes_is_paid_to_one_seat_only():
     staged = stage("Ana 30: KS AH; Ben 10: 6C 4D double 2S; dealer: 10H 8C", clears_early=False)
     ana, ben = (staged.places[name].bet for name in ("Ana", "Ben"))
-    chips = [thing for thing in staged.stage.things if thing.chips and thing.times[0] > 6]
     way = (ben - ana) / abs(ben - ana)
     double, winnings = ana + 1.85 * way, [ana + step * way for step in (0.5, 0.5 + 0.47j, 1.06)]
-    for thing, at in zip(chips, (double, *winnings), strict=True):
-        thing.poses[1] = replace(thing.poses[1], at=at)
-    followed = Followed(staged).finish()
+    followed = paid_at(staged, [double, *winnings])
     assert followed.rounds == followed.truth
+
+
+def test_a_handful_that_lands_against_a_neighbours_winnings_is_no_short_payment():
+    staged = stage("Ana 10: KS 9H; Ben 20: KC 9D; dealer: 10H 8C", two_handfuls=True)
+    ana, ben = (staged.places[name].bet for name in ("Ana", "Ben"))
+    way = (ben - ana) / abs(ben - ana)
+    places = [ana + step * way for step in (0.5, 1.0, 1.5, 1.5 + 0.47j)]
+    assert not paid_at(staged, [*places, ben + 0.5 * way]).fouls_shown
+
+
+def test_a_handful_that_lands_wide_of_the_spot_is_no_short_payment():
+    staged = stage("Ana 10: KS 9H paid 5; Ben 20: KC 7D; dealer: 10H 8C")
+    assert Followed(staged).finish().fouls_shown
+    staged.stage.now = [thing for thing in staged.stage.things if thing.chips][-1].times[1] + 0.5
+    wide = Pose(staged.places["Ana"].spot(-1.4, 2.2))
+    staged.stage.carry(staged.dealer.shoulder, [Thing(chips=("red",))], [wide], 1.0, start=staged.dealer.pile)
+    assert not Followed(staged).finish().fouls_shown
+
+
+def test_two_colours_that_one_chip_has_read_as_are_not_told_apart_to_accuse_the_dealer():
+    staged = stage("Ana 30: KS 9H paid 15; Ben 10: 10C 7D; dealer: 10H 8C")
+    followed = Followed(staged).until_seen("KS")
+    assert calls(Followed(staged).finish()) == [("foul", "wrong_payout", "Ana")]
+    (bens,) = followed.follower.spots["Ben"].bet
+    bens.vote(ChipStack(bens.at, bens.radius, ("green",), 0.97, True), 1)
+    assert calls(followed.finish()) == [("question", "unsure_bet", "Ana")]

@@ -216,17 +216,19 @@ class Account:
         ]
 
     def _excused(self, player: str, payment: Payment) -> bool:
-        """The stakes are unclear, or a chip that lies between two spots would make the payment right."""
-        spot = self.spots[player]
-        disputed = (spot.worth([chip]) * (1 if chip in spot.chips else -1) for chip in spot.in_dispute)
+        """The stakes are unclear, or chips that lie between two spots or wide of this one would make it right."""
+        disputed = self.spots[player].disputed_sums(self.round.dealer_from)
         return self._stakes[player].unexplained or payment.excess in disputed
 
     def _may_be_misnamed(self, player: str, excess: Fraction) -> bool:
-        """One of the table's colours has never been seen, and taking it for another would explain the mistake."""
-        values = self.round.plan.chips
-        unseen = [value for colour, value in values.items() if colour not in self._habits.colours]
-        read = {values.get(chip.colours[0], Fraction(0)) for chip in self.spots[player].chips}
-        return any(abs(excess) == abs(true - taken) for true in unseen for taken in read)
+        """Taking one colour for another would explain the mistake, and this table's chips are not past doubt."""
+        spot, colours = self.spots[player], self.round.plan.chips
+        return any(
+            abs(excess) == abs(colours[true] - spot.value([taken]))
+            for taken in {chip.colours[0] for chip in spot.chips}
+            for true in colours
+            if self._habits.may_pass_for(true, taken)
+        )
 
     def _won_early(self, player: str) -> bool:
         return self.round.hands[player][0].natural

@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass, field
+from itertools import permutations
 
 from upcard.vision.following import tuning
 from upcard.vision.following.spot import Spot
@@ -15,15 +16,21 @@ class Habits:
     dealer_collects: bool = False
     players_hand_over: bool = False
     colours: set[str] = field(default_factory=set)  # of the chips that have been seen at any seat
+    confused: set[tuple[str, str]] = field(default_factory=set)  # two names that one chip in play has had
     bets: deque[ChipTrack] = field(default_factory=lambda: deque(maxlen=tuning.BETS_REMEMBERED))
 
     @property
     def never_stacks(self) -> bool:
         return self.lays_flat and not self.stacks
 
+    def may_pass_for(self, true: str, taken: str) -> bool:
+        """A colour that has never been seen may be one that is always misnamed."""
+        return true not in self.colours or (true, taken) in self.confused
+
     def learn(self, spot: Spot, dealt_to: bool) -> None:
         """Until a seat is dealt to, what lies on its spot may be the last round's winnings."""
         self.colours.update(chip.colours[0] for chip in spot.nearby if chip.established)
+        self.confused.update(pair for chip in spot.chips for pair in permutations(chip.names_given, 2))
         self.lays_flat |= spot.laid_flat
         self.stacks |= any(map(self._is_a_stack, spot.chips))
         if dealt_to:

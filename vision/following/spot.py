@@ -130,17 +130,27 @@ class Spot:
             return False
         return not self.murky and self.legible(lasting) and all(chip.sure and chip.looks >= 2 for chip in lasting)
 
-    @property
-    def in_dispute(self) -> list[ChipTrack]:
-        """The chips that came after the bets and lie where this spot meets a neighbour's, on either side."""
+    def disputed_sums(self, dealer_from: Point) -> set[Fraction]:
+        """What the spot's total would be too high by, if one chip or handful had been given to the wrong place."""
         mine = [chip for chip in self.chips if chip not in self.bet]
         theirs = [chip for spot in self.neighbours for chip in spot.chips if chip not in spot.bet]
-        return [
+        claimed = {chip for spot in (self, *self.neighbours) for chip in spot.chips}
+        strays = [
             chip
-            for own, others in ((mine, theirs), (theirs, mine))
-            for chip in own
-            if self._touches(chip, others, tuning.TOUCHING)
+            for chip in self.nearby
+            if chip.believed and chip not in claimed and chip.since > self.locked_at
+            if self._mover(chip.brought, dealer_from) == "dealer"
         ]
+        sums = {-self.worth(_handful(chip, strays)) for chip in strays}
+        for own, rivals, sign in ((mine, self.neighbours, 1), (theirs, [self], -1)):
+            for chip in own:
+                if any(spot.might_claim(chip) for spot in rivals):
+                    sums |= {sign * self.worth([chip]), sign * self.worth(_handful(chip, own))}
+        return sums
+
+    def might_claim(self, chip: ChipTrack) -> bool:
+        within_reach = math.dist(chip.at, self.at) < tuning.IN_REACH * 2 * chip.radius
+        return within_reach or self._touches(chip, self.chips, tuning.TOUCHING)
 
     @property
     def laid_flat(self) -> bool:
@@ -188,15 +198,12 @@ class Spot:
 
     def _joins(self, chip: ChipTrack, pile: Sequence[ChipTrack], card_length: float) -> bool:
         """Is a chip that arrived during the round in play, rather than on the player's own pile?"""
-        handful = (other for other in self.chips if abs(other.since - chip.since) < tuning.TOGETHER)
-        if self._touches(chip, handful, tuning.TOUCHING):
+        if self._touches(chip, _handful(chip, self.chips), tuning.TOUCHING):
             return True
         to_play = min(math.dist(chip.at, at) for at in (self.at, *(other.at for other in self.chips)))
         if any(math.dist(chip.at, other.at) < min(to_play, tuning.TOUCHING * 2 * chip.radius) for other in pile):
             return False
-        together = (
-            other for other in self.nearby if other.believed and abs(other.since - chip.since) < tuning.TOGETHER
-        )
+        together = (other for other in _handful(chip, self.nearby) if other.believed)
         laid = [other.at for other in together if self._touches(other, [chip], tuning.TOUCHING)]
         if any(spot.gap_to(laid, chip.since) < self.gap_to(laid, chip.since) for spot in self.neighbours):
             return False
@@ -242,6 +249,10 @@ class Spot:
         if abs(dealers - players) < TOWARDS / 2 or max(dealers, players) < TOWARDS:
             return None
         return "dealer" if dealers > players else "player"
+
+
+def _handful(chip: ChipTrack, chips: Iterable[ChipTrack]) -> list[ChipTrack]:
+    return [other for other in chips if abs(other.since - chip.since) < tuning.TOGETHER]
 
 
 def _maybe_no_chip(chip: ChipTrack, chips: Sequence[ChipTrack]) -> bool:

@@ -206,6 +206,11 @@ class ChipTrack(Track):
         return {colours: votes / looks for colours, votes in self.chance_votes.items()}
 
     @property
+    def names_given(self) -> set[str]:
+        """To its top chip, by looks in which no hand was on it."""
+        return {colours[0] for colours, votes in self.votes.items() if votes >= 1}
+
+    @property
     def chance_of_several(self) -> float:
         return 1 - sum(chance for colours, chance in self.readings.items() if len(colours) == 1)
 

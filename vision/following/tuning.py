@@ -53,6 +53,7 @@ SPOT_WIDTH = 2.2  # to each side of the mark, for further stakes and winnings
 TOUCHING = 1.45  # chip widths, middle to middle
 FRINGE = 0.7  # likewise, within which something unread is only a chip's own edge or shadow
 ALONGSIDE = 2.4  # likewise
+IN_REACH = 3.7  # chip widths from a mark, within which a payment may be meant for it
 PLAIN_EDGES = 45.0  # degrees off vertical, from which a stack of two is usually told from one chip
 OVERHEAD, OVERHEAD_LOOKS = 20.0, 4  # from nearer vertical than this, so many looks must agree that a chip is a stack
 BETS_REMEMBERED = 40  # stacks
