@@ -74,6 +74,7 @@ class ChipStack:
     # The top chip as it read alone: the logits of each common colour, and its body and spots in white light.
     colour_odds: tuple[float, ...] = ()
     inks: tuple[float, ...] = ()
+    markings: tuple[float, ...] = ()  # the colours of its label and its rim, as measured
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from upcard.models.weights.formats import CHIP_COLOURS
 from upcard.vision.recognition.kinds import Kinds
 from upcard.vision.sight import ChipStack
 
@@ -11,11 +12,14 @@ NAVY, TEAL, LEAF = (0.5, 0.1, 0.1), (0.55, 0.6, 0.2), (0.1, 0.6, 0.1)
 PLAINLY_BLUE, PLAINLY_GREEN, RATHER_BLUE = (-9, -6, 6), (-9, 6, -6), (-9, 0, 2)
 
 
-def named(logits, inks, *seen, apart=100):
+def named(logits, inks, *seen, apart=100, markings=0.0):
     kinds = Kinds()
-    for number, (odds, its_inks) in enumerate(seen):
-        kinds.learn(ChipStack((apart * number, 0), 25, ("blue",), 1, True, colour_odds=odds, inks=its_inks))
-    return kinds.judged(np.array(logits, float), np.array(inks), [RED, GREEN, BLUE]).argmax()
+    for number, (odds, its_inks, *its_markings) in enumerate(seen):
+        at = apart * number, 0
+        kinds.learn(
+            ChipStack(at, 25, ("blue",), 1, True, colour_odds=odds, inks=its_inks, markings=its_markings or (0.0,))
+        )
+    return kinds.judged(np.array(logits, float), np.array(inks), np.array([markings]), [RED, GREEN, BLUE]).argmax()
 
 
 def test_one_stray_reading_is_outvoted_by_chips_that_look_the_same():
@@ -40,3 +44,28 @@ def test_a_chip_that_is_read_again_and_again_is_one_witness():
 
 def test_one_odd_looking_chip_is_no_kind_of_its_own():
     assert named(RATHER_BLUE, TEAL, *[(PLAINLY_BLUE, NAVY)] * 5) == BLUE
+
+
+@pytest.mark.parametrize(("markings", "name"), [(0.0, GREEN), (0.3, BLUE)], ids=["marked alike", "marked otherwise"])
+def test_a_chip_whose_spots_make_it_look_green_is_told_from_the_green_one_by_its_markings(markings, name):
+    rather_green = (-14, 0, -6)
+    seen = [(PLAINLY_GREEN, LEAF), (rather_green, LEAF, markings)] * 3
+    assert named(rather_green, LEAF, *seen, markings=markings) == name
+
+
+def test_two_designs_that_are_both_plainly_green_keep_the_name():
+    seen = [((-12, 8, -8), LEAF), (PLAINLY_GREEN, LEAF, 0.3)] * 3
+    assert named(PLAINLY_GREEN, LEAF, *seen, markings=0.3) == GREEN
+
+
+@pytest.mark.parametrize(
+    ("green", "blue", "name"), [((0.45, 0.46, 0.13), NAVY, "green"), (LEAF, (0.55, 0.42, 0.1), "blue")]
+)
+def test_a_sliver_of_teal_in_a_stack_is_named_by_this_tables_inks(green, blue, name):
+    kinds = Kinds()
+    for number, (colour, inks) in enumerate([("green", green), ("blue", blue)] * 2):
+        kinds.learn(ChipStack((100 * number, 0), 25, (colour,), 1, True, inks=inks))
+    torn = np.array([[0.0 if colour in ("green", "blue") else -9.0 for colour in CHIP_COLOURS]])
+    (judged,) = kinds.judged_lower(torn, np.array([(0.48, 0.44, 0.12)]))
+    assert CHIP_COLOURS[judged.argmax()] == name
+    assert np.diff(np.sort(judged))[-1] > 1

@@ -14,7 +14,7 @@ from upcard.models.weights.formats import (
     TALLEST_STACK,
     Array,
 )
-from upcard.vision.recognition.colours import Palette, rim_colour
+from upcard.vision.recognition.colours import Palette, markings, rim_colour
 from upcard.vision.recognition.counting import count_from_afar, likeliest_count
 from upcard.vision.recognition.finder import best_of_each
 from upcard.vision.recognition.fitting import WELL_PLACED, Fit, Place
@@ -87,12 +87,13 @@ class ChipReader:
         usual = hints.lean(point(fit.place.top))
         if (righted := leaning_with(fit, usual or here.at(point(fit.place.top)))) is not fit:
             fit, (count,) = righted, self.count([righted.place.crop(picture)])
-        alone, inks = _top_colour(picture, fit, count), count.inks
-        top_odds = hints.kinds.judged(alone, inks, palette.common)
+        alone, inks, marks = _top_colour(picture, fit, count), count.inks, markings(picture, fit.place, fit.tilt)
+        top_odds = hints.kinds.judged(alone, inks, marks, palette.common)
         top, naming = palette.name(top_odds, inks), palette.chance(top_odds)
         readings: dict[Colours, float] = {}
         if seen_from_afar(fit, in_play=usual is not None):
             levels = self._stacks.read(picture, fit)
+            levels = replace(levels, colours=hints.kinds.judged_lower(levels.colours, levels.inks))
             number, chances = count_from_afar(levels, _single_odds(fit, count))
             chance, tilt = float(chances[number - 1]), levels.tilt
             colours = top, *map(palette.name, levels.colours[1:number], levels.inks[1:number])
@@ -103,7 +104,7 @@ class ChipReader:
             colours, tilt = (top, *_lower_colours(count, number, top, palette)), fit.tilt
         counted, named = bool(chance >= SURE_COUNT), naming >= SURE_COLOURS
         at, radius = point(fit.place.top), fit.place.diameter / 2
-        evidence = tuple(readings.items()), tuple(alone.tolist()), tuple(inks.tolist())
+        evidence = tuple(readings.items()), tuple(alone.tolist()), tuple(inks.tolist()), tuple(marks.tolist())
         return ChipStack(at, radius, colours, confidence, counted, tilt, named, lean, *evidence)
 
     def _count_by_seams(self, picture: Picture, fit: Fit, count: Count) -> tuple[int, float, Count]:

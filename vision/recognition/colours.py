@@ -16,6 +16,7 @@ from upcard.vision.sight import Picture
 
 TAUGHT_REACH = 0.3  # how far a chip's inks may lie from a taught one's, with full scale as 1
 RIM = np.array([0.37, 0.41, 0.45])  # in diameters from the middle: outside any label
+LABEL = np.linspace(0.06, 0.31, 6)
 BEARINGS = np.linspace(0, math.tau, 48, endpoint=False)
 SPOT_WHITE = 0.9  # the brightness of a chip's spots in white light
 OFF_WHITE = 0.2  # the log of how much greener, or less green, than their other colours white spots can look
@@ -25,6 +26,7 @@ INK_DOUBT = 1.5  # the distance in CIELAB that costs a colour one in log odds
 MOST_AGAINST = 7.0  # log odds: the rim may be hidden, or have spots of another colour
 TRUSTED_TILTS = (30, 50)  # degrees, between which the rim becomes too hard to find and too shiny
 LIGHTNESS = 0.6  # counts for less than hue, since shade and glare change it
+SHEEN, PALENESS = 60, 0.3  # in markings: the levels that gloss may add to a dark ink, and what paleness counts for
 
 
 def rim_colour(picture: Picture, place: Place, tilt: float) -> Array:
@@ -32,11 +34,7 @@ def rim_colour(picture: Picture, place: Place, tilt: float) -> Array:
 
     The networks learnt under lamps of every tint, so they doubt colours that an ordinary camera shows plainly.
     """
-    squash = math.cos(math.radians(tilt))
-    ring = np.outer(np.cos(BEARINGS), place.way(1, 0)) + np.outer(np.sin(BEARINGS), place.way(0, squash))
-    points = (place.top + RIM[:, None, None] * place.diameter * ring).astype(np.float32)
-    pixels = cv2.remap(picture, points[..., 0], points[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-    inks = pixels.reshape(-1, 3) + 1.0
+    inks = _rings(picture, place, tilt, RIM) + 1.0
     paleness = inks.min(1)
     darkest, palest = np.percentile(paleness, [8, 95])
     pale = paleness >= (darkest + palest) / 2
@@ -50,6 +48,25 @@ def rim_colour(picture: Picture, place: Place, tilt: float) -> Array:
         distances[CHIP_COLOURS.index("white")] = distances.min()
     trust = np.interp(tilt, TRUSTED_TILTS, (1, 0))
     return np.asarray(-trust * np.minimum((distances - distances.min()) / INK_DOUBT, MOST_AGAINST))
+
+
+def markings(picture: Picture, place: Place, tilt: float) -> Array:
+    """Its label's colour, and its rim's darker and paler ones. They tell apart two kinds of one body colour."""
+    rim = _rings(picture, place, tilt, RIM)
+    rim = rim[rim.sum(1).argsort()]
+    parts = _rings(picture, place, tilt, LABEL), rim[: len(rim) // 3], rim[-len(rim) // 4 :]
+    logs = np.log(np.array([part.mean(0) for part in parts]) + SHEEN)
+    paleness = logs.mean(1, keepdims=True)
+    return np.ravel(logs - paleness + PALENESS * (paleness - paleness.mean()))
+
+
+def _rings(picture: Picture, place: Place, tilt: float, radii: Array) -> Array:
+    """The pixels of the top face, all the way round at these distances from its middle."""
+    squash = math.cos(math.radians(tilt))
+    ring = np.outer(np.cos(BEARINGS), place.way(1, 0)) + np.outer(np.sin(BEARINGS), place.way(0, squash))
+    points = (place.top + radii[:, None, None] * place.diameter * ring).astype(np.float32)
+    pixels = cv2.remap(picture, points[..., 0], points[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    return pixels.reshape(-1, 3).astype(float)
 
 
 def _two_inks(pixels: Array) -> Array:
@@ -79,6 +96,13 @@ def _known_inks() -> Array:
     lattices = [itertools.product(*(np.linspace(low, high, 6) for low, high in spans)) for spans in CHIP_INKS.values()]
     inks = np.array([[(hue % 360, *rest) for hue, *rest in lattice] for lattice in lattices], np.float32)
     return _lab(cv2.cvtColor(inks, cv2.COLOR_HSV2BGR))
+
+
+@cache
+def usual_ink(name: str) -> Array:
+    """The middle of all that goes by this name."""
+    hue, *rest = np.mean(CHIP_INKS[name], 1)
+    return cv2.cvtColor(np.array([[[hue % 360, *rest]]], np.float32), cv2.COLOR_HSV2BGR).ravel()
 
 
 @dataclass(frozen=True, slots=True)

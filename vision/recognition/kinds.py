@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
-from upcard.models.weights.formats import Array
-from upcard.vision.recognition.colours import ink_distance
+from upcard.models.weights.formats import CHIP_COLOURS, Array
+from upcard.vision.recognition.colours import ink_distance, usual_ink
 from upcard.vision.sight import ChipStack
 
 REMEMBERED, FEWEST = 40, 3  # places
-SAME_KIND, OTHER_KIND = 0.07, 0.09  # distances between inks, with full scale as 1
-PLAINER, TAKEN = 3.0, 4.0  # log odds: by how much another kind must suit a name better, and what that costs this one
+SAME_KIND, OTHER_KIND = 0.15, 0.18  # distances between inks and markings, with full scale as 1
+PLAINER, TAKEN = 3.0, 7.0  # log odds: by how much another kind must suit a name better, and what that costs this one
+OWN_INKS = 7.0  # log odds, for each unit by which an ink is nearer the table's own than the usual one
 
 
 class Kinds:
@@ -23,18 +24,40 @@ class Kinds:
             others = [other for other in self._seen if math.dist(other.at, chip.at) > chip.radius]
             self._seen = [*others[1 - REMEMBERED :], chip]
 
-    def judged(self, logits: Array, inks: Array, names: list[int]) -> Array:
+    def judged(self, logits: Array, inks: Array, markings: Array, names: list[int]) -> Array:
         """A top chip's colour logits, given its look-alikes and the other kinds. `names` are the colours in use."""
         if len(self._seen) < FEWEST or len(names) < 2:
             return logits
         seen = np.array([chip.colour_odds for chip in self._seen])
-        distances = np.array([ink_distance(inks, np.array(chip.inks)) for chip in self._seen])
+        distances = np.array([_distance(inks, markings, chip) for chip in self._seen])
         alike = np.vstack([logits, seen[distances <= SAME_KIND]])
         pooled: Array = alike.mean(0)
         if len(alike) >= FEWEST:
             plainer = _leads(seen[distances > OTHER_KIND][:, names]) > _leads(pooled[None, names]).clip(0) + PLAINER
             pooled[names] -= TAKEN * (plainer.sum(0) >= FEWEST)
         return pooled
+
+    def judged_lower(self, logits: Array, inks: Array) -> Array:
+        """The colour logits of each chip in a stack, for this table's own inks rather than the usual ones.
+
+        A sliver of teal could be green or blue anywhere, but not at a table whose green is teal and whose blue is navy.
+        """
+        judged = logits.copy()
+        for place, name in enumerate(CHIP_COLOURS):
+            own = [chip.inks[:3] for chip in self._seen if chip.named and chip.colours[0] == name]
+            if len(own) > 1:
+                nearer = _hue_distance(inks, usual_ink(name)) - _hue_distance(inks, np.median(own, 0))
+                judged[:, place] += OWN_INKS * nearer
+        return judged
+
+
+def _hue_distance(inks: Array, ink: Array) -> Array:
+    difference = inks - ink
+    return np.asarray(np.linalg.norm(difference - difference.mean(1, keepdims=True), axis=1))
+
+
+def _distance(inks: Array, markings: Array, chip: ChipStack) -> float:
+    return ink_distance(inks, np.array(chip.inks)) + math.sqrt(np.square(markings - chip.markings).mean())
 
 
 def _leads(logits: Array) -> Array:
