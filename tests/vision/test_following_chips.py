@@ -112,7 +112,12 @@ def test_where_bets_are_stacked_an_uncounted_one_is_asked_about_unless_its_payme
 def test_chips_whose_colour_is_a_guess_accuse_nobody():
     game = "Ana 10: KS 9H paid 15; Ben 20: KC 9D; dealer: 10H 8C"
     assert calls(follow(game)) == [("foul", "wrong_payout", "Ana")]
-    assert calls(follow(game, errors=Errors(unnamed=True))) == [("question", "unsure_bet", "Ana")]
+    assert not follow(game, errors=Errors(unnamed=True)).fouls_shown
+
+
+def test_a_bet_whose_colour_is_a_guess_is_asked_about_even_if_it_is_paid_in_kind():
+    questions = [("question", "unsure_bet", "Ana"), ("question", "unsure_bet", "Ben")]
+    assert calls(follow(WIN, errors=Errors(unnamed=True))) == questions
 
 
 def test_single_chips_seen_from_above_are_trusted_at_a_table_that_lays_them_flat():

@@ -252,7 +252,8 @@ class Account:
             spot = self.spots.get(player)
             missed = spot and not spot.bet and spot.murky_at_lock and self._habits.colours  # or they play for beans
             uncounted = spot and (spot.recounted or self._uncounted(spot.bet))
-            if spot and (spot.partly_read or missed or uncounted) and not self.resumed and self._bet_matters(player):
+            unread = spot and (spot.partly_read or spot.colour_guessed or missed)
+            if (unread or uncounted) and not self.resumed and self._bet_matters(player):
                 trouble = "stack could not be counted, so lay bets flat" if uncounted else "chips could not all be read"
                 yield self._bet_doubt(player, f"{player}'s {trouble}")
             doubles = [hand for action, hand in stakes.choices if action == "double"]
@@ -273,8 +274,8 @@ class Account:
         if owed is None or not owed.net:
             return False
         spot = self.spots[player]
-        if spot.bet and spot.murky_at_lock:  # a colour that is unread in the bet is unread in the payment too
-            return True
+        if (spot.bet and spot.murky_at_lock) or spot.colour_guessed:
+            return True  # a colour that is unread in the bet is unread in the payment too
         return bool(spot.as_paid) or not (owed.paid == owed.net and owed.net > 0)
 
     def _bet_doubt(self, player: str, reason: str) -> Doubt:

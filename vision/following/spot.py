@@ -75,6 +75,10 @@ class Spot:
         return bool(self._unread_at_lock())
 
     @property
+    def colour_guessed(self) -> bool:
+        return any(len(chip.colours) == 1 and not chip.named for chip in self.bet)
+
+    @property
     def recounted(self) -> bool:
         return any(chip in self.as_usual or chip in self.as_paid for chip in self.bet)
 

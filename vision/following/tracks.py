@@ -223,13 +223,17 @@ class ChipTrack(Track):
         return 2 * self.counts >= sum(self.votes.values())
 
     @property
+    def named(self) -> bool:
+        return 2 * self.names >= sum(self.votes.values())
+
+    @property
     def steady(self) -> bool:
         """The looks agree on what it is."""
         return self.votes[self.colours] >= tuning.CERTAIN * sum(self.votes.values())
 
     @property
     def sure(self) -> bool:
-        return super().sure and self.steady and 2 * self.names >= sum(self.votes.values())
+        return super().sure and self.steady and self.named
 
 
 @dataclass(eq=False, kw_only=True)
