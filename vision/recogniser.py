@@ -19,14 +19,14 @@ from upcard.vision.recognition.chips import ChipReader
 from upcard.vision.recognition.colours import Palette
 from upcard.vision.recognition.context import of_the_set, on_the_table, printed_on_a_chip
 from upcard.vision.recognition.finder import Find, Finder, distinct, suspected_chip
-from upcard.vision.recognition.fitting import Fitter, Place
+from upcard.vision.recognition.fitting import USUAL_SCORE, Fitter, Place
 from upcard.vision.recognition.grouping import group_corners
 from upcard.vision.recognition.hints import NO_HINTS, Hints
 from upcard.vision.recognition.indices import IndexReader, index_crop
 from upcard.vision.recognition.lean import foreshortening, slanted_card, slanted_corner
 from upcard.vision.recognition.network import Network
 from upcard.vision.recognition.other_weights import CornerModel, is_finder
-from upcard.vision.recognition.seams import SeamReader
+from upcard.vision.recognition.seams import CLOSE_UP, SeamReader
 from upcard.vision.recognition.stacks import StackReader
 from upcard.vision.sight import Box, ChipStack, Picture, Point, Sight
 
@@ -41,10 +41,10 @@ TAP_REACH = 1.5  # how far a host's tap may miss, in the size of what they tappe
 class Recogniser:
     def __init__(self, threads: int = 1, weights: Path | None = None, lessons: Lessons | None = None) -> None:
         """`weights` is another ultralytics model: a retrained finder, or a detector with a class for each card."""
-        finder, reader, fitter, counter, seams, stacks, edges, backs = (
+        finder, reader, fitter, far_fitter, counter, seams, stacks, edges, backs = (
             Network(shipped.FOLDER / f"{name}.onnx", threads) for name in shipped.NETWORKS
         )
-        self._indices, self._fitter = IndexReader(reader), Fitter(fitter)
+        self._indices, self._fitter, self._far_fitter = IndexReader(reader), Fitter(fitter), Fitter(far_fitter)
         self._chips = ChipReader(counter, SeamReader(seams), StackReader(stacks, edges))
         self._backs, self._corner_model = BackReader(backs), None
         if weights:
@@ -73,7 +73,9 @@ class Recogniser:
 
     def read(self, picture: Picture) -> Sight:
         """Read a whole picture with no hint of scale."""
-        return self._sight(picture, _whole(picture), self._search(picture), chips=True, hints=NO_HINTS)
+        finds = self._search(picture)
+        close = any(find.kind == CHIP and find.size >= CLOSE_UP and find.score >= USUAL_SCORE for find in finds)
+        return self._sight(picture, _whole(picture), finds, self._fitter if close else self._far_fitter, NO_HINTS)
 
     def read_region(
         self, picture: Picture, box: Box, index_height: float, chips: bool = True, hints: Hints = NO_HINTS
@@ -83,13 +85,14 @@ class Recogniser:
         box = max(0, int(box[0])), max(0, int(box[1])), min(width, int(box[2])), min(height, int(box[3]))
         if box[2] <= box[0] or box[3] <= box[1]:
             return Sight()
-        return self._sight(picture, box, self._finder.find(picture, box, _region_scale(index_height)), chips, hints)
+        finds = self._finder.find(picture, box, _region_scale(index_height))
+        return self._sight(picture, box, finds, self._far_fitter if chips else None, hints)
 
     def read_chips(
         self, picture: Picture, places: Sequence[Point], radius: float, hints: Hints = NO_HINTS
     ) -> list[ChipStack]:
         """Look for a chip of about this radius at each place, without the finder."""
-        fits = self._fitter.fit(picture, [suspected_chip(at, radius) for at in places], outlines=True)
+        fits = self._far_fitter.fit(picture, [suspected_chip(at, radius) for at in places], outlines=True)
         return of_the_set(self._chips.read(picture, fits, self._palette, hints), radius)
 
     def teach_chip(self, picture: Picture, at: Point, name: str) -> None:
@@ -124,8 +127,8 @@ class Recogniser:
             finds += self._finder.find(picture, whole, first * (2 if longest <= SMALL_PICTURE else 1.6))
         return finds
 
-    def _sight(self, picture: Picture, box: Box, finds: list[Find], chips: bool, hints: Hints) -> Sight:
-        fits = self._fitter.fit(picture, distinct(finds, CHIP)) if chips else []
+    def _sight(self, picture: Picture, box: Box, finds: list[Find], fitter: Fitter | None, hints: Hints) -> Sight:
+        fits = fitter.fit(picture, distinct(finds, CHIP)) if fitter else []
         stacks = self._chips.read(picture, fits, self._palette, hints)
         if self._corner_model:
             slant, corners = OVERHEAD, self._corner_model.corners(picture, box)

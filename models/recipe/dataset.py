@@ -12,7 +12,13 @@ from upcard.models.recipe.scenes import Materials, Studio
 
 STUDIOS_A_SHARD = 50
 PICTURES_A_STUDIO = 8
-KINDS = {"tiles": Studio.tile, "chips": Studio.chip_view, "bets": Studio.table_view}
+KINDS = {
+    "tiles": Studio.tile,
+    "chips": Studio.chip_view,
+    "bets": Studio.table_view,
+    "flats": Studio.flat_view,
+    "cloths": Studio.cloth_tile,
+}
 SEEDS_A_KIND = 1_000_000
 
 

@@ -32,6 +32,7 @@ def export(name: str, network: nn.Module, folder: Path) -> Path:
         "reader": ((3, INDEX_CROP[1], INDEX_CROP[0] + CARD_CROP[0]), {0: "batch"}),
         "backs": ((3, BACK_CROP, BACK_CROP), {0: "batch"}),
         "fitter": ((3, FACE_CROP, FACE_CROP), {0: "batch"}),
+        "far_fitter": ((3, FACE_CROP, FACE_CROP), {0: "batch"}),
         "seams": ((3, side_rows(0), SIDE_WIDTH), {0: "batch", 2: "rows"}),
         "counter": ((3, stack_rows(0), STACK_WIDTH), {0: "batch", 2: "rows"}),
         "stacks": ((4, LEVEL_FACE_ROWS + LEVEL_SIDE_ROWS, LEVEL_WIDTH), {0: "batch"}),

@@ -4,6 +4,8 @@ The finder's keypoints are too rough to count by. A few degrees of turn smear a 
 """
 
 import math
+from collections import deque
+from dataclasses import replace
 from random import Random
 
 import cv2
@@ -20,6 +22,9 @@ from upcard.models.recipe.misplaced import Guess, decoy, near
 from upcard.models.weights.formats import CHIP_COLOURS, FACE_CROP, FACE_SCALE, LONGEST_SEEN, face_crop, face_frame
 
 BATCH, FALSE = 64, 18
+CHIPS_AGAIN, DECOYS_AGAIN, REMEMBERED = 7, 5, 3000
+PLAINLY = 2.0  # log odds
+LABELS, LABEL_SIZES = 0.05, (0.45, 0.75)  # the share of looks that are cut around a label, and its size in diameters
 LEAST_DIAMETER = 22
 
 
@@ -52,10 +57,12 @@ class Fitter(nn.Module):
 
 
 def _sample(example: Example, stack: StackLabel, rng: Random) -> tuple[Image, Floats]:
-    """A first look is as loose as the finder, and a second nearly right."""
+    """A first look is as loose as the finder, which may take a label for its chip. A second is nearly right."""
     first_look = rng.random() < 0.55
     turn = rng.choice([rng.gauss(0, 0.3), rng.uniform(0, math.tau)]) if first_look else rng.gauss(0, 0.12)
     guess = near(stack, rng.choice([0.06, 0.13]) if first_look else 0.03, turn, rng)
+    if rng.random() < LABELS:
+        guess = replace(near(stack, 0.03, turn, rng), diameter=stack.diameter * rng.uniform(*LABEL_SIZES))
     to_crop = cv2.invertAffineTransform(face_frame(guess.top, guess.down, guess.diameter))
     offset, down = (to_crop[:, :2] @ way for way in (stack.top - guess.top, stack.down))
     truth = np.array(
@@ -92,21 +99,40 @@ def _losses(outputs: tuple[Tensor, ...], stacks: list[StackLabel], truths: Tenso
 
 
 def stepper(examples: list[Example], mined: list[Example]) -> Step:
+    """Most chips and decoys are soon easy, so part of each batch goes back to those that were lately misjudged."""
     real = [(one, stack) for one in examples + mined for stack in one.stacks if stack.diameter > LEAST_DIAMETER]
     real = [(one, stack) for one, stack in real if not one.out_of_scale]
     mistaken = [tile for tile in mined if tile.mistaken_for_chips] or examples
+    hard_chips, hard_decoys = deque(real[:1], REMEMBERED), deque[tuple[Example, Guess]](maxlen=REMEMBERED)
 
     def step(network: nn.Module, rng: Random) -> dict[str, Tensor]:
-        chosen = rng.choices(real, k=BATCH - FALSE)
+        chosen = rng.choices(real, k=BATCH - FALSE - CHIPS_AGAIN) + rng.choices(hard_chips, k=CHIPS_AGAIN)
         samples = [_sample(example, stack, rng) for example, stack in chosen]
+        again = rng.sample(hard_decoys, min(DECOYS_AGAIN, len(hard_decoys)))
+        decoys = _decoys([examples, mistaken], FALSE - len(again), rng)
         crops = [crop for crop, _ in samples]
-        while len(crops) < BATCH:
-            example = rng.choice(rng.choice([examples, mistaken]))
-            if guess := decoy(example, picture := example.picture(), rng):
-                crops.append(_crop(picture, guess))
+        crops += [_crop(example.picture(), guess) for example, guess in decoys]
+        crops += [_crop(example.picture(), _turned(guess, rng)) for example, guess in again]
         with half_precision():
             outputs = network(recoloured(as_batch(crops), rng))
+        is_chip = outputs[0].tolist()
+        hard_chips.extend(chip for chip, odds in zip(chosen[:-CHIPS_AGAIN], is_chip, strict=False) if odds < PLAINLY)
+        hard_decoys.extend(one for one, odds in zip(decoys, is_chip[len(chosen) :], strict=False) if odds > -PLAINLY)
         truths = torch.tensor(np.array([truth for _, truth in samples])).float()
         return _losses(outputs, [stack for _, stack in chosen], truths)
 
     return step
+
+
+def _decoys(sources: list[list[Example]], count: int, rng: Random) -> list[tuple[Example, Guess]]:
+    decoys: list[tuple[Example, Guess]] = []
+    while len(decoys) < count:
+        example = rng.choice(rng.choice(sources))
+        if guess := decoy(example, example.picture(), rng):
+            decoys.append((example, guess))
+    return decoys
+
+
+def _turned(guess: Guess, rng: Random) -> Guess:
+    turn = rng.uniform(0, math.tau)
+    return Guess(guess.top, np.array([math.sin(turn), math.cos(turn)]), guess.diameter * math.exp(rng.gauss(0, 0.06)))

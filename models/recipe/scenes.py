@@ -15,7 +15,7 @@ from upcard.models.art.decks import HEIGHT, JOKER, Deck
 from upcard.models.art.paint import Floats, Image, Point, log_uniform, moved, placing, resized
 from upcard.models.art.sources import Sources
 from upcard.models.art.stacks import draw_stack
-from upcard.models.art.surfaces import surface
+from upcard.models.art.surfaces import stone, surface, tablecloth
 from upcard.models.recipe.camera import photograph
 from upcard.models.recipe.canvas import Canvas
 from upcard.models.recipe.labels import Example
@@ -30,6 +30,7 @@ TILE_KINDS = {"cards": 42, "backs": 13, "chips": 14, "stacks": 18, "nothing": 4,
 CLOSE = (2, 14)  # chip diameters from a phone held to a pile
 SQUEEZES = (0.56, 1.45)  # of a photo's height, by an app that wanted another shape
 FAR = 25  # chip diameters from a camera that sees the whole table
+SIDES_SHOW = 24  # degrees off vertical
 BET_HEIGHTS = (20, 20, 14, 10, 8, 7, 7, 6, 6, 6, 3, 2, 1, 1)  # the odds of one chip, of two, and so on
 MIXED_BETS = 0.5  # the share of table views with short stacks of any colours, since a bet is made up to a sum
 COLOUR_WEIGHTS = (5, 6, 5, 6, 5.5, 2.2, 2.6, 0.8, 0.7, 0.6, 0.5)
@@ -112,7 +113,7 @@ class Studio:
             self._lay_hand(diameter / 0.44 / HEIGHT, face_down=0.2)
         # Photos get squeezed to other shapes. Only a close view has seams clear enough to count without true geometry.
         stretch = rng.uniform(*SQUEEZES) if close and rng.random() < 0.6 else 1
-        stacked = rng.choice([0, 0, 0, 0.4]) if tilt < 24 else rng.choice([0, 0.5, 0.8, 0.95, 0.95])
+        stacked = rng.choice([0, 0, 0, 0.4]) if tilt < SIDES_SHOW else rng.choice([0, 0.5, 0.8, 0.95, 0.95])
         self._lay_chips(diameter, rng.randint(2, 4), stacked, stretch, log_uniform(rng, *CLOSE) if close else FAR)
         return self._finish(diameter / 50, punchy=close and rng.random() < 0.45)
 
@@ -129,6 +130,24 @@ class Studio:
         heights = [1 if flat else rng.choices(range(1, len(BET_HEIGHTS) + 1), BET_HEIGHTS)[0] for _ in range(5)]
         self._lay_stacks(diameter, heights, (0, 0.25, 0.5, 0.8))
         return self._finish(diameter / 45)
+
+    def flat_view(self) -> Example:
+        """Bets of a chip or two. A design that is misread spoils a whole night, so each picture has a new one."""
+        rng = self._rng
+        self._chips = ChipSet(FIRST_SEED + rng.getrandbits(40))
+        self._colours = rng.choices(CHIP_COLOURS, COLOUR_WEIGHTS, k=4)
+        diameter, tilt = log_uniform(rng, 32, 72), rng.uniform(0, 50)
+        self._set_up(int(4.6 * diameter), int(3.8 * diameter), tilt)
+        self._scatter_clutter(diameter, rng.random() < 0.2)
+        stacked = tilt > SIDES_SHOW or rng.random() < 0.1  # or a plain chip from overhead would be called a stack
+        self._lay_stacks(diameter, rng.choices((1, 2, 3), (9, 2, 1), k=5) if stacked else [1] * 5, (1,))
+        return self._finish(diameter / 70)
+
+    def cloth_tile(self) -> Example:
+        """A busy table with nothing on it, whose pattern may pass for chips."""
+        make = self._rng.choices([tablecloth, stone], [4, 1])[0]
+        self._canvas = Canvas(make(self._rng, TILE, TILE), self._rng)
+        return self._finish(0.6)
 
     def _set_up(self, width: int, height: int, tilt: float, roll: float | None = None) -> None:
         rng = self._rng

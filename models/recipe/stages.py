@@ -22,21 +22,36 @@ from upcard.models.recipe.scenes import Materials
 from upcard.models.recipe.thaw import thaw
 
 # Pictures drawn, and each network's steps and peak learning rate, in the first pass and in the second.
-PICTURES = {"tiles": (28_000, 32_000), "chips": (16_000, 20_000), "bets": (0, 48_000)}
+PICTURES = {
+    "tiles": (28_000, 32_000),
+    "chips": (16_000, 20_000),
+    "bets": (0, 48_000),
+    "flats": (0, 20_000),
+    "cloths": (0, 8_000),
+}
 SCHEDULES = {
     "finder": ((7_000, 4e-3), (14_000, 3e-3)),
     "reader": ((5_000, 3e-3), (9_000, 2e-3)),
     "counter": ((2_000, 4e-3), (16_000, 3e-3)),
     "fitter": ((0, 3e-3), (18_000, 3e-3)),
+    "far_fitter": ((0, 1.5e-3), (18_000, 1.5e-3)),
     "backs": ((0, 3e-3), (3_000, 3e-3)),
     "seams": ((0, 4e-3), (14_000, 4e-3)),
     "stacks": ((0, 4e-3), (31_000, 4e-3)),
     "edges": ((0, 2.5e-3), (15_000, 2.5e-3)),
 }
-BY_MUON = ("edges",)
+BY_MUON = ("far_fitter", "edges")
 GENTLER = 0.5  # the share of those rates for weights that have had both passes before
 # The other networks train on tiles.
-CHIP_VIEWS = {"fitter": "chips", "counter": "chips", "seams": "chips", "stacks": "bets", "edges": "bets"}
+CHIP_VIEWS = {
+    "fitter": ("chips",),
+    "far_fitter": ("chips", "flats"),
+    "counter": ("chips",),
+    "seams": ("chips",),
+    "stacks": ("bets",),
+    "edges": ("bets",),
+}
+ADDED_LATER = ("edges", "far_fitter")  # older runs lack them
 UNSEEN_TILES = 800
 
 
@@ -63,12 +78,14 @@ class Recipe:
         )
 
     def first_pass(self, name: str) -> nn.Module:
+        if name == "far_fitter" and not self.start:
+            return self.second_pass("fitter")
         network = self._build(name)
-        examples = self.pictures(CHIP_VIEWS.get(name, "tiles"), 1 if self.start else 0)
+        examples = self.pictures(CHIP_VIEWS.get(name, ("tiles",))[0], 1 if self.start else 0)
         step = self._stepper(name, network, examples, [])
         if self.start:
             path = self.start / f"{name}.onnx"
-            older_run = name == "edges" and not path.exists()
+            older_run = name in ADDED_LATER and not path.exists()
             thaw(network, step, shipped.FOLDER / path.name if older_run else path)
         else:
             self._train(name, 0, network, step)
@@ -77,8 +94,8 @@ class Recipe:
     def second_pass(self, name: str) -> nn.Module:
         """Carries on from the first pass with new pictures, real photos and the first finder's own mistakes."""
         network = self.first_pass(name)
-        kind = CHIP_VIEWS.get(name)
-        examples = self.pictures(kind, 1) + self.pictures(kind, 0) if kind else self._mined
+        views = [view for kind in CHIP_VIEWS.get(name, ()) for batch in (1, 0) for view in self.pictures(kind, batch)]
+        examples = views or self._mined
         if name == "reader" and not self.start:
             examples = examples * 2 + self.pictures("tiles", 0)
         self._train(name, 1, network, self._stepper(name, network, examples, self._mined))
@@ -98,9 +115,14 @@ class Recipe:
         def mine() -> list[Example]:
             first_finder = finder.ForPlay(self.first_pass("finder"))
             real = real_tiles(self._photos, first_finder, self.first_pass("reader"), Random(self.seed))
-            return with_false_finds(first_finder, self.pictures("tiles", 1) + real)
+            return with_false_finds(first_finder, self.pictures("tiles", 1) + real) + self._misleading(first_finder)
 
         return dataset.kept(self.run / "mined.pickle", mine)
+
+    def _misleading(self, first_finder: nn.Module) -> list[Example]:
+        """The bare cloths on which it finds something."""
+        cloths = with_false_finds(first_finder, self.pictures("cloths", 1))
+        return [cloth for cloth in cloths if cloth.mistaken_for_chips or cloth.false_indices or cloth.false_backs]
 
     def _build(self, name: str) -> nn.Module:
         torch.manual_seed(self.seed)
@@ -108,6 +130,7 @@ class Recipe:
             "finder": finder.build,
             "reader": reader.Reader,
             "fitter": fitter.Fitter,
+            "far_fitter": fitter.Fitter,
             "counter": counter.Counter,
             "seams": seams.SeamReader,
             "stacks": stacks.StackReader,
@@ -117,8 +140,8 @@ class Recipe:
 
     @staticmethod
     def _stepper(name: str, network: nn.Module, examples: list[Example], mined: list[Example]) -> Step:
-        if name in ("fitter", "counter"):
-            return {"fitter": fitter.stepper, "counter": counter.stepper}[name](examples, mined)
+        if name in ("fitter", "far_fitter", "counter"):
+            return (counter.stepper if name == "counter" else fitter.stepper)(examples, mined)
         if name == "finder":
             return finder.stepper(network, examples)
         plain = {"reader": reader, "seams": seams, "stacks": stacks, "edges": edges, "backs": backs}
