@@ -126,12 +126,11 @@ def test_the_nights_first_stack_is_no_short_payment_for_passing_as_one_chip():
     assert not followed.finish().fouls_shown
 
 
-def test_two_looks_from_overhead_do_not_make_a_flat_table_one_that_stacks():
-    habits, chip = Habits(lays_flat=True), ChipTrack(at=(0, 0), since=0, radius=22, looks=2, chances=2, evidence=2)
-    chip.vote(ChipStack((0, 0), 22, TWO, 1, False, tilt=12), 2)
-    spot = SimpleNamespace(nearby=[chip], chips=[chip], laid_flat=False)
-    habits.learn(spot, dealt_to=False)
-    assert habits.never_stacks
-    chip.looks = 4
-    habits.learn(spot, dealt_to=False)
-    assert habits.stacks
+@pytest.mark.parametrize(("number", "looks", "stacks"), [(2, 2, False), (1, 4, False), (2, 4, True)])
+def test_from_overhead_it_takes_two_well_seen_stacks_to_make_a_flat_table_one_that_stacks(number, looks, stacks):
+    habits = Habits(lays_flat=True)
+    chips = [ChipTrack(at=(0, 0), since=0, radius=22, looks=looks, chances=2, evidence=2) for _ in range(number)]
+    for chip in chips:
+        chip.vote(ChipStack((0, 0), 22, TWO, 1, False, tilt=12), 2)
+    habits.learn(SimpleNamespace(nearby=chips, chips=chips, laid_flat=False), dealt_to=False)
+    assert habits.stacks == stacks

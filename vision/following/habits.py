@@ -17,6 +17,7 @@ class Habits:
     players_hand_over: bool = False
     colours: set[str] = field(default_factory=set)  # of the chips that have been seen at any seat
     confused: set[tuple[str, str]] = field(default_factory=set)  # two names that one chip in play has had
+    seen_as_stacks: set[ChipTrack] = field(default_factory=set)  # from overhead, where it takes two to prove it
     bets: deque[ChipTrack] = field(default_factory=lambda: deque(maxlen=tuning.BETS_REMEMBERED))
 
     @property
@@ -32,12 +33,16 @@ class Habits:
         self.colours.update(chip.colours[0] for chip in spot.nearby if chip.established)
         self.confused.update(pair for chip in spot.chips for pair in permutations(chip.names_given, 2))
         self.lays_flat |= spot.laid_flat
-        self.stacks |= any(map(self._is_a_stack, spot.chips))
+        for chip in spot.chips:
+            self._learn_of_stacking(chip)
         if dealt_to:
             self.bets.extend([chip for chip in spot.bet if chip not in self.bets])
 
-    def _is_a_stack(self, chip: ChipTrack) -> bool:
+    def _learn_of_stacking(self, chip: ChipTrack) -> None:
         """Some designs look like two from above, so a table that has laid chips flat needs plain proof."""
-        side_shows = chip.tilt >= tuning.OVERHEAD or chip.looks >= tuning.OVERHEAD_LOOKS
-        plain = side_shows and chip.chance_of_several >= tuning.SURE_STACK
-        return len(chip.colours) > 1 and chip.established and (plain or not self.lays_flat)
+        if len(chip.colours) < 2 or not chip.established or self.stacks:
+            return
+        plain = chip.chance_of_several >= tuning.SURE_STACK
+        if plain and chip.looks >= tuning.OVERHEAD_LOOKS:
+            self.seen_as_stacks.add(chip)
+        self.stacks = not self.lays_flat or (plain and chip.tilt >= tuning.OVERHEAD) or len(self.seen_as_stacks) > 1
