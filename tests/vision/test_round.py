@@ -116,3 +116,29 @@ def test_the_sweep_goes_on_while_an_arm_hides_the_hand_that_it_has_dragged_away(
         card.follow(track(str(card.face), 280, 0, 14))
         card.track.showing, card.track.hidden = False, True
     assert round_.sweeping
+
+
+def test_a_misread_card_in_the_sweep_is_not_dealt_to_a_hand_that_was_turned_up():
+    cards = [dealt("Ana", "9D", 0, 0, 1), dealt("Ana", "10S", 30, 0, 2), dealt("Ben", "7C", 300, 0, 1)]
+    round_, tracker = round_of(*cards, dealt(None, "9C", 0, -300, 1), dealt(None, "9H", 30, -300, 10)), Tracker()
+    cards[0].face_down = cards[1].face_down = True
+    round_.backs[track("2C", 0, 0, 1)] = "Ana"
+    cards[2].track.gone, cards[2].track.showing = 14, False
+    tracker.cards = [track("AS", 20, 30, 20)]
+    Dealing(round_, tracker, None, set()).update(22)
+    assert round_.of("Ana") == cards[:2]
+
+
+def test_a_first_card_that_was_taken_for_its_namesake_in_the_sweep_opens_the_new_round():
+    swept, namesake = dealt("Ana", "KC", 0, 0, -30), dealt("Ben", "7D", 300, 0, -29)
+    namesake.follow(first := track("7D", 5, 0, -1))
+    swept.track.gone, swept.track.showing = 0, False
+    round_, tracker = round_of(), Tracker()
+    round_.hands, tracker.cards = {}, [first]
+    dealing = Dealing(round_, tracker, round_of(swept, namesake), {first})
+    dealing.update(1)
+    assert not round_.cards
+    tracker.cards.append(track("2S", 30, -25, 2))
+    for now in (2, 2.3):
+        dealing.update(now)
+    assert [str(card.face) for card in round_.of("Ana")] == ["7D", "2S"]

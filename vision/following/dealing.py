@@ -87,14 +87,27 @@ class Dealing:
                 self._deal_again(card, track, track.seen_at)
             elif self._was_replaced(card, track, now):
                 self._deal_again(card, track, track.shifted_at[-1])
+            elif self._opened_the_deal(card, track):
+                self._deal_again(card, track, track.since)
             else:
                 self.ignored.add(track)
 
     def _was_replaced(self, card: Dealt, track: CardTrack, now: float) -> bool:
         """It shifted under the dealer's arm, and has stayed since, though every other old card has gone."""
         shifted = max(track.shifted_at, default=-math.inf)
-        alone = all(other is card or other.track is None or other.gone is not None for other in self._old_cards)
-        return alone and track.showing and self._round.began < shifted < now - tuning.SECOND_THOUGHTS
+        return self._outstayed(card, track) and self._round.began < shifted < now - tuning.SECOND_THOUGHTS
+
+    def _opened_the_deal(self, card: Dealt, track: CardTrack) -> bool:
+        """It came as the last cards were being swept, stayed when they went, and the deal has gone on around it."""
+        round_ = self._round
+        claim = round_.owner_at(track.at, marks_only=True)
+        on_mark = claim is not None and claim[1] < 2 * tuning.NUDGE
+        came_late = bool(card.earlier_trail) and track.since > round_.began - tuning.CARRY
+        return on_mark and came_late and bool(round_.cards) and self._outstayed(card, track)
+
+    def _outstayed(self, card: Dealt, track: CardTrack) -> bool:
+        others = (other for other in self._old_cards if other is not card and other.track)
+        return track.showing and all(other.gone is not None for other in others)
 
     def _deal_again(self, card: Dealt, track: CardTrack, since: float) -> None:
         track.since, track.trail, track.shifted_at = since, [(since, track.at)], []
@@ -257,9 +270,11 @@ class Dealing:
             return True
         if owner is None:
             return round_.sweeping and round_.dealer_stands
-        if round_.face_down(owner) or (round_.has_back(owner) and len(round_.of(owner)) == 2):
+        cards = round_.of(owner)
+        maybe_hits = round_.has_back(owner) and len(cards) == 2 and not all(card.face_down for card in cards)
+        if round_.face_down(owner) or maybe_hits:
             return False
-        unplayed = round_.turned_at < math.inf and not round_.of(owner) and not round_.has_back(owner)
+        unplayed = round_.turned_at < math.inf and not cards and not round_.has_back(owner)
         return round_.sweeping or unplayed
 
     def _slot_for(self, track: CardTrack, owner: Owner, fresh: Sequence[CardTrack]) -> Dealt | None:

@@ -103,7 +103,7 @@ class Round:
     @property
     def sweeping(self) -> bool:
         """The dealer has begun to gather the cards of a round that is decided."""
-        if not self.decided:
+        if not (self.decided and self.cards):
             return False
         live = self.live_hands()
         since = self.turned_at if self.turned_at < math.inf else max(card.since for card in self.cards)
