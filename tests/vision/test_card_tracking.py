@@ -334,3 +334,24 @@ def test_a_card_whose_coming_changed_nothing_that_was_noticed_came_with_the_last
     table.last_reach = lambda at: Reach(table.seconds - 0.2, (0, 0))
     (card,) = table.show(seen("9S")).tracker.cards
     assert card.since == pytest.approx(table.seconds - 0.2)
+
+
+@pytest.mark.parametrize(
+    ("lying_now", "names"),
+    [
+        pytest.param([seen("10H", -10, -28)], ["10H", "4H", "10H"], id="on top of the next card"),
+        pytest.param([seen("10H", -10, -28, ends=[BOTTOM]), seen("4H", -30, -48)], ["10H", "4H"], id="still under it"),
+    ],
+)
+def test_a_card_cannot_be_nudged_to_the_top_of_its_hand(lying_now, names):
+    table = Table().deal(seen("10H")).deal(seen("10H", ends=[BOTTOM]), seen("4H", -20, -20))
+    table.last_reach = lambda at: Reach(table.changed_at, (0, -900))
+    for card in table.tracker.cards:
+        card.brought = Reach(0, (0, -900))
+    assert table.deal(*lying_now, after=4).names() == names
+
+
+def test_an_index_that_was_misread_for_a_while_is_no_card_once_its_own_card_shows_whole_again():
+    torn = seen("KC", ends=[TOP]), seen("2C", -2, 7, ends=[BOTTOM], confidence=0.78)
+    table = Table().show(seen("KC"), dealt=True).show(*torn).show(*torn)
+    assert table.show(seen("KC"), after=5).names() == ["KC"]

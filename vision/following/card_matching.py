@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from upcard.vision.following import tuning
-from upcard.vision.following.card_parts import alike, last_changed, lies_on, partly_covered
+from upcard.vision.following.card_parts import alike, among_indices, last_changed, lies_on, partly_covered
 from upcard.vision.following.tracks import CardTrack
 from upcard.vision.geometry import Footprint, degrees_between, dot, minus
 from upcard.vision.look import Cover, Look
@@ -15,6 +15,8 @@ def card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Look
     """How unlikely it is that this sighting is that card, or None if it cannot be."""
     distance = math.dist(footprint.at, track.at) / footprint.length
     if distance > (2 * tuning.NUDGE if track.pinned and not partly_covered(seen, track) else tuning.SLIDE):
+        return None
+    if track.under_twin and len(seen.corners) > 1 and distance > tuning.SAME_PLACE:
         return None
     if seen.card == track.card and partly_covered(seen, track):
         return min(distance, tuning.NUDGE)  # the corners on one side of a four-corner card can misplace its middle
@@ -58,6 +60,25 @@ def is_pinned(track: CardTrack, known: Sequence[CardTrack], look: Look) -> bool:
     near = tuning.SAME_INDEX * look.card_length
     return any(
         seen.card == other.card and math.dist(seen.at, other.at) < near for other in drawn for seen in look.sight.cards
+    )
+
+
+def has_surfaced(seen: SeenCard, track: CardTrack, known: Sequence[CardTrack], look: Look) -> bool:
+    """That card lay under another, and this one lies on top of it. A nudge keeps their order, so this is a twin."""
+    footprint = Footprint.of_card(seen)
+    moved = tuning.SAME_PLACE < math.dist(footprint.at, track.at) / footprint.length < tuning.HEAPED
+    if seen.card != track.card or len(seen.corners) < 2 or not moved or not dealers_arm_came(track, look):
+        return False
+    if any(among_indices([corner.at], track) for corner in seen.corners):
+        return False  # it is that card where it lay, joined to another's corners
+    later = (other for other in known if other.established and other.trail[-1][0] > track.trail[-1][0])
+    return any(
+        other.card.value != track.card.value  # or it may have been split off
+        and other.showing
+        and any(other.footprint.holds(index, 1.0) for index in track.indices)
+        and math.dist(other.at, footprint.at) < tuning.NUDGE * footprint.length
+        and not any(alike(each.card, other.card) for each in look.sight.cards)
+        for other in later
     )
 
 

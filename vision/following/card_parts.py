@@ -133,6 +133,10 @@ def is_part_of(track: CardTrack, whole: CardTrack) -> bool:
     glimpsed = track.chances < 2 and len(track.indices) < len(whole.indices)
     if glimpsed and math.dist(track.at, whole.at) < tuning.SAME_PLACE * whole.footprint.length:
         return together  # however it read
+    if len(track.indices) == 1 < len(whole.indices) and track.confidence < tuning.PLAIN_READING:
+        near = tuning.SAME_PLACE * whole.footprint.length
+        if together and any(math.dist(track.indices[0], index) < near for index in whole.indices):
+            return True  # two indices so close would overlap
     return together and alike(track.card, whole.card) and among_indices(track.indices, whole)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from upcard.vision.following import tuning
-from upcard.vision.following.card_matching import card_cost, dealers_arm_came, is_pinned, nudged_along
+from upcard.vision.following.card_matching import card_cost, dealers_arm_came, has_surfaced, is_pinned, nudged_along
 from upcard.vision.following.card_parts import (
     alike,
     has_shifted,
@@ -36,7 +36,8 @@ class CardTracking:
         known = not_gone(self.tracks)
         for card in known:
             if twins and look.ground.was_read(card.at):
-                card.pinned = is_pinned(card, known, look)
+                card.under_twin |= any(has_surfaced(seen, card, known, look) for seen, _ in sightings)
+                card.pinned = card.under_twin or is_pinned(card, known, look)
         pairs = list(pair(sightings, known, lambda seen, track: card_cost(*seen, track, look, twins)))
         matched = [(seen, track) for (seen, _), track in pairs if track]
         pairs = [(each, track or nudged_along(each[0], matched, known)) for each, track in pairs]

@@ -96,7 +96,9 @@ class CardTrack(Track):
     echo_of: "CardTrack | None" = None  # a namesake whose spare corners are all that has been seen of it
     lay_elsewhere: bool = False  # it is a card of the round, put down again
     pinned: bool = False  # the card that was drawn to it has not moved, so nor has it
+    under_twin: bool = False  # a namesake has come to lie on the card that covered it
     shifted_at: list[float] = field(default_factory=list)  # under the arm that deals, as if a twin had landed on it
+    confidence: float = 0.0  # of its best reading
     most_corners: int = 0  # in any one look
     lost_at: float = 0.0  # the last look at which it was showing, under an arm, or newly missing
     indices: list[Point] = field(default_factory=list)
@@ -124,6 +126,7 @@ class CardTrack(Track):
             together = np.prod(np.array(readings) + LEAST_CHANCE, axis=0)
             votes += together / together.sum() * weight * len(readings) * max(seen.confidence, LEAST_CHANCE)
         self.unprompted &= seen.confidence < tuning.PLAIN_READING
+        self.confidence = max(self.confidence, seen.confidence)
         self.most_corners = max(self.most_corners, len(seen.corners))
         if len(seen.corners) > 2:
             self.echo_of = None
