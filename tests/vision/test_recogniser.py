@@ -139,3 +139,21 @@ def test_a_plain_chip_that_the_fitter_refuses_is_confirmed_by_its_outline():
     at = night.camera.project(night.places["Ana"].bet)
     (stack,) = shared_recogniser().read_chips(Film(night).frame(3.6), [at], 31)
     assert stack.colours == ("blue",)
+
+
+@pytest.mark.parametrize(
+    ("seed", "seconds", "at"),
+    [
+        pytest.param(30077, 5, (233, 707), id="a label that looks like a smaller chip"),
+        pytest.param(30056, 63, (1686, 700), id="a dark rim on a dark cloth"),
+    ],
+)
+def test_a_hard_design_is_one_whole_chip_in_play(seed, seconds, at):
+    picture, (x, y) = Film(any_night(seed, 2)).frame(seconds), at
+    (chip,) = shared_recogniser().read_region(picture, (x - 60, y - 40, x + 60, y + 40), 20).chips
+    assert chip.radius == pytest.approx(26, abs=2)
+
+
+def test_a_cloth_with_a_fine_lattice_holds_no_chips():
+    picture = Film(any_night(30063, 1)).frame(0)
+    assert not shared_recogniser().read_region(picture, (600, 400, 1400, 700), 26).chips
