@@ -18,7 +18,7 @@ from upcard.models.art.paint import Floats, Image
 from upcard.models.recipe.labels import Example, StackLabel
 from upcard.models.recipe.layers import convolution, recoloured, standardised
 from upcard.models.recipe.loop import Step, as_batch, half_precision
-from upcard.models.recipe.misplaced import Guess, decoy, near
+from upcard.models.recipe.misplaced import Guess, decoy, near, turned
 from upcard.models.weights.formats import CHIP_COLOURS, FACE_CROP, FACE_SCALE, LONGEST_SEEN, face_crop, face_frame
 
 BATCH, FALSE = 64, 18
@@ -112,7 +112,8 @@ def stepper(examples: list[Example], mined: list[Example]) -> Step:
         decoys = _decoys([examples, mistaken], FALSE - len(again), rng)
         crops = [crop for crop, _ in samples]
         crops += [_crop(example.picture(), guess) for example, guess in decoys]
-        crops += [_crop(example.picture(), _turned(guess, rng)) for example, guess in again]
+        for example, guess in again:
+            crops.append(_crop(example.picture(), turned(guess.top, guess.diameter, rng.uniform(0, math.tau), rng)))
         with half_precision():
             outputs = network(recoloured(as_batch(crops), rng))
         is_chip = outputs[0].tolist()
@@ -131,8 +132,3 @@ def _decoys(sources: list[list[Example]], count: int, rng: Random) -> list[tuple
         if guess := decoy(example, example.picture(), rng):
             decoys.append((example, guess))
     return decoys
-
-
-def _turned(guess: Guess, rng: Random) -> Guess:
-    turn = rng.uniform(0, math.tau)
-    return Guess(guess.top, np.array([math.sin(turn), math.cos(turn)]), guess.diameter * math.exp(rng.gauss(0, 0.06)))

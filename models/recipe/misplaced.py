@@ -40,5 +40,9 @@ def decoy(example: Example, picture: Image, rng: Random) -> Guess | None:
     middle, diameter = rng.choice(example.mistaken_for_chips or [*example.false_chips * 3, *flanks, *gaps, anywhere])
     if any(math.dist(middle, stack.top) < 0.4 * stack.diameter for stack in example.stacks):
         return None
-    turn = rng.choice([rng.gauss(0, 0.2), rng.uniform(0, math.tau)])
+    return turned(middle, diameter, rng.choice([rng.gauss(0, 0.2), rng.uniform(0, math.tau)]), rng)
+
+
+def turned(middle: Floats, diameter: float, turn: float, rng: Random) -> Guess:
+    """Of about this size. `turn` is in radians from upright."""
     return Guess(middle, np.array([math.sin(turn), math.cos(turn)]), diameter * math.exp(rng.gauss(0, 0.06)))
