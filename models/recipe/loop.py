@@ -57,6 +57,7 @@ def _optimisers(network: nn.Module, muon: bool) -> dict[str, torch.optim.Optimiz
 
 
 def train(network: nn.Module, step: Step, schedule: Schedule, checkpoint: Path) -> None:
+    torch.set_flush_denormal(True)  # a dead unit's momentum decays into numbers that halve a CPU's speed
     network.to(memory_format=torch.channels_last).train()
     optimisers = _optimisers(network, schedule.muon)
     done, recent = 0, dict[str, float]()
