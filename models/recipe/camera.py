@@ -11,7 +11,7 @@ from upcard.models.art.paint import Image, log_uniform, noise, polygon
 def photograph(picture: Image, rng: Random, detail: float, gentle: bool = False, punchy: bool = False) -> bytes:
     """Return a JPEG. `detail` is the size in pixels of the finest marks that must stay legible.
 
-    `gentle` is for a real photo, which has had its own lamp already and is relit only now and then. `punchy` is a
+    `gentle` relights it only now and then, as suits a real photo, which has had its own lamp already. `punchy` is a
     phone's rendering, with local contrast lifted hard.
     """
     light = picture.astype(np.float32)
@@ -19,8 +19,19 @@ def photograph(picture: Image, rng: Random, detail: float, gentle: bool = False,
         light = _light(light, rng)
     # The coarser levels of the finder's pyramid are sharper and cleaner than any camera's own pixels.
     crisp = rng.random() < 0.3
+    if rng.random() < 0.12:
+        light = _fringed(light, rng)
     developed = _process(light if crisp else _focus(light, rng, detail), rng, punchy or rng.random() < 0.08)
     return _compress(developed, rng, rng.randint(85 if crisp else int(np.clip(75 - 18 * detail, 22, 60)), 96))
+
+
+def sharp_photograph(picture: Image, rng: Random) -> bytes:
+    """Return a JPEG from a camera that resolves every pixel, as one does whose larger sensor is scaled down."""
+    height, width = picture.shape[:2]
+    light = picture * np.float32(rng.choice([1, rng.uniform(0.5, 1.1)])) + rng.uniform(0, 8)
+    light += noise(rng, width, height, rng.choice([1, 1.5]))[..., None] * rng.uniform(1, 3)
+    settings = [cv2.IMWRITE_JPEG_QUALITY, 98, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
+    return cv2.imencode(".jpg", light.clip(0, 255).astype(np.uint8), settings)[1].tobytes()
 
 
 def _light(picture: Image, rng: Random) -> Image:
@@ -41,6 +52,16 @@ def _light(picture: Image, rng: Random) -> Image:
     colour = np.diag(np.exp([-warmth, tint, warmth])) @ (np.eye(3) * saturation + (1 - saturation) / 3)
     haze = rng.random() ** 3 * 0.48
     return cv2.transform(picture, np.column_stack([colour * (1 - haze), np.full(3, 220 * haze)]) * exposure)
+
+
+def _fringed(picture: Image, rng: Random) -> Image:
+    """A cheap lens shifts red against blue, which looks like a sliver of another chip."""
+    blue, green, red = cv2.split(picture)
+    shift = np.array([rng.gauss(0, 0.25), rng.gauss(0, 0.25)])
+    size, middle = picture.shape[1::-1], (np.array(picture.shape[1::-1]) - 1) / 2
+    return cv2.merge(
+        [cv2.getRectSubPix(blue, size, middle - shift), green, cv2.getRectSubPix(red, size, middle + shift)]
+    )
 
 
 def _focus(picture: Image, rng: Random, detail: float) -> Image:

@@ -31,6 +31,7 @@ class Canvas:
         self.picture = background
         self._rng, self._shadow = rng, rng.uniform(0.08, 0.55)
         self._polish = rng.uniform(0.1, 0.45) * (rng.random() < POLISHED)
+        self.evenly_lit = False  # so that a stack casts no shadow to speak of, and no reflection shows
         self._owners = np.zeros(background.shape[:2], np.uint8)
         self._laid = 0
         self._indices: list[tuple[int, Floats, IndexLabel]] = []
@@ -65,8 +66,9 @@ class Canvas:
             self._backs.append((owner, cv2.contourArea(quad), quad.mean(0)))
 
     def lay_stack(self, stack: StackSprite, chips: list[Chip], tilt: float, matrix: Floats) -> None:
-        self._reflect(stack, chips, tilt, matrix)
-        self._cast_shadow(stack, tilt, matrix)
+        if not self.evenly_lit:
+            self._reflect(stack, chips, tilt, matrix)
+            self._cast_shadow(stack, tilt, matrix)
         owner = self.lay(stack.sprite, matrix)
         x, y = stack.top
         top, base, right, below = moved([stack.top, stack.base, (x + stack.radius, y), (x, y + 1)], matrix)

@@ -18,6 +18,7 @@ KINDS = {
     "bets": Studio.table_view,
     "flats": Studio.flat_view,
     "cloths": Studio.cloth_tile,
+    "shorts": Studio.short_view,
 }
 SEEDS_A_KIND = 1_000_000
 

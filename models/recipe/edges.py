@@ -14,7 +14,7 @@ from torch.nn import functional
 
 from upcard.models.art.paint import Floats, Image
 from upcard.models.recipe.labels import Example, StackLabel
-from upcard.models.recipe.layers import recoloured, standardised
+from upcard.models.recipe.layers import plain_convolution, recoloured, standardised
 from upcard.models.recipe.levels import COUNTS, by_chip, chips_above, level_losses
 from upcard.models.recipe.loop import Step, as_batch
 from upcard.models.recipe.misplaced import near
@@ -37,25 +37,22 @@ FACE_ROWS = EDGE_HEADROOM * PITCH
 LOSS_WEIGHTS = {"count": 1, "rows": 0.7, "seams": 2, "colour": 0.6}
 
 
-def _convolution(
-    inputs: int, outputs: int, kernel: tuple[int, int], stride: tuple[int, int] = (1, 1), reach: int = 1
-) -> nn.Conv2d:
-    """There is no batch normalisation, whose statistics would differ between short batches and tall ones."""
-    layer = nn.Conv2d(inputs, outputs, kernel, stride, (kernel[0] // 2, reach * (kernel[1] // 2)), (1, reach))
-    nn.init.kaiming_normal_(layer.weight)
-    return layer
-
-
 class EdgeReader(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.ModuleList(
-            [_convolution(3, 32, (5, 5), (2, 2)), _convolution(32, 48, (3, 3), (2, 1)), _convolution(48, 48, (3, 3))]
+            [
+                plain_convolution(3, 32, (5, 5), (2, 2)),
+                plain_convolution(32, 48, (3, 3), (2, 1)),
+                plain_convolution(48, 48, (3, 3)),
+            ]
         )
         self.across = nn.Linear(48 * LEVEL_WIDTH // 4, CHANNELS, bias=False)
         self.depth = nn.Parameter(0.3 * torch.randn(1, CHANNELS, 1, 2 * FACE_ROWS))
         self.tilt = nn.Conv2d(1, CHANNELS, 1)
-        self.down = nn.ModuleList(_convolution(CHANNELS, CHANNELS, (1, 3), reach=far) for far in (1, 2, 4, 8, 1, 2))
+        self.down = nn.ModuleList(
+            plain_convolution(CHANNELS, CHANNELS, (1, 3), reach=far) for far in (1, 2, 4, 8, 1, 2)
+        )
         self.row_head = nn.Conv2d(CHANNELS, 3, 1)
         self.chip_head = nn.Sequential(
             nn.Conv2d(2 * CHANNELS, 96, 1), nn.ReLU(), nn.Conv2d(96, len(CHIP_COLOURS) + 3, 1)

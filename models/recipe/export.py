@@ -18,6 +18,8 @@ from upcard.models.weights.formats import (
     LEVEL_FACE_ROWS,
     LEVEL_SIDE_ROWS,
     LEVEL_WIDTH,
+    RIM_BEARINGS,
+    RIM_STEPS,
     SIDE_WIDTH,
     STACK_WIDTH,
     edge_rows,
@@ -37,6 +39,7 @@ def export(name: str, network: nn.Module, folder: Path) -> Path:
         "counter": ((3, stack_rows(0), STACK_WIDTH), {0: "batch", 2: "rows"}),
         "stacks": ((4, LEVEL_FACE_ROWS + LEVEL_SIDE_ROWS, LEVEL_WIDTH), {0: "batch"}),
         "edges": ((4, edge_rows(1), LEVEL_WIDTH), {0: "batch", 2: "rows"}),
+        "rims": ((4, RIM_BEARINGS, RIM_STEPS), {0: "batch"}),
     }[name]
     path = folder / f"{name}.onnx"
     folder.mkdir(parents=True, exist_ok=True)

@@ -20,6 +20,15 @@ def row_convolution(inputs: int, outputs: int, kernel: tuple[int, int], reach: i
     return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU())
 
 
+def plain_convolution(
+    inputs: int, outputs: int, kernel: tuple[int, int], stride: tuple[int, int] = (1, 1), reach: int = 1
+) -> nn.Conv2d:
+    """Without batch normalisation, which is slow on a CPU and needs batches that are alike."""
+    layer = nn.Conv2d(inputs, outputs, kernel, stride, (kernel[0] // 2, reach * (kernel[1] // 2)), (1, reach))
+    nn.init.kaiming_normal_(layer.weight)
+    return layer
+
+
 def standardised(crops: Tensor, floor: float) -> Tensor:
     """Each crop by its own mean and spread, which takes out the exposure. `floor` keeps noise from being amplified."""
     centred = crops - crops.mean((1, 2, 3), keepdim=True)

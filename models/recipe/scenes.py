@@ -16,7 +16,7 @@ from upcard.models.art.paint import Floats, Image, Point, log_uniform, moved, pl
 from upcard.models.art.sources import Sources
 from upcard.models.art.stacks import draw_stack
 from upcard.models.art.surfaces import stone, surface, tablecloth
-from upcard.models.recipe.camera import photograph
+from upcard.models.recipe.camera import photograph, sharp_photograph
 from upcard.models.recipe.canvas import Canvas
 from upcard.models.recipe.labels import Example
 from upcard.models.weights.formats import CHIP_COLOURS
@@ -31,8 +31,10 @@ CLOSE = (2, 14)  # chip diameters from a phone held to a pile
 SQUEEZES = (0.56, 1.45)  # of a photo's height, by an app that wanted another shape
 FAR = 25  # chip diameters from a camera that sees the whole table
 SIDES_SHOW = 24  # degrees off vertical
-BET_HEIGHTS = (20, 20, 14, 10, 8, 7, 7, 6, 6, 6, 3, 2, 1, 1)  # the odds of one chip, of two, and so on
-MIXED_BETS = 0.5  # the share of table views with short stacks of any colours, since a bet is made up to a sum
+PILE_HEIGHTS = (6, 8, 10, 10, 10, 10, 9, 9, 8, 8, 4, 2, 1, 1)  # the odds of one chip, of two, and so on
+SHORT_HEIGHTS = (9, 13, 5, 1.5, 0.5)  # likewise
+EVENLY_LIT = 0.6  # the share of views from afar: in hard light, the foot of a stack seldom shows at all
+SHARP = 0.6  # of those, for short stacks: the finest marks are learnt only where they can be seen
 COLOUR_WEIGHTS = (5, 6, 5, 6, 5.5, 2.2, 2.6, 0.8, 0.7, 0.6, 0.5)
 
 
@@ -118,17 +120,13 @@ class Studio:
         return self._finish(diameter / 50, punchy=close and rng.random() < 0.45)
 
     def table_view(self) -> Example:
-        """Bets and piles, as the camera over a whole table sees them."""
+        """Piles, as the camera over a whole table sees them."""
         rng = self._rng
-        diameter, tilt = log_uniform(rng, 34, 88), rng.triangular(8, 68, 33)
+        diameter, tilt = log_uniform(rng, 34, 88), rng.triangular(12, 68, 33)
         self._set_up(int(5.6 * diameter), int(3.3 * diameter), tilt, roll=rng.gauss(0, 5))
         self._scatter_clutter(diameter, rng.random() < 0.25)
-        if rng.random() < MIXED_BETS:
-            self._lay_stacks(diameter, rng.choices((1, 2, 3, 4), (2, 6, 4, 1), k=5), (1,))
-            return self._finish(diameter / 90)
-        flat = rng.random() < 0.08
-        heights = [1 if flat else rng.choices(range(1, len(BET_HEIGHTS) + 1), BET_HEIGHTS)[0] for _ in range(5)]
-        self._lay_stacks(diameter, heights, (0, 0.25, 0.5, 0.8))
+        self._canvas.evenly_lit = rng.random() < EVENLY_LIT
+        self._lay_stacks(diameter, rng.choices(range(1, len(PILE_HEIGHTS) + 1), PILE_HEIGHTS, k=5), (0, 0.25, 0.5, 0.8))
         return self._finish(diameter / 45)
 
     def flat_view(self) -> Example:
@@ -142,6 +140,21 @@ class Studio:
         stacked = tilt > SIDES_SHOW or rng.random() < 0.1  # or a plain chip from overhead would be called a stack
         self._lay_stacks(diameter, rng.choices((1, 2, 3), (9, 2, 1), k=5) if stacked else [1] * 5, (1,))
         return self._finish(diameter / 70)
+
+    def short_view(self) -> Example:
+        """Bets of a few chips from high up, where a lower chip shows only as a sliver."""
+        rng = self._rng
+        diameter, tilt = log_uniform(rng, 40, 80), rng.triangular(20, 58, 29)
+        self._set_up(int(6.2 * diameter), int(4.8 * diameter), tilt, roll=rng.gauss(0, 5))
+        self._canvas.evenly_lit = rng.random() < EVENLY_LIT
+        self._scatter_clutter(diameter, rng.random() < 0.1)
+        if rng.random() < 0.1:
+            self._lay_hand(diameter / 0.44 / HEIGHT, face_down=0.1)
+        flat = rng.random() < 0.06  # a chip that lies across another is no stack
+        self._lay_stacks(diameter, [1] * 8 if flat else rng.choices(range(1, 6), SHORT_HEIGHTS, k=11), (0.7, 1))
+        if self._canvas.evenly_lit and rng.random() < SHARP:
+            return self._canvas.example(sharp_photograph(self._canvas.picture, rng))
+        return self._finish(diameter / 90)
 
     def cloth_tile(self) -> Example:
         """A busy table with nothing on it, whose pattern may pass for chips."""
@@ -177,7 +190,8 @@ class Studio:
         return placing((0, 0), at, self._roll) @ self._squash
 
     def _finish(self, detail: float, punchy: bool = False) -> Example:
-        return self._canvas.example(photograph(self._canvas.picture, self._rng, detail, punchy=punchy))
+        canvas = self._canvas
+        return canvas.example(photograph(canvas.picture, self._rng, detail, canvas.evenly_lit, punchy))
 
     def _scatter_clutter(self, chip_diameter: float, count: int) -> None:
         rng = self._rng

@@ -11,7 +11,7 @@ from torch import nn
 
 from upcard.models import weights as shipped
 from upcard.models.art.sources import load_sources
-from upcard.models.recipe import backs, counter, dataset, edges, finder, fitter, photos, reader, seams, stacks
+from upcard.models.recipe import backs, counter, dataset, edges, finder, fitter, photos, reader, rims, seams, stacks
 from upcard.models.recipe.evaluation import evaluate
 from upcard.models.recipe.export import export
 from upcard.models.recipe.labels import Example
@@ -28,6 +28,7 @@ PICTURES = {
     "bets": (0, 48_000),
     "flats": (0, 20_000),
     "cloths": (0, 8_000),
+    "shorts": (0, 48_000),
 }
 SCHEDULES = {
     "finder": ((7_000, 4e-3), (14_000, 3e-3)),
@@ -39,8 +40,9 @@ SCHEDULES = {
     "seams": ((0, 4e-3), (14_000, 4e-3)),
     "stacks": ((0, 4e-3), (31_000, 4e-3)),
     "edges": ((0, 2.5e-3), (15_000, 2.5e-3)),
+    "rims": ((0, 2.5e-3), (41_000, 2.5e-3)),
 }
-BY_MUON = ("far_fitter", "edges")
+BY_MUON = ("far_fitter", "edges", "rims")
 GENTLER = 0.5  # the share of those rates for weights that have had both passes before
 # The other networks train on tiles.
 CHIP_VIEWS = {
@@ -48,10 +50,11 @@ CHIP_VIEWS = {
     "far_fitter": ("chips", "flats"),
     "counter": ("chips",),
     "seams": ("chips",),
-    "stacks": ("bets",),
-    "edges": ("bets",),
+    "stacks": ("bets", "shorts"),
+    "edges": ("bets", "shorts"),
+    "rims": ("shorts", "flats"),
 }
-ADDED_LATER = ("edges", "far_fitter")  # older runs lack them
+ADDED_LATER = ("edges", "far_fitter", "rims")  # older runs lack them
 UNSEEN_TILES = 800
 
 
@@ -135,6 +138,7 @@ class Recipe:
             "seams": seams.SeamReader,
             "stacks": stacks.StackReader,
             "edges": edges.EdgeReader,
+            "rims": rims.RimReader,
             "backs": backs.BackChecker,
         }[name]()
 
@@ -144,7 +148,7 @@ class Recipe:
             return (counter.stepper if name == "counter" else fitter.stepper)(examples, mined)
         if name == "finder":
             return finder.stepper(network, examples)
-        plain = {"reader": reader, "seams": seams, "stacks": stacks, "edges": edges, "backs": backs}
+        plain = {"reader": reader, "seams": seams, "stacks": stacks, "edges": edges, "rims": rims, "backs": backs}
         step: Step = plain[name].stepper(examples)
         return step
 

@@ -36,7 +36,7 @@ def thaw(network: nn.Module, step: Step, path: Path) -> None:
         node = order.get(layer, in_turn)
         weight, *bias = (stored[name] for name in node.input[1:])
         layer.weight.data.copy_(weight.T if node.op_type == "MatMul" else weight)
-        if layer.bias is not None:
+        if bias and layer.bias is not None:  # a MatMul's bias has kept its name, and is loaded already
             layer.bias.data.copy_(bias[0])
         elif isinstance(after, nn.BatchNorm2d):
             after.reset_parameters()

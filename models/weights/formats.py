@@ -58,6 +58,12 @@ THICKNESS = 0.085  # of a common chip, in diameters
 EDGE_PITCH = 4  # rows to a chip
 EDGE_HEADROOM = 2  # chips' worth of the top face
 EDGE_TILTS = (18, 66)  # degrees off vertical: the views that it knows
+# The rim reader sees the whole outline of the top face unrolled: a row for each bearing, clockwise from the back, and
+# a column for each step outwards. From high up, a lower chip may show only at one side, by less than a pixel.
+RIM_BEARINGS, RIM_STEPS, RIM_STEPS_INSIDE = 96, 20, 5
+RIM_INSIDE, RIM_OUTSIDE = 0.06, 0.09  # diameters; towards the front it reaches as far again as the chips are tall
+RIM_LEVELS = 3  # chips that it counts; its last answer is "more"
+RIM_TILTS = (20, 58)  # degrees off vertical: the views that it knows
 
 # What each colour's name covers, in white light: ranges of hue in degrees, saturation and value.
 CHIP_INKS: dict[str, tuple[tuple[float, float], ...]] = {
@@ -161,6 +167,24 @@ def edge_crop(picture: Array, top: Array, down: Array, diameter: float, tilt: fl
     depths = ((np.arange(rows) + 0.5) / EDGE_PITCH - EDGE_HEADROOM) * edge_height(tilt)
     fine = _levelled(picture, top, down * diameter, tilt, depths)
     return _with_tilt(cv2.resize(fine, (LEVEL_WIDTH, rows), interpolation=cv2.INTER_AREA), tilt)
+
+
+def rim_outline(tilt: float, bearings: int) -> tuple[Array, Array]:
+    """Points around a top face, in diameters across and down from its middle, and the way outwards at each."""
+    turns, squash = math.tau * _middles(bearings), math.cos(math.radians(tilt))
+    across, down = np.sin(turns), -np.cos(turns)
+    outwards = np.array([squash * across, down])
+    return np.array([across, squash * down]) / 2, outwards / np.hypot(*outwards)
+
+
+def rim_crop(picture: Array, top: Array, down: Array, diameter: float, tilt: float) -> Array:
+    outline, outwards = rim_outline(tilt, 2 * RIM_BEARINGS)
+    reach = RIM_OUTSIDE + RIM_LEVELS * edge_height(tilt) * outwards[1].clip(0)
+    inside = np.tile((_middles(RIM_STEPS_INSIDE) - 1) * RIM_INSIDE, (len(reach), 1))
+    steps = np.hstack([inside, np.outer(reach, _middles(RIM_STEPS - RIM_STEPS_INSIDE))])
+    across, drops = outline[..., None] + outwards[..., None] * steps
+    fine = _sampled(picture, top, down * diameter, across, drops, cv2.INTER_CUBIC)
+    return _with_tilt(cv2.resize(fine, (RIM_STEPS, RIM_BEARINGS), interpolation=cv2.INTER_AREA), tilt)
 
 
 def _levelled(picture: Array, top: Array, down: Array, tilt: float, depths: Array) -> Array:

@@ -16,22 +16,23 @@ from upcard.vision.recognition.stacks import Levels
 BY_SEAMS, BY_HEIGHT, BY_OUTLINE, BY_GEOMETRY = 0.6, 0.5, 0.3, 0.4
 TOWARDS_MORE = 4.5  # blur merges chips, so every measure comes out a little short
 BY_OTHERS = 0.8  # more than drawn chips call for: the stack reader alone can take a real chip's bevel for a second
-OTHERS_CERTAINTY = (20, 30), (BY_OTHERS, 0.25)  # their weight in the chance, by tilt: it falls once an edge shows
-SIDES_CERTAINTY = (20, 30), (0, 0.55)  # likewise the edge reader's, which rises
+SIDES_SAY = (20, 30), (0, 0.9)  # on one chip or several, by tilt: it rises as an edge comes to show
 COUNTS = np.arange(2, MOST_CHIPS + 1)
 
 
-def count_from_afar(levels: Levels, single_odds: Array) -> tuple[int, Array]:
-    """The count, and each count's chance from one up. `single_odds` is what other networks say of one or several."""
+def count_from_afar(levels: Levels, single_odds: Array, in_play: bool) -> tuple[int, Array]:
+    """The count, and each count's chance from one up. `single_odds` is what other networks say of one or several.
 
-    def chances(towards_one: Array) -> Array:
-        return softmax(np.append(levels.odds[0] + towards_one, levels.odds[1:]))
+    A photo may have been stretched, which makes one edge as tall as two. There the side can only raise a doubt.
+    """
 
-    by_others, by_side = np.interp(levels.tilt, *OTHERS_CERTAINTY) * single_odds, 0.0
+    def with_single(odds: float) -> Array:
+        return softmax(np.append(levels.odds[0] + odds - levels.single, levels.odds[1:]))
+
+    cautious = single = levels.single + BY_OTHERS * float(single_odds)
     if levels.single_by_side is not None:
-        say = float(np.interp(levels.tilt, *SIDES_CERTAINTY))
-        by_others, by_side = (1 - say) * by_others, say * (levels.single_by_side - levels.single)
-    return int(chances(BY_OTHERS * single_odds).argmax()) + 1, chances(by_others + by_side)
+        single += float(np.interp(levels.tilt, *SIDES_SAY)) * (levels.single_by_side - cautious)
+    return int(with_single(single if in_play else cautious).argmax()) + 1, with_single(single)
 
 
 def likeliest_count(fit: Fit, seams: Seams, outline: float, outline_error: float) -> tuple[int, float]:

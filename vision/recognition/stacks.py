@@ -5,7 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from upcard.models.weights.formats import EDGE_TILTS, Array, cut, edge_crop, edge_rows, level_crop
+from upcard.models.weights.formats import (
+    EDGE_TILTS,
+    RIM_LEVELS,
+    RIM_TILTS,
+    Array,
+    cut,
+    edge_crop,
+    edge_rows,
+    level_crop,
+    rim_crop,
+)
 from upcard.vision.recognition.fitting import Fit, Place
 from upcard.vision.recognition.network import Network, softmax
 from upcard.vision.recognition.seams import CLOSE_UP
@@ -14,8 +24,9 @@ from upcard.vision.sight import Picture
 TILTS = (12, 66)  # degrees off vertical: the views that it was trained on
 LONGEST = 0.8  # in diameters: the foot of a taller stack is outside the crop
 USUAL_DIAMETER = 70.0  # pixels
-PLAINLY_ONE = 0.9  # a look this sure of a single chip is the last
+PLAINLY_ONE = 0.9  # a chip that is this likely to lie alone has no side to read
 BY_EDGES, COLOURS_BY_EDGES = 0.6, 0.9  # the edge reader's share of the say
+SINGLE_BY_RIM, BY_RIM, COLOURS_BY_RIM = 0.8, 0.55, 0.7  # and the rim reader's, of what they then say
 CAUTION = 0.85  # together the readers are surer of a height than they are right
 MISFITTED = 13.0  # degrees by which a stack's lean must differ from its neighbours' to be taken for a mistake
 PLAINLY_LEANING = 0.3  # in diameters: a stack this long shows its own lean better than flat chips can
@@ -28,7 +39,7 @@ class Levels:
     colours: Array  # logits, a row for each chip from the top down
     inks: Array  # each chip's body as it would look in white light
     tilt: float
-    single_by_side: float | None = None  # the edge reader's log odds of one chip, if it was asked
+    single_by_side: float | None = None  # the log odds of one chip by its edge and its rim, if they were read
 
     @property
     def single(self) -> float:
@@ -51,41 +62,65 @@ def leaning_with(fit: Fit, usual: complex | None) -> Fit:
 
 
 class StackReader:
-    def __init__(self, stacks: Network, edges: Network) -> None:
-        self._stacks, self._edges = stacks, edges
+    def __init__(self, stacks: Network, edges: Network, rims: Network) -> None:
+        self._stacks, self._edges, self._rims = stacks, edges, rims
 
     def read(self, picture: Picture, fit: Fit) -> Levels:
-        """The first look says how the stack lies exactly. The second counts it, and then its side is read alone."""
+        """The whole stack says exactly how it lies. Then its side is read alone, and so is a short one's rim."""
         picture, place = _shrunk(picture, fit.place)
-        odds, errors, colours, inks, *_ = self._stacks.run_on_crops([_crop(picture, place, fit.tilt)])
-        place, tilt = _corrected(place, errors[0]), max(0, fit.tilt + float(errors[0, -1]))
-        if softmax(odds)[0, 0] < PLAINLY_ONE:
-            crop = _crop(picture, place, tilt)
-            odds, errors, colours, inks, *_ = self._stacks.run_on_crops([crop, crop[:, ::-1]])
-        whole = Levels(odds.mean(0), colours.mean(0).T, inks.mean(0).T, tilt)
-        if softmax(whole.odds)[0] >= PLAINLY_ONE or tilt < EDGE_TILTS[0]:
-            return whole
-        place, tilt = _corrected(place, errors[0]), tilt + float(errors[:, -1].mean())
-        crop = edge_crop(picture, place.top, place.down, place.diameter, tilt, edge_rows(int(whole.odds.argmax()) + 1))
-        odds, colours, inks, *_ = self._edges.run_on_crops([crop, crop[:, ::-1]])
-        return with_side(whole, Levels(odds.mean(0), colours.mean(0).T, inks.mean(0).T, tilt))
+        levels, place = self._whole(picture, place, fit.tilt, both_ways=False)
+        if not _plainly_one(levels):
+            levels, place = self._whole(picture, place, levels.tilt, both_ways=True)
+        lying = picture, place.top, place.down, place.diameter, levels.tilt
+        if not _plainly_one(levels) and levels.tilt >= EDGE_TILTS[0]:
+            crop = edge_crop(*lying, edge_rows(int(levels.odds.argmax()) + 1))
+            levels = with_side(levels, _levels(self._edges.run_on_crops([crop, crop[:, ::-1]]), levels.tilt))
+        if levels.odds.argmax() <= RIM_LEVELS and RIM_TILTS[0] < levels.tilt < RIM_TILTS[1]:
+            crop = rim_crop(*lying)
+            levels = with_rim(levels, _levels(self._rims.run_on_crops([crop, crop[::-1]]), levels.tilt))
+        return levels
+
+    def _whole(self, picture: Picture, place: Place, tilt: float, both_ways: bool) -> tuple[Levels, Place]:
+        crop = level_crop(picture, place.top, place.down, place.diameter, tilt)
+        odds, errors, *rest = self._stacks.run_on_crops([crop, crop[:, ::-1]] if both_ways else [crop])
+        return _levels([odds, *rest], max(0, tilt + float(errors[:, -1].mean()))), _corrected(place, errors[0])
 
 
 def with_side(whole: Levels, side: Levels) -> Levels:
-    """What the edge reader says of one chip or several is kept apart: it takes many a real chip's edge for two."""
-
-    def mixed(first: Array, second: Array, share: float = BY_EDGES) -> Array:
-        return (1 - share) * first + share * second
-
-    several = CAUTION * mixed(whole.odds[1:], side.odds[1:])
-    several += np.logaddexp.reduce(whole.odds[1:]) - np.logaddexp.reduce(several)
-    odds = np.append(whole.odds[0], several)
-    colours = mixed(whole.colours, side.colours, COLOURS_BY_EDGES)
-    return Levels(odds, colours, mixed(whole.inks, side.inks), whole.tilt, side.single)
+    """What the side says of one chip or several is kept apart, since not every view can be trusted on that."""
+    several = _as_likely_as(CAUTION * _mixed(whole.odds[1:], side.odds[1:], BY_EDGES), whole.odds[1:])
+    colours, inks = _mixed(whole.colours, side.colours, COLOURS_BY_EDGES), _mixed(whole.inks, side.inks, BY_EDGES)
+    return Levels(np.append(whole.odds[0], several), colours, inks, whole.tilt, side.single)
 
 
-def _crop(picture: Picture, place: Place, tilt: float) -> Array:
-    return level_crop(picture, place.top, place.down, place.diameter, tilt)
+def with_rim(levels: Levels, rim: Levels) -> Levels:
+    """The rim's last odds are of any greater height, and its colours begin at the second chip."""
+    by_rim = np.append(rim.odds[1:-1], _as_likely_as(levels.odds[RIM_LEVELS:], rim.odds[-1:]))
+    several = _as_likely_as(_mixed(levels.odds[1:], by_rim, BY_RIM), levels.odds[1:])
+    colours, inks, lower = levels.colours.copy(), levels.inks.copy(), slice(1, RIM_LEVELS)
+    share = COLOURS_BY_RIM if levels.odds.argmax() else 1  # the others saw no lower chip to name
+    colours[lower], inks[lower] = _mixed(colours[lower], rim.colours, share), _mixed(inks[lower], rim.inks, share)
+    so_far = levels.single if levels.single_by_side is None else levels.single_by_side
+    single = so_far + SINGLE_BY_RIM * (rim.single - so_far)
+    return Levels(np.append(levels.odds[0], several), colours, inks, levels.tilt, single)
+
+
+def _levels(outputs: list[Array], tilt: float) -> Levels:
+    odds, colours, inks = (output.mean(0) for output in outputs[:3])
+    return Levels(odds, colours.T, inks.T, tilt)
+
+
+def _plainly_one(levels: Levels) -> bool:
+    return bool(softmax(levels.odds)[0] >= PLAINLY_ONE)
+
+
+def _mixed(first: Array, second: Array, share: float) -> Array:
+    return (1 - share) * first + share * second
+
+
+def _as_likely_as(odds: Array, others: Array) -> Array:
+    """These logits, raised or lowered until they together weigh what the others do."""
+    return np.asarray(odds + np.logaddexp.reduce(others) - np.logaddexp.reduce(odds))
 
 
 def _shrunk(picture: Picture, place: Place) -> tuple[Picture, Place]:
