@@ -355,3 +355,11 @@ def test_an_index_that_was_misread_for_a_while_is_no_card_once_its_own_card_show
     torn = seen("KC", ends=[TOP]), seen("2C", -2, 7, ends=[BOTTOM], confidence=0.78)
     table = Table().show(seen("KC"), dealt=True).show(*torn).show(*torn)
     assert table.show(seen("KC"), after=5).names() == ["KC"]
+
+
+def test_a_card_carried_across_a_hand_does_not_drag_what_it_covers():
+    table = Table().deal(seen("QH"))
+    table.cover = lambda at: Cover.HIDDEN if at[1] < -60 else Cover.KNOWN  # the fingers hold its far end
+    for x in (0, 25):
+        table.show(seen("AH", x, -14), after=0.3, dealt=True)
+    assert [(str(track.card), track.at) for track in table.tracker.cards] == [("QH", (0, 0)), ("AH", (25, -14))]

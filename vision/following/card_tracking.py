@@ -69,7 +69,8 @@ class CardTracking:
             elif partly_covered(seen, track) or (track.established and seen.confidence < tuning.AT_ONCE):
                 footprint = track.footprint  # a half-covered index misplaces its card
             elif math.dist(track.at, footprint.at) > tuning.SAME_PLACE * footprint.length:
-                shifts.append((track.at, minus(footprint.at, track.at)))
+                if track.free:  # one that is still in the hand moves nothing with it
+                    shifts.append((track.at, minus(footprint.at, track.at)))
                 track.trail.append((look.seconds, footprint.at))
                 track.looks = 1  # another look may find the first of two twins still lying under it
             if twins and track.established and has_shifted(seen, track):
