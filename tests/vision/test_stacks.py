@@ -27,7 +27,7 @@ def test_the_side_says_how_tall_a_stack_is_but_never_makes_one_of_a_single_chip(
 @pytest.mark.parametrize(("tilt", "in_doubt"), [(20, False), (35, True)])
 def test_where_an_edge_shows_the_side_can_put_a_single_chip_in_doubt(tilt, in_doubt):
     both = replace(with_side(levels(0.8, 0.19, 0.01), levels(0.01, 0.98, 0.01)), tilt=tilt)
-    count, chances = count_from_afar(both, np.array(2.0), in_play=False)
+    count, chances = count_from_afar(both, np.array(2.0))
     assert (count, chances[0] < 0.5) == (1, in_doubt)
 
 
@@ -41,10 +41,11 @@ def rim(*chances, named=0):
     return replace(far_stack(0.5, 0.5, named=named), odds=np.log(chances))
 
 
-@pytest.mark.parametrize(("tilt", "in_play", "number"), [(35, True, 2), (35, False, 1), (20, True, 1)])
-def test_the_rim_finds_a_second_chip_only_for_a_fixed_camera_that_sees_edges(tilt, in_play, number):
+@pytest.mark.parametrize(("tilt", "likeliest"), [(20, 1), (35, 2)])
+def test_a_sliver_at_the_rim_shifts_the_chances_but_never_makes_a_stack_by_itself(tilt, likeliest):
     both = with_rim(far_stack(0.95, 0.04, 0.006, 0.003, 0.001), rim(0.01, 0.98, 0.009, 0.001))
-    assert count_from_afar(replace(both, tilt=tilt), np.array(2.0), in_play)[0] == number
+    count, chances = count_from_afar(replace(both, tilt=tilt), np.array(2.0))
+    assert (count, chances.argmax() + 1) == (1, likeliest)
 
 
 def test_the_rim_leaves_the_greater_heights_in_their_order():
@@ -65,11 +66,11 @@ def read_in_play(seed, colours):
         chip = draw_stack([ChipSet(seed).chip(colour)], 58, 32, rng)
         lay(picture, chip.sprite, placing(chip.top, at, 0, chip.scale), 0.3)
     (seen,) = shared_recogniser().read_chips(picture, [(80, 80)], 29, Hints(lean=lambda _: 32j))
-    return seen.colours
+    return max(seen.readings, key=lambda reading: reading[1])[0]
 
 
 @pytest.mark.parametrize("colours", [("red",), ("blue",), ("red", "green"), ("red", "blue")])
-def test_a_chip_that_shows_only_as_a_sliver_at_the_side_is_counted_and_named(colours):
+def test_a_chip_that_shows_only_as_a_sliver_at_the_side_is_in_the_likeliest_reading(colours):
     readings = [read_in_play(seed, colours) for seed in range(8)]
     assert {len(reading) for reading in readings} == {len(colours)}
     assert readings.count(colours) >= 7

@@ -94,7 +94,7 @@ class ChipReader:
         if seen_from_afar(fit, in_play=usual is not None):
             levels = self._stacks.read(picture, fit)
             levels = replace(levels, colours=hints.kinds.judged_lower(levels.colours, levels.inks))
-            number, chances = count_from_afar(levels, _single_odds(fit, count), in_play=usual is not None)
+            number, chances = count_from_afar(levels, _single_odds(fit, count))
             chance, tilt = float(chances[number - 1]), levels.tilt
             colours = top, *map(palette.name, levels.colours[1:number], levels.inks[1:number])
             naming *= math.prod(map(palette.chance, levels.colours[1:number]))

@@ -20,10 +20,11 @@ SIDES_SAY = (20, 30), (0, 0.9)  # on one chip or several, by tilt: it rises as a
 COUNTS = np.arange(2, MOST_CHIPS + 1)
 
 
-def count_from_afar(levels: Levels, single_odds: Array, in_play: bool) -> tuple[int, Array]:
+def count_from_afar(levels: Levels, single_odds: Array) -> tuple[int, Array]:
     """The count, and each count's chance from one up. `single_odds` is what other networks say of one or several.
 
-    A photo may have been stretched, which makes one edge as tall as two. There the side can only raise a doubt.
+    A real chip's edge or shadow can pass for a sliver of another, so the side only raises a doubt. The follower acts
+    on it at a table that stacks.
     """
 
     def with_single(odds: float) -> Array:
@@ -32,7 +33,7 @@ def count_from_afar(levels: Levels, single_odds: Array, in_play: bool) -> tuple[
     cautious = single = levels.single + BY_OTHERS * float(single_odds)
     if levels.single_by_side is not None:
         single += float(np.interp(levels.tilt, *SIDES_SAY)) * (levels.single_by_side - cautious)
-    return int(with_single(single if in_play else cautious).argmax()) + 1, with_single(single)
+    return int(with_single(cautious).argmax()) + 1, with_single(single)
 
 
 def likeliest_count(fit: Fit, seams: Seams, outline: float, outline_error: float) -> tuple[int, float]:
