@@ -5,7 +5,7 @@ Its crop holds the side alone, with every chip equally tall, so none of the netw
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 
 import torch
@@ -17,7 +17,7 @@ from upcard.models.recipe.labels import Example, StackLabel
 from upcard.models.recipe.layers import plain_convolution, recoloured, standardised
 from upcard.models.recipe.levels import COUNTS, by_chip, chips_above, level_losses
 from upcard.models.recipe.loop import Step, as_batch
-from upcard.models.recipe.misplaced import near
+from upcard.models.recipe.misplaced import PlacingError
 from upcard.models.weights.formats import (
     CHIP_COLOURS,
     EDGE_HEADROOM,
@@ -35,6 +35,7 @@ CHANNELS = 96
 PITCH = EDGE_PITCH // 2  # after the network's one halving
 FACE_ROWS = EDGE_HEADROOM * PITCH
 LOSS_WEIGHTS = {"count": 1, "rows": 0.7, "seams": 2, "colour": 0.6}
+PLACING_ERROR = PlacingError(shift=0.004, turn=0.04, size=0.013, tilt=0.8)
 
 
 class EdgeReader(nn.Module):
@@ -94,18 +95,16 @@ class Sample:
 
 
 def _sample(picture: Image, stack: StackLabel, rng: Random) -> Sample:
-    """It is cut as loosely as the stack reader places it, and as long as a rough count calls for."""
-    looseness = rng.choice([1, 1, 1, 2])
-    guess = near(stack, 0.004 * looseness, rng.gauss(0, 0.04 * looseness), rng)
-    guess = replace(guess, diameter=guess.diameter * math.exp(rng.gauss(0, 0.013 * looseness)))
-    tilt = max(12, stack.tilt + rng.gauss(0, 0.8 * looseness))
+    """It is cut as long as a rough count calls for."""
+    guess, tilt = PLACING_ERROR.placed(stack, rng)
+    tilt = max(12, tilt)
     rows = edge_rows(min(MOST_LEVELS, max(1, len(stack.rims) * rng.gauss(1, 0.08) + rng.gauss(0, 0.6))))
     depths = (stack.rims + (stack.top - guess.top) @ guess.down) / guess.diameter - math.cos(math.radians(tilt)) / 2
     above = chips_above((depths / edge_height(tilt) + EDGE_HEADROOM) * PITCH, PITCH / 2, rows // 2)
     return Sample(edge_crop(picture, guess.top, guess.down, guess.diameter, tilt, rows), above, stack)
 
 
-def cut_samples(examples: list[Example], rng: Random) -> list[Sample]:
+def _cut_samples(examples: list[Example], rng: Random) -> list[Sample]:
     """Cutting costs half as much as training, so it is done once."""
     samples = []
     for example in examples:
@@ -115,10 +114,7 @@ def cut_samples(examples: list[Example], rng: Random) -> list[Sample]:
 
 
 def stepper(examples: list[Example]) -> Step:
-    return sample_stepper(cut_samples(examples, Random(0)))
-
-
-def sample_stepper(samples: list[Sample]) -> Step:
+    samples = _cut_samples(examples, Random(0))
     by_height = defaultdict(list)
     for sample in samples:
         by_height[len(sample.crop)].append(sample)

@@ -5,7 +5,7 @@ only a sliver shows at the side. The other readers' crops are too coarse there t
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 
 import numpy as np
@@ -17,7 +17,7 @@ from upcard.models.art.paint import Floats, Image
 from upcard.models.recipe.labels import Example, StackLabel
 from upcard.models.recipe.layers import plain_convolution, recoloured, standardised
 from upcard.models.recipe.loop import Step, as_batch
-from upcard.models.recipe.misplaced import near
+from upcard.models.recipe.misplaced import PlacingError
 from upcard.models.weights.formats import (
     CHIP_COLOURS,
     RIM_BEARINGS,
@@ -33,6 +33,7 @@ CHANNELS = 96
 SECTORS = RIM_BEARINGS // 4  # after the network's two halvings
 LOWER = RIM_LEVELS - 1  # chips whose colours it names
 STEP_OUT = 0.02  # diameters: the unit of what it measures in each sector
+PLACING_ERROR = PlacingError(shift=0.005, turn=0.06, size=0.01, tilt=1.2)
 
 
 class RimReader(nn.Module):
@@ -81,11 +82,7 @@ class Sample:
 
 
 def _sample(picture: Image, stack: StackLabel, rng: Random) -> Sample:
-    """It is cut as loosely as the stack reader places it."""
-    looseness = rng.choice([1, 1, 1, 2])
-    guess = near(stack, 0.005 * looseness, rng.gauss(0, 0.06 * looseness), rng)
-    guess = replace(guess, diameter=guess.diameter * math.exp(rng.gauss(0, 0.01 * looseness)))
-    tilt = stack.tilt + rng.gauss(0, 1.2 * looseness)
+    guess, tilt = PLACING_ERROR.placed(stack, rng)
     outline, outwards = rim_outline(tilt, SECTORS)
     ways = np.array([[guess.down[1], -guess.down[0]], guess.down]).T @ outwards / guess.diameter
     across, down = np.array([[stack.down[1], -stack.down[0]], stack.down]) @ ways
@@ -97,7 +94,7 @@ def _sample(picture: Image, stack: StackLabel, rng: Random) -> Sample:
     return Sample(rim_crop(picture, guess.top, guess.down, guess.diameter, tilt), outlines.astype(np.float32), stack)
 
 
-def cut_samples(examples: list[Example], rng: Random) -> list[Sample]:
+def _cut_samples(examples: list[Example], rng: Random) -> list[Sample]:
     samples = []
     for example in examples:
         if stacks := [stack for stack in example.stacks if RIM_TILTS[0] < stack.tilt < RIM_TILTS[1]]:
@@ -131,10 +128,8 @@ def _losses(outputs: tuple[Tensor, ...], batch: list[Sample]) -> dict[str, Tenso
 
 
 def stepper(examples: list[Example]) -> Step:
-    return sample_stepper(cut_samples(examples, Random(0)))
+    samples = _cut_samples(examples, Random(0))
 
-
-def sample_stepper(samples: list[Sample]) -> Step:
     def step(network: nn.Module, rng: Random) -> dict[str, Tensor]:
         batch = [_mirrored(sample) if rng.random() < 0.5 else sample for sample in rng.choices(samples, k=BATCH)]
         pictures, tilts = as_batch([sample.crop for sample in batch]).split([3, 1], 1)
