@@ -363,3 +363,22 @@ def test_a_card_carried_across_a_hand_does_not_drag_what_it_covers():
     for x in (0, 25):
         table.show(seen("AH", x, -14), after=0.3, dealt=True)
     assert [(str(track.card), track.at) for track in table.tracker.cards] == [("QH", (0, 0)), ("AH", (25, -14))]
+
+
+def test_a_rank_that_reads_plainly_with_a_pip_of_the_card_on_top_is_no_second_card():
+    lower, upper = seen("AH", ends=[BOTTOM]), seen("2S", -30, 18)
+    borrowed = seen("AS", 1, 8, ends=[TOP], confidence=0.98)
+    table = Table().deal(seen("AH")).deal(lower, upper)
+    assert table.deal(upper, borrowed, seen("5C", 90, 90), lower, after=3).names() == ["AH", "2S", "5C"]
+
+
+def test_a_card_has_left_its_hand_when_the_one_beneath_it_shows_whole_again():
+    table = Table().deal(seen("9S")).deal(seen("9S", ends=[TOP]), seen("9D", 15, 25))
+    assert table.deal(seen("9S"), after=3).names() == ["9S"]
+
+
+@pytest.mark.parametrize(("changed", "names"), [(False, ["8S"]), (True, [])])
+def test_a_card_that_is_missed_on_a_pale_table_has_left_only_if_its_place_changed(changed, names):
+    table = Table().deal(seen("8S"))
+    table.cover = lambda at: Cover.BARE
+    assert table.show(dealt=changed).names() == names

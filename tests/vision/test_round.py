@@ -142,3 +142,20 @@ def test_a_first_card_that_was_taken_for_its_namesake_in_the_sweep_opens_the_new
     for now in (2, 2.3):
         dealing.update(now)
     assert [str(card.face) for card in round_.of("Ana")] == ["7D", "2S"]
+
+
+def test_a_split_card_that_seems_to_leave_as_the_next_lands_on_it_still_draws_that_card():
+    first, second = dealt("Ana", "7C", 0, 0, 1), dealt("Ana", "7D", 20, 0, 2)
+    second.follow(track("7D", 100, 0, 6))
+    second.track.gone, second.track.showing = 9.7, False
+    cards = [first, second, dealt("Ana", "9D", 25, -25, 8), dealt("Ana", "2S", 120, -20, 10)]
+    assert [len(hand.cards) for hand in arrange(cards, LENGTH, 1, 99)] == [2, 2]
+
+
+def test_a_pair_thrown_in_at_a_face_down_table_came_before_the_hits_though_its_backs_were_never_seen():
+    backs = [Dealt("Ben", since, (300, 0), face_down=True) for since in (1, 2)]
+    hits = [dealt("Ana", "KS", 20, 20, 5), dealt("Ana", "QD", 40, 40, 6)]
+    round_, tracker = round_of(*backs, *hits, dealt(None, "6C", 0, -300, 1.5)), Tracker()
+    tracker.cards = [track("4C", 0, -70, 7.5), track("2S", 0, -95, 7.5)]
+    Dealing(round_, tracker, None, set()).update(9)
+    assert [str(card.face) for card in round_.of("Ana")] == ["4C", "2S", "KS", "QD"]

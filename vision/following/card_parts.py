@@ -77,6 +77,8 @@ def is_a_scrap(seen: SeenCard, look: Look) -> bool:
 
 def is_cut_off(stray: SeenCard, sightings: Sequence[tuple[SeenCard, Footprint]], known: Sequence[CardTrack]) -> bool:
     """It lies where a known card or its index does, and all that shows of it is at the edge of a card on top."""
+    if any(_borrows_a_pip(stray, track, known) for track in known):
+        return True
     if stray.confidence >= tuning.UNOBSTRUCTED:
         return False
     if len(stray.corners) == 1 and any(track.established and lies_on(stray, track) for track in known):
@@ -88,6 +90,15 @@ def is_cut_off(stray: SeenCard, sightings: Sequence[tuple[SeenCard, Footprint]],
     if len(stray.corners) == 1 and stray.confidence < tuning.PLAIN_READING:
         places += [(stray.corners[0].at, index) for track in known if track.established for index in track.indices]
     return at_an_edge and any(math.dist(*pair) < near for pair in places)
+
+
+def _borrows_a_pip(stray: SeenCard, track: CardTrack, known: Sequence[CardTrack]) -> bool:
+    """That card's rank still shows, and reads plainly with a pip of the card that covers its own."""
+    if len(stray.corners) > 1 or stray.card.rank != track.card.rank or not track.established:
+        return False
+    corner, near = stray.corners[0], tuning.SAME_PLACE * track.footprint.length
+    covered = any(other.since > track.since and other.footprint.holds(corner.bottom, 1.0) for other in known)
+    return covered and any(math.dist(corner.at, index) < near for index in track.indices)
 
 
 def is_same_paper(stray: SeenCard, other: SeenCard) -> bool:

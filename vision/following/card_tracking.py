@@ -20,6 +20,7 @@ from upcard.vision.following.card_parts import (
     whole_cards,
 )
 from upcard.vision.following.matching import not_gone, pair
+from upcard.vision.following.missing_cards import miss, under_a_card
 from upcard.vision.following.tracks import CardTrack
 from upcard.vision.geometry import Footprint, minus, plus
 from upcard.vision.look import Cover, Look
@@ -76,7 +77,7 @@ class CardTracking:
             if twins and track.established and has_shifted(seen, track):
                 track.shifted_at += [look.seconds] if dealers_arm_came(track, look) else []
             held = Cover.HIDDEN in map(look.ground.cover, footprint.outline(1.3))
-            crowded = all(self._under_card(corner.at, track.since, 1.25) for corner in seen.corners)
+            crowded = all(under_a_card(corner.at, self.tracks, track.since, 1.25) for corner in seen.corners)
             crowded |= track.established and last_changed(seen, look) > track.seen_at
             if not partly_covered(seen, track):
                 track.at, track.footprint = footprint.at, footprint
@@ -89,7 +90,9 @@ class CardTracking:
                 track.echo_of = None
         for track in known:
             if track.seen_at < look.seconds and track.gone is None:
-                self._miss_card(track, look, shifts)
+                if look.ground.was_read(track.at):
+                    _drag(track, shifts, look)
+                    miss(track, self.tracks, matched, look)
                 if any(is_part_of(track, whole) for _, whole in matched):
                     track.dismiss(look)
 
@@ -117,63 +120,14 @@ class CardTracking:
         exactly = all(any(math.dist(corner.at, index) < near for index in track.indices) for corner in seen.corners)
         return exactly and any(other.showing and other.since < track.seen_at for other in self.tracks)
 
-    def _miss_card(self, track: CardTrack, look: Look, shifts: Sequence[tuple[Point, Point]]) -> None:
-        if not look.ground.was_read(track.at):
-            return
-        beside = [shift for start, shift in shifts if math.dist(start, track.at) < tuning.HEAPED * look.card_length]
-        if beside and not track.showing and not track.hidden:  # buried in a hand that was nudged
-            track.at = plus(track.at, beside[0])
-            track.footprint = replace(track.footprint, at=track.at)
-            track.indices = [plus(index, beside[0]) for index in track.indices]
-        points = track.at, *track.footprint.outline(0.7)
-        covers = [look.ground.cover(point) for point in points]
-        bare = [point for point, cover in zip(points, covers, strict=True) if cover == Cover.BARE]
-        if buried := self._buried(track):  # on a pale table, the margin that still shows passes for bare
-            bare = [point for point in bare if look.ground.changed(point) > track.seen_at]
-        if track.showing or track.hidden:
-            track.lost_at = look.seconds
-        track.showing, track.hidden = False, Cover.HIDDEN in covers
-        if len(bare) >= len(points) / 3:
-            if not track.sure and look.seconds - track.first_seen < tuning.BRIEF:
-                track.evidence = 0.0  # doubtful, and gone at once: it was never there
-            track.leave(look)
-        elif self._went_on(track, look):
-            track.dismiss(look)
-        elif not track.hidden:
-            if buried:
-                track.free |= look.seconds - track.seen_at > tuning.BRIEF  # or it would have landed elsewhere by now
-            elif not track.let_go or _only_paused(track, look):  # it went on with the hand that held it
-                track.leave(look)
-            elif not track.established:
-                track.chances += 1
 
-    def _buried(self, track: CardTrack) -> bool:
-        """One that was still in the hand a moment before another lay there was that card, misread on its way down."""
-        if not track.let_go and self._came_next(track, tuning.DEAL_GAP):
-            return False
-
-        if track.chances < 2 and not any(other.trail[-1][0] > track.seen_at for other in self.tracks):
-            return False  # it showed beside all that lies here now
-
-        def covered(point: Point, scale: float) -> bool:
-            return self._under_card(point, track.seen_at - tuning.TOGETHER / 3, scale, track)
-
-        return (track.let_go and covered(track.at, 1.0)) or all(covered(index, 1.15) for index in track.indices)
-
-    def _went_on(self, track: CardTrack, look: Look) -> bool:
-        """It showed only for a moment, and went missing as a card of its name landed well away."""
-        if track.lay_elsewhere or track.seen_at - track.since > tuning.PASSING:
-            return False
-        next_to_land = [other for other in self._came_next(track, tuning.BRIEF) if _just_came(other, look)]
-        far = tuning.SLIDE * track.footprint.length
-        return any(other.card == track.card and math.dist(other.at, track.at) > far for other in next_to_land)
-
-    def _came_next(self, track: CardTrack, within: float) -> list[CardTrack]:
-        return [other for other in self.tracks if 0 < other.since - track.seen_at < within]
-
-    def _under_card(self, point: Point, laid_after: float, scale: float, but: CardTrack | None = None) -> bool:
-        later = (card for card in self.tracks if card.gone is None and card.since > laid_after and card is not but)
-        return any(other.footprint.holds(point, scale) for other in later)
+def _drag(track: CardTrack, shifts: Sequence[tuple[Point, Point]], look: Look) -> None:
+    """A buried card moves with the hand that is nudged."""
+    beside = [shift for start, shift in shifts if math.dist(start, track.at) < tuning.HEAPED * look.card_length]
+    if beside and not track.showing and not track.hidden:
+        track.at = plus(track.at, beside[0])
+        track.footprint = replace(track.footprint, at=track.at)
+        track.indices = [plus(index, beside[0]) for index in track.indices]
 
 
 def _landed(seen: SeenCard, changed: float, look: Look) -> float:
@@ -190,10 +144,6 @@ def _may_have_slid(known: CardTrack, new: CardTrack, seen: SeenCard, look: Look)
     return near and known.showing and known.card == seen.card and not look.ground.was_read(known.at)
 
 
-def _just_came(track: CardTrack, look: Look) -> bool:
-    return look.seconds - track.first_seen < tuning.HELD
-
-
 def _left_behind(seen: SeenCard, track: CardTrack) -> bool:
     """It shows where that card lay before it seemed to be nudged, so the nudge was a twin landing on it."""
     if len(track.trail) < 2 or len(seen.corners) > 1 or seen.card != track.card:
@@ -202,8 +152,3 @@ def _left_behind(seen: SeenCard, track: CardTrack) -> bool:
     return (
         math.dist(seen.at, before) < tuning.SAME_PLACE * length and math.dist(track.at, before) < tuning.HEAPED * length
     )
-
-
-def _only_paused(track: CardTrack, look: Look) -> bool:
-    changed = all(look.ground.changed(index) > track.seen_at for index in track.indices)
-    return changed and look.seconds - track.since < tuning.HELD

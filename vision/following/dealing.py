@@ -240,6 +240,10 @@ class Dealing:
         round_ = self._round
         if not round_.of(None):
             return False
+        hidden = [card.owner for card in round_.cards if card.face_down and card.owner is not None]
+        short = hidden.count(player) < 2 and len(hidden) - hidden.count(player) >= 2
+        if short and round_.of(player) and self._paired(track, player, fresh):
+            return True  # what it seemed to be dealt were hits
         dealt_by = round_.dealt_by
         if sum(card.since <= dealt_by for card in round_.of(player)) >= 2:
             return False

@@ -155,7 +155,8 @@ def _distance(card: Dealt, hand: Hand, card_length: float) -> float:
     """A card is laid on the last card of its hand."""
     last, nearest = hand.cards[-1], min(math.dist(card.landed, other.where(card.since)) for other in hand.cards)
     distance = (nearest + 2 * math.dist(card.landed, last.where(card.since))) / 3 / card_length
-    cleared = last.gone is not None and last.gone <= card.since
+    # On a pale table, the card that it was laid on may seem to have left just before.
+    cleared = last.gone is not None and last.gone <= card.since - (0 if hand.finished else tuning.BRIEF)
     return distance + tuning.FINISHED_HAND * (hand.finished + 3 * cleared)
 
 
