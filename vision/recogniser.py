@@ -18,7 +18,7 @@ from upcard.vision.recognition.backs import BackReader
 from upcard.vision.recognition.chips import ChipReader
 from upcard.vision.recognition.colours import Palette
 from upcard.vision.recognition.context import of_the_set, on_the_table, printed_on_a_chip
-from upcard.vision.recognition.finder import Find, Finder, distinct, suspected_chip
+from upcard.vision.recognition.finder import AT_ONE_SCALE, Find, Finder, distinct, suspected_chip
 from upcard.vision.recognition.fitting import USUAL_SCORE, Fitter, Place
 from upcard.vision.recognition.grouping import group_corners
 from upcard.vision.recognition.hints import NO_HINTS, Hints
@@ -85,7 +85,7 @@ class Recogniser:
         box = max(0, int(box[0])), max(0, int(box[1])), min(width, int(box[2])), min(height, int(box[3]))
         if box[2] <= box[0] or box[3] <= box[1]:
             return Sight()
-        finds = self._finder.find(picture, box, _region_scale(index_height))
+        finds = self._finder.find(picture, box, _region_scale(index_height), AT_ONE_SCALE)
         return self._sight(picture, box, finds, self._far_fitter if chips else None, hints)
 
     def read_chips(

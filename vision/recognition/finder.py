@@ -1,7 +1,7 @@
 """Runs the YOLO model that says where indices, backs and chips may be. Later stages confirm and name them."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -14,6 +14,7 @@ from upcard.vision.sight import Box, Picture, Point
 
 # The lowest score worth a second look. Indices and chips get one from another network; backs do not.
 LEAST_SCORE = {INDEX: 0.12, BACK: 0.3, CHIP: 0.15}
+AT_ONE_SCALE = LEAST_SCORE | {CHIP: 0.03}  # no other scale will find what this one all but missed
 SAME_PLACE = {INDEX: 0.3, CHIP: 0.24}  # two finds nearer than this, in their own sizes, are one
 SAME_BACK = 0.5  # share of the smaller box that lies in the other
 STRIDE = 32  # the network's input is a multiple of this
@@ -117,7 +118,7 @@ class Finder:
     def __init__(self, network: Network) -> None:
         self._network = network
 
-    def find(self, picture: Picture, box: Box, scale: float) -> list[Find]:
+    def find(self, picture: Picture, box: Box, scale: float, least: Mapping[int, float] = LEAST_SCORE) -> list[Find]:
         """Look at one part of a picture at one scale. The finds are in pixels of the whole picture."""
         left, top, right, bottom = box
         level = rescaled(picture[top:bottom, left:right], scale)
@@ -125,21 +126,21 @@ class Finder:
         finds = []
         for x, x_end, x_from, x_to in _windows(level.shape[1]):
             for y, y_end, y_from, y_to in _windows(level.shape[0]):
-                for kind, score, points in self._cells(level[y:y_end, x:x_end]):
+                for kind, score, points in self._cells(level[y:y_end, x:x_end], least):
                     middle_x, middle_y = points[:2].mean(0) + np.array([x, y])
                     if x_from <= middle_x < x_to and y_from <= middle_y < y_to:
                         placed = (points + np.array([x, y])) * step + (left - 0.5, top - 0.5)
                         finds.append(Find(kind, score, placed[:2], placed[2:]))
         return [find for kind in LEAST_SCORE for find in distinct(finds, kind) if find.size > 2]
 
-    def _cells(self, window: Array) -> list[tuple[int, float, Array]]:
+    def _cells(self, window: Array, least: Mapping[int, float]) -> list[tuple[int, float, Array]]:
         """The class, score and five points (box, then keypoints) of each cell that may have found something."""
         height, width = (math.ceil(side / STRIDE) * STRIDE for side in window.shape[:2])
         output = self._network.run(yolo_input(window, width, height))[0][0]
         cells = []
-        for kind, least in LEAST_SCORE.items():
+        for kind, floor in least.items():
             scores = output[4 + kind]
-            chosen = np.flatnonzero(scores > least)
+            chosen = np.flatnonzero(scores > floor)
             chosen = chosen[np.argsort(-scores[chosen])[:MOST_FINDS]]
             middle, half = output[:2, chosen].T, np.abs(output[2:4, chosen].T) / 2 + 0.01
             points = np.hstack([middle - half, middle + half, output[4 + len(FINDER_CLASSES) :, chosen].T])
