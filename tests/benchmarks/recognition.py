@@ -70,7 +70,7 @@ def indices(recogniser, size):
 
 def stacks(recogniser, size):
     """Chips are 48 to 70 pixels across, as on a table 1.1 to 1.55 m wide that fills a 1080p picture."""
-    print("tilt | stacks | exact | given as counted | counted but wrong")
+    print("tilt | stacks | exact | given as counted | counted but wrong | exact by its true length")
     total = Counter()
     for tilt in (30, 35, 40, 45, 50, 55):
         tally = Counter()
@@ -81,7 +81,9 @@ def stacks(recogniser, size):
             for x in (90, 190, 290, 390):
                 colours = rng.sample(["red", "green", "blue", "black", "white"], rng.choice([1, 1, 2]))
                 chips = sorted(rng.choices(colours, k=rng.randint(1, 10)))
-                stack = draw_stack([chip_set.chip(colour) for colour in chips], diameter, tilt, rng)
+                drawn = [chip_set.chip(colour) for colour in chips]
+                stack = draw_stack(drawn, diameter, tilt, rng)
+                tally.update(by_length=length_tells(stack, draw_stack(drawn, diameter, tilt, Random(0), untidy=0)))
                 at = x, rng.uniform(60, 90)
                 lay(picture, stack.sprite, placing(stack.top, at, rng.gauss(0, 5), stack.scale), 0.3)
                 truth.append((at, len(chips)))
@@ -95,11 +97,17 @@ def stacks(recogniser, size):
     print_stack_row("all", total)
 
 
+def length_tells(stack, tidy):
+    """A perfect measure, given the tilt and the chips' thickness, counts it if it wanders by under half a chip."""
+    length, tidy_length = (each.base[1] - each.top[1] for each in (stack, tidy))
+    return bool(abs(length - tidy_length) < tidy_length / len(stack.rims) / 2)
+
+
 def print_stack_row(name, tally):
     print(
         name,
         tally["stacks"],
-        *(f"{tally[key] / tally['stacks']:.1%}" for key in ("exact", "counted", "wrong")),
+        *(f"{tally[key] / tally['stacks']:.1%}" for key in ("exact", "counted", "wrong", "by_length")),
         sep=" | ",
     )
 

@@ -157,3 +157,9 @@ def test_a_hard_design_is_one_whole_chip_in_play(seed, seconds, at):
 def test_a_cloth_with_a_fine_lattice_holds_no_chips():
     picture = Film(any_night(30063, 1)).frame(0)
     assert not shared_recogniser().read_region(picture, (600, 400, 1400, 700), 26).chips
+
+
+@pytest.mark.parametrize("design", [40, 85, 99])
+def test_a_chip_that_the_finder_all_but_misses_is_read_in_play(design):
+    picture = Table(200, 200, chips=design).stack("white", (100, 100), tilt=55).picture
+    assert chips(shared_recogniser().read_region(picture, (0, 0, 200, 200), 26)) == {"white": 1}
