@@ -46,10 +46,10 @@ def _ring(face: Image, radius: float, colour: Colour, thickness: int = -1) -> No
 class ChipSet:
     """One design, in any of CHIP_INKS."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, style: str | None = None) -> None:
         self._seed = seed
         rng = Random(f"chips {seed}")
-        self.style = rng.choices(list(STYLES), list(STYLES.values()))[0]
+        self.style = style or rng.choices(list(STYLES), list(STYLES.values()))[0]
         self._thickness = rng.uniform(0.05, 0.08) if self.style == "plain" else rng.uniform(0.08, 0.09)
         self._chips: dict[str, Chip] = {}
 

@@ -19,6 +19,7 @@ KINDS = {
     "flats": Studio.flat_view,
     "cloths": Studio.cloth_tile,
     "shorts": Studio.short_view,
+    "thins": Studio.thin_view,
 }
 SEEDS_A_KIND = 1_000_000
 

@@ -156,6 +156,12 @@ class Studio:
             return self._canvas.example(sharp_photograph(self._canvas.picture, rng))
         return self._finish(diameter / 90)
 
+    def thin_view(self) -> Example:
+        """Piles or bets of plain plastic chips. Two of the thinnest are no taller than one of any other design."""
+        rng = self._rng
+        self._chips = ChipSet(FIRST_SEED + rng.getrandbits(40), "plain")
+        return rng.choice([self.table_view, self.short_view])()
+
     def cloth_tile(self) -> Example:
         """A busy table with nothing on it, whose pattern may pass for chips."""
         make = self._rng.choices([tablecloth, stone], [4, 1])[0]

@@ -29,6 +29,7 @@ PICTURES = {
     "flats": (0, 20_000),
     "cloths": (0, 8_000),
     "shorts": (0, 48_000),
+    "thins": (0, 12_000),
 }
 SCHEDULES = {
     "finder": ((7_000, 4e-3), (14_000, 3e-3)),
@@ -51,8 +52,8 @@ CHIP_VIEWS = {
     "counter": ("chips",),
     "seams": ("chips",),
     "stacks": ("bets", "shorts"),
-    "edges": ("bets", "shorts"),
-    "rims": ("shorts", "flats"),
+    "edges": ("bets", "shorts", "thins"),
+    "rims": ("shorts", "flats", "thins"),
 }
 ADDED_LATER = ("edges", "far_fitter", "rims")  # older runs lack them
 UNSEEN_TILES = 800
