@@ -22,7 +22,8 @@ class Network:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         try:
-            self._session = onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
+            with path.open("rb"):  # only for a plain error: given the bytes, the runtime would keep a second copy
+                self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
         except OSError as error:
             raise UpcardError(f"Cannot open the weights {path}: {error.strerror}.") from error
         except Exception as error:  # the runtime's errors share no narrower base
