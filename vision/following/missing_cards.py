@@ -59,7 +59,9 @@ def _buried(track: CardTrack, tracks: Sequence[CardTrack]) -> bool:
 
 
 def _undisturbed(track: CardTrack, points: Sequence[Point], look: Look) -> bool:
-    """It was read plainly, and nothing has changed there since."""
+    """It was read plainly, and since then no arm has been there and nothing has changed."""
+    if (reach := look.ground.last_reach(track.at)) and reach.seconds > track.seen_at:
+        return False
     plain = track.let_go and track.confidence >= tuning.UNOBSTRUCTED and len(track.indices) > 1
     return plain and all(look.ground.changed(point) <= track.seen_at for point in (*points, *track.indices))
 
