@@ -157,7 +157,7 @@ class Studio:
         return self._finish(diameter / 90)
 
     def thin_view(self) -> Example:
-        """Piles or bets of plain plastic chips. Two of the thinnest are no taller than one of any other design."""
+        """Piles or bets of plain plastic chips. Two of the thinnest are hardly taller than one of another design."""
         rng = self._rng
         self._chips = ChipSet(FIRST_SEED + rng.getrandbits(40), "plain")
         return rng.choice([self.table_view, self.short_view])()

@@ -7,6 +7,7 @@ from itertools import combinations
 
 from upcard.engine.cards import Card
 from upcard.vision.following import tuning
+from upcard.vision.following.missing_cards import under_a_card
 from upcard.vision.following.tracks import CardTrack
 from upcard.vision.geometry import Footprint, degrees_between, dot, middle
 from upcard.vision.look import Look
@@ -97,7 +98,7 @@ def _borrows_a_pip(stray: SeenCard, track: CardTrack, known: Sequence[CardTrack]
     if len(stray.corners) > 1 or stray.card.rank != track.card.rank or not track.established:
         return False
     corner, near = stray.corners[0], tuning.SAME_PLACE * track.footprint.length
-    covered = any(other.since > track.since and other.footprint.holds(corner.bottom, 1.0) for other in known)
+    covered = under_a_card(corner.bottom, known, track.since, 1.0)
     return covered and any(math.dist(corner.at, index) < near for index in track.indices)
 
 
