@@ -1,14 +1,27 @@
 """Seeded chip designs: dice, suited, striped, labelled, dotted and plain."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import cv2
 import numpy as np
 
 from upcard.models.art.ornament import scrollwork
-from upcard.models.art.paint import Colour, Image, any_colour, blend, filled, hsv, mix, polygon, resized, stamp
+from upcard.models.art.paint import (
+    Colour,
+    Image,
+    any_colour,
+    blend,
+    filled,
+    hsv,
+    lit,
+    mix,
+    noise,
+    polygon,
+    resized,
+    stamp,
+)
 from upcard.models.art.strokes import stroked_suits
 from upcard.models.weights.formats import CHIP_INKS
 
@@ -179,3 +192,28 @@ class ChipSet:
                 _sector(face, quarter * 90 + 45, 14, 0.02, radius * 0.7, ink)
                 colour = rng.choice([ink, white, (90, 80, 210)])
                 stamp(face, resized(suit, 17, 17), colour, *_around(quarter * 90, radius * 0.45))
+
+
+class WornSet(ChipSet):
+    """A set as real ones are: bevelled, grubby, a little thicker or thinner, and with spots that are not square."""
+
+    def __init__(self, new: ChipSet, rng: Random) -> None:
+        self.style, self._new, self._chips = new.style, new, {}
+        self._thicker = rng.uniform(0.9, 1.08)
+        radii = np.hypot(*(np.indices((FACE, FACE), np.float32) - FACE / 2)) / (FACE / 2)
+        bevel = ((radii - rng.uniform(0.86, 0.97)) / rng.uniform(0.02, 0.08)).clip(0, 1)
+        lamp = 1 + noise(rng, FACE, FACE, 80) * rng.uniform(0, 0.5)
+        grime = noise(rng, FACE, FACE, rng.uniform(3, 20)) * rng.uniform(0, 0.06)
+        self._face_light = (1 + grime + bevel * lamp * rng.uniform(-0.7, 0.2)).clip(0.1)
+        self._edge_light = 1 + noise(rng, EDGE_COLUMNS, EDGE_ROWS, 6, 3) * rng.uniform(0, 0.1)
+        rows, columns = np.indices((EDGE_ROWS, EDGE_COLUMNS))
+        aside = np.round(np.abs(rows - EDGE_ROWS / 2) * rng.gauss(0, 0.3)).astype(int)
+        self._bulge = rows, (columns + aside) % EDGE_COLUMNS
+        self._bare_rows = rng.choice([np.s_[:0], np.s_[:0], np.s_[:0], np.s_[5:7], np.s_[::11]])
+
+    def _make(self, colour: str) -> Chip:
+        chip = self._new.chip(colour)
+        edge = chip.edge[self._bulge]
+        edge[self._bare_rows] = chip.body
+        face, edge = lit(chip.face, self._face_light), lit(edge, self._edge_light)
+        return replace(chip, face=face, edge=edge, thickness=chip.thickness * self._thicker)

@@ -34,6 +34,15 @@ def sharp_photograph(picture: Image, rng: Random) -> bytes:
     return cv2.imencode(".jpg", light.clip(0, 255).astype(np.uint8), settings)[1].tobytes()
 
 
+def webcam_photograph(picture: Image, rng: Random) -> bytes:
+    """Return a frame of a cheap camera's MJPEG: soft, noisy, and with its colour at half the resolution."""
+    height, width = picture.shape[:2]
+    soft = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.4, 1.05)) * np.float32(rng.uniform(0.5, 1.08))
+    soft += cv2.merge([noise(rng, width, height) for _ in range(3)]) * rng.uniform(1, 4.5)
+    settings = [cv2.IMWRITE_JPEG_QUALITY, rng.randint(62, 92)]
+    return cv2.imencode(".jpg", soft.clip(0, 255).astype(np.uint8), settings)[1].tobytes()
+
+
 def _light(picture: Image, rng: Random) -> Image:
     height, width = picture.shape[:2]
     gain = np.exp(noise(rng, width, height, rng.uniform(60, 200)) * rng.uniform(0, 0.2))

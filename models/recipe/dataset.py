@@ -20,6 +20,7 @@ KINDS = {
     "cloths": Studio.cloth_tile,
     "shorts": Studio.short_view,
     "thins": Studio.thin_view,
+    "webcams": Studio.webcam_view,
 }
 SEEDS_A_KIND = 1_000_000
 

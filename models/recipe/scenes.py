@@ -10,13 +10,13 @@ import numpy as np
 
 from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.models.art import clutter
-from upcard.models.art.chips import ChipSet
+from upcard.models.art.chips import ChipSet, WornSet
 from upcard.models.art.decks import HEIGHT, JOKER, Deck
 from upcard.models.art.paint import Floats, Image, Point, log_uniform, moved, placing, resized
 from upcard.models.art.sources import Sources
 from upcard.models.art.stacks import draw_stack
 from upcard.models.art.surfaces import stone, surface, tablecloth
-from upcard.models.recipe.camera import photograph, sharp_photograph
+from upcard.models.recipe.camera import photograph, sharp_photograph, webcam_photograph
 from upcard.models.recipe.canvas import Canvas
 from upcard.models.recipe.labels import Example
 from upcard.models.weights.formats import CHIP_COLOURS
@@ -32,9 +32,11 @@ SQUEEZES = (0.56, 1.45)  # of a photo's height, by an app that wanted another sh
 FAR = 25  # chip diameters from a camera that sees the whole table
 SIDES_SHOW = 24  # degrees off vertical
 PILE_HEIGHTS = (6, 8, 10, 10, 10, 10, 9, 9, 8, 8, 4, 2, 1, 1)  # the odds of one chip, of two, and so on
+WEBCAM_HEIGHTS = (11, 13, 10, 9, 9, 9, 9, 9, 9, 9, 4, 2, 1, 1)  # likewise
 SHORT_HEIGHTS = (9, 13, 5, 1.5, 0.5)  # likewise
 EVENLY_LIT = 0.6  # the share of views from afar: in hard light, the foot of a stack seldom shows at all
 SHARP = 0.6  # of those, for short stacks: the finest marks are learnt only where they can be seen
+WORN, MORE_PLAIN = 0.3, 0.06  # shares of the webcam views
 COLOUR_WEIGHTS = (5, 6, 5, 6, 5.5, 2.2, 2.6, 0.8, 0.7, 0.6, 0.5)
 
 
@@ -161,6 +163,28 @@ class Studio:
         rng = self._rng
         self._chips = ChipSet(FIRST_SEED + rng.getrandbits(40), "plain")
         return rng.choice([self.table_view, self.short_view])()
+
+    def webcam_view(self) -> Example:
+        """Bets and piles, often of worn chips, and often softer and noisier than the other views."""
+        rng, own_set = self._rng, self._chips
+        chips = ChipSet(FIRST_SEED + rng.getrandbits(40), "plain") if rng.random() < MORE_PLAIN else own_set
+        self._chips = WornSet(chips, rng) if rng.random() < WORN else chips
+        diameter, tilt = rng.triangular(34, 84, 56), rng.triangular(16, 66, 32)
+        self._set_up(int(6.4 * diameter), int(3.6 * diameter), tilt, roll=rng.gauss(0, 5))
+        self._scatter_clutter(diameter, rng.random() < 0.15)
+        self._canvas.evenly_lit = rng.random() < EVENLY_LIT
+        if rng.random() < 0.04:
+            self._lay_hand(diameter / 0.44 / HEIGHT, face_down=0.1)
+        flat = rng.random() < 0.05  # a chip that lies across another is no stack
+        heights = [1] * 6 if flat else rng.choices(range(1, len(WEBCAM_HEIGHTS) + 1), WEBCAM_HEIGHTS, k=5)
+        self._lay_stacks(diameter, heights, (0, 0, 0.15, 0.4, 0.9), rng.uniform(0.88, 1.12) if flat else 1)
+        if rng.random() < 0.05:
+            hand = placing((64, 30), self._anywhere(0.25), rng.uniform(0, 360), diameter / 60)
+            self._canvas.lay(clutter.fingers(rng), hand)
+        self._chips = own_set
+        if camera := rng.choices([webcam_photograph, sharp_photograph, None], [4, 1.2, 4.8])[0]:
+            return self._canvas.example(camera(self._canvas.picture, rng))
+        return self._finish(diameter / 50)
 
     def cloth_tile(self) -> Example:
         """A busy table with nothing on it, whose pattern may pass for chips."""

@@ -30,6 +30,7 @@ PICTURES = {
     "cloths": (0, 8_000),
     "shorts": (0, 48_000),
     "thins": (0, 12_000),
+    "webcams": (0, 60_000),
 }
 SCHEDULES = {
     "finder": ((7_000, 4e-3), (14_000, 3e-3)),
@@ -40,7 +41,7 @@ SCHEDULES = {
     "backs": ((0, 3e-3), (3_000, 3e-3)),
     "seams": ((0, 4e-3), (14_000, 4e-3)),
     "stacks": ((0, 4e-3), (31_000, 4e-3)),
-    "edges": ((0, 2.5e-3), (15_000, 2.5e-3)),
+    "edges": ((0, 2.5e-3), (30_000, 2.5e-3)),
     "rims": ((0, 2.5e-3), (41_000, 2.5e-3)),
 }
 BY_MUON = ("far_fitter", "edges", "rims")
@@ -52,7 +53,7 @@ CHIP_VIEWS = {
     "counter": ("chips",),
     "seams": ("chips",),
     "stacks": ("bets", "shorts"),
-    "edges": ("bets", "shorts", "thins"),
+    "edges": ("bets", "shorts", "thins", "webcams"),
     "rims": ("shorts", "flats", "thins"),
 }
 ADDED_LATER = ("edges", "far_fitter", "rims")  # older runs lack them

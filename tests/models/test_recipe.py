@@ -3,6 +3,7 @@
 import importlib.util
 import subprocess
 import sys
+from random import Random
 
 import numpy as np
 import onnxruntime
@@ -12,6 +13,7 @@ from support.pictures import Table, names, shared_recogniser
 from upcard.engine.cards import RANKS, SUITS
 from upcard.engine.errors import UpcardError
 from upcard.models import weights
+from upcard.models.art.chips import ChipSet, WornSet
 from upcard.models.recipe import dataset
 from upcard.models.recipe.scenes import Materials
 from upcard.models.recipe.yolo_dataset import write_dataset
@@ -44,6 +46,15 @@ def test_labels_name_what_is_drawn(tmp_path):
             right += [str(corner.card) == RANKS[index.rank] + SUITS[index.suit] for corner in near]
     assert len(right) > 40
     assert np.mean(right) > 0.85
+
+
+def test_a_worn_set_looks_different_but_keeps_its_colours_and_leaves_the_new_one_alone():
+    new = ChipSet(3)
+    worn, fresh = WornSet(new, Random(0)).chip("red"), ChipSet(3).chip("red")
+    assert (worn.colour, worn.body) == ("red", fresh.body)
+    assert 1 < np.abs(worn.face.astype(int) - fresh.face).mean() < 25
+    assert np.array_equal(new.chip("red").edge, fresh.edge)
+    assert np.array_equal(new.chip("red").face, fresh.face)
 
 
 def test_tiles_are_written_in_ultralytics_format(tmp_path):
