@@ -5,18 +5,17 @@ Its crop holds the side alone, with every chip equally tall, so none of the netw
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.utils.data import default_collate
 
-from upcard.models.art.paint import Image
+from upcard.models.art.paint import Floats, Image
 from upcard.models.recipe.labels import Example, StackLabel
 from upcard.models.recipe.layers import plain_convolution, recoloured, standardised
-from upcard.models.recipe.levels import by_chip, chips_above, level_losses, level_targets, misses
+from upcard.models.recipe.levels import COUNTS, by_chip, chips_above, level_losses
 from upcard.models.recipe.loop import Step, as_batch
 from upcard.models.recipe.misplaced import PlacingError
 from upcard.models.weights.formats import (
@@ -81,15 +80,17 @@ class EdgeReader(nn.Module):
         reached, face = share.cumsum(2), side[:, :, :FACE_ROWS].mean(2)
         colours, inks = self.chip_head(by_chip(side, share, face))[..., 0].split([len(CHIP_COLOURS), 3], 1)
         total = reached[:, :, -1]
+        misses = (total - COUNTS).abs()
         along = (side * share.detach()).sum(2) / (total.detach() + 0.5)
-        summary = torch.cat([face, along, side.mean(2), torch.exp(-misses(total).detach())], 1)
+        summary = torch.cat([face, along, side.mean(2), torch.exp(-misses.detach())], 1)
         odds, trust = self.whole_head(summary).split([MOST_LEVELS, 1], 1)
-        return odds - functional.softplus(trust + 1) * misses(total), colours, inks, reached[:, 0], place
+        return odds - functional.softplus(trust + 1) * misses, colours, inks, reached[:, 0], place
 
 
 @dataclass(frozen=True, slots=True)
 class Sample:
     crop: Image
+    above: Floats
     stack: StackLabel
 
 
@@ -99,8 +100,8 @@ def _sample(picture: Image, stack: StackLabel, rng: Random) -> Sample:
     tilt = max(12, tilt)
     rows = edge_rows(min(MOST_LEVELS, max(1, len(stack.rims) * rng.gauss(1, 0.08) + rng.gauss(0, 0.6))))
     depths = (stack.rims + (stack.top - guess.top) @ guess.down) / guess.diameter - math.cos(math.radians(tilt)) / 2
-    rims = (depths / edge_height(tilt) + EDGE_HEADROOM) * PITCH
-    return Sample(edge_crop(picture, guess.top, guess.down, guess.diameter, tilt, rows), replace(stack, rims=rims))
+    above = chips_above((depths / edge_height(tilt) + EDGE_HEADROOM) * PITCH, PITCH / 2, rows // 2)
+    return Sample(edge_crop(picture, guess.top, guess.down, guess.diameter, tilt, rows), above, stack)
 
 
 def _cut_samples(examples: list[Example], rng: Random) -> list[Sample]:
@@ -124,9 +125,7 @@ def stepper(examples: list[Example]) -> Step:
             batch = rng.choices(by_height[len(like.crop)], k=BATCH)
             pictures, tilts = as_batch([each.crop[:, :: rng.choice([1, -1])] for each in batch]).split([3, 1], 1)
             outputs = network(torch.cat([recoloured(pictures, rng), tilts], 1))
-            targets = default_collate([level_targets(each.stack) for each in batch])
-            above = chips_above(targets["rims"], targets["number"], PITCH / 2, len(like.crop) // 2)
-            losses = level_losses(outputs, targets, above)
+            losses = level_losses(outputs, [each.above for each in batch], [each.stack for each in batch])
             totals = {name: totals[name] + losses[name] * LOSS_WEIGHTS[name] / BATCHES_A_STEP for name in totals}
         return totals
 

@@ -29,24 +29,6 @@ def plain_convolution(
     return layer
 
 
-class Residual(nn.Module):
-    """Two convolutions beside a shortcut. `reach` is how many columns apart the first one's taps are."""
-
-    def __init__(self, channels: int, kernel: tuple[int, int], reach: int = 1) -> None:
-        super().__init__()
-        self.layers = nn.Sequential(
-            nn.Conv2d(channels, channels, kernel, 1, (kernel[0] // 2, reach), (1, reach), bias=False),
-            nn.BatchNorm2d(channels),
-            nn.ReLU(inplace=True),
-            nn.Conv2d(channels, channels, kernel, 1, (kernel[0] // 2, 1), bias=False),
-            nn.BatchNorm2d(channels),
-        )
-        nn.init.constant_(self.layers[-1].weight, 0.3)
-
-    def forward(self, cells: Tensor) -> Tensor:
-        return torch.relu(cells + self.layers(cells))
-
-
 def standardised(crops: Tensor, floor: float) -> Tensor:
     """Each crop by its own mean and spread, which takes out the exposure. `floor` keeps noise from being amplified."""
     centred = crops - crops.mean((1, 2, 3), keepdim=True)
@@ -63,8 +45,7 @@ def surprise(place: Tensor, chips: Tensor) -> Tensor:
 
 def recoloured(crops: Tensor, rng: Random) -> Tensor:
     """Another lamp and another camera: a colour cast, tinted blacks, and colours washed out or deepened."""
-    device, shape = crops.device, (len(crops), 3, 1, 1)
-    generator = torch.Generator(device).manual_seed(rng.getrandbits(32))
-    gains, tint = torch.randn(2, *shape, generator=generator, device=device)
-    saturation = torch.rand(len(crops), 1, 1, 1, generator=generator, device=device) * 0.8 + 0.55
-    return torch.lerp(crops.mean(1, keepdim=True), crops, saturation) * (0.05 * gains).exp() + 4 * tint
+    generator = torch.Generator().manual_seed(rng.getrandbits(32))
+    gains, tint = torch.randn(2, len(crops), 3, 1, 1, generator=generator) * torch.tensor([0.05, 4]).view(2, 1, 1, 1, 1)
+    saturation = torch.rand(len(crops), 1, 1, 1, generator=generator) * 0.8 + 0.55
+    return torch.lerp(crops.mean(1, keepdim=True), crops, saturation) * gains.exp() + tint
