@@ -1,10 +1,11 @@
 """A stacked bet that the camera is torn about."""
 
 from dataclasses import replace
+from itertools import cycle
 from types import SimpleNamespace
 
 import pytest
-from support.sightings import Errors, Followed, follow, stage
+from support.sightings import Errors, Followed, ScriptedEyes, follow, stage
 
 from upcard.vision.following.habits import Habits
 from upcard.vision.following.tracks import ChipTrack
@@ -134,3 +135,19 @@ def test_from_overhead_it_takes_two_well_seen_stacks_to_make_a_flat_table_one_th
         chip.vote(ChipStack((0, 0), 22, TWO, 1, False, tilt=12), 2)
     habits.learn(SimpleNamespace(nearby=chips, chips=chips, laid_flat=False), dealt_to=False)
     assert habits.stacks == stacks
+
+
+@pytest.mark.parametrize(
+    ("chips", "now_and_then", "asked"), [("flat", TWO, False), ("flat", ("green",), True), ("stacked", TWO, True)]
+)
+def test_a_flat_table_is_not_asked_about_a_chip_that_a_few_looks_take_for_two(chips, now_and_then, asked, monkeypatch):
+    looks = cycle([now_and_then, ONE, ONE])  # Ana's bet gets six
+
+    def doubted(eyes, stack, at):
+        wavers = abs(at - eyes.night.places["Ana"].bet) < 0.2
+        return replace(stack, colours=next(looks)) if wavers else stack
+
+    monkeypatch.setattr(ScriptedEyes, "doubted", doubted)
+    (played,) = follow("Ana 10: KS 4H 3D; Ben 30: 10C 7D; dealer: 10H 8C", chips=chips).rounds
+    assert played["net"]["Ana"] == -10
+    assert played["calls"] == [("question", "unsure_bet", "Ana")] * asked

@@ -252,7 +252,7 @@ class Account:
             spot = self.spots.get(player)
             missed = spot and not spot.bet and spot.murky_at_lock and self._habits.colours  # or they play for beans
             uncounted = spot and (spot.recounted or self._uncounted(spot.bet))
-            unread = spot and (spot.partly_read or spot.colour_guessed or missed)
+            unread = spot and (spot.partly_read(self._habits.never_stacks) or spot.colour_guessed or missed)
             if (unread or uncounted) and not self.resumed and self._bet_matters(player):
                 trouble = "stack could not be counted, so lay bets flat" if uncounted else "chips could not all be read"
                 yield self._bet_doubt(player, f"{player}'s {trouble}")

@@ -82,10 +82,9 @@ class Spot:
     def recounted(self) -> bool:
         return any(chip in self.as_usual or chip in self.as_paid for chip in self.bet)
 
-    @property
-    def partly_read(self) -> bool:
+    def partly_read(self, never_stacked: bool) -> bool:
         """The looks disagree on a chip in the bet, or something put down with it never was read."""
-        if not all(chip.steady for chip in self.bet):
+        if not all(chip.steady or (never_stacked and chip.steady_as_one) for chip in self.bet):
             return True
         return any(
             abs(patch.since - chip.since) < tuning.PASSING and not self._touches(patch, self.bet, tuning.FRINGE)

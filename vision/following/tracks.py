@@ -235,6 +235,12 @@ class ChipTrack(Track):
         return self.votes[self.colours] >= tuning.CERTAIN * sum(self.votes.values())
 
     @property
+    def steady_as_one(self) -> bool:
+        """It is likeliest one chip, and the looks that took its edge for a second agree on its colour."""
+        alike = sum(votes for colours, votes in self.votes.items() if colours[:1] == self.colours)
+        return alike >= tuning.CERTAIN * sum(self.votes.values())
+
+    @property
     def sure(self) -> bool:
         return super().sure and self.steady and self.named
 
