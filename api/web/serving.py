@@ -12,6 +12,7 @@ from typing import NoReturn
 
 import segno
 
+from upcard.api.live.allocator import return_large_blocks
 from upcard.api.live.session import Session
 from upcard.api.web.app import build_app
 from upcard.api.web.context import Site
@@ -22,6 +23,7 @@ from upcard.api.web.network import Network
 @contextmanager
 def running(session: Session, network: Network) -> Iterator[Site]:
     """A site that is ready to be started, and is closed on the way out."""
+    return_large_blocks()
     with ExitStack() as stack:
         stack.callback(session.close)
         stack.callback(network.close)

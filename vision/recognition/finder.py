@@ -18,8 +18,8 @@ AT_ONE_SCALE = LEAST_SCORE | {CHIP: 0.03}  # no other scale will find what this 
 SAME_PLACE = {INDEX: 0.3, CHIP: 0.24}  # two finds nearer than this, in their own sizes, are one
 SAME_BACK = 0.5  # share of the smaller box that lies in the other
 STRIDE = 32  # the network's input is a multiple of this
-# A large picture goes through in overlapping windows. Their size sets the peak of memory, which is never given back.
-WINDOW, WINDOW_OVERLAP = 768, 192
+# A large picture goes through in overlapping windows, to keep memory low.
+WINDOW, WINDOW_OVERLAP = 1216, 192
 MOST_FINDS = 4000  # cells of one class in one window, best first
 
 Thing = TypeVar("Thing")

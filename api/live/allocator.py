@@ -1,0 +1,15 @@
+"""Has the C library give large blocks of memory back."""
+
+import ctypes
+import platform
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+LARGE = 8 * 2**20  # bytes: more than a 1080p frame, since those are better reused
+
+
+def return_large_blocks() -> None:
+    """Left alone, glibc keeps what the first searches of the whole picture needed: up to 100 MB, all night."""
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(M_MMAP_THRESHOLD, LARGE)
+        libc.mallopt(M_TRIM_THRESHOLD, 2 * LARGE)
