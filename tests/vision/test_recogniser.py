@@ -121,6 +121,14 @@ def test_a_stack_seen_from_overhead_is_not_given_as_counted():
     assert not stack.counted
 
 
+def test_a_height_that_is_guessed_from_overhead_is_given_as_one_of_several():
+    (stack,) = Table().stack("red " * 9, (240, 180), tilt=4).read().chips
+    chances = dict(stack.readings)
+    assert {("red",), stack.colours, (*stack.colours, "red")} <= chances.keys()
+    assert chances[stack.colours] <= 0.5
+    assert sum(chances.values()) == pytest.approx(1)
+
+
 def test_the_tables_own_colours_limit_the_names():
     recogniser = Recogniser()
     recogniser.expect_colours(["red", "blue"])

@@ -151,3 +151,13 @@ def test_a_flat_table_is_not_asked_about_a_chip_that_a_few_looks_take_for_two(ch
     (played,) = follow("Ana 10: KS 4H 3D; Ben 30: 10C 7D; dealer: 10H 8C", chips=chips).rounds
     assert played["net"]["Ana"] == -10
     assert played["calls"] == [("question", "unsure_bet", "Ana")] * asked
+
+
+@pytest.mark.parametrize(("chance", "stacks"), [(0.7, False), (0.99, True)])
+def test_only_a_plain_stack_still_counts_once_the_table_has_laid_chips_flat(chance, stacks):
+    habits, chip = Habits(), ChipTrack(at=(0, 0), since=0, radius=22, looks=4, chances=2, evidence=2)
+    chip.vote(ChipStack((0, 0), 22, TWO, 1, False, tilt=30, readings=((TWO, chance), (ONE, 1 - chance))), 2)
+    habits.learn(SimpleNamespace(nearby=[chip], chips=[chip], laid_flat=False), dealt_to=False)
+    assert habits.stacks
+    habits.learn(SimpleNamespace(nearby=[], chips=[], laid_flat=True), dealt_to=False)
+    assert habits.stacks == stacks

@@ -12,13 +12,22 @@ from upcard.vision.following.tracks import ChipTrack
 @dataclass(slots=True)
 class Habits:
     lays_flat: bool = False  # so a chip whose height cannot be seen is one chip
-    stacks: bool = False  # so what looks like one chip may be two
+    seemed_to_stack: bool = False
+    plainly_stacks: bool = False
     dealer_collects: bool = False
     players_hand_over: bool = False
     colours: set[str] = field(default_factory=set)  # of the chips that have been seen at any seat
     confused: set[tuple[str, str]] = field(default_factory=set)  # two names that one chip in play has had
     seen_as_stacks: set[ChipTrack] = field(default_factory=set)  # from overhead, where it takes two to prove it
     bets: deque[ChipTrack] = field(default_factory=lambda: deque(maxlen=tuning.BETS_REMEMBERED))
+
+    @property
+    def stacks(self) -> bool:
+        """So what looks like one chip may be two.
+
+        Some designs look like two from above, so a table that lays chips flat needs plain proof, whichever came first.
+        """
+        return self.plainly_stacks or (self.seemed_to_stack and not self.lays_flat)
 
     @property
     def never_stacks(self) -> bool:
@@ -39,10 +48,10 @@ class Habits:
             self.bets.extend([chip for chip in spot.bet if chip not in self.bets])
 
     def _learn_of_stacking(self, chip: ChipTrack) -> None:
-        """Some designs look like two from above, so a table that has laid chips flat needs plain proof."""
-        if len(chip.colours) < 2 or not chip.established or self.stacks:
+        if len(chip.colours) < 2 or not chip.established or self.plainly_stacks:
             return
         plain = chip.chance_of_several >= tuning.SURE_STACK
         if plain and chip.looks >= tuning.OVERHEAD_LOOKS:
             self.seen_as_stacks.add(chip)
-        self.stacks = not self.lays_flat or (plain and chip.tilt >= tuning.OVERHEAD) or len(self.seen_as_stacks) > 1
+        self.seemed_to_stack = True
+        self.plainly_stacks = (plain and chip.tilt >= tuning.OVERHEAD) or len(self.seen_as_stacks) > 1

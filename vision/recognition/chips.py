@@ -102,6 +102,8 @@ class ChipReader:
         else:
             number, chance, count = self._count_by_seams(picture, fit, count)
             colours, tilt = (top, *_lower_colours(count, number, top, palette)), fit.tilt
+            if number > 1 and tilt < LEAST_TILT:
+                readings = _guesses(colours, _single(fit, count))
         counted, named = bool(chance >= SURE_COUNT), naming >= SURE_COLOURS
         at, radius = point(fit.place.top), fit.place.diameter / 2
         evidence = tuple(readings.items()), tuple(alone.tolist()), tuple(inks.tolist()), tuple(marks.tolist())
@@ -134,6 +136,12 @@ def _readings(top: str, chances: Array, levels: Levels, palette: Palette) -> dic
         stems = {stem: share for stem, share in grown if share >= LIKELY_READING}
         readings |= {stem: share * float(chances[lower]) for stem, share in stems.items()}
     return {colours: chance for colours, chance in readings.items() if chance >= LIKELY_READING}
+
+
+def _guesses(colours: Colours, single: float) -> dict[Colours, float]:
+    """From overhead, what seems a stack may be one chip with a patterned rim, or be a chip taller or shorter."""
+    others = [(*colours, colours[-1]), *([colours[:-1]] if len(colours) > 2 else [])]
+    return {colours[:1]: single, colours: (1 - single) / 2} | dict.fromkeys(others, (1 - single) / 2 / len(others))
 
 
 def _top_colour(picture: Picture, fit: Fit, count: Count) -> Array:
