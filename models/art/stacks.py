@@ -11,6 +11,8 @@ import numpy as np
 from upcard.models.art.chips import EDGE_COLUMNS, EDGE_ROWS, FACE, Chip
 from upcard.models.art.paint import Floats, Image, Point, lit, noise
 
+UNTIDY = 0.015  # diameters, or 0.6 mm: a stack as it is dropped on the table
+
 
 @dataclass(frozen=True, slots=True)
 class StackSprite:
@@ -46,7 +48,7 @@ def _choose_light(rng: Random) -> _Light:
 
 
 def draw_stack(
-    chips: Sequence[Chip], diameter: float, tilt: float, rng: Random, untidy: float = 0.015, distance: float = 25
+    chips: Sequence[Chip], diameter: float, tilt: float, rng: Random, untidy: float = UNTIDY, distance: float = 25
 ) -> StackSprite:
     """`chips` run from the top down and `tilt` is in degrees off vertical.
 

@@ -2,6 +2,7 @@
 
 python tests/benchmarks/recognition.py indices   cards read right, by index height
 python tests/benchmarks/recognition.py stacks    stacks counted right in whole-table 1080p views, by tilt
+python tests/benchmarks/recognition.py squared   the same stacks, squared up
 python tests/benchmarks/recognition.py teaching  a deck with strange court letters, before and after teaching
 """
 
@@ -9,6 +10,7 @@ import argparse
 import math
 import time
 from collections import Counter
+from functools import partial
 from random import Random
 
 import cv2
@@ -18,11 +20,12 @@ from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.models.art.chips import ChipSet
 from upcard.models.art.decks import HEIGHT, Deck
 from upcard.models.art.paint import lay, placing
-from upcard.models.art.stacks import draw_stack
+from upcard.models.art.stacks import UNTIDY, draw_stack
 from upcard.models.art.surfaces import felt, wood
 from upcard.vision.recogniser import Recogniser
 
 CARDS = [Card(rank, suit) for rank in RANKS for suit in SUITS]
+SQUARED_UP = 0.005  # diameters, or 0.2 mm: how far a chip lies off the next once fingers have closed on the stack
 
 
 def webcam(picture, rng):
@@ -68,7 +71,7 @@ def indices(recogniser, size):
         print(f"{floor} | {len(marks)} | {np.mean(marks or [0]):.1%}")
 
 
-def stacks(recogniser, size):
+def stacks(recogniser, size, untidy=UNTIDY):
     """Chips are 48 to 70 pixels across, as on a table 1.1 to 1.55 m wide that fills a 1080p picture."""
     print("tilt | stacks | exact | given as counted | counted but wrong | exact by its true length")
     total = Counter()
@@ -82,7 +85,7 @@ def stacks(recogniser, size):
                 colours = rng.sample(["red", "green", "blue", "black", "white"], rng.choice([1, 1, 2]))
                 chips = sorted(rng.choices(colours, k=rng.randint(1, 10)))
                 drawn = [chip_set.chip(colour) for colour in chips]
-                stack = draw_stack(drawn, diameter, tilt, rng)
+                stack = draw_stack(drawn, diameter, tilt, rng, untidy)
                 tally.update(by_length=length_tells(stack, draw_stack(drawn, diameter, tilt, Random(0), untidy=0)))
                 at = x, rng.uniform(60, 90)
                 lay(picture, stack.sprite, placing(stack.top, at, rng.gauss(0, 5), stack.scale), 0.3)
@@ -150,7 +153,12 @@ def teaching(recogniser, size):
 
 
 if __name__ == "__main__":
-    measures = {"indices": indices, "stacks": stacks, "teaching": teaching}
+    measures = {
+        "indices": indices,
+        "stacks": stacks,
+        "squared": partial(stacks, untidy=SQUARED_UP),
+        "teaching": teaching,
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("what", choices=measures)
     parser.add_argument("--size", type=int, default=100, help="designs in each row")
