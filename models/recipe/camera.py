@@ -7,6 +7,8 @@ import numpy as np
 
 from upcard.models.art.paint import Image, log_uniform, noise, polygon
 
+HALF_COLOUR, FULL_COLOUR = cv2.IMWRITE_JPEG_SAMPLING_FACTOR_420, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444
+
 
 def photograph(picture: Image, rng: Random, detail: float, gentle: bool = False, punchy: bool = False) -> bytes:
     """Return a JPEG. `detail` is the size in pixels of the finest marks that must stay legible.
@@ -22,7 +24,8 @@ def photograph(picture: Image, rng: Random, detail: float, gentle: bool = False,
     if rng.random() < 0.12:
         light = _fringed(light, rng)
     developed = _process(light if crisp else _focus(light, rng, detail), rng, punchy or rng.random() < 0.08)
-    return _compress(developed, rng, rng.randint(85 if crisp else int(np.clip(75 - 18 * detail, 22, 60)), 96))
+    quality = rng.randint(85 if crisp else int(np.clip(75 - 18 * detail, 22, 60)), 96)
+    return _compress(developed, quality, rng.choice([HALF_COLOUR, FULL_COLOUR]))
 
 
 def sharp_photograph(picture: Image, rng: Random) -> bytes:
@@ -30,8 +33,7 @@ def sharp_photograph(picture: Image, rng: Random) -> bytes:
     height, width = picture.shape[:2]
     light = picture * np.float32(rng.choice([1, rng.uniform(0.5, 1.1)])) + rng.uniform(0, 8)
     light += noise(rng, width, height, rng.choice([1, 1.5]))[..., None] * rng.uniform(1, 3)
-    settings = [cv2.IMWRITE_JPEG_QUALITY, 98, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
-    return cv2.imencode(".jpg", light.clip(0, 255).astype(np.uint8), settings)[1].tobytes()
+    return _compress(light, 98, FULL_COLOUR)
 
 
 def webcam_photograph(picture: Image, rng: Random) -> bytes:
@@ -39,8 +41,7 @@ def webcam_photograph(picture: Image, rng: Random) -> bytes:
     height, width = picture.shape[:2]
     soft = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.4, 1.05)) * np.float32(rng.uniform(0.5, 1.08))
     soft += cv2.merge([noise(rng, width, height) for _ in range(3)]) * rng.uniform(1, 4.5)
-    settings = [cv2.IMWRITE_JPEG_QUALITY, rng.randint(62, 92)]
-    return cv2.imencode(".jpg", soft.clip(0, 255).astype(np.uint8), settings)[1].tobytes()
+    return _compress(soft, rng.randint(62, 92), HALF_COLOUR)
 
 
 def _light(picture: Image, rng: Random) -> Image:
@@ -102,7 +103,6 @@ def _process(picture: Image, rng: Random, punchy: bool) -> Image:
     return cv2.LUT(developed, (np.linspace(0, 1, 256) ** log_uniform(rng, 0.72, 1.45) * 255).astype(np.uint8))
 
 
-def _compress(picture: Image, rng: Random, quality: int) -> bytes:
-    chroma = rng.choice([cv2.IMWRITE_JPEG_SAMPLING_FACTOR_420, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444])
+def _compress(picture: Image, quality: int, chroma: int) -> bytes:
     settings = [cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, chroma]
-    return cv2.imencode(".jpg", picture, settings)[1].tobytes()
+    return cv2.imencode(".jpg", picture.clip(0, 255).astype(np.uint8), settings)[1].tobytes()
