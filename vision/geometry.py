@@ -5,11 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
 
+import numpy as np
+
+from upcard.models.weights.formats import OVERHEAD, Array
 from upcard.vision.sight import Back, Point, SeenCard
 
 # A card's length over the distance from its middle to the top of an index, which is much the same for jumbo ones.
 LENGTH_PER_REACH = 1.97
 WIDTH_PER_LENGTH = 0.7
+WORTH_FLATTENING, MOST_FLATTENED = 28.0, 55.0  # degrees off vertical
 
 
 def middle(points: Iterable[Point]) -> Point:
@@ -27,6 +31,10 @@ def plus(a: Point, b: Point, times: float = 1.0) -> Point:
 
 def dot(a: Point, b: Point) -> float:
     return a[0] * b[0] + a[1] * b[1]
+
+
+def cross(a: Point, b: Point) -> float:
+    return a[0] * b[1] - a[1] * b[0]
 
 
 def direction(start: Point, end: Point) -> Point:
@@ -49,21 +57,32 @@ def is_a_gap(at: Point, radius: float, chips: Iterable[Point]) -> bool:
     return sum(math.dist(at, chip) < 1.9 * radius for chip in chips) >= 3
 
 
+def foreshortening(lean: complex | None) -> Array:
+    """The matrix that takes a step on the table, as seen from overhead, to one in the picture."""
+    if lean is None or abs(lean) < WORTH_FLATTENING:
+        return OVERHEAD
+    down = np.array([lean.real, lean.imag]) / abs(lean)
+    lost = 1 - math.cos(math.radians(min(abs(lean), MOST_FLATTENED)))
+    return np.asarray(OVERHEAD - lost * np.outer(down, down))
+
+
 @dataclass(frozen=True, slots=True)
 class Footprint:
-    """The rectangle that a card covers."""
+    """What a card covers: a rectangle from overhead, and a parallelogram from the side."""
 
     at: Point
     axis: Point  # a unit vector along its length
     length: float
     width: float
+    slanted: tuple[Point, Point] | None = None  # from its middle to one end, and to one side
 
     @classmethod
     def of_card(cls, seen: SeenCard) -> "Footprint":
         corner = max(seen.corners, key=lambda corner: corner.confidence)
         centre = seen.at
         length = LENGTH_PER_REACH * fmean(math.dist(corner.top, centre) for corner in seen.corners)
-        return cls(centre, direction(corner.bottom, corner.top), length, length * WIDTH_PER_LENGTH)
+        axis = direction(corner.bottom, corner.top)
+        return cls(centre, axis, length, length * WIDTH_PER_LENGTH, _slanted_halves(seen, axis))
 
     @classmethod
     def of_back(cls, back: Back) -> "Footprint":
@@ -73,8 +92,8 @@ class Footprint:
 
     def point(self, along: float, across: float) -> Point:
         """From the middle (0, 0) to a corner (1, 1)."""
-        sideways = (-self.axis[1], self.axis[0])
-        return plus(plus(self.at, self.axis, along * self.length / 2), sideways, across * self.width / 2)
+        end, side = self._halves
+        return plus(plus(self.at, end, along), side, across)
 
     def outline(self, scale: float = 1.0) -> list[Point]:
         """Its corners and the middles of its sides, in order."""
@@ -82,6 +101,22 @@ class Footprint:
         return [self.point(along * scale, across * scale) for along, across in around]
 
     def holds(self, point: Point, scale: float = 1.0) -> bool:
-        offset = minus(point, self.at)
-        along, across = dot(offset, self.axis), dot(offset, (-self.axis[1], self.axis[0]))
-        return abs(along) <= self.length * scale / 2 and abs(across) <= self.width * scale / 2
+        offset, (end, side) = minus(point, self.at), self._halves
+        return max(abs(cross(offset, side)), abs(cross(offset, end))) <= scale * cross(end, side)
+
+    @property
+    def _halves(self) -> tuple[Point, Point]:
+        (x, y), long, wide = self.axis, self.length / 2, self.width / 2
+        return self.slanted or ((x * long, y * long), (-y * wide, x * wide))
+
+
+def _slanted_halves(seen: SeenCard, axis: Point) -> tuple[Point, Point] | None:
+    if abs(seen.lean) < WORTH_FLATTENING:
+        return None
+    slant = foreshortening(seen.lean)
+    from_overhead = np.linalg.inv(slant)
+    reach = fmean(math.hypot(*from_overhead @ minus(corner.top, seen.at)) for corner in seen.corners)
+    x, y = from_overhead @ axis
+    half = LENGTH_PER_REACH * reach / 2 / (math.hypot(x, y) or 1.0)
+    end, side = (half * slant @ (x, y)).tolist(), (half * WIDTH_PER_LENGTH * slant @ (-y, x)).tolist()
+    return tuple(end), tuple(side)

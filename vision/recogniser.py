@@ -11,8 +11,8 @@ from upcard.engine.cards import Card
 from upcard.engine.errors import UpcardError
 from upcard.models import weights as shipped
 from upcard.models.weights.convert import to_onnx
-from upcard.models.weights.formats import CHIP, INDEX, OVERHEAD
-from upcard.vision.geometry import middle
+from upcard.models.weights.formats import CHIP, INDEX
+from upcard.vision.geometry import foreshortening, middle
 from upcard.vision.lessons import CardTemplates, Lessons, from_png, to_png
 from upcard.vision.recognition.backs import BackReader
 from upcard.vision.recognition.chips import ChipReader
@@ -23,7 +23,7 @@ from upcard.vision.recognition.fitting import USUAL_SCORE, Fitter, Place
 from upcard.vision.recognition.grouping import group_corners
 from upcard.vision.recognition.hints import NO_HINTS, Hints
 from upcard.vision.recognition.indices import IndexReader, index_crop
-from upcard.vision.recognition.lean import foreshortening, slanted_card, slanted_corner
+from upcard.vision.recognition.lean import slanted_card, slanted_corner
 from upcard.vision.recognition.network import Network
 from upcard.vision.recognition.other_weights import CornerModel, is_finder
 from upcard.vision.recognition.seams import CLOSE_UP, SeamReader
@@ -130,13 +130,14 @@ class Recogniser:
     def _sight(self, picture: Picture, box: Box, finds: list[Find], fitter: Fitter | None, hints: Hints) -> Sight:
         fits = fitter.fit(picture, distinct(finds, CHIP)) if fitter else []
         stacks = self._chips.read(picture, fits, self._palette, hints)
+        lean = None if self._corner_model else hints.lean(middle([box[:2], box[2:]]))
+        slant = foreshortening(lean)
         if self._corner_model:
-            slant, corners = OVERHEAD, self._corner_model.corners(picture, box)
+            corners = self._corner_model.corners(picture, box)
         else:
-            slant = foreshortening(hints.lean(middle([box[:2], box[2:]])))
             corners = self._indices.read(picture, distinct(finds, INDEX), self._templates, slant)
         corners = [corner for corner in corners if not printed_on_a_chip(slanted_corner(corner, slant), stacks)]
-        cards = [slanted_card(card, slant) for card in group_corners(corners, hints.reach)]
+        cards = [slanted_card(card, lean) for card in group_corners(corners, hints.reach)]
         backs = self._backs.read(picture, finds)
         return Sight(tuple(cards), tuple(backs), tuple(on_the_table(stacks, cards, backs)))
 

@@ -47,6 +47,7 @@ class SeenCard:
     confidence: float
     at: Point
     corners: tuple[Corner, ...]
+    lean: complex = 0j  # the camera's, at its place, if the chips there have shown it
 
 
 @dataclass(frozen=True, slots=True)

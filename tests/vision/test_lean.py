@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 from support.pictures import Table, names, shared_recogniser
 
+from upcard.vision.geometry import Footprint, foreshortening
 from upcard.vision.recognition.fitting import Fit, Place
 from upcard.vision.recognition.hints import Hints
-from upcard.vision.recognition.lean import Leans, foreshortening
+from upcard.vision.recognition.lean import Leans
 from upcard.vision.recognition.stacks import leaning_with
 
 
@@ -66,3 +67,17 @@ def test_cards_read_as_from_overhead_are_placed_in_the_picture():
     for seen in sight.cards:
         x, y = cards[str(seen.card)]
         assert math.dist(seen.at, (x, y * squash)) < 5
+
+
+@pytest.mark.parametrize("degrees", [0, 35, 90])
+def test_a_slanted_card_covers_what_it_would_from_overhead_foreshortened(degrees):
+    squash = math.cos(math.radians(50))
+    table = Table(400, 400)
+    table.deal("7D", (200, 200), degrees)
+    picture = cv2.resize(table.picture, None, fx=1, fy=squash, interpolation=cv2.INTER_AREA)
+    (flat,) = shared_recogniser().read_region(table.picture, (0, 0, 400, 400), 22).cards
+    (slanted,) = shared_recogniser().read_region(picture, (0, 0, 400, 400), 22, hints=Hints(lambda _: 50j)).cards
+    overhead, footprint = Footprint.of_card(flat), Footprint.of_card(slanted)
+    assert all(footprint.holds((x, y * squash)) for x, y in overhead.outline(0.9))
+    assert not any(footprint.holds((x, y * squash)) for x, y in overhead.outline(1.1))
+    assert all(overhead.holds((x, y / squash), 1.1) for x, y in footprint.outline())

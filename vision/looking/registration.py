@@ -78,6 +78,7 @@ class Mapping:
             replace(
                 card,
                 at=self(card.at),
+                lean=card.lean * self.turn,
                 corners=tuple(
                     replace(corner, top=self(corner.top), bottom=self(corner.bottom), centre=self(corner.centre))
                     for corner in card.corners

@@ -8,9 +8,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from statistics import median
 
-import numpy as np
-
-from upcard.models.weights.formats import OVERHEAD, Array
+from upcard.models.weights.formats import Array
+from upcard.vision.geometry import foreshortening
 from upcard.vision.recognition.indices import point
 from upcard.vision.sight import Corner, Point, SeenCard
 
@@ -18,7 +17,6 @@ Leaning = Callable[[Point], complex | None]
 
 REMEMBERED, NEAREST, FEWEST = 80, 7, 3  # places
 AGREEING = 9.0  # degrees, within which most of the nearest must lie
-WORTH_FLATTENING, MOST_FLATTENED = 28.0, 55.0  # degrees
 
 
 def unknown_lean(_: Point) -> None:
@@ -44,20 +42,12 @@ class Leans:
         return usual if 2 * sum(abs(lean - usual) < AGREEING for lean in near) > len(near) else None
 
 
-def foreshortening(lean: complex | None) -> Array:
-    """The matrix that takes a step on the table, as seen from overhead, to one in the picture."""
-    if lean is None or abs(lean) < WORTH_FLATTENING:
-        return OVERHEAD
-    down = np.array([lean.real, lean.imag]) / abs(lean)
-    lost = 1 - math.cos(math.radians(min(abs(lean), MOST_FLATTENED)))
-    return np.asarray(OVERHEAD - lost * np.outer(down, down))
-
-
 def slanted_corner(corner: Corner, slant: Array) -> Corner:
     top, bottom, centre = (point(slant @ each) for each in (corner.top, corner.bottom, corner.centre))
     return replace(corner, top=top, bottom=bottom, centre=centre)
 
 
-def slanted_card(card: SeenCard, slant: Array) -> SeenCard:
+def slanted_card(card: SeenCard, lean: complex | None) -> SeenCard:
+    slant = foreshortening(lean)
     corners = tuple(slanted_corner(corner, slant) for corner in card.corners)
-    return replace(card, at=point(slant @ card.at), corners=corners)
+    return replace(card, at=point(slant @ card.at), corners=corners, lean=lean or 0j)
