@@ -2,6 +2,8 @@
 
 import math
 
+import pytest
+
 from upcard.vision.following.tracker import Tracker
 from upcard.vision.following.tracks import lying
 from upcard.vision.look import Cover, Look, Reach
@@ -17,6 +19,7 @@ class Place:
         self.tracker, self.seconds = Tracker(), 10.0
         self.changed_at, self.reached_at, self.covered = 10.0, 9.8, Cover.KNOWN
         self.label_like_table = False
+        self.radius = RADIUS
 
     def show(self, *colours, cover=Cover.KNOWN, changed=False, handled=False, confidence=0.95, looks=1, at=AT):
         for _ in range(looks):
@@ -24,7 +27,7 @@ class Place:
             self.covered = cover
             self.changed_at = self.seconds if changed or handled else self.changed_at
             self.reached_at = self.seconds - 0.2 if handled else self.reached_at
-            chips = (ChipStack(at, RADIUS, colours, confidence, True),) if colours else ()
+            chips = (ChipStack(at, self.radius, colours, confidence, True),) if colours else ()
             self.tracker.update(Look(self.seconds, Sight(chips=chips), self, 100), twins=False)
             changed = handled = False
         return self
@@ -107,3 +110,20 @@ def test_a_chip_half_under_a_resting_arm_is_not_a_second_chip():
 def test_a_faint_chip_that_is_gone_in_a_second_was_only_passing():
     place = Place().show("blue", handled=True, confidence=0.68, looks=2).show(cover=Cover.HIDDEN)
     assert [chip.fleeting for chip in place.show(cover=Cover.BARE, changed=True).tracker.chips] == [True]
+
+
+def test_half_a_stack_beside_a_resting_arm_is_no_other_stack():
+    place = Place().show("blue", "blue", looks=2)
+    place.radius = 0.6 * RADIUS
+    place.show(*["blue"] * 5, handled=True, looks=3, at=(91, 100))
+    (chip,) = place.tracker.chips
+    assert (chip.colours, chip.steady, chip.at) == (("blue", "blue"), True, AT)
+
+
+@pytest.mark.parametrize(("put_down", "since"), [(True, 20.4), (False, 10.0)])
+def test_a_chip_first_seen_under_a_hand_is_dated_by_its_place_once_the_hand_has_gone(put_down, since):
+    place = Place()
+    place.seconds = 20.0
+    assert place.show("blue", cover=Cover.HIDDEN).history() == []
+    (chip,) = lying(place.show("blue", handled=put_down).tracker.chips)
+    assert chip.since == pytest.approx(since)

@@ -23,15 +23,25 @@ def update_chips(tracks: list[ChipTrack], look: Look) -> None:
         if track is None:
             if _is_echo(stack, known, held, look):
                 continue
-            tracks.append(track := _arrival(stack, tracks, look))
-        elif held and track.established and math.dist(stack.at, track.at) > tuning.CHIP_UNMOVED * stack.radius:
+            tracks.append(track := _arrival(stack, tracks, held, look))
+        elif track.undated and not held:
+            others = [other for other in tracks if other is not track]
+            track.since, track.undated = min(track.since, _came(stack, others, look)), False
+        partial = held or _is_part_of(stack, track)
+        if partial and track.established and math.dist(stack.at, track.at) > tuning.CHIP_UNMOVED * stack.radius:
             stack = replace(stack, at=track.at)  # a chip half under an arm seems to lie in its other half
         track.at, track.missed_at = stack.at, None
-        track.vote(stack, tuning.HALF_COVERED if held else 1.0)
+        track.vote(stack, tuning.HALF_COVERED if partial else 1.0)
         track.sighted(look.seconds, stack.confidence, held)
     for track in known:
         if track.seen_at < look.seconds and look.ground.was_read(track.at):
             _miss(track, look)
+
+
+def _is_part_of(stack: ChipStack, track: ChipTrack) -> bool:
+    """What shows of a chip beside a resting arm can read as a smaller one, of any height."""
+    smaller = stack.radius < tuning.PART_OF_A_CHIP * track.radius
+    return smaller and track.established and math.dist(stack.at, track.at) < track.radius - stack.radius / 2
 
 
 def _is_echo(stack: ChipStack, known: list[ChipTrack], held: bool, look: Look) -> bool:
@@ -43,13 +53,20 @@ def _is_echo(stack: ChipStack, known: list[ChipTrack], held: bool, look: Look) -
     )
 
 
-def _arrival(stack: ChipStack, tracks: list[ChipTrack], look: Look) -> ChipTrack:
+def _arrival(stack: ChipStack, tracks: list[ChipTrack], held: bool, look: Look) -> ChipTrack:
+    """Under a hand of the table's colour its place seems unchanged, so it is dated again once the hand has gone."""
+    came = _came(stack, tracks, look)
+    undated = held and came < look.seconds - tuning.HELD
+    since, reach = look.seconds if undated else came, look.ground.last_reach(stack.at)
+    track = ChipTrack(at=stack.at, radius=stack.radius, since=since, undated=undated, looks=1, looked_at=look.seconds)
+    track.brought = reach if reach and reach.seconds > since - tuning.PASSING else None
+    return track
+
+
+def _came(stack: ChipStack, tracks: list[ChipTrack], look: Look) -> float:
     """It cannot have come while other chips still lay in its place."""
     before = (other for other in tracks if other.believed and math.dist(other.at, stack.at) < 0.5 * stack.radius)
-    since = max([_changed(stack, look), *(other.gone or other.seen_at for other in before)])
-    reach = look.ground.last_reach(stack.at)
-    brought = reach if reach and reach.seconds > since - tuning.PASSING else None
-    return ChipTrack(at=stack.at, radius=stack.radius, since=since, brought=brought, looks=1, looked_at=look.seconds)
+    return max([_changed(stack, look), *(other.gone or other.seen_at for other in before)])
 
 
 def _bring_back(stack: ChipStack, tracks: list[ChipTrack], look: Look) -> None:
@@ -88,6 +105,8 @@ def _miss(track: ChipTrack, look: Look) -> None:
 
 def _cost(stack: ChipStack, track: ChipTrack, look: Look) -> float | None:
     """Chips that read differently after they were handled are different chips."""
+    if _is_part_of(stack, track):
+        return within(stack.at, track.at, track.radius)
     if math.dist(stack.at, track.at) > stack.radius or stack.colours == track.colours:
         return within(stack.at, track.at, stack.radius)
     distance = within(stack.at, track.at, 0.6 * stack.radius)

@@ -166,6 +166,7 @@ class ChipTrack(Track):
     counts: float = 0  # the votes of looks in which its height and its colours could be seen
     names: float = 0  # and of those in which its colours could
     tilt: float = 0.0
+    undated: bool = False  # it has been seen only under a hand, and may have come long before `since`
     left_bare_table: bool = False
     missed_at: float | None = None  # when its place had changed, and held something that was not recognised
 

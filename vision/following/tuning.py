@@ -10,6 +10,7 @@ SLIDE = 1.7  # and this close, if it is missing from where it lay
 SAME_ANGLE = 20.0  # degrees
 CHIP_UNMOVED = 0.2  # of its radius: a misreading can misplace a chip this far
 CHIP_UNTOUCHED = 0.06  # and two good readings differ by less than this
+PART_OF_A_CHIP = 0.75  # a reading that is smaller than this saw only some of the chip
 
 # Believing what was seen
 AT_ONCE = 0.8  # confidence at which one sighting is enough
