@@ -161,3 +161,16 @@ def test_only_a_plain_stack_still_counts_once_the_table_has_laid_chips_flat(chan
     assert habits.stacks
     habits.learn(SimpleNamespace(nearby=[], chips=[], laid_flat=True), dealt_to=False)
     assert habits.stacks == stacks
+
+
+@pytest.mark.parametrize(("rival", "called"), [(("red", "blue", "green"), False), (("red", "red", "green"), True)])
+def test_a_payment_that_a_faint_reading_of_its_stack_makes_right_is_not_called(rival, called):
+    staged = stage("Ana 40: KS 9H; Ben 30: 10C 7D; dealer: 10H 8C", chips="stacked")
+    followed, misread = Followed(staged, Errors(tilt=52)), ("red", "green", "green")
+
+    def confused(stack, at):
+        paid = 0.3 < abs(at - staged.places["Ana"].bet) < 0.8
+        return replace(stack, colours=misread, readings=((misread, 0.97), (rival, 0.02))) if paid else stack
+
+    followed.eyes.doubted = confused
+    assert bool(followed.finish().fouls_shown) == called

@@ -18,6 +18,7 @@ from upcard.vision.following.plan import Owner
 from upcard.vision.following.recount import (
     is_a_usual_stack,
     may_top_a_usual_pair,
+    payment_may_be_misread,
     recount_by_habit,
     recount_by_payment,
     recount_by_stake,
@@ -216,9 +217,10 @@ class Account:
         ]
 
     def _excused(self, player: str, payment: Payment) -> bool:
-        """The stakes are unclear, or chips that lie between two spots or wide of this one would make it right."""
-        disputed = self.spots[player].disputed_sums(self.round.dealer_from)
-        return self._stakes[player].unexplained or payment.excess in disputed
+        """The stakes are unclear, or stray chips or another reading of a stack would make it right."""
+        spot = self.spots[player]
+        disputed = payment.excess in spot.disputed_sums(self.round.dealer_from)
+        return self._stakes[player].unexplained or disputed or payment_may_be_misread(spot, payment.excess)
 
     def _may_be_misnamed(self, player: str, excess: Fraction) -> bool:
         """Taking one colour for another would explain the mistake, and this table's chips are not past doubt."""

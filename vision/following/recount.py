@@ -45,6 +45,16 @@ def recount_by_payment(spot: Spot, owed: PlayerResult, paid: Fraction, habits: H
         spot.as_paid, spot.paid_when_recounted = _explanation(spot, later, paid, owed.net / bet, habits), paid
 
 
+def payment_may_be_misread(spot: Spot, excess: Fraction) -> bool:
+    """Another reading of a stack that was paid would make it right, and is likelier than the dealer's slip."""
+    return any(
+        spot.worth([chip]) - spot.value(colours) == excess and chance > tuning.SLIP
+        for chip in spot.chips
+        if chip not in spot.bet and len(spot.colours_of(chip)) > 1
+        for colours, chance in chip.readings.items()
+    )
+
+
 def is_a_usual_stack(chip: ChipTrack, habits: Habits) -> bool:
     """Its reading and this table's other bets together leave no doubt worth a question."""
     return habits.stacks and len(chip.readings) > 1 and _share(chip, habits) >= tuning.USUAL_STACK
