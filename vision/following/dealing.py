@@ -260,7 +260,8 @@ class Dealing:
         """It lies where the player's face-down cards lay, and they have only just gone."""
         backs = [back for back, holder in self._round.backs.items() if holder == player and back.believed]
         here = any(math.dist(back.at, track.at) < 2 * tuning.NUDGE * self._round.card_length for back in backs)
-        return here and all(back.gone is not None and track.first_seen - back.gone < tuning.HELD for back in backs)
+        gone = [back.gone for back in backs if back.gone is not None]  # one may have been a misreading, and gone early
+        return here and len(gone) == len(backs) and track.first_seen - max(gone) < tuning.HELD
 
     def _is_unseen_hand(self, track: CardTrack, owner: Owner, fresh: Sequence[CardTrack]) -> bool:
         """A pair shows at a seat that seemed empty, while the dealer's cards still lie. A new deal comes singly."""
