@@ -1,6 +1,7 @@
 """What the follower does when it cannot be sure, when the host steps in, and when it loses sight of the table."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from support.sightings import Errors, Followed, follow, stage
@@ -241,3 +242,14 @@ def test_an_unread_card_that_the_host_names_late_takes_its_place_before_the_card
 def test_a_payment_in_the_same_unread_colour_does_not_bear_out_the_bet():
     followed = follow("Ana 30: KS 9H; Ben 10: 10C 7D; dealer: 10H 8C", errors=Errors(unreadable=("green",)))
     assert followed.rounds[0]["calls"] == [("question", "unsure_bet", "Ana")]
+
+
+@pytest.mark.parametrize(("first_seen", "asked"), [(0, True), (60, False)])
+def test_something_unread_is_in_a_bet_only_if_it_showed_while_the_bet_lay(first_seen, asked):
+    followed = Followed(stage("Ana 10: KS 7H; dealer: 10H 8C")).until_seen("KS")
+    spot = followed.follower.spots["Ana"]
+    (chip,) = spot.bet
+    beside = chip.at[0] + 2 * chip.radius, chip.at[1]
+    patch = PatchTrack(at=beside, since=chip.since, first_seen=first_seen, evidence=3, like_card=False)
+    spot.gather(SimpleNamespace(card_length=followed.follower.tracker.card_length, chips=[], patches=[patch]))
+    assert followed.finish().rounds[0]["calls"] == [("question", "unsure_bet", "Ana")] * asked

@@ -177,9 +177,14 @@ class Spot:
         return next((step.total for step in reversed(self.steps) if step.seconds <= seconds), self.worth(self.bet))
 
     def _unread_at_lock(self) -> list[PatchTrack]:
-        """A chip of the cloth's colour can fade out in the dealer's shadow, so the first card counts as well."""
+        """A chip of the cloth's colour can fade out in the dealer's shadow, so the first card counts as well.
+
+        What shows only once the bet has gone was no part of it, however long its place seems to have been unchanged.
+        """
         moments = self.locked_at - tuning.LATE_BET, self.locked_at
-        return [patch for patch in self._patches if patch.lasting and any(_lay(patch, when) for when in moments)]
+        bet_gone = max((chip.gone or math.inf for chip in self.bet), default=math.inf)
+        in_time = (patch for patch in self._patches if patch.lasting and patch.first_seen <= bet_gone)
+        return [patch for patch in in_time if any(_lay(patch, when) for when in moments)]
 
     def _find_bet(self, lying: Sequence[ChipTrack], card_length: float) -> list[ChipTrack]:
         """The chips nearest the mark and those that touch them, less any winnings left beside them."""
