@@ -149,21 +149,30 @@ def test_a_card_is_told_within_half_a_second_of_landing():
     assert followed.until_seen("9S").seconds - landed < 0.5
 
 
-@pytest.mark.parametrize("stray_back", [False, True])
-def test_face_down_cards_that_are_thrown_in_a_moment_apart_are_not_two_more_hits(stray_back):
+def test_face_down_cards_that_are_thrown_in_a_moment_apart_are_not_two_more_hits():
     staged = stage("Ana 10: 3S AD 8S JC; Ben 20: 10D 9S; dealer: 10H 7C", face_down=True)
     for thing in staged.stage.things:
         if str(thing.card) in ("3S", "AD"):
             turned = next(number for number, pose in enumerate(thing.poses) if pose and pose.face_up)
             thing.poses[turned] = replace(thing.poses[turned], at=thing.poses[turned].at + 0.4j)
             thing.times[turned] += 0.4 * (str(thing.card) == "AD")
-    followed = Followed(staged).until_seen("10H")
-    if stray_back:
-        backs = followed.follower.round.backs
-        own = next(back for back in backs if backs[back] == "Ana")
-        backs[replace(own, gone=followed.seconds, showing=False)] = "Ana"
-    followed.finish()
+    followed = Followed(staged).finish()
     assert followed.rounds[0]["net"] == followed.truth[0]["net"]
+    assert not followed.fouls_shown
+
+
+def test_a_back_that_was_misread_in_the_deal_does_not_make_a_hit_of_a_card_that_is_turned():
+    staged = stage("Ana 10: 3S 8C double 4H; Ben 20: 10D 9S; dealer: 10H 7C", face_down=True)
+    for name, late in (("8C", 0), ("3S", 0.6)):
+        (thing,) = (thing for thing in staged.stage.things if str(thing.card) == name)
+        turned = next(number for number, pose in enumerate(thing.poses) if pose and pose.face_up)
+        thing.poses[turned] = replace(thing.poses[turned], at=thing.poses[turned].at + 0.2j)
+        thing.times[turned] += late
+    followed = Followed(staged).until_seen("10H")
+    backs = followed.follower.round.backs
+    own = next(back for back in backs if backs[back] == "Ana")
+    backs[replace(own, gone=followed.seconds, showing=False)] = "Ana"
+    assert followed.finish().rounds[0]["net"] == followed.truth[0]["net"]
     assert not followed.fouls_shown
 
 
