@@ -58,7 +58,7 @@ def stack_advice(sight: Sight) -> str:
         return "The camera is so low that stacks hide each other: raise it."
     if statistics.median(2 * stack.radius for stack in sight.chips) < SMALLEST_STACK_CHIP:
         return "The chips are too small to count in stacks: bring the camera closer, or lay bets out flat."
-    return "Most stacks of up to ten chips can be counted from here. Bets laid out flat are surer."
+    return "Most stacks of up to ten chips can be counted from here, above all if squared up. Flat bets are surer."
 
 
 def _places(layout: Layout | None) -> list[tuple[str, Point]]:
