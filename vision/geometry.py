@@ -62,8 +62,19 @@ def foreshortening(lean: complex | None) -> Array:
     if lean is None or abs(lean) < WORTH_FLATTENING:
         return OVERHEAD
     down = np.array([lean.real, lean.imag]) / abs(lean)
-    lost = 1 - math.cos(math.radians(min(abs(lean), MOST_FLATTENED)))
-    return np.asarray(OVERHEAD - lost * np.outer(down, down))
+    return np.asarray(OVERHEAD - (1 - _squash(lean)) * np.outer(down, down))
+
+
+def from_overhead(step: Point, lean: complex) -> Point:
+    """Undoes the foreshortening of a step in the picture."""
+    if abs(lean) < WORTH_FLATTENING:
+        return step
+    down = lean.real / abs(lean), lean.imag / abs(lean)
+    return plus(step, down, dot(step, down) * (1 / _squash(lean) - 1))
+
+
+def _squash(lean: complex) -> float:
+    return math.cos(math.radians(min(abs(lean), MOST_FLATTENED)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,9 +125,8 @@ def _slanted_halves(seen: SeenCard, axis: Point) -> tuple[Point, Point] | None:
     if abs(seen.lean) < WORTH_FLATTENING:
         return None
     slant = foreshortening(seen.lean)
-    from_overhead = np.linalg.inv(slant)
-    reach = fmean(math.hypot(*from_overhead @ minus(corner.top, seen.at)) for corner in seen.corners)
-    x, y = from_overhead @ axis
+    reach = fmean(math.hypot(*from_overhead(minus(corner.top, seen.at), seen.lean)) for corner in seen.corners)
+    x, y = from_overhead(axis, seen.lean)
     half = LENGTH_PER_REACH * reach / 2 / (math.hypot(x, y) or 1.0)
     end, side = (half * slant @ (x, y)).tolist(), (half * WIDTH_PER_LENGTH * slant @ (-y, x)).tolist()
     return tuple(end), tuple(side)

@@ -7,7 +7,10 @@ from types import SimpleNamespace
 import pytest
 from support.sightings import Errors, Followed, ScriptedEyes, follow, stage
 
+from upcard.engine.rules import Rules
 from upcard.vision.following.habits import Habits
+from upcard.vision.following.plan import Plan
+from upcard.vision.following.spot import Spot
 from upcard.vision.following.tracks import ChipTrack
 from upcard.vision.sight import ChipStack
 
@@ -174,3 +177,16 @@ def test_a_payment_that_a_faint_reading_of_its_stack_makes_right_is_not_called(r
 
     followed.eyes.doubted = confused
     assert bool(followed.finish().fouls_shown) == called
+
+
+@pytest.mark.parametrize(("lean", "bet"), [(50j, 10), (0j, 15)], ids=["from the side", "from overhead"])
+def test_a_pile_behind_a_bet_only_seems_to_touch_it(lean, bet):
+    plan = Plan({"Ana": (0, 100)}, {"Ana": (0, 0)}, {"blue": 10, "red": 5}, Rules())
+    chips = []
+    for colour, at in (("blue", (0, -30)), ("red", (0, -85))):
+        chips.append(ChipTrack(at=at, since=0, radius=22, chances=2, evidence=2, free=True))
+        chips[-1].vote(ChipStack(at, 22, (colour,), 1, True, lean=lean), 1)
+    spot = Spot("Ana", plan, None)
+    spot.gather(SimpleNamespace(card_length=100, chips=chips, patches=[]))
+    spot.count(first_card=2, dealt=5, now=6, card_length=100, dealer_from=(0, 500))
+    assert spot.worth(spot.bet) == bet

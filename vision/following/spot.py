@@ -227,7 +227,7 @@ class Spot:
 
     @staticmethod
     def _touches(thing: Track, chips: Iterable[ChipTrack], widths: float) -> bool:
-        return any(math.dist(thing.at, chip.at) < widths * 2 * chip.radius for chip in chips)
+        return any(chip.widths_from(thing.at) < widths for chip in chips)
 
     def _find_steps(self, now: float, dealer_from: Point) -> list[Step]:
         moves = [(chip.since, self.worth([chip]), chip.brought) for chip in self.chips if chip not in self.bet]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.vision.following import tuning
-from upcard.vision.geometry import Footprint
+from upcard.vision.geometry import Footprint, from_overhead, minus
 from upcard.vision.look import Look, Reach
 from upcard.vision.sight import ChipStack, Colours, Point, SeenCard
 
@@ -166,6 +166,7 @@ class ChipTrack(Track):
     counts: float = 0  # the votes of looks in which its height and its colours could be seen
     names: float = 0  # and of those in which its colours could
     tilt: float = 0.0
+    lean: complex = 0j
     undated: bool = False  # it has been seen only under a hand, and may have come long before `since`
     left_bare_table: bool = False
     missed_at: float | None = None  # when its place had changed, and held something that was not recognised
@@ -177,6 +178,12 @@ class ChipTrack(Track):
         self.counts += weight * (seen.counted and seen.named)
         self.names += weight * seen.named
         self.tilt = seen.tilt
+        if weight >= 1 or not self.lean:
+            self.lean = seen.lean
+
+    def widths_from(self, at: Point) -> float:
+        """As it would be from overhead: a low camera crowds together what lies one behind another."""
+        return math.hypot(*from_overhead(minus(at, self.at), self.lean)) / (2 * self.radius)
 
     @property
     def believed(self) -> bool:
