@@ -127,3 +127,11 @@ def test_a_chip_first_seen_under_a_hand_is_dated_by_its_place_once_the_hand_has_
     assert place.show("blue", cover=Cover.HIDDEN).history() == []
     (chip,) = lying(place.show("blue", handled=put_down).tracker.chips)
     assert chip.since == pytest.approx(since)
+
+
+def test_a_chip_that_changes_colour_with_no_arm_seen_may_have_another_on_top_until_it_reads_as_before():
+    place = Place().show("green", looks=8)
+    (chip,) = place.show("blue", changed=True).tracker.chips
+    assert (chip.colours, chip.may_be_topped) == (("green",), True)
+    assert not place.show("green").tracker.chips[0].may_be_topped
+    assert not place.show("blue").tracker.chips[0].may_be_topped

@@ -30,6 +30,9 @@ def update_chips(tracks: list[ChipTrack], look: Look) -> None:
         partial = held or _is_part_of(stack, track)
         if partial and track.established and math.dist(stack.at, track.at) > tuning.CHIP_UNMOVED * stack.radius:
             stack = replace(stack, at=track.at)  # a chip half under an arm seems to lie in its other half
+        if track.established and not partial:
+            other_top = stack.colours[0] != track.colours[0]
+            track.may_be_topped = other_top and (track.may_be_topped or _changed(stack, look) > track.seen_at)
         track.at, track.missed_at = stack.at, None
         track.vote(stack, tuning.HALF_COVERED if partial else 1.0)
         track.sighted(look.seconds, stack.confidence, held)

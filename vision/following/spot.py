@@ -272,7 +272,9 @@ def _maybe_no_chip(chip: ChipTrack, chips: Sequence[ChipTrack]) -> bool:
 
 
 def _maybe_buried(chip: ChipTrack, chips: Sequence[ChipTrack]) -> bool:
-    """It seemed to leave just as another took its very place, which is how a chip laid on it looks from above."""
+    """It changed colour, or seemed to leave as another took its very place: so looks a chip laid on it."""
+    if chip.may_be_topped:
+        return True
     if chip.gone is None or chip.left_bare_table:
         return False
     return any(

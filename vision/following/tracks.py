@@ -168,6 +168,7 @@ class ChipTrack(Track):
     tilt: float = 0.0
     lean: complex = 0j
     undated: bool = False  # it has been seen only under a hand, and may have come long before `since`
+    may_be_topped: bool = False  # its place changed with no arm seen, and it has since read as another colour
     left_bare_table: bool = False
     missed_at: float | None = None  # when its place had changed, and held something that was not recognised
 
