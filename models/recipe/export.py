@@ -38,7 +38,7 @@ def export(name: str, network: nn.Module, folder: Path) -> Path:
         "seams": ((3, side_rows(0), SIDE_WIDTH), {0: "batch", 2: "rows"}),
         "counter": ((3, stack_rows(0), STACK_WIDTH), {0: "batch", 2: "rows"}),
         "stacks": ((4, LEVEL_FACE_ROWS + LEVEL_SIDE_ROWS, LEVEL_WIDTH), {0: "batch"}),
-        "edges": ((4, edge_rows(1), LEVEL_WIDTH), {0: "batch", 2: "rows"}),
+        "edges": ((4, edge_rows(1), getattr(network, "width", 0)), {0: "batch", 2: "rows"}),
         "rims": ((4, RIM_BEARINGS, RIM_STEPS), {0: "batch"}),
     }[name]
     path = folder / f"{name}.onnx"

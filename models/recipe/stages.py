@@ -86,6 +86,8 @@ class Recipe:
         if name == "far_fitter" and not self.start:
             return self.second_pass("fitter")
         network = self._build(name)
+        if name == "edges" and (self.run / "edges-1.pt").exists():
+            return network  # its checkpoint is loaded next, and may be of another size than the starting weights
         examples = self.pictures(CHIP_VIEWS.get(name, ("tiles",))[0], 1 if self.start else 0)
         step = self._stepper(name, network, examples, [])
         if self.start:
@@ -131,6 +133,8 @@ class Recipe:
 
     def _build(self, name: str) -> nn.Module:
         torch.manual_seed(self.seed)
+        if name == "edges":
+            return edges.EdgeReader(self._edge_size())
         return {
             "finder": finder.build,
             "reader": reader.Reader,
@@ -139,10 +143,13 @@ class Recipe:
             "counter": counter.Counter,
             "seams": seams.SeamReader,
             "stacks": stacks.StackReader,
-            "edges": edges.EdgeReader,
             "rims": rims.RimReader,
             "backs": backs.BackChecker,
         }[name]()
+
+    def _edge_size(self) -> edges.Size:
+        stored = [self.run / "edges-1.pt", *([self.start / "edges.onnx"] if self.start else [])]
+        return next((edges.size_of(path) for path in stored if path.exists()), edges.USUAL)
 
     @staticmethod
     def _stepper(name: str, network: nn.Module, examples: list[Example], mined: list[Example]) -> Step:
@@ -150,7 +157,9 @@ class Recipe:
             return (counter.stepper if name == "counter" else fitter.stepper)(examples, mined)
         if name == "finder":
             return finder.stepper(network, examples)
-        plain = {"reader": reader, "seams": seams, "stacks": stacks, "edges": edges, "rims": rims, "backs": backs}
+        if isinstance(network, edges.EdgeReader):
+            return edges.stepper(examples, network.width)
+        plain = {"reader": reader, "seams": seams, "stacks": stacks, "rims": rims, "backs": backs}
         step: Step = plain[name].stepper(examples)
         return step
 

@@ -55,6 +55,7 @@ LEVEL_HEADROOM = 0.14  # diameters of the side's rows that lie above the top fac
 MOST_LEVELS = 14  # chips
 # The edge reader sees the side alone, levelled likewise, and stretched so that a chip is equally tall at any tilt.
 THICKNESS = 0.085  # of a common chip, in diameters
+EDGE_WIDTH = 2 * LEVEL_WIDTH  # weights from older runs take half of this
 EDGE_PITCH = 4  # rows to a chip
 EDGE_HEADROOM = 2  # chips' worth of the top face
 EDGE_TILTS = (18, 66)  # degrees off vertical: the views that it knows
@@ -163,10 +164,12 @@ def edge_rows(chips: float) -> int:
     return 16 * math.ceil((EDGE_HEADROOM + 1.1 * chips + 2) * EDGE_PITCH / 16)
 
 
-def edge_crop(picture: Array, top: Array, down: Array, diameter: float, tilt: float, rows: int) -> Array:
+def edge_crop(
+    picture: Array, top: Array, down: Array, diameter: float, tilt: float, rows: int, width: int = EDGE_WIDTH
+) -> Array:
     depths = ((np.arange(rows) + 0.5) / EDGE_PITCH - EDGE_HEADROOM) * edge_height(tilt)
     fine = _levelled(picture, top, down * diameter, tilt, depths)
-    return _with_tilt(cv2.resize(fine, (LEVEL_WIDTH, rows), interpolation=cv2.INTER_AREA), tilt)
+    return _with_tilt(cv2.resize(fine, (width, rows), interpolation=cv2.INTER_AREA), tilt)
 
 
 def rim_outline(tilt: float, bearings: int) -> tuple[Array, Array]:

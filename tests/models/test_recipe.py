@@ -1,6 +1,7 @@
 """These need the train extra, except for the drawing of pictures."""
 
 import importlib.util
+import shutil
 import subprocess
 import sys
 from random import Random
@@ -166,9 +167,31 @@ def test_weights_from_before_the_edge_reader_can_still_be_trained_further(tmp_pa
 
     monkeypatch.setattr(thaw, "MEASURING_STEPS", 2)
     network = stages.Recipe(tmp_path / "run", effort=0.001, start=tmp_path).first_pass("edges")
-    crops = np.random.default_rng(0).uniform(30, 60, (1, 4, 32, 32)).astype(np.float32)
+    crops = np.random.default_rng(0).uniform(30, 60, (1, 4, 32, 64)).astype(np.float32)
     paths = stages.export("edges", network, tmp_path), weights.FOLDER / "edges.onnx"
     np.testing.assert_allclose(*(Network(path, 1).run(crops)[0] for path in paths), atol=0.01)
+
+
+@needs_training
+@pytest.mark.parametrize("kept_as", ["weights", "checkpoint"])
+def test_an_older_runs_small_edge_reader_trains_further_and_reads_stacks(kept_as, tmp_path, monkeypatch):
+    from upcard.models.recipe import edges, loop, stages, thaw
+
+    monkeypatch.setattr(thaw, "MEASURING_STEPS", 2)
+    older, small = tmp_path / "older", edges.EdgeReader(edges.SMALL)
+    if kept_as == "weights":
+        stages.export("edges", small, older)
+        recipe = stages.Recipe(tmp_path / "run", effort=0.0001, start=older)
+    else:
+        recipe = stages.Recipe(older, effort=0.0001, start=weights.FOLDER)
+        step = edges.stepper(recipe.pictures("bets", 1), small.width)
+        loop.train(small, step, loop.Schedule(1, 1e-3, muon=True), older / "edges-1.pt")
+    recipe._mined = []  # only other networks train on those
+    shutil.copytree(weights.FOLDER, tmp_path / "weights")
+    assert Network(stages.export("edges", recipe.second_pass("edges"), tmp_path / "weights"), 1).width == 32
+    monkeypatch.setattr(weights, "FOLDER", tmp_path / "weights")
+    (stack,) = Recogniser().read(Table().stack("red " * 5, (200, 200), tilt=50).picture).chips
+    assert len(stack.colours) > 1
 
 
 @needs_training

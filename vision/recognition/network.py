@@ -37,6 +37,10 @@ class Network:
         height, width = self._input.shape[-2:]
         return (width, height) if isinstance(width, int) and isinstance(height, int) else None
 
+    @property
+    def width(self) -> int:
+        return int(self._input.shape[-1])
+
     def run(self, batch: Array) -> list[Array]:
         outputs: list[Array] = self._session.run(None, {self._input.name: batch})
         return outputs

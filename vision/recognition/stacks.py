@@ -73,7 +73,7 @@ class StackReader:
             levels, place = self._whole(picture, place, levels.tilt, both_ways=True)
         lying = picture, place.top, place.down, place.diameter, levels.tilt
         if not _plainly_one(levels) and levels.tilt >= EDGE_TILTS[0]:
-            crop = edge_crop(*lying, edge_rows(int(levels.odds.argmax()) + 1))
+            crop = edge_crop(*lying, edge_rows(int(levels.odds.argmax()) + 1), self._edges.width)
             levels = with_side(levels, _levels(self._edges.run_on_crops([crop, crop[:, ::-1]]), levels.tilt))
         if levels.odds.argmax() <= RIM_LEVELS and RIM_TILTS[0] < levels.tilt < RIM_TILTS[1]:
             crop = rim_crop(*lying)
