@@ -68,11 +68,9 @@ class EdgeReader(nn.Module):
         super().__init__()
         self.width, (first, cells), channels = size.width, size.cells, size.rows
         fine = size.width // LEVEL_WIDTH
-        stem = nn.Conv2d(3, first, (5 * fine, 5), (2 * fine, 2), (2 * fine, 2))
-        nn.init.kaiming_normal_(stem.weight)
         self.body = nn.ModuleList(
             [
-                stem,
+                plain_convolution(3, first, (5 * fine, 5), (2 * fine, 2)),
                 plain_convolution(first, cells, (3, 3), (2, 1)),
                 plain_convolution(cells, cells, (3, 3)),
             ]

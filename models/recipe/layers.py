@@ -24,7 +24,8 @@ def plain_convolution(
     inputs: int, outputs: int, kernel: tuple[int, int], stride: tuple[int, int] = (1, 1), reach: int = 1
 ) -> nn.Conv2d:
     """Without batch normalisation, which is slow on a CPU and needs batches that are alike."""
-    layer = nn.Conv2d(inputs, outputs, kernel, stride, (kernel[0] // 2, reach * (kernel[1] // 2)), (1, reach))
+    padding = (kernel[0] - 1) // 2, reach * ((kernel[1] - 1) // 2)
+    layer = nn.Conv2d(inputs, outputs, kernel, stride, padding, (1, reach))
     nn.init.kaiming_normal_(layer.weight)
     return layer
 
