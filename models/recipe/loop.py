@@ -1,7 +1,8 @@
 """The training loop that the networks share."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -56,8 +57,18 @@ def _optimisers(network: nn.Module, muon: bool) -> dict[str, torch.optim.Optimiz
     return {"optimiser": adam, **({"muon": Muon(hidden, WEIGHT_DECAY)} if hidden else {})}
 
 
+@contextmanager
+def _subnormals_flushed() -> Iterator[None]:
+    """A dead unit's momentum decays into numbers that halve a CPU's speed. The setting affects all other code too."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_subnormals_flushed()
 def train(network: nn.Module, step: Step, schedule: Schedule, checkpoint: Path) -> None:
-    torch.set_flush_denormal(True)  # a dead unit's momentum decays into numbers that halve a CPU's speed
     network.to(memory_format=torch.channels_last).train()
     optimisers = _optimisers(network, schedule.muon)
     done, recent = 0, dict[str, float]()

@@ -195,6 +195,23 @@ def test_an_older_runs_small_edge_reader_trains_further_and_reads_stacks(kept_as
 
 
 @needs_training
+def test_subnormal_numbers_are_flushed_only_while_training(tmp_path):
+    import torch
+
+    from upcard.models.recipe import loop
+
+    during = []
+
+    def step(network, rng):
+        during.append(sys.float_info.min / 2 > 0)
+        return {"loss": network(torch.ones(1)).sum()}
+
+    loop.train(torch.nn.Linear(1, 1), step, loop.Schedule(1, 1e-3), tmp_path / "linear.pt")
+    assert during == [False]
+    assert sys.float_info.min / 2 > 0
+
+
+@needs_training
 @pytest.mark.parametrize("shape", [(40, 120), (120, 40)])
 def test_muon_evens_out_an_updates_singular_values(shape):
     import torch
