@@ -121,6 +121,13 @@ def test_a_stack_seen_from_overhead_is_not_given_as_counted():
     assert not stack.counted
 
 
+@pytest.mark.parametrize("seed", [2, 3, 4])
+def test_a_stack_at_the_pictures_edge_is_read_only_if_most_of_it_shows(seed):
+    picture = Table(chips=seed, seed=seed).stack("red " * 7, (240, 220), tilt=50, diameter=64).picture
+    most, sliver = (chips(shared_recogniser().read(picture[:, left:].copy())) for left in (222, 252))
+    assert (most, sliver) == ({"red": 7}, {})
+
+
 def test_a_height_that_is_guessed_from_overhead_is_given_as_one_of_several():
     (stack,) = Table().stack("red " * 9, (240, 180), tilt=4).read().chips
     chances = dict(stack.readings)

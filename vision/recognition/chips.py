@@ -71,7 +71,8 @@ class ChipReader:
         ranked = sorted(fits, key=lambda fit: -fit.is_chip - fit.proposed)
         fits = best_of_each(ranked, lambda later, kept: _same(later.place, kept.place))
         counts = self.count([fit.place.crop(picture) for fit in fits])
-        found = [pair for pair in zip(fits, counts, strict=True) if _confidence(*pair) >= LEAST_CONFIDENCE]
+        likely = (pair for pair in zip(fits, counts, strict=True) if _confidence(*pair) >= LEAST_CONFIDENCE)
+        found = [pair for pair in likely if not _stack_out_of_view(picture, *pair)]
         found.sort(key=lambda pair: -_odds(*pair))
         distinct = best_of_each(found, lambda later, kept: _part_of(later[0].place, kept[0].place))
         here = Leans()
@@ -164,6 +165,13 @@ def _odds(fit: Fit, count: Count) -> float:
 
 def _confidence(fit: Fit, count: Count) -> float:
     return float(sigmoid(np.array(_odds(fit, count))))
+
+
+def _stack_out_of_view(picture: Picture, fit: Fit, count: Count) -> bool:
+    """Most of its crop repeats the picture's last pixels, and those streaks pass for seams."""
+    place, (height, width) = fit.place, picture.shape[:2]
+    ends = place.top, place.top + place.down * place.length * place.diameter
+    return _single(fit, count) < 0.5 and not any(0 <= x < width and 0 <= y < height for x, y in ends)
 
 
 def _same(place: Place, kept: Place) -> bool:
