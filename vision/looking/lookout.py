@@ -13,6 +13,7 @@ import numpy as np
 from upcard.vision.geometry import Footprint, is_a_gap, middle, ring
 from upcard.vision.look import Cover, Look, Reach
 from upcard.vision.looking.focus import Focus
+from upcard.vision.looking.grain import Grain
 from upcard.vision.looking.lamp import Lamp
 from upcard.vision.looking.motion import MotionGate
 from upcard.vision.looking.overlooked import chip_sized
@@ -93,6 +94,7 @@ class Lookout:
         self._surface = Surface(self._key.levels, seconds)
         self._scale = Scale(max(picture.shape))
         self._kinds = Kinds()
+        self._grain = Grain(self._key)
         self._focus = Focus(self._key)
         self._lamp = Lamp(self._key)
         self._opinions = cycle(SECOND_OPINIONS)
@@ -105,7 +107,7 @@ class Lookout:
 
     def see(self, picture: Picture, seconds: float, again: Sequence[Point] = ()) -> Look | None:
         """A look, if anything is worth reading. `again` names places to read even though they have not changed."""
-        thumbnail = Thumbnail.of(picture)
+        thumbnail = self._grain.removed(Thumbnail.of(picture))
         resized = picture.shape != self._shape
         changes = [] if resized else self._gate.watch(thumbnail, seconds, self._card)
         upset = resized or self._gate.upset or (bool(changes or again) and self._was_bumped(thumbnail))

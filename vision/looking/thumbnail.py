@@ -19,7 +19,8 @@ _LEVELS = np.round(64 * np.log1p(np.arange(256) / 24)).astype(np.uint8)
 @dataclass(frozen=True, slots=True)
 class Thumbnail:
     levels: Grid  # rows, columns, BGR
-    detail: Grid  # twice the size, in the picture's own colours
+    colours: Grid  # the same cells, in the picture's own colours
+    detail: Grid  # likewise, at twice the size
     cell: float  # pixels of the picture
 
     @classmethod
@@ -30,7 +31,12 @@ class Thumbnail:
         on_pixels = picture.shape[:2] == (rows * 6, columns * 6)  # as at 1080p: each sample is one pixel's middle
         sampling = cv2.INTER_NEAREST_EXACT if on_pixels else cv2.INTER_LINEAR
         detail = cv2.resize(picture, (columns * 2, rows * 2), interpolation=sampling)
-        return cls(cv2.LUT(cv2.resize(detail, (columns, rows), interpolation=cv2.INTER_AREA), _LEVELS), detail, cell)
+        colours = cv2.resize(detail, (columns, rows), interpolation=cv2.INTER_AREA)
+        return cls(as_levels(colours), colours, detail, cell)
+
+
+def as_levels(colours: Grid) -> Grid:
+    return cv2.LUT(colours, _LEVELS)
 
 
 def difference(now: Grid, before: Grid) -> Grid:

@@ -1,0 +1,69 @@
+"""A dim camera's grain is no movement, and hides none. Pictures are one pixel to a cell."""
+
+import numpy as np
+import pytest
+
+from upcard.vision.looking.grain import Grain
+from upcard.vision.looking.motion import MotionGate
+from upcard.vision.looking.thumbnail import CELLS, Thumbnail
+
+CARD = 20
+DARK_CLOTH = np.full((180, CELLS, 3), (14, 30, 12), np.uint8)
+
+
+class Camera:
+    def __init__(self, spread):
+        self.spread, self.rng, self.seconds = spread, np.random.default_rng(0), 0
+        first = self.thumbnail(DARK_CLOTH)
+        self.grain, self.gate = Grain(first), MotionGate(first, 0)
+
+    def thumbnail(self, picture):
+        grainy = picture + self.rng.normal(0, self.spread, picture.shape)
+        return Thumbnail.of(grainy.round().clip(0, 255).astype(np.uint8))
+
+    def reads(self, picture, frames):
+        boxes = []
+        for _ in range(frames):
+            self.seconds += 0.1
+            if ready := self.gate.watch(self.grain.removed(self.thumbnail(picture)), self.seconds, CARD):
+                self.gate.mark_read(np.ones(picture.shape[:2], bool), upset=False)
+                boxes += ready
+        return boxes
+
+
+@pytest.mark.parametrize("spread", [2, 3])
+def test_a_still_dark_cloth_is_left_alone_but_a_dark_chip_on_it_is_read_once(spread):
+    camera, with_chip = Camera(spread), DARK_CLOTH.copy()
+    with_chip[80:90, 100:110] = (45, 20, 12)
+    camera.reads(DARK_CLOTH, 20)
+    assert camera.reads(DARK_CLOTH, 30) == []
+    (box,) = camera.reads(with_chip, 3)
+    assert box == pytest.approx((100, 80, 110, 90), abs=2)
+
+
+def test_an_arm_leaves_no_trail():
+    camera, with_arm = Camera(3), DARK_CLOTH.copy()
+    with_arm[:100, 100:130] = (22, 38, 20)
+    camera.reads(with_arm, 10)
+    left = camera.grain.removed(camera.thumbnail(DARK_CLOTH)).levels
+    assert left[:100, 100:130].mean() == pytest.approx(left[:100, 200:230].mean(), abs=1)
+
+
+def test_a_clean_picture_is_untouched():
+    camera = Camera(0.8)
+    thumbnails = [camera.thumbnail(DARK_CLOTH) for _ in range(5)]
+    assert all(camera.grain.removed(each) is each for each in thumbnails)
+
+
+def test_a_frozen_picture_stays_frozen():
+    camera = Camera(3)
+    camera.reads(DARK_CLOTH, 10)
+    frozen = camera.thumbnail(DARK_CLOTH)
+    assert np.array_equal(camera.grain.removed(frozen).levels, camera.grain.removed(frozen).levels)
+
+
+def test_the_picture_may_change_its_shape():
+    camera, square = Camera(3), np.full((CELLS, CELLS, 3), 30, np.uint8)
+    camera.reads(DARK_CLOTH, 10)
+    for _ in range(3):
+        assert camera.grain.removed(camera.thumbnail(square)).levels.shape == square.shape
