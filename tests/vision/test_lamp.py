@@ -40,5 +40,13 @@ def test_a_lamp_is_followed_while_no_card_is_in_view():
     assert undone(lamp, TABLE) is TABLE
 
 
+def test_a_floor_that_the_lamp_does_not_reach_gives_a_brown_table_no_tint():
+    table = cv2.rectangle(np.full((180, 320, 3), (9, 45, 90), np.uint8), (100, 60), (140, 120), PAPER, -1)
+    dim = cv2.transform(table, AMBER)
+    table[:40] = dim[:40] = 60
+    blue, green, red = undone(lamp_that_saw(PAPER, table), dim)[90, 120].astype(int)
+    assert abs(blue - green) < 12 > abs(red - green)
+
+
 def test_cream_paper_is_no_lamp():
     assert undone(lamp_that_saw((185, 222, 236)), TABLE) is TABLE

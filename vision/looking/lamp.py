@@ -14,6 +14,7 @@ CREAM = 0.12  # the log of how far a channel of old paper may lie from the mean,
 MOST_GAIN = 3.0
 WORTH_UNDOING = 0.06  # the log of the least gain
 TELLING = (12, 248)  # pixels darker or brighter than these do not follow the light
+SAME_LIGHT = 0.2  # the log of how differently two colours may brighten under one lamp
 
 
 class Lamp:
@@ -52,7 +53,12 @@ def _samples(thumbnail: Thumbnail) -> Grid:
 
 
 def _change(before: Grid, now: Grid) -> Grid:
-    """The log of each channel's gain."""
+    """The log of each channel's gain. Brown wood tells nothing of blue, and a floor in other light must not instead."""
     telling = (np.minimum(before, now) > TELLING[0]) & (np.maximum(before, now) < TELLING[1])
-    ratios = np.log((now + 0.5) / (before + 0.5))
-    return np.array([np.median(own[told]) if told.any() else 0 for own, told in zip(ratios.T, telling.T, strict=True)])
+    if not (lit := telling.any(1)).any():
+        return np.zeros(3)
+    brighter = np.log((now.sum(1) + 1.5) / (before.sum(1) + 1.5))
+    usual = np.median(brighter[lit])
+    telling &= (np.abs(brighter - usual) < SAME_LIGHT)[:, None]
+    ratios = zip(np.log((now + 0.5) / (before + 0.5)).T, telling.T, strict=True)
+    return np.array([np.median(own[told]) if told.any() else usual for own, told in ratios])
