@@ -97,6 +97,13 @@ def test_corners_that_overshoot_their_cards_middle_join_once_the_deck_is_known()
     assert (len(group_corners(overshot)), len(group_corners(overshot, reach))) == (2, 1)
 
 
+def test_a_lone_corner_that_overshoots_is_given_the_decks_usual_middle():
+    true = corner("QS", (0, 0))
+    overshot = replace(true, centre=(-0.8 * true.at[0], -0.8 * true.at[1]))
+    (seen,) = group_corners([overshot], reach=math.dist(true.at, (0, 0)) / true.height)
+    assert math.dist(seen.at, (0, 0)) < 1
+
+
 def test_a_card_from_a_deck_with_smaller_indices_stays_whole():
     ends = [corner("QS", (0, 0), which) for which in ("top left", "bottom right")]
     assert group_corners(ends, reach=0.8) == group_corners(ends)

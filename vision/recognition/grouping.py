@@ -33,6 +33,7 @@ def group_corners(corners: list[Corner], reach: float | None = None) -> list[See
     groups = _with_strays_joined(_linked(corners))
     if reach and (reined := [_reined_in(corner, reach) for corner in corners]) != corners:
         groups = min(groups, _with_strays_joined(_linked(reined)), key=len)  # two decks may differ, so it must help
+        groups = [card if len(card) > 1 else [_reined_in(card[0], reach)] for card in groups]
     cards = [card for card in groups if _presence(card) >= LEAST_CONFIDENCE]
     heights = [card[0].height for card in cards if _presence(card) >= SURE]
     return [_card(card) for card in cards if _presence(card) >= SURE or _borne_out(card, heights)]
