@@ -1,8 +1,13 @@
 """A dim camera's grain is no movement, and hides none. Pictures are one pixel to a cell."""
 
+from random import Random
+
+import cv2
 import numpy as np
 import pytest
 
+from upcard.models.art.surfaces import wood
+from upcard.vision.looking.focus import Focus
 from upcard.vision.looking.grain import Grain
 from upcard.vision.looking.motion import MotionGate
 from upcard.vision.looking.thumbnail import CELLS, Thumbnail
@@ -37,8 +42,9 @@ def test_a_still_dark_cloth_is_left_alone_but_a_dark_chip_on_it_is_read_once(spr
     with_chip[80:90, 100:110] = (45, 20, 12)
     camera.reads(DARK_CLOTH, 20)
     assert camera.reads(DARK_CLOTH, 30) == []
-    (box,) = camera.reads(with_chip, 3)
-    assert box == pytest.approx((100, 80, 110, 90), abs=2)
+    ((left, top, right, bottom),) = camera.reads(with_chip, 3)
+    assert 100 - CARD < left <= 100 < 110 <= right < 110 + CARD
+    assert 80 - CARD < top <= 80 < 90 <= bottom < 90 + CARD
 
 
 def test_an_arm_leaves_no_trail():
@@ -49,9 +55,28 @@ def test_an_arm_leaves_no_trail():
     assert left[:100, 100:130].mean() == pytest.approx(left[:100, 200:230].mean(), abs=1)
 
 
+def test_grain_does_not_hide_a_hunting_lens():
+    camera, table = Camera(5), wood(Random(1), 2 * CELLS, 360) // 2
+    table[::40, :] = table[:, ::40] = 110
+    for _ in range(8):
+        camera.grain.removed(camera.thumbnail(table))
+    focus, spread = Focus(camera.thumbnail(table)), camera.grain.spread
+    assert not focus.is_hunting(camera.thumbnail(table), spread, 1)
+    blurred = camera.thumbnail(cv2.blur(table, (3, 3)))
+    assert focus.is_hunting(blurred, spread, 2)
+
+
+def test_a_shaken_camera_is_not_grainy():
+    camera, table = Camera(0.5), wood(Random(1), CELLS, 180)
+    for shift in [*range(0, 50, 5), 45]:
+        last = camera.thumbnail(np.roll(table, shift, 0))
+        steadied = camera.grain.removed(last)
+    assert steadied is last
+
+
 def test_a_clean_picture_is_untouched():
     camera = Camera(0.8)
-    thumbnails = [camera.thumbnail(DARK_CLOTH) for _ in range(5)]
+    thumbnails = [camera.thumbnail(DARK_CLOTH) for _ in range(10)]
     assert all(camera.grain.removed(each) is each for each in thumbnails)
 
 

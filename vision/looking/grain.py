@@ -3,7 +3,6 @@
 import math
 from collections import deque
 from dataclasses import replace
-from statistics import median
 
 import cv2
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from upcard.vision.looking.thumbnail import Grid, Thumbnail, as_levels, strongest
 
 HARMLESS = 1.3  # the spread of a cell's colour, of 255, that even a black cloth can bear
-MEASURES = 7  # frames: a lamp or a bump spoils one or two
+MEASURES = 6  # frames: grain is in every one, and a lamp or a bump in only a few
 TILE = 8  # cells
 MOST_AVERAGED = 8  # frames
 BEYOND_GRAIN = 4.5  # spreads
@@ -20,8 +19,13 @@ BEYOND_GRAIN = 4.5  # spreads
 class Grain:
     def __init__(self, first: Thumbnail) -> None:
         self._last = first.colours
-        self._spreads: deque[float] = deque(maxlen=MEASURES)
+        self._spreads: deque[float] = deque([0], maxlen=MEASURES)
         self._mean = self._frames = np.empty(0, np.float32)
+
+    @property
+    def spread(self) -> float:
+        """The standard deviation of a still cell's colour."""
+        return min(self._spreads)
 
     def removed(self, thumbnail: Thumbnail) -> Thumbnail:
         """Each cell is the mean of the frames since it last changed, so whatever moves leaves no trail."""
@@ -31,7 +35,7 @@ class Grain:
             if np.array_equal(now, before):  # a frozen picture must stay frozen
                 return self._averaged(thumbnail)
             self._spreads.append(_spread(now, before))
-        if now.shape != before.shape or (spread := median(self._spreads)) < HARMLESS:
+        if now.shape != before.shape or self.spread < HARMLESS:
             self._mean = np.empty(0, np.float32)
             return thumbnail
         if not self._mean.size:
@@ -39,7 +43,7 @@ class Grain:
         off = now - self._mean
         # Over nine cells the grain is a third as strong, so a faint arm shows there.
         change = np.maximum(strongest(np.abs(off)), 3 * strongest(np.abs(cv2.blur(off, (3, 3)))))
-        changed = change > BEYOND_GRAIN * spread * np.sqrt(1 + 1 / self._frames)
+        changed = change > BEYOND_GRAIN * self.spread * np.sqrt(1 + 1 / self._frames)
         self._frames = np.where(changed, 1, np.minimum(self._frames + 1, MOST_AVERAGED))
         self._mean += off / self._frames[..., None]
         return self._averaged(thumbnail)
@@ -49,7 +53,7 @@ class Grain:
 
 
 def _spread(now: Grid, before: Grid) -> float:
-    """The grain's standard deviation in a typical tile, which no arm crosses."""
+    """In a typical tile, which no arm crosses."""
     tiles = max(now.shape[1] // TILE, 1), max(now.shape[0] // TILE, 1)
     apart = cv2.resize(cv2.absdiff(now, before)[::2, ::2].astype(np.float32), tiles, interpolation=cv2.INTER_AREA)
     return float(np.median(apart)) * math.sqrt(math.pi) / 2
