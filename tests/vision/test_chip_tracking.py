@@ -4,10 +4,11 @@ import math
 
 import pytest
 
+from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.vision.following.tracker import Tracker
 from upcard.vision.following.tracks import lying
 from upcard.vision.look import Cover, Look, Reach
-from upcard.vision.sight import ChipStack, Sight
+from upcard.vision.sight import ChipStack, Corner, SeenCard, Sight
 
 AT, RADIUS = (100, 100), 22
 
@@ -19,7 +20,7 @@ class Place:
         self.tracker, self.seconds = Tracker(), 10.0
         self.changed_at, self.reached_at, self.covered = 10.0, 9.8, Cover.KNOWN
         self.label_like_table = False
-        self.radius = RADIUS
+        self.radius, self.cards = RADIUS, ()
 
     def show(self, *colours, cover=Cover.KNOWN, changed=False, handled=False, confidence=0.95, looks=1, at=AT):
         for _ in range(looks):
@@ -28,7 +29,7 @@ class Place:
             self.changed_at = self.seconds if changed or handled else self.changed_at
             self.reached_at = self.seconds - 0.2 if handled else self.reached_at
             chips = (ChipStack(at, self.radius, colours, confidence, True),) if colours else ()
-            self.tracker.update(Look(self.seconds, Sight(chips=chips), self, 100), twins=False)
+            self.tracker.update(Look(self.seconds, Sight(self.cards, chips=chips), self, 100), twins=False)
             changed = handled = False
         return self
 
@@ -135,3 +136,13 @@ def test_a_chip_that_changes_colour_with_no_arm_seen_may_have_another_on_top_unt
     assert (chip.colours, chip.may_be_topped) == (("green",), True)
     assert not place.show("green").tracker.chips[0].may_be_topped
     assert not place.show("blue").tracker.chips[0].may_be_topped
+
+
+def test_a_chip_that_a_card_is_pushed_over_has_not_gone_until_the_table_shows():
+    place = Place().show("blue", looks=2)
+    ranks, suits = (tuple(float(name == names[0]) for name in names) for names in (RANKS, SUITS))
+    corner = Corner((82, 57), (82, 77), (110, 100), ranks, suits, 0.99)
+    place.cards = (SeenCard(Card(RANKS[0], SUITS[0]), 0.99, corner.centre, (corner,)),)
+    assert place.show(handled=True, looks=3).history() == [(("blue",), False)]
+    place.cards = ()
+    assert place.show(cover=Cover.BARE, handled=True).history() == [(("blue",), True)]

@@ -1,12 +1,13 @@
 """Which chips are which, from look to look. Chips do not move or change by themselves, but readings of them do."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 
 from upcard.vision.following import tuning
 from upcard.vision.following.matching import not_gone, pair, within
-from upcard.vision.following.tracks import ChipTrack
+from upcard.vision.following.tracks import CardTrack, ChipTrack
 from upcard.vision.geometry import ring
 from upcard.vision.look import Cover, Look
 from upcard.vision.sight import ChipStack, Point
@@ -14,7 +15,7 @@ from upcard.vision.sight import ChipStack, Point
 INSIDE_THE_RIM = 0.65  # of the radius
 
 
-def update_chips(tracks: list[ChipTrack], look: Look) -> None:
+def update_chips(tracks: list[ChipTrack], cards: Sequence[CardTrack], look: Look) -> None:
     for stack in look.sight.chips:
         _bring_back(stack, tracks, look)
     known = not_gone(tracks)
@@ -38,7 +39,7 @@ def update_chips(tracks: list[ChipTrack], look: Look) -> None:
         track.sighted(look.seconds, stack.confidence, held)
     for track in known:
         if track.seen_at < look.seconds and look.ground.was_read(track.at):
-            _miss(track, look)
+            _miss(track, cards, look)
 
 
 def _is_part_of(stack: ChipStack, track: ChipTrack) -> bool:
@@ -87,14 +88,16 @@ def _bring_back(stack: ChipStack, tracks: list[ChipTrack], look: Look) -> None:
         last.never_left()
 
 
-def _miss(track: ChipTrack, look: Look) -> None:
-    """Chips that were not recognised are still there if their pixels are."""
+def _miss(track: ChipTrack, cards: Sequence[CardTrack], look: Look) -> None:
+    """Chips that were not recognised are still there if their pixels are, or if a card now shares their place."""
     covers = [look.ground.cover(point) for point in (track.at, *_inside(track))]
     track.showing, track.hidden = False, Cover.HIDDEN in covers
     if track.hidden:
         return
     bare, unknown = (covers.count(cover) > len(covers) / 2 for cover in (Cover.BARE, Cover.UNKNOWN))
-    if _changed(track, look) <= track.seen_at and not bare:
+    if track.established and not bare and any(card.footprint.holds(track.at) for card in cards):
+        track.missed_at = None
+    elif _changed(track, look) <= track.seen_at and not bare:
         if not (track.established or (unknown and track.seen_well)):
             track.chances += tuning.SOMETHING_THERE if unknown else 1
     elif not unknown:

@@ -32,7 +32,7 @@ class Tracker:
                 track.uncovered = look.ground.cover(track.at) != Cover.HIDDEN
         CardTracking(self.cards).update(look, twins)
         self._update_backs(look)
-        update_chips(self.chips, look)
+        update_chips(self.chips, lying(self.cards), look)
         self._update_patches(look)
         recent = look.seconds - tuning.FORGET
         self.cards, self.backs = _kept(self.cards, recent), _kept(self.backs, recent)
