@@ -5,6 +5,11 @@ from dataclasses import replace
 import pytest
 
 from upcard.engine.cards import RANKS, SUITS, read_card
+from upcard.engine.rules import Rules
+from upcard.vision.following.dealing import Dealing
+from upcard.vision.following.hands import Hand
+from upcard.vision.following.plan import Plan
+from upcard.vision.following.round import Round
 from upcard.vision.following.tracker import Tracker
 from upcard.vision.following.tracks import lying
 from upcard.vision.look import Cover, Look, Patch, Reach
@@ -382,3 +387,15 @@ def test_a_card_that_is_missed_on_a_pale_table_has_left_only_if_its_place_change
     table = Table().deal(seen("8S"))
     table.cover = lambda at: Cover.BARE
     assert table.show(dealt=changed).names() == names
+
+
+@pytest.mark.parametrize(("decks", "cards"), [(2, 2), (6, 3)])
+def test_a_twin_that_was_lost_in_a_split_is_found_again_if_the_shoe_holds_no_third(decks, cards):
+    table, round_ = Table(), Round(1, Plan({"Ana": (0, 0), None: (0, -500)}, {}, {}, Rules(decks=decks)), 0)
+    round_.card_length = 100
+    dealing = Dealing(round_, table.tracker, None, set())
+    lower, upper, moved = seen("3D", ends=[TOP]), seen("3D", 35, 0), seen("3D", 95, 0)
+    for showing in [seen("3D")], [lower, upper], [lower], [lower, moved]:
+        dealing.update(table.deal(*showing).seconds)
+        round_.hands = {"Ana": [Hand(0, round_.of("Ana"))]}
+    assert len(round_.cards) == cards

@@ -159,6 +159,7 @@ class Dealing:
             return True  # the next look will show whether that card slid here
         lifted = [card for card in round_.of(owner) if claim and _was_lifted(card, track)]
         namesakes = sorted(round_.namesakes(track.card) or lifted, key=lambda card: math.dist(card.at, track.at))
+        none_left = sum(other.card == track.card for other in round_.tracks()) >= round_.plan.rules.decks
         for card in namesakes:
             assert card.track is not None
             if self._swept_onto(owner, card, track):
@@ -169,7 +170,7 @@ class Dealing:
             if card.track.pinned and card.gone is None:
                 continue
             just_lost = card.track.hidden or card.track.lost_at > track.since - tuning.TOGETHER
-            nudged = just_lost and math.dist(card.at, track.at) < tuning.SLIDE * round_.card_length
+            nudged = (just_lost or none_left) and math.dist(card.at, track.at) < tuning.SLIDE * round_.card_length
             if self._twins and card.track.hidden and not nudged and now - track.since < tuning.HELD:
                 return True  # the arm will soon show whether that card is still there
             hand = round_.hand_of(card)
