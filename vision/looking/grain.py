@@ -20,7 +20,8 @@ class Grain:
     def __init__(self, first: Thumbnail) -> None:
         self._last = first.colours
         self._spreads: deque[float] = deque([0], maxlen=MEASURES)
-        self._mean = self._frames = np.empty(0, np.float32)
+        self._mean: Grid = np.empty(0)
+        self._frames: Grid = np.empty(0)
 
     @property
     def spread(self) -> float:
@@ -36,10 +37,12 @@ class Grain:
                 return self._averaged(thumbnail)
             self._spreads.append(_spread(now, before))
         if now.shape != before.shape or self.spread < HARMLESS:
-            self._mean = np.empty(0, np.float32)
+            self._mean = np.empty(0)
             return thumbnail
         if not self._mean.size:
             self._mean, self._frames = before.astype(np.float32), np.ones(now.shape[:2], np.float32)
+        exposure = np.median((_tiled(now) + 1) / (_tiled(self._mean) + 1), axis=(0, 1))
+        self._mean = cv2.transform(self._mean, np.diag(exposure))
         off = now - self._mean
         # Over nine cells the grain is a third as strong, so a faint arm shows there.
         change = np.maximum(strongest(np.abs(off)), 3 * strongest(np.abs(cv2.blur(off, (3, 3)))))
@@ -54,6 +57,10 @@ class Grain:
 
 def _spread(now: Grid, before: Grid) -> float:
     """In a typical tile, which no arm crosses."""
-    tiles = max(now.shape[1] // TILE, 1), max(now.shape[0] // TILE, 1)
-    apart = cv2.resize(cv2.absdiff(now, before)[::2, ::2].astype(np.float32), tiles, interpolation=cv2.INTER_AREA)
-    return float(np.median(apart)) * math.sqrt(math.pi) / 2
+    return float(np.median(_tiled(cv2.absdiff(now, before)))) * math.sqrt(math.pi) / 2
+
+
+def _tiled(cells: Grid) -> Grid:
+    """Each tile's mean, from a quarter of its cells."""
+    tiles = max(cells.shape[1] // TILE, 1), max(cells.shape[0] // TILE, 1)
+    return cv2.resize(cells[::2, ::2].astype(np.float32), tiles, interpolation=cv2.INTER_AREA)

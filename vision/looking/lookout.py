@@ -113,7 +113,8 @@ class Lookout:
         upset = resized or self._gate.upset or (bool(changes or again) and self._was_bumped(thumbnail))
         if changes or upset or self._gate.moving.any():
             self.busy_at = seconds
-        if not resized and (changes or again or upset) and self._focus.is_hunting(thumbnail, self._grain.spread, seconds):
+        worth_reading = not resized and (changes or again or upset)
+        if worth_reading and self._focus.is_hunting(thumbnail, self._grain.spread, seconds):
             return None
         if upset:
             if not resized and self._gate.shaking and seconds < self._steady_at + SHAKE:
