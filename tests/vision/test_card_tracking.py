@@ -396,6 +396,6 @@ def test_a_twin_that_was_lost_in_a_split_is_found_again_if_the_shoe_holds_no_thi
     dealing = Dealing(round_, table.tracker, None, set())
     lower, upper, moved = seen("3D", ends=[TOP]), seen("3D", 35, 0), seen("3D", 95, 0)
     for showing in [seen("3D")], [lower, upper], [lower], [lower, moved]:
-        dealing.update(table.deal(*showing).seconds)
+        dealing.update(table.deal(*showing, after=3).seconds)
         round_.hands = {"Ana": [Hand(0, round_.of("Ana"))]}
     assert len(round_.cards) == cards
