@@ -42,7 +42,7 @@ class Grain:
         if not self._mean.size:
             self._mean, self._frames = before.astype(np.float32), np.ones(now.shape[:2], np.float32)
         exposure = np.median((_tiled(now) + 1) / (_tiled(self._mean) + 1), axis=(0, 1))
-        self._mean = cv2.transform(self._mean, np.diag(exposure))
+        self._mean = np.asarray(cv2.transform(self._mean, np.diag(exposure)), np.float32)
         off = now - self._mean
         # Over nine cells the grain is a third as strong, so a faint arm shows there.
         change = np.maximum(strongest(np.abs(off)), 3 * strongest(np.abs(cv2.blur(off, (3, 3)))))

@@ -21,6 +21,7 @@ from upcard.vision.looking.registration import Mapping, camera_move
 from upcard.vision.looking.scale import Scale
 from upcard.vision.looking.surface import Surface, stock_colour, unread_patches
 from upcard.vision.looking.thumbnail import Grid, Thumbnail, opened, shrunk
+from upcard.vision.looking.wobble import Wobble
 from upcard.vision.recognition.hints import Hints
 from upcard.vision.recognition.kinds import Kinds
 from upcard.vision.sight import Box, ChipStack, Picture, Point, Sight
@@ -94,6 +95,7 @@ class Lookout:
         self._surface = Surface(self._key.levels, seconds)
         self._scale = Scale(max(picture.shape))
         self._kinds = Kinds()
+        self._wobble = Wobble(picture, seconds)
         self._grain = Grain(self._key)
         self._focus = Focus(self._key)
         self._lamp = Lamp(self._key)
@@ -107,7 +109,7 @@ class Lookout:
 
     def see(self, picture: Picture, seconds: float, again: Sequence[Point] = ()) -> Look | None:
         """A look, if anything is worth reading. `again` names places to read even though they have not changed."""
-        thumbnail = self._grain.removed(Thumbnail.of(picture))
+        thumbnail = self._grain.removed(Thumbnail.of(picture, self._wobble.shift(picture, seconds)))
         resized = picture.shape != self._shape
         changes = [] if resized else self._gate.watch(thumbnail, seconds, self._card)
         upset = resized or self._gate.upset or (bool(changes or again) and self._was_bumped(thumbnail))

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from upcard.vision.sight import Picture
+from upcard.vision.sight import Picture, Point
 
 Grid = NDArray[Any]  # one value for each cell of a thumbnail
 
@@ -24,15 +24,25 @@ class Thumbnail:
     cell: float  # pixels of the picture
 
     @classmethod
-    def of(cls, picture: Picture) -> "Thumbnail":
+    def of(cls, picture: Picture, shift: Point = (0, 0)) -> "Thumbnail":
+        """`shift` is undone: it is how far the table lies from its usual place in the picture."""
         cell = max(picture.shape[:2]) / CELLS
         columns, rows = max(round(picture.shape[1] / cell), 1), max(round(picture.shape[0] / cell), 1)
-        # Sampling and then averaging is five times cheaper than averaging every pixel.
-        on_pixels = picture.shape[:2] == (rows * 6, columns * 6)  # as at 1080p: each sample is one pixel's middle
-        sampling = cv2.INTER_NEAREST_EXACT if on_pixels else cv2.INTER_LINEAR
-        detail = cv2.resize(picture, (columns * 2, rows * 2), interpolation=sampling)
+        detail = _sampled(picture, (columns * 2, rows * 2), shift)
         colours = cv2.resize(detail, (columns, rows), interpolation=cv2.INTER_AREA)
         return cls(as_levels(colours), colours, detail, cell)
+
+
+def _sampled(picture: Picture, size: tuple[int, int], shift: Point) -> Grid:
+    """Sampling and then averaging is five times cheaper than averaging every pixel."""
+    steps = np.divide(picture.shape[1::-1], size)
+    if any(shift):
+        matrix = np.column_stack([np.diag(steps), (steps - 1) / 2 + shift])
+        return cv2.warpAffine(
+            picture, matrix, size, None, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
+        )
+    on_pixels = (steps == 3).all()  # as at 1080p: each sample is one pixel's middle
+    return cv2.resize(picture, size, interpolation=cv2.INTER_NEAREST_EXACT if on_pixels else cv2.INTER_LINEAR)
 
 
 def as_levels(colours: Grid) -> Grid:
