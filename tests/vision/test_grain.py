@@ -53,6 +53,20 @@ def test_an_exposure_that_drifts_does_not_bring_the_grain_back():
     assert sum(map(len, reads[20:])) <= 3
 
 
+def test_the_blocks_of_a_coarse_jpeg_are_grain_too():
+    camera, cloth = Camera(4), cv2.resize(wood(Random(1), CELLS, 180) // 3, (1280, 720))
+    coarse = [cv2.IMWRITE_JPEG_QUALITY, 35]
+    grain = camera.rng.normal(0, 4.5, (1440, 1280, 3)).astype(np.int16)
+
+    def thumbnail(picture):
+        grainy = cv2.add(picture, grain[camera.rng.integers(720) :][:720], dtype=cv2.CV_8U)
+        return Thumbnail.of(cv2.imdecode(cv2.imencode(".jpg", grainy, coarse)[1], cv2.IMREAD_COLOR))
+
+    camera.thumbnail = thumbnail
+    camera.reads(cloth, 20)
+    assert len(camera.reads(cloth, 20)) <= 1
+
+
 def test_an_arm_leaves_no_trail():
     camera, with_arm = Camera(3), DARK_CLOTH.copy()
     with_arm[:100, 100:130] = (22, 38, 20)
@@ -81,7 +95,7 @@ def test_a_shaken_camera_is_not_grainy():
 
 
 def test_a_clean_picture_is_untouched():
-    camera = Camera(0.8)
+    camera = Camera(0.5)
     thumbnails = [camera.thumbnail(DARK_CLOTH) for _ in range(10)]
     assert all(camera.grain.removed(each) is each for each in thumbnails)
 

@@ -9,11 +9,12 @@ import numpy as np
 
 from upcard.vision.looking.thumbnail import Grid, Thumbnail, as_levels, strongest
 
-HARMLESS = 1.3  # the spread of a cell's colour, of 255, that even a black cloth can bear
+HARMLESS = 0.7  # the spread of a cell's colour, of 255, that even a black cloth can bear
 MEASURES = 6  # frames: grain is in every one, and a lamp or a bump in only a few
 TILE = 8  # cells
 MOST_AVERAGED = 8  # frames
 BEYOND_GRAIN = 4.5  # spreads
+BEYOND_BLOCKS = 7.0  # of 255: a JPEG's blocks now and then jump much further than their spread
 
 
 class Grain:
@@ -44,9 +45,9 @@ class Grain:
         exposure = np.median((_tiled(now) + 1) / (_tiled(self._mean) + 1), axis=(0, 1))
         self._mean = np.asarray(cv2.transform(self._mean, np.diag(exposure)), np.float32)
         off = now - self._mean
-        # Over nine cells the grain is a third as strong, so a faint arm shows there.
-        change = np.maximum(strongest(np.abs(off)), 3 * strongest(np.abs(cv2.blur(off, (3, 3)))))
-        changed = change > BEYOND_GRAIN * self.spread * np.sqrt(1 + 1 / self._frames)
+        # Over nine cells the grain is about half as strong, so a faint arm shows there.
+        change = np.maximum(strongest(np.abs(off)), 2 * strongest(np.abs(cv2.blur(off, (3, 3)))))
+        changed = change > max(BEYOND_GRAIN * self.spread, BEYOND_BLOCKS) * np.sqrt(1 + 1 / self._frames)
         self._frames = np.where(changed, 1, np.minimum(self._frames + 1, MOST_AVERAGED))
         self._mean += off / self._frames[..., None]
         return self._averaged(thumbnail)
