@@ -31,7 +31,7 @@ class Camera:
         for _ in range(frames):
             self.seconds += 0.1
             if ready := self.gate.watch(self.grain.removed(self.thumbnail(picture)), self.seconds, CARD):
-                self.gate.mark_read(np.ones(picture.shape[:2], bool), upset=False)
+                self.gate.mark_read(np.ones_like(self.gate.moving), upset=False)
                 boxes += ready
         return boxes
 
@@ -87,16 +87,16 @@ def test_grain_does_not_hide_a_hunting_lens():
 
 
 def test_a_shaken_camera_is_not_grainy():
-    camera, table = Camera(0.5), wood(Random(1), CELLS, 180)
-    for shift in [*range(0, 50, 5), 45]:
-        last = camera.thumbnail(np.roll(table, shift, 0))
-        steadied = camera.grain.removed(last)
-    assert steadied is last
+    camera, table = Camera(0), wood(Random(1), CELLS, 180)
+    for shift in range(0, 50, 5):
+        camera.grain.removed(camera.thumbnail(np.roll(table, shift, 0)))
+    at_rest = camera.thumbnail(cv2.circle(np.roll(table, 45, 0), (90, 90), 9, (200,) * 3, -1))
+    assert camera.grain.removed(at_rest) is at_rest
 
 
 def test_a_clean_picture_is_untouched():
-    camera = Camera(0.5)
-    thumbnails = [camera.thumbnail(DARK_CLOTH) for _ in range(10)]
+    camera = Camera(0)
+    thumbnails = [camera.thumbnail(cv2.circle(DARK_CLOTH.copy(), (9 * x, 90), 9, (200,) * 3, -1)) for x in range(10)]
     assert all(camera.grain.removed(each) is each for each in thumbnails)
 
 

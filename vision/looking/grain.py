@@ -9,7 +9,7 @@ import numpy as np
 
 from upcard.vision.looking.thumbnail import Grid, Thumbnail, as_levels, strongest
 
-HARMLESS = 0.7  # the spread of a cell's colour, of 255, that even a black cloth can bear
+CLEAN = 0.1  # the spread of a cell's colour, of 255, in a film whose still parts are only repeated
 MEASURES = 6  # frames: grain is in every one, and a lamp or a bump in only a few
 TILE = 8  # cells
 MOST_AVERAGED = 8  # frames
@@ -37,7 +37,7 @@ class Grain:
             if np.array_equal(now, before):  # a frozen picture must stay frozen
                 return self._averaged(thumbnail)
             self._spreads.append(_spread(now, before))
-        if now.shape != before.shape or self.spread < HARMLESS:
+        if now.shape != before.shape or self.spread < CLEAN:
             self._mean = np.empty(0)
             return thumbnail
         if not self._mean.size:
@@ -46,8 +46,9 @@ class Grain:
         self._mean = np.asarray(cv2.transform(self._mean, np.diag(exposure)), np.float32)
         off = now - self._mean
         # Over nine cells the grain is about half as strong, so a faint arm shows there.
-        change = np.maximum(strongest(np.abs(off)), 2 * strongest(np.abs(cv2.blur(off, (3, 3)))))
-        changed = change > max(BEYOND_GRAIN * self.spread, BEYOND_BLOCKS) * np.sqrt(1 + 1 / self._frames)
+        alone, around = strongest(np.abs(off)), strongest(np.abs(cv2.blur(off, (3, 3))))
+        grain = BEYOND_GRAIN * self.spread * np.sqrt(1 + 1 / self._frames)
+        changed = (np.maximum(alone, 2 * around) > grain) & (np.maximum(alone, around) > BEYOND_BLOCKS)
         self._frames = np.where(changed, 1, np.minimum(self._frames + 1, MOST_AVERAGED))
         self._mean += off / self._frames[..., None]
         return self._averaged(thumbnail)
