@@ -281,3 +281,20 @@ def stage(game, rules=None, seats=(), **style):
 def follow(game, rules=None, errors=None, rate=10, seats=(), **style):
     """`game` is in the game notation, with "; " for a new line."""
     return Followed(stage(game, rules, seats, **style), errors, rate).finish()
+
+
+def things(staged, name):
+    return [thing for thing in staged.stage.things if str(thing.card) == name]
+
+
+def _first_rest(thing):
+    return next(number for number, pose in enumerate(thing.poses) if pose.face_up and not pose.held)
+
+
+def resting_place(thing):
+    return thing.poses[_first_rest(thing)].at
+
+
+def put_down(thing, at):
+    """Have a staged card land somewhere else."""
+    thing.poses[_first_rest(thing)] = replace(thing.poses[_first_rest(thing)], at=at)

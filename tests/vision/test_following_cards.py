@@ -4,11 +4,12 @@ import math
 from dataclasses import replace
 
 import pytest
-from support.sightings import Errors, Followed, follow, point, seen_card, stage
+from support.sightings import Errors, Followed, follow, point, put_down, resting_place, seen_card, stage, things
 
 from upcard.engine import events as ev
 from upcard.engine.cards import read_card
 from upcard.engine.rules import Rules
+from upcard.models.simulator.stage import unit
 
 PLAIN = "Ana 10: 9S 7H 4D; Ben 20: KC 8D; dealer: 10H 6C 2S"
 TWO_ROUNDS = PLAIN + "\n\nAna 10: 5C 6D 9H; Ben 10: QS QD; dealer: 7D JC"
@@ -260,10 +261,6 @@ def test_a_twin_that_takes_its_namesakes_place_under_the_dealers_arm_is_a_new_ca
     assert_followed(Followed(staged).finish())
 
 
-def things(staged, name):
-    return [thing for thing in staged.stage.things if str(thing.card) == name]
-
-
 def test_a_card_glimpsed_once_on_a_hand_after_the_dealer_has_played_was_not_dealt():
     staged = stage("Ana 10: 6C AS; Ben 10: 10D 7S; dealer: AH 9S")
     (ace,) = things(staged, "AS")
@@ -313,9 +310,18 @@ def test_cards_that_are_turned_up_near_a_neighbours_hits_are_still_their_owners(
     ana, ben = (staged.places[name].cards for name in ("Ana", "Ben"))
     for name, share in (("2D", 0.42), ("4C", 0.3), ("3S", 0.8), ("5S", 0.68)):
         (thing,) = things(staged, name)
-        rests = next(number for number, pose in enumerate(thing.poses) if pose.face_up and not pose.held)
-        thing.poses[rests] = replace(thing.poses[rests], at=ana + (ben - ana) * share)
+        put_down(thing, ana + (ben - ana) * share)
     assert sorted(Followed(staged).finish().rounds[0]["hands"]["Ana"][0]) == ["2D", "4C", "AC"]
+
+
+def test_a_hit_that_falls_between_a_bust_hand_and_a_live_one_is_the_live_ones():
+    staged = stage("Ana 10: 10S 6H QD; Ben 20: 7H 2H 9C; dealer: JH 7S", clears_early=False)
+    last, hit = (things(staged, name)[0] for name in ("QD", "9C"))
+    ana = staged.places["Ana"].cards
+    live = min((resting_place(things(staged, name)[0]) for name in ("7H", "2H")), key=lambda at: abs(at - ana))
+    put_down(last, live + 1.85 * unit(ana - live))
+    put_down(hit, live + 1.15 * unit(ana - live))
+    assert_followed(Followed(staged).finish())
 
 
 def test_a_doubles_card_that_seems_to_have_landed_before_its_stake_was_still_bought_by_it():

@@ -4,12 +4,12 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
-from support.sightings import Errors, Followed, follow, stage
+from support.sightings import Errors, Followed, follow, put_down, resting_place, stage, things
 
 from upcard.engine import events as ev
 from upcard.engine.cards import Card
 from upcard.engine.rules import Rules
-from upcard.models.simulator.stage import Pose, Thing
+from upcard.models.simulator.stage import Pose, Thing, unit
 from upcard.vision.following.tracks import PatchTrack
 
 ROUND = "Ana 10: 9S 7H 3D; Ben 20: KC 8H; dealer: 10H 6C 2S"
@@ -253,3 +253,29 @@ def test_something_unread_is_in_a_bet_only_if_it_showed_while_the_bet_lay(first_
     patch = PatchTrack(at=beside, since=chip.since, first_seen=first_seen, evidence=3, like_card=False)
     spot.gather(SimpleNamespace(card_length=followed.follower.tracker.card_length, chips=[], patches=[patch]))
     assert followed.finish().rounds[0]["calls"] == [("question", "unsure_bet", "Ana")] * asked
+
+
+def hit_beside_a_bust_hand(share, **style):
+    """Ben's 9 lands on Ana's bust hand, whose last card lies that share of the way to his seat."""
+    staged = stage("Ana 10: 10S 6H QD; Ben 20: 7H 2H 9C; dealer: JH 7S" + NEXT, clears_early=False, **style)
+    ana, ben = (staged.places[name].cards for name in ("Ana", "Ben"))
+    last, hit = (things(staged, name)[0] for name in ("QD", "9C"))
+    put_down(last, ana + (ben - ana) * share)
+    put_down(hit, resting_place(last) + 0.3 * unit(ben - ana))
+    return Followed(staged).finish()
+
+
+@pytest.mark.parametrize("face_down", [False, True])
+def test_a_hit_that_falls_on_a_bust_hand_beside_a_live_one_is_asked_about(face_down):
+    followed = hit_beside_a_bust_hand(0.42, face_down=face_down)
+    (question,) = questions(followed)
+    assert (question.message, question.answers) == ("Who was dealt the 9 on Ana's bust hand?", ("Ana", "Ben"))
+    assert not followed.fouls_shown
+    followed.apply(ev.QuestionAnswered(round=1, question=question.key, choice=1))
+    assert followed.rounds[0]["net"] == followed.truth[0]["net"]
+
+
+def test_a_card_on_a_bust_hand_with_no_other_near_is_simply_called():
+    followed = hit_beside_a_bust_hand(-0.2)
+    assert not questions(followed)
+    assert (1, "extra_card", "Ana") in followed.fouls_shown

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from upcard.engine import events as ev
 from upcard.engine import hands as worth
@@ -22,7 +23,8 @@ OUT_OF_ORDER = ("out_of_turn", "hole_card_exposed")  # also what a phantom card 
 
 def card_doubts(round_: Round, teller: Teller) -> list[Doubt]:
     doubts = [doubt for card in round_.cards if (doubt := _misread(card, round_, teller))]
-    return [*doubts, *_unread(round_), *_twins(round_, teller), *_lost_track(round_, teller), *_muddles(teller)]
+    doubts += [*_unread(round_), *_twins(round_, teller), *_strays(round_, teller)]
+    return [*doubts, *_lost_track(round_, teller), *_muddles(teller)]
 
 
 def whose(owner: Owner) -> str:
@@ -88,6 +90,27 @@ def _twins(round_: Round, teller: Teller) -> Iterator[Doubt]:
                 text = f"Is there a second {card.track.card.rank} in {whose(card.owner)} hand, under the first?"
                 answers = ev.Answer("Only one"), ev.Answer("Two", (twin,))
                 yield Doubt((card, "twin"), "card", text, card.owner, card.landed, answers, answers_rest_on=before)
+
+
+def _strays(round_: Round, teller: Teller) -> Iterator[Doubt]:
+    """Cards that fell on a bust hand, within reach of a live one, may have been meant for that."""
+    for hand in round_.all_hands():
+        if not (strays := [card for card in hand.after_bust if card.since < round_.turned_at]):
+            continue
+        first = strays[0]
+        live = (card for other in round_.live_hands() for card in other.cards if card.owner != first.owner)
+        beside = min(live, key=lambda card: math.dist(card.landed, first.landed), default=None)
+        if beside is None or math.dist(beside.landed, first.landed) > tuning.BESIDE * round_.card_length:
+            continue
+        other = round_.hand_of(beside)
+        pass_on = partial(ev.CardMoved, round=round_.number, player=beside.owner, hand=other.number)
+        moves = tuple(pass_on(card_id=card.id, before=_next_drawn(other, card.since)) for card in strays)
+        if _outcome(teller.result(moves)) != _outcome(teller.result()):
+            ranks = " and the ".join(card.face.rank for card in strays if card.face)
+            text = f"Who was dealt the {ranks} on {whose(first.owner)} bust hand?"
+            answers = ev.Answer(str(first.owner)), ev.Answer(str(beside.owner), moves)
+            rest_on = tuple((move.card_id, move.before) for move in moves)
+            yield Doubt((first, "stray"), "round", text, None, first.landed, answers, answers_rest_on=rest_on)
 
 
 def _next_drawn(hand: Hand, seconds: float) -> str | None:

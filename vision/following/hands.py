@@ -89,6 +89,16 @@ class Hand:
         return worth.is_bust(self.faces)
 
     @property
+    def after_bust(self) -> list[Dealt]:
+        """The cards that were drawn when everyone could see that it had bust."""
+
+        def on_view(seconds: float) -> list[Card]:
+            return [card.face for card in self.cards if card.face and card.track and card.trail[0][0] < seconds]
+
+        drawn = (card for card in self.cards if not card.face_down)
+        return [card for card in drawn if worth.is_bust(on_view(card.since - tuning.TOGETHER))]
+
+    @property
     def natural(self) -> bool:
         return self.shown and worth.is_natural(self.faces, split=self.split)
 

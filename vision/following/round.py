@@ -133,7 +133,7 @@ class Round:
                 if holder is not None and self.face_down(holder) and self.turned_at < math.inf:
                     to_cards = self._gap(at, [card for card in lying if card.face_down and card.track])
                 distance = min(to_mark, to_cards)
-                claims.append((distance + tuning.FINISHED_HAND * (not self.wants_card(holder)), holder, distance))
+                claims.append((distance + self._handicap(holder), holder, distance))
         return min(claims, key=lambda claim: claim[0])[1:] if claims else None
 
     def wants_card(self, owner: Owner) -> bool:
@@ -170,6 +170,15 @@ class Round:
 
     def tracks(self) -> Iterable[CardTrack]:
         return (card.track for card in self.cards if card.track)
+
+    def _handicap(self, owner: Owner) -> float:
+        """How much nearer than a neighbour's this place must be to claim a card."""
+        if self.wants_card(owner):
+            return 0
+        if owner is None or self.turned_at < math.inf:
+            return tuning.FINISHED_HAND
+        bust = all(hand.bust and hand.shown for hand in self.hands[owner])
+        return tuning.BUST_HAND if bust else tuning.FINISHED_HAND
 
     def _gap(self, at: Point, cards: Iterable[Dealt]) -> float:
         return min((math.dist(at, card.at) for card in cards), default=math.inf) / self.card_length

@@ -33,6 +33,7 @@ FORGET = 30.0  # after a thing has gone
 LANDING = 1.5  # from a seat's mark
 BESIDE = 1.45  # from another card of the same hand
 FINISHED_HAND = 0.3  # added to the distance to a hand that wants no card
+BUST_HAND = 0.6  # or to one that has bust, since a dealer draws to that still more rarely
 HEAPED = 0.7  # cards this close overlap
 CARRY = 4.0  # a card that turns up within this long of leaving another place was carried from there
 BRIEF = 1.3  # a card that leaves alone within this long was never dealt there
