@@ -9,6 +9,7 @@ from upcard.vision.looking.thumbnail import (
     blob_numbers,
     difference,
     edges,
+    exposed_like,
     grown,
     opened,
     overwrite,
@@ -121,6 +122,8 @@ class MotionGate:
             handled = self.reached_at > self._seconds - JUST_HANDLED
             changed &= handled | opened(difference(self._previous, self._read) > REPLACED, 3)
         self._changed_at[grown(changed, 1)] = self._seconds
+        # Left as each part was read, the table would be a patchwork of exposures.
+        self._read = exposed_like(self._previous, self._read)
         overwrite(self._read, self._previous, seen)
         self._owed[area] = self.moving[area]
         self._outlines = edges(self._read) > OUTLINE

@@ -51,11 +51,14 @@ def as_levels(colours: Grid) -> Grid:
 
 def difference(now: Grid, before: Grid) -> Grid:
     """How far each cell's colour has moved, once any change of exposure is taken out."""
+    return strongest(cv2.absdiff(now, exposed_like(now, before)))
+
+
+def exposed_like(now: Grid, before: Grid) -> Grid:
+    """The levels `before`, as the camera's present exposure would have shown them."""
     sample = (now[::8, ::8].astype(np.int16) - before[::8, ::8]).reshape(-1, 3)
     exposure = np.sort(sample, axis=0)[len(sample) // 2]
-    if np.abs(exposure).max() > 1:
-        before = cv2.add(before, np.array([*exposure, 0], np.float64))
-    return strongest(cv2.absdiff(now, before))
+    return cv2.add(before, np.array([*exposure, 0], np.float64)) if np.abs(exposure).max() > 1 else before
 
 
 def strongest(colours: Grid) -> Grid:
