@@ -131,6 +131,15 @@ def test_a_twin_first_taken_for_a_nudge_is_dealt_from_when_it_landed():
     assert [track.since for track in table.tracker.cards][1:] == [landed]
 
 
+@pytest.mark.parametrize("ends", [[TOP], [TOP, BOTTOM]], ids=["half covered", "whole"])
+def test_a_twin_that_only_pauses_over_its_namesake_leaves_no_card_behind(ends):
+    under, cover, passing = seen("JH", ends=ends), seen("10H", 30, 25), seen("JH", 12, 17)
+    table = Table().deal(seen("JH")).deal(under, cover, after=5)
+    table.show(passing, after=3).show(under, passing, after=0.2)
+    table.deal(under, cover, after=0.5)
+    assert table.names() == ["JH", "10H"]
+
+
 def test_a_card_nudged_out_of_the_region_that_was_read_has_its_old_place_read_next():
     table = Table().deal(seen("9C"))
     table.read_from = 10

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import permutations
 
 from upcard.vision.following import tuning
 from upcard.vision.following.card_matching import card_cost, dealers_arm_came, has_surfaced, is_pinned, nudged_along
@@ -22,9 +22,11 @@ from upcard.vision.following.card_parts import (
 from upcard.vision.following.matching import not_gone, pair
 from upcard.vision.following.missing_cards import miss, under_a_card
 from upcard.vision.following.tracks import CardTrack
-from upcard.vision.geometry import Footprint, minus, plus
+from upcard.vision.geometry import Footprint, minus
 from upcard.vision.look import Cover, Look
 from upcard.vision.sight import Point, SeenCard
+
+Pairing = tuple[tuple[SeenCard, Footprint], CardTrack | None]
 
 
 class CardTracking:
@@ -42,30 +44,16 @@ class CardTracking:
         pairs = list(pair(sightings, known, lambda seen, track: card_cost(*seen, track, look, twins)))
         matched = [(seen, track) for (seen, _), track in pairs if track]
         pairs = [(each, track or nudged_along(each[0], matched, known)) for each, track in pairs]
-        pairs = [each for each in pairs if each[1] or not any(is_other_corner(*each[0], *one, look) for one in matched)]
-        pairs = [each for each in pairs if each[1] or not is_cut_off(each[0][0], sightings, known)]
-        pairs = [
-            (each, track)
-            for each, track in pairs
-            if (track and track.established) or not any(is_same_paper(each[0], other) for other, _ in sightings)
-        ]
+        pairs = _without_scraps(pairs, matched, known, look)
+        if twins_landed := _take_back_nudges(pairs, look):
+            matched = [(seen, track) for (seen, _), track in pairs if track]
         shifts, sighted = [], []
-        for (seen, footprint), track in pairs:
+        for place, ((seen, footprint), track) in enumerate(pairs):
             if track is None:
-                changed = last_changed(seen, look)
-                since = _landed(seen, changed, look)
-                since = min([since, *(other.trail[-1][0] for _, other in matched if _left_behind(seen, other))])
-                track = CardTrack(at=footprint.at, footprint=footprint, since=since, looks=1, looked_at=look.seconds)
-                track.brought, track.trail = look.ground.last_reach(track.at), [(since, track.at)]
-                long_there = min(since, changed) < look.seconds - tuning.HELD
-                track.unprompted = long_there or track.brought is None or is_a_scrap(seen, look)
-                if not any(_left_behind(seen, other) for _, other in matched):
-                    track.echo_of = self._namesake_with_corners_to_spare(seen, look)
-                self.tracks.append(track)
-                for carried in known:
-                    if not carried.free and carried.card == seen.card and all(carried is not t for _, t in pairs):
-                        carried.leave(look)
+                track = self._begin_track(seen, footprint, twins_landed.get(place), look)
                 for namesake in known:
+                    if not namesake.free and namesake.card == seen.card and all(namesake is not t for _, t in pairs):
+                        namesake.leave(look)  # it was only being carried here
                     namesake.uncovered |= _may_have_slid(namesake, track, seen, look)
             elif partly_covered(seen, track) or (track.established and seen.confidence < tuning.AT_ONCE):
                 footprint = track.footprint  # a half-covered index misplaces its card
@@ -76,15 +64,8 @@ class CardTracking:
                 track.looks = 1  # another look may find the first of two twins still lying under it
             if twins and track.established and has_shifted(seen, track):
                 track.shifted_at += [look.seconds] if dealers_arm_came(track, look) else []
-            held = Cover.HIDDEN in map(look.ground.cover, footprint.outline(1.3))
-            crowded = all(under_a_card(corner.at, self.tracks, track.since, 1.25) for corner in seen.corners)
-            crowded |= track.established and last_changed(seen, look) > track.seen_at
-            if not partly_covered(seen, track):
-                track.at, track.footprint = footprint.at, footprint
-                track.indices = [corner.at for corner in seen.corners]
+            self._note_sighting(seen, footprint, track, look)
             sighted.append((seen, track))
-            track.vote(seen, tuning.HALF_COVERED if held or crowded else 1.0)
-            track.sighted(look.seconds, 1 - math.prod(1 - corner.confidence for corner in seen.corners), held)
         for seen, track in sighted:
             if len(seen.corners) > 1 and any(len(its.corners) > 2 and t is track.echo_of for its, t in sighted):
                 track.echo_of = None
@@ -95,6 +76,28 @@ class CardTracking:
                     miss(track, self.tracks, matched, look)
                 if any(is_part_of(track, whole) for _, whole in matched):
                     track.dismiss(look)
+
+    def _begin_track(self, seen: SeenCard, footprint: Footprint, on_twin_since: float | None, look: Look) -> CardTrack:
+        changed = last_changed(seen, look)
+        since = _landed(seen, changed, look) if on_twin_since is None else on_twin_since
+        track = CardTrack(at=footprint.at, footprint=footprint, since=since, looks=1, looked_at=look.seconds)
+        track.brought, track.trail = look.ground.last_reach(track.at), [(since, track.at)]
+        long_there = min(since, changed) < look.seconds - tuning.HELD
+        track.unprompted = long_there or track.brought is None or is_a_scrap(seen, look)
+        if on_twin_since is None:
+            track.echo_of = self._namesake_with_corners_to_spare(seen, look)
+        self.tracks.append(track)
+        return track
+
+    def _note_sighting(self, seen: SeenCard, footprint: Footprint, track: CardTrack, look: Look) -> None:
+        held = Cover.HIDDEN in map(look.ground.cover, footprint.outline(1.3))
+        crowded = all(under_a_card(corner.at, self.tracks, track.since, 1.25) for corner in seen.corners)
+        crowded |= track.established and last_changed(seen, look) > track.seen_at
+        if not partly_covered(seen, track):
+            track.at, track.footprint = footprint.at, footprint
+            track.indices = [corner.at for corner in seen.corners]
+        track.vote(seen, tuning.HALF_COVERED if held or crowded else 1.0)
+        track.sighted(look.seconds, 1 - math.prod(1 - corner.confidence for corner in seen.corners), held)
 
     def _namesake_with_corners_to_spare(self, seen: SeenCard, look: Look) -> CardTrack | None:
         """A four-corner card's indices can fail to join. A real pair shows more corners than one card has."""
@@ -121,13 +124,25 @@ class CardTracking:
         return exactly and any(other.showing and other.since < track.seen_at for other in self.tracks)
 
 
+def _without_scraps(
+    pairs: Sequence[Pairing], matched: Sequence[tuple[SeenCard, CardTrack]], known: Sequence[CardTrack], look: Look
+) -> list[Pairing]:
+    """Less the sightings that are only some part of another card."""
+    sightings = [each for each, _ in pairs]
+    pairs = [each for each in pairs if each[1] or not any(is_other_corner(*each[0], *one, look) for one in matched)]
+    pairs = [each for each in pairs if each[1] or not is_cut_off(each[0][0], sightings, known)]
+    return [
+        (each, track)
+        for each, track in pairs
+        if (track and track.established) or not any(is_same_paper(each[0], other) for other, _ in sightings)
+    ]
+
+
 def _drag(track: CardTrack, shifts: Sequence[tuple[Point, Point]], look: Look) -> None:
     """A buried card moves with the hand that is nudged."""
     beside = [shift for start, shift in shifts if math.dist(start, track.at) < tuning.HEAPED * look.card_length]
     if beside and not track.showing and not track.hidden:
-        track.at = plus(track.at, beside[0])
-        track.footprint = replace(track.footprint, at=track.at)
-        track.indices = [plus(index, beside[0]) for index in track.indices]
+        track.shift(beside[0])
 
 
 def _landed(seen: SeenCard, changed: float, look: Look) -> float:
@@ -144,10 +159,24 @@ def _may_have_slid(known: CardTrack, new: CardTrack, seen: SeenCard, look: Look)
     return near and known.showing and known.card == seen.card and not look.ground.was_read(known.at)
 
 
-def _left_behind(seen: SeenCard, track: CardTrack) -> bool:
+def _take_back_nudges(pairs: list[Pairing], look: Look) -> dict[int, float]:
+    """Gives each track that followed a twin back to its own card. Returns the twins' places, and when each landed."""
+    landed = {}
+    for upper, lower in permutations(range(len(pairs)), 2):
+        (twin, track), (beneath, its_track) = pairs[upper], pairs[lower]
+        if track and not its_track and lower not in landed and _left_behind(beneath[0], track, look):
+            landed[upper], _ = track.trail.pop()
+            track.shift(minus(track.trail[-1][1], track.at))
+            pairs[upper], pairs[lower] = (twin, None), (beneath, track)
+    return landed
+
+
+def _left_behind(seen: SeenCard, track: CardTrack, look: Look) -> bool:
     """It shows where that card lay before it seemed to be nudged, so the nudge was a twin landing on it."""
-    if len(track.trail) < 2 or len(seen.corners) > 1 or seen.card != track.card:
+    if len(track.trail) < 2 or seen.card != track.card:
         return False
+    if len(seen.corners) > 1 and last_changed(seen, look) >= track.trail[-1][0] - tuning.TOGETHER:
+        return False  # it may be the one that came last
     before, length = track.trail[-2][1], track.footprint.length
     return (
         math.dist(seen.at, before) < tuning.SAME_PLACE * length and math.dist(track.at, before) < tuning.HEAPED * length

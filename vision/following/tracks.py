@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.vision.following import tuning
-from upcard.vision.geometry import Footprint, from_overhead, minus
+from upcard.vision.geometry import Footprint, from_overhead, minus, plus
 from upcard.vision.look import Look, Reach
 from upcard.vision.sight import ChipStack, Colours, Point, SeenCard
 
@@ -131,6 +131,11 @@ class CardTrack(Track):
         if len(seen.corners) > 2:
             self.echo_of = None
         self._count_votes()
+
+    def shift(self, by: Point) -> None:
+        self.at = plus(self.at, by)
+        self.footprint = replace(self.footprint, at=self.at)
+        self.indices = [plus(index, by) for index in self.indices]
 
     def inherit(self, earlier: "CardTrack") -> None:
         """This is that card in a new place."""
