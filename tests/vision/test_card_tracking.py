@@ -408,3 +408,13 @@ def test_a_twin_that_was_lost_in_a_split_is_found_again_if_the_shoe_holds_no_thi
         dealing.update(table.deal(*showing, after=3).seconds)
         round_.hands = {"Ana": [Hand(0, round_.of("Ana"))]}
     assert len(round_.cards) == cards
+
+
+@pytest.mark.parametrize(("shown_for", "faces"), [(1.4, ["QC"]), (2, ["QC", "6C"])], ids=["peeked at", "turned"])
+def test_a_hole_card_must_outlast_a_peek_though_no_back_was_recognised(shown_for, faces):
+    table, round_ = Table(), Round(1, Plan({"Ana": (0, 500), None: (0, 0)}, {}, {}, Rules(hole_card="peek")), 0)
+    round_.card_length = 100
+    dealing = Dealing(round_, table.tracker, None, set())
+    dealing.update(table.deal(seen("QC")).seconds)
+    dealing.update(table.deal(seen("QC"), seen("6C", 85), after=5).changed_at + shown_for)
+    assert list(map(str, round_.dealer.faces)) == faces

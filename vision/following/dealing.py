@@ -219,9 +219,13 @@ class Dealing:
         if mate := self._taken_for_a_hit(track, owner):
             round_.cards.remove(mate)
             fresh += [mate.track] if mate.track else []
-        if (slot := self._slot_for(track, owner, fresh)) is not None:
-            if owner is not None or not self._may_be_a_peek(track, fresh, now):
-                slot.track = track
+        slot = self._slot_for(track, owner, fresh)
+        # Among face-down hands whose backs are not recognised, the hole card has no slot yet.
+        unseen_hole_card = round_.plan.rules.hole_card == "peek" and len(round_.of(None)) == 1
+        if owner is None and (slot or unseen_hole_card) and self._may_be_a_peek(track, fresh, now):
+            return
+        if slot:
+            slot.track = track
         elif owner is not None and self._was_face_down(track, owner, fresh):
             round_.cards.append(Dealt(owner, round_.first_card, track.at, track, face_down=True))
         elif round_.wants_card(owner) or settled:
