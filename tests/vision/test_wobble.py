@@ -63,3 +63,12 @@ def test_a_table_that_began_with_no_landmarks_is_followed_once_it_has_some():
 @pytest.mark.parametrize("shape", [(1, 1, 3), (30, 60, 3), (720, 1280, 3)])
 def test_the_picture_may_change_to_any_size(shape):
     assert Wobble(table(), 0).shift(np.zeros(shape, np.uint8), 0.1) == (0, 0)
+
+
+def test_a_tremble_that_begins_after_a_long_calm_is_followed_in_every_frame_within_a_second():
+    still = table()
+    wobble = Wobble(still, 0)
+    assert [wobble.shift(still, seconds) for seconds in range(1, 10)] == [(0, 0)] * 9
+    moves = [1.5 * (-1) ** step for step in range(10)]
+    found = [wobble.shift(shifted(still, x, 0), 9.1 + step / 10)[0] for step, x in enumerate(moves)]
+    assert found[5:] == pytest.approx(moves[5:], abs=0.2)

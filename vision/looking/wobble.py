@@ -15,11 +15,13 @@ CONTRAST, UNLIKE = 40, 14  # that every patch is given, and the mean difference 
 AGREEING = 0.5  # pixels
 LEAST, MOST = 0.3, 4.0  # pixels: any less is noise, and any more is a bump
 RENEW_AFTER = 3.0  # seconds, once half of the landmarks are lost
+STEADY_AFTER, CHECK_EVERY = 3.0, 0.45  # seconds: a camera that has been steady is only checked now and then
 
 
 class Wobble:
     def __init__(self, picture: Picture, seconds: float) -> None:
         self._shift: Grid = np.zeros(2)
+        self._steady_since = self._checked_at = seconds
         self._first: Grid  # the landmarks' patches when they were chosen
         self._last: Grid  # and when they were last followed
         self._choose_landmarks(picture, seconds)
@@ -29,6 +31,9 @@ class Wobble:
         if picture.shape != self._shape:
             self._shift = np.zeros(2)
             self._choose_landmarks(picture, seconds)
+        if self._steady_since + STEADY_AFTER < seconds < self._checked_at + CHECK_EVERY:
+            return 0, 0
+        self._checked_at = seconds
         if len(self._corners) < FEWEST:
             self._shift, self._followed = np.zeros(2), 0
         elif _stirred(patches := self._patches(picture), self._last):
@@ -36,6 +41,8 @@ class Wobble:
             self._last, self._followed = patches, len(moves)
             shift = self._chosen_with + moves.mean(0) if len(moves) >= FEWEST else np.zeros(2)
             self._shift = shift * (LEAST < np.abs(shift).max() < MOST)
+        if self._shift.any() or len(self._corners) < FEWEST:
+            self._steady_since = seconds
         if self._followed < max(FEWEST, len(self._corners) / 2) and seconds > self._chosen_at + RENEW_AFTER:
             self._choose_landmarks(picture, seconds)
         return float(self._shift[0]), float(self._shift[1])
