@@ -7,11 +7,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from upcard.engine.cards import Card
 from upcard.engine.errors import UpcardError
 from upcard.models import weights as shipped
 from upcard.models.weights.convert import to_onnx
-from upcard.models.weights.formats import CHIP, INDEX
+from upcard.models.weights.formats import CHIP, INDEX, Array
 from upcard.vision.geometry import foreshortening, middle
 from upcard.vision.lessons import CardTemplates, Lessons, from_png, to_png
 from upcard.vision.recognition.backs import BackReader
@@ -85,7 +87,8 @@ class Recogniser:
         box = max(0, int(box[0])), max(0, int(box[1])), min(width, int(box[2])), min(height, int(box[3]))
         if box[2] <= box[0] or box[3] <= box[1]:
             return Sight()
-        finds = self._finder.find(picture, box, _region_scale(index_height), AT_ONE_SCALE)
+        scale = _region_scale(index_height, hints.lean(middle([box[:2], box[2:]])))
+        finds = self._finder.find(picture, box, scale, AT_ONE_SCALE)
         return self._sight(picture, box, finds, self._far_fitter if chips else None, hints)
 
     def read_chips(
@@ -153,5 +156,6 @@ def _whole(picture: Picture) -> Box:
     return 0, 0, picture.shape[1], picture.shape[0]
 
 
-def _region_scale(index_height: float) -> float:
-    return min(2.5, BEST_INDEX_HEIGHT / index_height)
+def _region_scale(index_height: float, lean: complex | None) -> Array:
+    """A low camera flattens a sideways card's index out of the finder's sight. Undoing half of that finds the most."""
+    return np.asarray(min(2.5, BEST_INDEX_HEIGHT / index_height) / np.sqrt(foreshortening(lean).diagonal()))

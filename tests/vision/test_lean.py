@@ -1,6 +1,7 @@
 """The camera's slant, and what knowing it does for chips and cards."""
 
 import math
+from itertools import product
 from random import Random
 
 import cv2
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 from support.pictures import Table, names, shared_recogniser
 
+from upcard.models.art.decks import HEIGHT
 from upcard.vision.geometry import Footprint, foreshortening
 from upcard.vision.recognition.fitting import Fit, Place
 from upcard.vision.recognition.hints import Hints
@@ -67,6 +69,18 @@ def test_cards_read_as_from_overhead_are_placed_in_the_picture():
     for seen in sight.cards:
         x, y = cards[str(seen.card)]
         assert math.dist(seen.at, (x, y * squash)) < 5
+
+
+@pytest.mark.parametrize("lean", [55j, 55], ids=["from the picture's foot", "from its side"])
+def test_both_corners_of_a_sideways_card_are_found_from_low_down(lean):
+    table = Table(600, 400, card_height=110)
+    for name, at in zip(("7S", "10H", "4C", "JD", "2H", "8C"), product((110, 300, 490), (110, 290)), strict=True):
+        table.deal(name, at, 90)
+    picture = cv2.resize(table.picture, None, fx=1, fy=math.cos(math.radians(55)), interpolation=cv2.INTER_AREA)
+    picture = picture if lean.imag else cv2.rotate(picture, cv2.ROTATE_90_COUNTERCLOCKWISE)
+    index_height = table.deck.index_height * table.card_height / HEIGHT
+    sight = shared_recogniser().read_region(picture, (0, 0, 600, 600), index_height, hints=Hints(lambda _: lean))
+    assert [len(seen.corners) for seen in sight.cards] == [2] * 6
 
 
 @pytest.mark.parametrize("degrees", [0, 35, 90])
