@@ -398,11 +398,17 @@ def test_a_card_that_is_missed_on_a_pale_table_has_left_only_if_its_place_change
     assert table.show(dealt=changed).names() == names
 
 
+def dealing_to(owner, rules):
+    """That place is in the middle of the table, and the other is far off."""
+    marks = {"Ana": (0, 500), None: (0, 500)} | {owner: (0, 0)}
+    table, round_ = Table(), Round(1, Plan(marks, {}, {}, rules), 0)
+    round_.card_length = 100
+    return table, round_, Dealing(round_, table.tracker, None, set())
+
+
 @pytest.mark.parametrize(("decks", "cards"), [(2, 2), (6, 3)])
 def test_a_twin_that_was_lost_in_a_split_is_found_again_if_the_shoe_holds_no_third(decks, cards):
-    table, round_ = Table(), Round(1, Plan({"Ana": (0, 0), None: (0, -500)}, {}, {}, Rules(decks=decks)), 0)
-    round_.card_length = 100
-    dealing = Dealing(round_, table.tracker, None, set())
+    table, round_, dealing = dealing_to("Ana", Rules(decks=decks))
     lower, upper, moved = seen("3D", ends=[TOP]), seen("3D", 35, 0), seen("3D", 95, 0)
     for showing in [seen("3D")], [lower, upper], [lower], [lower, moved]:
         dealing.update(table.deal(*showing, after=3).seconds)
@@ -412,9 +418,20 @@ def test_a_twin_that_was_lost_in_a_split_is_found_again_if_the_shoe_holds_no_thi
 
 @pytest.mark.parametrize(("shown_for", "faces"), [(1.4, ["QC"]), (2, ["QC", "6C"])], ids=["peeked at", "turned"])
 def test_a_hole_card_must_outlast_a_peek_though_no_back_was_recognised(shown_for, faces):
-    table, round_ = Table(), Round(1, Plan({"Ana": (0, 500), None: (0, 0)}, {}, {}, Rules(hole_card="peek")), 0)
-    round_.card_length = 100
-    dealing = Dealing(round_, table.tracker, None, set())
+    table, round_, dealing = dealing_to(None, Rules(hole_card="peek"))
     dealing.update(table.deal(seen("QC")).seconds)
     dealing.update(table.deal(seen("QC"), seen("6C", 85), after=5).changed_at + shown_for)
+    assert list(map(str, round_.dealer.faces)) == faces
+
+
+@pytest.mark.parametrize(("confidence", "faces"), [(0.79, ["9D"]), (0.99, ["9D", "4H"])])
+def test_a_faint_index_that_is_gone_at_once_was_no_card_however_long_its_place_was_still(confidence, faces):
+    table, round_, dealing = dealing_to(None, Rules())
+    up_card, motif = seen("9D"), seen("4H", 0, -110, ends=[TOP], confidence=confidence)
+    table.deal(up_card).show(up_card, after=5, dealt=True)
+    for after in (1.6, 0.3):
+        dealing.update(table.show(up_card, motif, after=after).seconds)
+    assert len(round_.dealer.faces) == 2
+    table.cover = lambda at: Cover.BARE if at[1] < -50 else Cover.KNOWN
+    dealing.update(table.show(up_card, dealt=True).seconds)
     assert list(map(str, round_.dealer.faces)) == faces

@@ -66,7 +66,9 @@ class Dealing:
                 continue
             others = [other for other in round_.of(card.owner) if other is not card and other.track]
             moment = tuning.BRIEF if track.let_go or card.earlier_trail else tuning.LONGEST_HELD
-            came = track.first_seen if track.chances < 2 else card.trail[0][0]  # one glimpse cannot say since when
+            # One glimpse cannot say since when, and nor can a cloth's pattern that passed faintly for an index.
+            faint = track.confidence < tuning.PLAIN_READING and not card.earlier_trail
+            came = track.first_seen if track.chances < 2 or faint else card.trail[0][0]
             brief = track.gone is not None and track.gone - came < moment
             hand = round_.hand_of(card)
             mates = [other for other in others if other in hand.cards] or others
