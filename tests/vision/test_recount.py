@@ -106,6 +106,21 @@ def test_a_nearly_counted_stack_is_not_asked_about_if_it_is_what_the_others_bet(
     assert (got["net"]["Ana"], got["calls"]) == (-20, calls)
 
 
+@pytest.mark.parametrize(("chance", "asked"), [(0.9, False), (0.45, True)])
+def test_what_the_others_bet_confirms_a_stacks_likeliest_reading_but_never_overrules_it_unasked(chance, asked):
+    others = "; ".join(f"{name} 20: 10C 7D" for name in ("Ben", "Cara", "Dev", "Eli", "Fay"))
+    errors = Errors(readings={"Ana": {ONE: 1 - chance, TWO: chance}})  # the cautious count is one chip
+    (got,) = follow(f"Ana 20: KS 7H; {others}; dealer: 10H 8C", Rules(decks=6), errors, chips="stacked").rounds
+    assert (got["net"]["Ana"], got["calls"]) == (-20, [("question", "unsure_bet", "Ana")] * asked)
+
+
+@pytest.mark.parametrize(("hand", "net", "asked"), [("6S 4H double 5D", -40, False), ("6S 4H 5D", -20, True)])
+def test_a_double_of_the_same_amount_bears_out_an_uncounted_bet(hand, net, asked):
+    errors = Errors(readings={"Ana": {TWO: 0.7, (*TWO, "blue"): 0.3}})
+    (got,) = follow(f"Ana 20: {hand}; Ben 30: 10C 7D; dealer: 10H 8C", errors=errors, chips="stacked").rounds
+    assert (got["net"]["Ana"], got["calls"]) == (net, [("question", "unsure_bet", "Ana")] * asked)
+
+
 def test_at_a_table_that_stacks_a_payment_is_taken_at_its_likeliest_height():
     followed = Followed(stage("Ana 20: KS 9H; Ben 30: 10C 7D; dealer: 10H 8C", chips="stacked"))
     bet = followed.staged.places["Ana"].bet

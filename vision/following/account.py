@@ -16,8 +16,7 @@ from upcard.vision.following.hands import Dealt, Hand, arrange
 from upcard.vision.following.payments import Clearing, Payment
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.recount import (
-    is_a_usual_stack,
-    may_top_a_usual_pair,
+    is_uncounted,
     payment_may_be_misread,
     recount_by_habit,
     recount_by_payment,
@@ -253,7 +252,7 @@ class Account:
         for player, stakes in self._stakes.items():
             spot = self.spots.get(player)
             missed = spot and not spot.bet and spot.murky_at_lock and self._habits.colours  # or they play for beans
-            uncounted = spot and (spot.recounted or self._uncounted(spot.bet))
+            uncounted = spot and is_uncounted(spot, self._habits)
             unread = spot and (spot.partly_read(self._habits.never_stacks) or spot.colour_guessed or missed)
             if (unread or uncounted) and not self.resumed and self._bet_matters(player):
                 trouble = "stack could not be counted, so lay bets flat" if uncounted else "chips could not all be read"
@@ -264,21 +263,16 @@ class Account:
                 answers = ev.Answer("Doubled"), ev.Answer("Only hit", (undo,))
                 yield Doubt((player, "double"), "hand", f"Did {player} double?", player, self.spots[player].at, answers)
 
-    def _uncounted(self, chips: Sequence[ChipTrack]) -> bool:
-        """At a table that stacks, what looks like one chip may be two."""
-        doubtful = (chip for chip in chips if not chip.counted and (self._habits.stacks or len(chip.colours) > 1))
-        unusual = any(may_top_a_usual_pair(chip, self._habits) for chip in chips)
-        return unusual or not all(is_a_usual_stack(chip, self._habits) for chip in doubtful)
-
     def _bet_matters(self, player: str) -> bool:
-        """It does not if the hand pushes, or if the dealer's payment bears the reading out."""
+        """It does not if the hand pushes, or if the dealer's payment or a further stake bears the reading out."""
         owed = next((each for each in self.teller.result().players if each.name == player), None)
         if owed is None or not owed.net:
             return False
         spot = self.spots[player]
         if (spot.bet and spot.murky_at_lock) or spot.colour_guessed:
             return True  # a colour that is unread in the bet is unread in the payment too
-        return bool(spot.as_paid) or not (owed.paid == owed.net and owed.net > 0)
+        matched = self._stakes[player].matches_bet and not spot.recounted
+        return bool(spot.as_paid) or not (matched or (owed.paid == owed.net and owed.net > 0))
 
     def _bet_doubt(self, player: str, reason: str) -> Doubt:
         spot, number = self.spots[player], self.round.number

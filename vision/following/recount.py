@@ -1,4 +1,4 @@
-"""Other evidence for a stacked bet that the camera could not read for certain. The host is still asked."""
+"""Other evidence for a stacked bet that the camera could not read for certain, and whether the host must be asked."""
 
 import math
 from collections.abc import Sequence
@@ -55,14 +55,16 @@ def payment_may_be_misread(spot: Spot, excess: Fraction) -> bool:
     )
 
 
-def is_a_usual_stack(chip: ChipTrack, habits: Habits) -> bool:
-    """Its reading and this table's other bets together leave no doubt worth a question."""
-    return habits.stacks and len(chip.readings) > 1 and _share(chip, habits) >= tuning.USUAL_STACK
-
-
-def may_top_a_usual_pair(chip: ChipTrack, habits: Habits) -> bool:
-    """It reads as one chip, but this table has bet that colour only on top of another."""
-    return _may_hide_another(chip, habits) and _share(chip, habits) < tuning.USUAL_SINGLE
+def is_uncounted(spot: Spot, habits: Habits) -> bool:
+    """Some stack in the bet leaves a doubt worth a question. At a table that stacks, what seems one chip may be two."""
+    for chip in spot.bet:
+        taken = spot.colours_of(chip)
+        doubtful = taken != chip.colours or (not chip.counted and (habits.stacks or len(taken) > 1))
+        if doubtful and not _is_a_usual_stack(chip, taken, habits):
+            return True
+        if _may_hide_another(chip, habits) and _share(chip, taken, habits) < tuning.USUAL_SINGLE:
+            return True  # this table has bet that colour only on top of another
+    return False
 
 
 def rival_bets(spot: Spot) -> set[Fraction]:
@@ -100,9 +102,15 @@ def _explanation(
     return {}
 
 
-def _share(chip: ChipTrack, habits: Habits) -> float:
+def _is_a_usual_stack(chip: ChipTrack, colours: Colours, habits: Habits) -> bool:
+    """The table's other bets confirm its likeliest reading. They never overrule one unasked."""
+    likeliest = len(chip.readings) > 1 and chip.readings.get(colours, 0) > 0.5
+    return habits.stacks and likeliest and _share(chip, colours, habits) >= tuning.SURE_STACK
+
+
+def _share(chip: ChipTrack, colours: Colours, habits: Habits) -> float:
     chances = _chances(chip, habits)
-    return chances[chip.colours] / sum(chances.values())
+    return chances.get(colours, 0) / sum(chances.values())
 
 
 def _doubtful(chip: ChipTrack) -> bool:

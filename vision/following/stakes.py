@@ -24,6 +24,7 @@ class Stakes:
     choices: dict[tuple[Action, int], Choice] = field(default_factory=dict)  # by action and hand
     changed_bet: Fraction | None = None
     unexplained: bool = False  # the chips moved in a way that is no sure foul and no legal play
+    matches_bet: bool = False  # each further stake was read as the same amount as the bet
     settling: list[Step] = field(default_factory=list)  # the steps that are not stakes
 
 
@@ -67,6 +68,7 @@ class _StakeReader:
 
     def read(self) -> None:
         raises = self._find_raises()
+        self._stakes.matches_bet = {each.amount for each in raises} == {self._bet}
         self._take_insurance(raises)
         self._take_splits(raises)
         spare = [each for each in raises if each.amount and not self._take_double(each)]
