@@ -279,3 +279,37 @@ def test_a_card_on_a_bust_hand_with_no_other_near_is_simply_called():
     followed = hit_beside_a_bust_hand(-0.2)
     assert not questions(followed)
     assert (1, "extra_card", "Ana") in followed.fouls_shown
+
+
+def follow_with_the_dealers_eight_read_as_a_ten(game, **style):
+    followed = Followed(stage(game + "; dealer: 10H 8C" + NEXT, **style))
+    corner = followed.eyes.corner
+    followed.eyes.corner = lambda card, *where: corner(Card("10", "C") if str(card) == "8C" else card, *where)
+    return followed.finish()
+
+
+@pytest.mark.parametrize("chips", ["flat", "stacked"])
+def test_hands_that_are_all_settled_the_wrong_way_question_the_dealers_cards(chips):
+    followed = follow_with_the_dealers_eight_read_as_a_ten("Ana 10: KS 9H; Ben 20: QC 9D; Cara 30: JS 9C", chips=chips)
+    (question,) = questions(followed)
+    assert question.message.startswith("The dealer seems to hold 10-10, but several hands were settled otherwise")
+    assert followed.rounds[0]["calls"] == [("question", "unsure_hand", "")]
+
+
+def test_a_dealer_who_did_settle_several_hands_the_wrong_way_is_called_once_the_host_says_so():
+    followed = follow("Ana 10: KS 7H paid 10; Ben 20: QC 7D paid 20; dealer: 10H 8C" + NEXT)
+    (question,) = questions(followed)
+    followed.apply(ev.QuestionAnswered(round=1, question=question.key, choice=0))
+    assert followed.rounds == followed.truth
+
+
+@pytest.mark.parametrize("hands", ["Ana 10: KS 9H paid 20; Ben 20: QC 9D paid 10", "Ana 10: KS 7H paid 10"])
+def test_wrong_amounts_or_one_hand_settled_the_wrong_way_are_simply_called(hands):
+    followed = follow(hands + "; dealer: 10H 8C" + NEXT)
+    assert followed.rounds == followed.truth
+
+
+def test_a_question_about_a_payment_gives_both_amounts():
+    followed = follow("Ana 30: KS 9H paid 25; Ben 30: 10C 7D; dealer: 10H 8C", None, Errors(tilt=32), chips="stacked")
+    (question,) = questions(followed)
+    assert question.message == "Ana seems to have been paid 25 instead of 30: what was the bet?"

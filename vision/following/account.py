@@ -10,7 +10,7 @@ from upcard.engine.cards import Card
 from upcard.engine.money import smallest_step, written
 from upcard.engine.results import PlayerResult
 from upcard.vision.following import tuning
-from upcard.vision.following.doubts import card_doubts
+from upcard.vision.following.doubts import card_doubts, dealers_hand_doubt
 from upcard.vision.following.habits import Habits
 from upcard.vision.following.hands import Dealt, Hand, arrange
 from upcard.vision.following.payments import Clearing, Payment
@@ -209,8 +209,10 @@ class Account:
             standing = owed[player].paid == payment.amount  # the next bet, half seen, must not lift a call
             told = payment.right or player in certain or (standing and player in wrong)
             self.teller.paid(player, payment.amount if told and spot.bet else None)
+        if sum(payments[player].wrong_way and _rests_on_dealer(owed[player]) for player in wrong) > 1:
+            return [dealers_hand_doubt(round_)]
         return [
-            self._bet_doubt(player, f"The chips paid to {player} do not match")
+            self._bet_doubt(player, _mismatch(owed[player], payments[player].amount))
             for player in wrong
             if player not in certain and (player in misnamed or self._bet_in_doubt(player))
         ]
@@ -285,3 +287,14 @@ class Account:
         answers = [ev.Answer(written(bet), (ev.BetPlaced(round=number, player=player, amount=bet),)) for bet in others]
         text = f"{reason}: what was the bet?"
         return Doubt((player, "bet"), "bet", text, player, spot.at, (ev.Answer(written(read)), *answers))
+
+
+def _rests_on_dealer(owed: PlayerResult) -> bool:
+    return any(hand.outcome != "bust" for hand in owed.hands)
+
+
+def _mismatch(owed: PlayerResult, paid: Fraction) -> str:
+    """With the amounts, so that a host who knows the bet can see the dealer's slip."""
+    if owed.net and owed.net > 0 and paid > 0:
+        return f"{owed.name} seems to have been paid {written(paid)} instead of {written(owed.net)}"
+    return f"The chips at {owed.name}'s spot do not match the result"

@@ -27,6 +27,13 @@ def card_doubts(round_: Round, teller: Teller) -> list[Doubt]:
     return [*doubts, *_lost_track(round_, teller), *_muddles(teller)]
 
 
+def dealers_hand_doubt(round_: Round) -> Doubt:
+    """One misread card of the dealer's would otherwise accuse the whole table."""
+    cards = worth.spoken(round_.dealer.faces)
+    text = f"The dealer seems to hold {cards}, but several hands were settled otherwise: are those cards right?"
+    return Doubt("settled", "hand", text, None, None, (ev.Answer(AS_IT_STANDS),))
+
+
 def whose(owner: Owner) -> str:
     return "the dealer's" if owner is None else f"{owner}'s"
 

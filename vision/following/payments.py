@@ -57,6 +57,11 @@ class Payment:
         """A half that no chip can pay may go either way; the engine knows which."""
         return abs(self.excess) < self._smallest and self._last is not None
 
+    @property
+    def wrong_way(self) -> bool:
+        """It settles a win, a push or a loss as one of the others."""
+        return (self.amount > 0, self.amount < 0) != (self._net > 0, self._net < 0)
+
     def wrong(self, now: float) -> bool:
         """It is complete, and not what was owed. Winnings that never touched the spot prove nothing."""
         if min(abs(self.excess), abs(self.excess + self._by_player)) < self._smallest:
