@@ -7,21 +7,20 @@ from fractions import Fraction
 from upcard.engine import events as ev
 from upcard.engine import hands as worth
 from upcard.engine.cards import Card
-from upcard.engine.money import smallest_step, written
+from upcard.engine.money import smallest_step
 from upcard.engine.results import PlayerResult
 from upcard.vision.following import tuning
+from upcard.vision.following.chip_doubts import ChipDoubts
 from upcard.vision.following.doubts import card_doubts, dealers_hand_doubt
 from upcard.vision.following.habits import Habits
 from upcard.vision.following.hands import Dealt, Hand, arrange
 from upcard.vision.following.payments import Clearing, Payment
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.recount import (
-    is_uncounted,
     payment_may_be_misread,
     recount_by_habit,
     recount_by_payment,
     recount_by_stake,
-    rival_bets,
 )
 from upcard.vision.following.round import Round
 from upcard.vision.following.spot import Spot
@@ -212,7 +211,7 @@ class Account:
         if sum(payments[player].wrong_way and _rests_on_dealer(owed[player]) for player in wrong) > 1:
             return [dealers_hand_doubt(round_)]
         return [
-            self._bet_doubt(player, _mismatch(owed[player], payments[player].amount))
+            self._doubts(player).about_the_payment(payments[player].amount, payments[player].due)
             for player in wrong
             if player not in certain and (player in misnamed or self._bet_in_doubt(player))
         ]
@@ -248,53 +247,17 @@ class Account:
         return bool(spot.bet) and (spot.murky_at_lock or not self._bet_is_clear(spot))
 
     def _chip_doubts(self) -> Iterator[Doubt]:
-        """A bet with something unread in it, or a double whose stake seems to be the wrong size."""
         if self.round.play_ended == math.inf:
             return
-        for player, stakes in self._stakes.items():
-            spot = self.spots.get(player)
-            missed = spot and not spot.bet and spot.murky_at_lock and self._habits.colours  # or they play for beans
-            uncounted = spot and is_uncounted(spot, self._habits)
-            unread = spot and (spot.partly_read(self._habits.never_stacks) or spot.colour_guessed or missed)
-            if (unread or uncounted) and not self.resumed and self._bet_matters(player):
-                trouble = "stack could not be counted, so lay bets flat" if uncounted else "chips could not all be read"
-                yield self._bet_doubt(player, f"{player}'s {trouble}")
-            doubles = [hand for action, hand in stakes.choices if action == "double"]
-            if stakes.unexplained and doubles and stakes.changed_bet is None:
-                undo = ev.DecisionWithdrawn(round=self.round.number, player=player, action="double", hand=doubles[0])
-                answers = ev.Answer("Doubled"), ev.Answer("Only hit", (undo,))
-                yield Doubt((player, "double"), "hand", f"Did {player} double?", player, self.spots[player].at, answers)
+        for player in self._stakes:
+            if player in self.spots:
+                if not self.resumed:
+                    yield from self._doubts(player).about_the_bet(self._habits)
+                yield from self._doubts(player).about_a_double()
 
-    def _bet_matters(self, player: str) -> bool:
-        """It does not if the hand pushes, or if the dealer's payment or a further stake bears the reading out."""
-        owed = next((each for each in self.teller.result().players if each.name == player), None)
-        if owed is None or not owed.net:
-            return False
-        spot = self.spots[player]
-        if (spot.bet and spot.murky_at_lock) or spot.colour_guessed:
-            return True  # a colour that is unread in the bet is unread in the payment too
-        matched = self._stakes[player].matches_bet and not spot.recounted
-        return bool(spot.as_paid) or not (matched or (owed.paid == owed.net and owed.net > 0))
-
-    def _bet_doubt(self, player: str, reason: str) -> Doubt:
-        spot, number = self.spots[player], self.round.number
-        read = spot.worth(spot.bet) or self.teller.usual_bet(player)
-        values = self.round.plan.chips.values()
-        likely = {read + value for value in values} if spot.bet else set(values)
-        paid = {abs(step.change) for step in self._stakes[player].settling if step.by != "player"}
-        likely |= rival_bets(spot)
-        others = sorted((paid | likely) - {read, Fraction(0)})
-        answers = [ev.Answer(written(bet), (ev.BetPlaced(round=number, player=player, amount=bet),)) for bet in others]
-        text = f"{reason}: what was the bet?"
-        return Doubt((player, "bet"), "bet", text, player, spot.at, (ev.Answer(written(read)), *answers))
+    def _doubts(self, player: str) -> ChipDoubts:
+        return ChipDoubts(player, self.spots[player], self._stakes[player], self.round, self.teller)
 
 
 def _rests_on_dealer(owed: PlayerResult) -> bool:
     return any(hand.outcome != "bust" for hand in owed.hands)
-
-
-def _mismatch(owed: PlayerResult, paid: Fraction) -> str:
-    """With the amounts, so that a host who knows the bet can see the dealer's slip."""
-    if owed.net and owed.net > 0 and paid > 0:
-        return f"{owed.name} seems to have been paid {written(paid)} instead of {written(owed.net)}"
-    return f"The chips at {owed.name}'s spot do not match the result"

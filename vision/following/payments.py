@@ -26,11 +26,11 @@ class Payment:
     def __init__(
         self, steps: Sequence[Step], owed: PlayerResult, smallest: Fraction, clearing: Clearing, habits: Habits
     ) -> None:
-        self._net = owed.net or Fraction(0)
+        self.due = owed.net or Fraction(0)
         self._smallest, self._clearing, self._habits = smallest, clearing, habits
         nets = [hand.net or Fraction(0) for hand in owed.hands] + [owed.insurance_net or Fraction(0)]
         self._to_take = -sum((net for net in nets if net < 0), Fraction(0))
-        self._to_give = self._net + self._to_take
+        self._to_give = self.due + self._to_take
         self._gave = self._took = self._collected = False
         self._last: Step | None = None
         self.amount = self._by_player = Fraction(0)
@@ -50,7 +50,7 @@ class Payment:
 
     @property
     def excess(self) -> Fraction:
-        return self.amount - self._net
+        return self.amount - self.due
 
     @property
     def right(self) -> bool:
@@ -60,27 +60,27 @@ class Payment:
     @property
     def wrong_way(self) -> bool:
         """It settles a win, a push or a loss as one of the others."""
-        return (self.amount > 0, self.amount < 0) != (self._net > 0, self._net < 0)
+        return (self.amount > 0, self.amount < 0) != (self.due > 0, self.due < 0)
 
     def wrong(self, now: float) -> bool:
         """It is complete, and not what was owed. Winnings that never touched the spot prove nothing."""
         if min(abs(self.excess), abs(self.excess + self._by_player)) < self._smallest:
             return False
-        if self._to_give and not self._gave and not (self._took and self.amount < min(self._net, Fraction(0))):
+        if self._to_give and not self._gave and not (self._took and self.amount < min(self.due, Fraction(0))):
             return False
         if self._last is None or (self._to_take > 0 and not self._gave):  # a losing stake was left
             usual = self._habits.dealer_collects and not self._habits.players_hand_over
             return usual and (self._collected or self._clearing.next_deal)
         if self._last.lasted < tuning.PASSING * 2:
             return False
-        if self._gave and self.amount > self._net and self._to_take <= 0:
+        if self._gave and self.amount > self.due and self._to_take <= 0:
             return True
         moved_on = now > max(self._clearing.hand, self._last.seconds) + tuning.MOVED_ON
         return moved_on or self._collected or self._clearing.next_deal
 
     def _rise(self, step: Step) -> None:
         """Chips that a player adds are the next bet. But arms are mistaken, so they may yet excuse a short payment."""
-        completes = abs(self.amount + step.change - self._net) < self._smallest
+        completes = abs(self.amount + step.change - self.due) < self._smallest
         spot_was_bare = step.total == step.change
         in_time = step.seconds < self._clearing.table and not self._collected and not spot_was_bare
         next_bet = spot_was_bare and step.seconds > self._clearing.hand + tuning.MOVED_ON  # whoever puts it out
@@ -92,7 +92,7 @@ class Payment:
 
     def _fall(self, step: Step) -> None:
         taken = -step.change
-        puts_right = self.amount > self._net and abs(self.amount - taken - self._net) < self._smallest
+        puts_right = self.amount > self.due and abs(self.amount - taken - self.due) < self._smallest
         rest_stayed = step.total and step.lasted > tuning.PASSING  # or the player is just picking it all up
         if puts_right and self._gave and (rest_stayed or step.by == "dealer"):
             self._to_take -= taken  # a losing hand's stake, or an overpayment put right
