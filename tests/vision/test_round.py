@@ -16,6 +16,7 @@ LENGTH = 100
 def track(name, x, y, since, evidence=3):
     footprint = Footprint((x, y), (0, -1), LENGTH, 71)
     card = CardTrack(at=(x, y), footprint=footprint, since=since, evidence=evidence, chances=3, free=True)
+    card.first_seen = since
     card.readings, card.trail = [(read_card(name), 1.0)], [(since, (x, y))]
     card.ranks[RANKS.index(card.card.rank)] = card.suits[SUITS.index(card.card.suit)] = 1
     return card
