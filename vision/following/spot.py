@@ -209,7 +209,7 @@ class Spot:
         if self._touches(chip, _handful(chip, self.chips), tuning.TOUCHING):
             return True
         to_play = min(math.dist(chip.at, at) for at in (self.at, *(other.at for other in self.chips)))
-        if any(math.dist(chip.at, other.at) < min(to_play, tuning.TOUCHING * 2 * chip.radius) for other in pile):
+        if self._touches(chip, (other for other in pile if math.dist(chip.at, other.at) < to_play), tuning.TOUCHING):
             return False
         together = (other for other in _handful(chip, self.nearby) if other.believed)
         laid = [other.at for other in together if self._touches(other, [chip], tuning.TOUCHING)]
