@@ -95,7 +95,7 @@ class Hand:
         def on_view(seconds: float) -> list[Card]:
             return [card.face for card in self.cards if card.face and card.track and card.trail[0][0] < seconds]
 
-        drawn = (card for card in self.cards if not card.face_down)
+        drawn = (card for card in self.cards if not card.face_down) if self.bust else ()
         return [card for card in drawn if worth.is_bust(on_view(card.since - tuning.TOGETHER))]
 
     @property
