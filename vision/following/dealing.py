@@ -72,7 +72,8 @@ class Dealing:
             brief = track.gone is not None and track.gone - came < moment
             hand = round_.hand_of(card)
             mates = [other for other in others if other in hand.cards] or others
-            left_alone = brief and all(other.track and other.track.showing for other in mates)
+            showing = [other.track and other.track.showing for other in mates]
+            left_alone = brief and (all(showing) or (faint and any(showing)))  # a mate may be buried, or as false
             only_card = track.gone is not None and not others and not round_.decided and card.owner is not None
             if not track.believed or ((left_alone or only_card or self._turned_back(card)) and not round_.sweeping):
                 if card.face_down:
