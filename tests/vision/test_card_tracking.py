@@ -435,3 +435,25 @@ def test_a_faint_index_that_is_gone_at_once_was_no_card_however_long_its_place_w
     table.cover = lambda at: Cover.BARE if at[1] < -50 else Cover.KNOWN
     dealing.update(table.show(up_card, dealt=True).seconds)
     assert list(map(str, round_.dealer.faces)) == faces
+
+
+def test_faint_indices_that_come_and_go_together_beside_a_buried_card_were_no_cards():
+    table, round_, dealing = dealing_to("Ana", Rules())
+    top = seen("2D", 6, 4)
+    motifs = [seen(name, x, -110, ends=[TOP], confidence=0.79) for name, x in (("9D", -50), ("KD", 60))]
+    dealing.update(table.deal(seen("QS")).seconds)
+    dealing.update(table.deal(top, after=3).seconds)
+    dealing.update(table.show(top, *motifs, after=3, dealt=True).seconds)
+    round_.hands = {"Ana": [Hand(0, round_.of("Ana"))]}
+    assert len(round_.cards) == 4
+    table.cover = lambda at: Cover.BARE if at[1] < -50 else Cover.KNOWN
+    dealing.update(table.show(top, dealt=True).seconds)
+    assert [str(card.face) for card in round_.cards] == ["QS", "2D"]
+
+
+def test_a_card_turned_up_where_its_back_once_passed_for_an_index_is_believed_at_once_and_dated_from_then():
+    table = Table().show(seen("2H", ends=[TOP], confidence=0.28), dealt=True)
+    for _ in range(4):
+        table.show(after=2)
+    (card,) = lying(table.deal(seen("7C")).tracker.cards)
+    assert (str(card.card), card.since) == ("7C", table.changed_at)

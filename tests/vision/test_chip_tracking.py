@@ -146,3 +146,8 @@ def test_a_chip_that_a_card_is_pushed_over_has_not_gone_until_the_table_shows():
     assert place.show(handled=True, looks=3).history() == [(("blue",), False)]
     place.cards = ()
     assert place.show(cover=Cover.BARE, handled=True).history() == [(("blue",), True)]
+
+
+def test_a_chip_put_down_where_the_cloth_once_passed_for_one_is_believed_at_once_and_dated_from_then():
+    place = Place().show("blue", confidence=0.3).show(looks=5).show("blue", handled=True)
+    assert [chip.since for chip in lying(place.tracker.chips)] == [place.seconds]

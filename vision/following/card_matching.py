@@ -23,6 +23,8 @@ def card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Look
     index = min(math.dist(corner.at, known) for corner in seen.corners for known in track.indices) / footprint.length
     unchanged = last_changed(seen, look) <= track.seen_at
     unsure = seen.confidence < tuning.AT_ONCE or not track.sure
+    if track.support < tuning.BELIEVED and not (unchanged or alike(seen.card, track.card)):
+        return None  # that was a back's or the cloth's pattern, and would lend this card its date and its doubts
     turned = len(seen.corners) <= len(track.indices) and not lies_on(seen, track)
     elsewhere = index > tuning.UNMOVED or turned or seen.card.rank != track.card.rank
     if seen.card != track.card and len(seen.corners) > 1 and elsewhere and not (unchanged or unsure):

@@ -111,6 +111,8 @@ def _miss(track: ChipTrack, cards: Sequence[CardTrack], look: Look) -> None:
 
 def _cost(stack: ChipStack, track: ChipTrack, look: Look) -> float | None:
     """Chips that read differently after they were handled are different chips."""
+    if track.support < tuning.FAINT and _changed(stack, look) > track.seen_at:
+        return None  # that was the cloth's pattern, and would lend these chips its date and its doubts
     if _is_part_of(stack, track):
         return within(stack.at, track.at, track.radius)
     if math.dist(stack.at, track.at) > stack.radius or stack.colours == track.colours:
