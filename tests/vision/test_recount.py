@@ -205,3 +205,11 @@ def test_a_pile_behind_a_bet_only_seems_to_touch_it(lean, bet):
     spot.gather(SimpleNamespace(card_length=100, chips=chips, patches=[]))
     spot.count(first_card=2, dealt=5, now=6, card_length=100, dealer_from=(0, 500))
     assert spot.worth(spot.bet) == bet
+
+
+@pytest.mark.parametrize(("chance", "steady"), [(0.97, True), (0.6, False)])
+def test_looks_whose_cautious_counts_differ_agree_if_each_finds_the_same_stack_likeliest(chance, steady):
+    chip = ChipTrack(at=(0, 0), since=0, radius=22)
+    for colours in (TWO, ONE, TWO, ONE):
+        chip.vote(ChipStack((0, 0), 22, colours, 1, False, readings=((TWO, chance), (ONE, 1 - chance))), 1)
+    assert (chip.colours, chip.steady) == (TWO, steady)

@@ -245,8 +245,9 @@ class ChipTrack(Track):
 
     @property
     def steady(self) -> bool:
-        """The looks agree on what it is."""
-        return self.votes[self.colours] >= tuning.CERTAIN * sum(self.votes.values())
+        """The looks agree on what it is, or on what it most likely is: their own counts are cautious."""
+        agreed = self.votes[self.colours] >= tuning.CERTAIN * sum(self.votes.values())
+        return agreed or self.readings[self.colours] >= tuning.SURE_READING
 
     @property
     def steady_as_one(self) -> bool:
