@@ -386,6 +386,18 @@ def test_a_rank_that_reads_plainly_with_a_pip_of_the_card_on_top_is_no_second_ca
     assert table.deal(upper, borrowed, seen("5C", 90, 90), lower, after=3).names() == ["AH", "2S", "5C"]
 
 
+def test_a_rank_borrows_no_pip_from_a_card_that_lands_in_the_same_look():
+    lower, borrowed = seen("AH", ends=[BOTTOM]), seen("AS", 1, 8, ends=[TOP], confidence=0.98)
+    assert Table().deal(seen("AH")).deal(seen("2S", -30, 18), borrowed, lower).names() == ["AH", "2S"]
+
+
+def test_a_card_that_lands_just_beside_where_it_paused_is_one_card_though_an_end_is_then_misread():
+    ends = seen("8S", 6, 14, ends=[TOP]).corners + seen("6S", 6, 14, ends=[BOTTOM]).corners
+    landed = replace(seen("8S", 6, 14, confidence=0.63), corners=ends)
+    table = Table().show(seen("6S"), dealt=True, held=True).deal(landed, after=0.8).show(landed, after=2)
+    assert len(table.names()) == 1
+
+
 def test_a_card_has_left_its_hand_when_the_one_beneath_it_shows_whole_again():
     table = Table().deal(seen("9S")).deal(seen("9S", ends=[TOP]), seen("9D", 15, 25))
     assert table.deal(seen("9S"), after=3).names() == ["9S"]

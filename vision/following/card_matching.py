@@ -23,6 +23,9 @@ def card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Look
     index = min(math.dist(corner.at, known) for corner in seen.corners for known in track.indices) / footprint.length
     unchanged = last_changed(seen, look) <= track.seen_at
     unsure = seen.confidence < tuning.AT_ONCE or not track.sure
+    torn = seen.card.rank != track.card.rank and any(corner.card == track.card for corner in seen.corners)
+    if torn and not track.free and distance < 2 * tuning.NUDGE:
+        return tuning.NUDGE + distance  # it has left the hand, and one of its ends still reads as it did there
     if track.support < tuning.BELIEVED and not (unchanged or alike(seen.card, track.card)):
         return None  # that was a back's or the cloth's pattern, and would lend this card its date and its doubts
     turned = len(seen.corners) <= len(track.indices) and not lies_on(seen, track)

@@ -78,7 +78,7 @@ def is_a_scrap(seen: SeenCard, look: Look) -> bool:
 
 def is_cut_off(stray: SeenCard, sightings: Sequence[tuple[SeenCard, Footprint]], known: Sequence[CardTrack]) -> bool:
     """It lies where a known card or its index does, and all that shows of it is at the edge of a card on top."""
-    if any(_borrows_a_pip(stray, track, known) for track in known):
+    if any(_borrows_a_pip(stray, track, sightings, known) for track in known):
         return True
     if stray.confidence >= tuning.UNOBSTRUCTED:
         return False
@@ -93,12 +93,16 @@ def is_cut_off(stray: SeenCard, sightings: Sequence[tuple[SeenCard, Footprint]],
     return at_an_edge and any(math.dist(*pair) < near for pair in places)
 
 
-def _borrows_a_pip(stray: SeenCard, track: CardTrack, known: Sequence[CardTrack]) -> bool:
+def _borrows_a_pip(
+    stray: SeenCard, track: CardTrack, sightings: Sequence[tuple[SeenCard, Footprint]], known: Sequence[CardTrack]
+) -> bool:
     """That card's rank still shows, and reads plainly with a pip of the card that covers its own."""
     if len(stray.corners) > 1 or stray.card.rank != track.card.rank or not track.established:
         return False
     corner, near = stray.corners[0], tuning.SAME_PLACE * track.footprint.length
-    covered = under_a_card(corner.bottom, known, track.since, 1.0)
+    whole = (each for each in sightings if len(each[0].corners) > 1)
+    landed = (footprint for seen, footprint in whole if not any(shows_part_of(seen, other) for other in known))
+    covered = under_a_card(corner.bottom, known, track.since, 1.0) or any(new.holds(corner.bottom) for new in landed)
     return covered and any(math.dist(corner.at, index) < near for index in track.indices)
 
 
