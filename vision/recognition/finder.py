@@ -23,7 +23,7 @@ WINDOW, WINDOW_OVERLAP = 1216, 192
 MOST_FINDS = 4000  # cells of one class in one window, best first
 
 Thing = TypeVar("Thing")
-Scale = float | Array  # one for both axes, or one across and one down
+Zoom = float | Array  # one for both axes, or one across and one down
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +90,7 @@ def _same_as(find: Find, points: Array, boxes: Array) -> Array:
     return np.asarray((apart < SAME_PLACE[find.kind] * find.size) & (sizes > 0.7) & (sizes < 1.4))
 
 
-def rescaled(picture: Array, scale: Scale) -> Array:
+def rescaled(picture: Array, scale: Zoom) -> Array:
     width, height = (max(1, round(side)) for side in np.multiply(picture.shape[1::-1], scale))
     # Averaging is slow, and only matters once neighbouring samples stop touching.
     method = cv2.INTER_AREA if np.min(scale) <= 0.55 else cv2.INTER_LINEAR
@@ -120,7 +120,7 @@ class Finder:
     def __init__(self, network: Network) -> None:
         self._network = network
 
-    def find(self, picture: Picture, box: Box, scale: Scale, least: Mapping[int, float] = LEAST_SCORE) -> list[Find]:
+    def find(self, picture: Picture, box: Box, scale: Zoom, least: Mapping[int, float] = LEAST_SCORE) -> list[Find]:
         """Look at one part of a picture at one scale. The finds are in pixels of the whole picture."""
         left, top, right, bottom = box
         level = rescaled(picture[top:bottom, left:right], scale)
