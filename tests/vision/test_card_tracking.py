@@ -469,3 +469,15 @@ def test_a_card_turned_up_where_its_back_once_passed_for_an_index_is_believed_at
         table.show(after=2)
     (card,) = lying(table.deal(seen("7C")).tracker.cards)
     assert (str(card.card), card.since) == ("7C", table.changed_at)
+
+
+@pytest.mark.parametrize(("confidence", "cards"), [(0.55, 1), (0.85, 2)])
+def test_one_doubtful_index_that_leaves_without_its_hand_was_no_card_however_long_it_showed(confidence, cards):
+    table, round_, dealing = dealing_to("Ana", Rules())
+    dealt, index = seen("5H"), seen("AH", 0, -110, ends=[TOP], confidence=confidence)
+    dealing.update(table.deal(dealt).seconds)
+    dealing.update(table.deal(dealt, index, after=3).seconds)
+    assert len(round_.cards) == 2
+    table.cover = lambda at: Cover.BARE if at[1] < -50 else Cover.KNOWN
+    dealing.update(table.show(dealt, after=7, dealt=True).seconds)
+    assert len(round_.cards) == cards

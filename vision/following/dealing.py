@@ -65,15 +65,8 @@ class Dealing:
             if track is None or card.given_face:
                 continue
             others = [other for other in round_.of(card.owner) if other is not card and other.track]
-            moment = tuning.BRIEF if track.let_go or card.earlier_trail else tuning.LONGEST_HELD
-            # One glimpse cannot say since when, and nor can a cloth's pattern that passed faintly for an index.
-            faint = track.confidence < tuning.PLAIN_READING and not card.earlier_trail
-            came = track.first_seen if track.chances < 2 or faint else card.trail[0][0]
-            brief = track.gone is not None and track.gone - came < moment
             hand = round_.hand_of(card)
-            mates = [other for other in others if other in hand.cards] or others
-            showing = [other.track and other.track.showing for other in mates]
-            left_alone = brief and (all(showing) or (faint and any(showing)))  # a mate may be buried, or as false
+            left_alone = _left_alone(card, track, [other for other in others if other in hand.cards] or others)
             only_card = track.gone is not None and not others and not round_.decided and card.owner is not None
             if not track.believed or ((left_alone or only_card or self._turned_back(card)) and not round_.sweeping):
                 if card.face_down:
@@ -321,6 +314,21 @@ class Dealing:
             return False
         passing = not track.let_go or now - track.since < tuning.PEEK
         return passing and not worth.is_natural([faces[0], track.card])
+
+
+def _left_alone(card: Dealt, track: CardTrack, mates: Sequence[Dealt]) -> bool:
+    """It has gone while its hand stays, and either lay only a moment or was never more than one doubtful index."""
+    if track.gone is None:
+        return False
+    # One glimpse cannot say since when, and nor can a cloth's pattern that passed faintly for an index.
+    faint = track.confidence < tuning.PLAIN_READING and not card.earlier_trail
+    came = track.first_seen if track.chances < 2 or faint else card.trail[0][0]
+    brief = track.gone - came < (tuning.BRIEF if track.let_go or card.earlier_trail else tuning.LONGEST_HELD)
+    showing = [mate.track and mate.track.showing for mate in mates]
+    if faint and brief and any(showing):
+        return True  # the others may be buried, or as false
+    doubtful = faint and track.most_corners == 1 and track.confidence < tuning.CERTAIN
+    return all(showing) and (brief or (doubtful and bool(mates)))
 
 
 def _could_be(card: Dealt, track: CardTrack) -> bool:
