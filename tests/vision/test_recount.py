@@ -213,3 +213,16 @@ def test_looks_whose_cautious_counts_differ_agree_if_each_finds_the_same_stack_l
     for colours in (TWO, ONE, TWO, ONE):
         chip.vote(ChipStack((0, 0), 22, colours, 1, False, readings=((TWO, chance), (ONE, 1 - chance))), 1)
     assert (chip.colours, chip.steady) == (TWO, steady)
+
+
+@pytest.mark.parametrize(("counts", "asked"), [([TWO, ONE, ONE], False), ([TWO, TWO, ONE], True)])
+def test_at_a_flat_table_it_takes_most_looks_to_make_a_doubtful_pair_worth_a_question(counts, asked, monkeypatch):
+    looks, torn = cycle(counts), ((TWO, 0.7), (ONE, 0.3))
+
+    def doubted(eyes, stack, at):
+        wavers = abs(at - eyes.night.places["Ana"].bet) < 0.2
+        return replace(stack, colours=next(looks), counted=False, readings=torn) if wavers else stack
+
+    monkeypatch.setattr(ScriptedEyes, "doubted", doubted)
+    (played,) = follow("Ana 10: KS 4H 3D; Ben 30: 10C 7D; dealer: 10H 8C").rounds
+    assert (played["net"]["Ana"], played["calls"]) == (-10, [("question", "unsure_bet", "Ana")] * asked)

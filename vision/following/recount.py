@@ -59,6 +59,8 @@ def is_uncounted(spot: Spot, habits: Habits) -> bool:
     """Some stack in the bet leaves a doubt worth a question. At a table that stacks, what seems one chip may be two."""
     for chip in spot.bet:
         taken = spot.colours_of(chip)
+        if habits.never_stacks and len(taken) == 1 and chip.steady_as_one:
+            continue
         doubtful = taken != chip.colours or (not chip.counted and (habits.stacks or len(taken) > 1))
         if doubtful and not _is_a_usual_stack(chip, taken, habits):
             return True

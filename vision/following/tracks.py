@@ -251,9 +251,11 @@ class ChipTrack(Track):
 
     @property
     def steady_as_one(self) -> bool:
-        """It is likeliest one chip, and the looks that took its edge for a second agree on its colour."""
-        alike = sum(votes for colours, votes in self.votes.items() if colours[:1] == self.colours)
-        return alike >= tuning.CERTAIN * sum(self.votes.values())
+        """It is one chip by its chances or by most looks, and those that took its edge for more agree on its colour."""
+        top, looks = self.colours[:1], sum(self.votes.values())
+        single = self.colours == top or 2 * self.votes.get(top, 0) > looks
+        alike = sum(votes for colours, votes in self.votes.items() if colours[:1] == top)
+        return single and alike >= tuning.CERTAIN * looks
 
     @property
     def sure(self) -> bool:
