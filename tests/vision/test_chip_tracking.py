@@ -151,3 +151,9 @@ def test_a_chip_that_a_card_is_pushed_over_has_not_gone_until_the_table_shows():
 def test_a_chip_put_down_where_the_cloth_once_passed_for_one_is_believed_at_once_and_dated_from_then():
     place = Place().show("blue", confidence=0.3).show(looks=5).show("blue", handled=True)
     assert [chip.since for chip in lying(place.tracker.chips)] == [place.seconds]
+
+
+def test_a_chip_that_has_read_as_two_colours_is_not_replaced_when_it_reads_as_the_other_again():
+    place = Place().show("green", looks=2).show("blue", looks=6).show("green", handled=True, looks=2)
+    assert place.history() == [(("blue",), False)]
+    assert not place.tracker.chips[0].steady

@@ -122,7 +122,8 @@ def _cost(stack: ChipStack, track: ChipTrack, look: Look) -> float | None:
     if distance is None or changed <= track.seen_at:
         return distance
     untouched = reach is None or reach.seconds < max(track.seen_at, changed - tuning.PASSING)
-    return within(stack.at, track.at, tuning.CHIP_UNMOVED * stack.radius) if untouched else None
+    named_so_before = len(stack.colours) == len(track.colours) == 1 and stack.colours[0] in track.names_given
+    return within(stack.at, track.at, tuning.CHIP_UNMOVED * stack.radius) if untouched or named_so_before else None
 
 
 def _changed(chips: ChipStack | ChipTrack, look: Look) -> float:
