@@ -481,3 +481,17 @@ def test_one_doubtful_index_that_leaves_without_its_hand_was_no_card_however_lon
     table.cover = lambda at: Cover.BARE if at[1] < -50 else Cover.KNOWN
     dealing.update(table.show(dealt, after=7, dealt=True).seconds)
     assert len(round_.cards) == cards
+
+
+@pytest.mark.parametrize(("under", "names"), [("3S", ["3", "8"]), ("9S", ["3", "8", "9"])])
+def test_a_plain_index_that_is_nudged_with_the_card_over_it_is_no_new_card_if_only_its_suit_differs(under, names):
+    table = Table().deal(seen("3C")).deal(seen("3C", ends=[TOP]), seen("8D", 20, 12))
+    table.deal(seen(under, 24, 7, ends=[TOP], confidence=0.97), seen("8D", 41, 13), after=4)
+    assert [name[:-1] for name in table.names()] == names
+
+
+@pytest.mark.parametrize(("ends", "names"), [((TOP, BOTTOM), ["QS"]), ((TOP,), [])])
+def test_two_plain_indices_of_one_rank_are_a_card_though_no_arm_was_seen_and_its_suit_is_in_doubt(ends, names):
+    table = Table()
+    table.last_reach = lambda at: None
+    assert table.deal(seen("QS", ends=ends, confidence=0.58)).names() == names

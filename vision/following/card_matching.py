@@ -90,10 +90,11 @@ def has_surfaced(seen: SeenCard, track: CardTrack, known: Sequence[CardTrack], l
 def nudged_along(
     seen: SeenCard, matched: Sequence[tuple[SeenCard, CardTrack]], known: Sequence[CardTrack]
 ) -> CardTrack | None:
-    """The card whose half-covered index this is, however it reads, if it has moved with the card that covers it."""
-    if len(seen.corners) > 1 or seen.confidence >= tuning.AT_ONCE:
+    """The card whose half-covered index this is, if it has moved with the card that covers it."""
+    if len(seen.corners) > 1:
         return None
-    missing = [track for track in known if track.established and all(track is not other for _, other in matched)]
+    could_be = (track for track in known if seen.confidence < tuning.AT_ONCE or alike(seen.card, track.card))
+    missing = [track for track in could_be if track.established and all(track is not other for _, other in matched)]
     for cover, was in matched:
         length = was.footprint.length
         shift = min((minus(corner.at, index) for corner in cover.corners for index in was.indices), key=_length)

@@ -125,7 +125,7 @@ class CardTrack(Track):
         ):
             together = np.prod(np.array(readings) + LEAST_CHANCE, axis=0)
             votes += together / together.sum() * weight * len(readings) * max(seen.confidence, LEAST_CHANCE)
-        self.unprompted &= seen.confidence < tuning.PLAIN_READING
+        self.unprompted &= not _is_plainly_a_card(seen)
         self.confidence = max(self.confidence, seen.confidence)
         self.most_corners = max(self.most_corners, len(seen.corners))
         if len(seen.corners) > 2:
@@ -161,6 +161,13 @@ class CardTrack(Track):
     @property
     def sure(self) -> bool:
         return super().sure and self.readings[0][1] >= tuning.SURE_READING
+
+
+def _is_plainly_a_card(seen: SeenCard) -> bool:
+    """It reads plainly, or two of its corners do but for their suit."""
+    rank = RANKS.index(seen.card.rank)
+    plain_corners = sum(corner.confidence * corner.ranks[rank] >= tuning.PLAIN_READING for corner in seen.corners)
+    return seen.confidence >= tuning.PLAIN_READING or plain_corners > 1
 
 
 @dataclass(eq=False, kw_only=True)
