@@ -1,5 +1,7 @@
 """What follows from where a round's cards lie, and from when they came and went."""
 
+import pytest
+
 from upcard.engine.cards import RANKS, SUITS, read_card
 from upcard.engine.rules import Rules
 from upcard.vision.following.dealing import Dealing
@@ -160,3 +162,25 @@ def test_a_pair_thrown_in_at_a_face_down_table_came_before_the_hits_though_its_b
     tracker.cards = [track("4C", 0, -70, 7.5), track("2S", 0, -95, 7.5)]
     Dealing(round_, tracker, None, set()).update(9)
     assert [str(card.face) for card in round_.of("Ana")] == ["4C", "2S", "KS", "QD"]
+
+
+@pytest.mark.parametrize(
+    ("pair", "axis", "sizes"), [("3", (1, 0), [3, 1]), ("3", (0, 1), [2, 2]), ("A", (1, 0), [2, 2])]
+)
+def test_a_sideways_card_between_split_hands_goes_to_the_one_that_can_double(pair, axis, sizes):
+    first, second = dealt("Ana", f"{pair}H", 0, 0, 1), dealt("Ana", f"{pair}D", 20, 0, 2)
+    second.follow(track(f"{pair}D", 120, 0, 6))
+    cards = [first, second, dealt("Ana", "6D", 10, -20, 8), dealt("Ana", "8D", 72, -20, 10)]
+    for card in cards:
+        card.axis = axis if card is cards[-1] else (0, -1)
+    assert [len(hand.cards) for hand in arrange(cards, LENGTH, 2, 99)] == sizes
+
+
+def test_a_pair_that_is_turned_up_after_its_hits_came_first_though_one_is_read_before_the_other():
+    hits = [dealt("Ana", name, 0, 0, 20 + 2 * place) for place, name in enumerate(["5H", "5S", "JC"])]
+    round_, tracker = round_of(dealt(None, "9C", 0, -300, 1), *hits), Tracker()
+    dealing = Dealing(round_, tracker, None, set())
+    for now, (name, x) in enumerate([("2S", 110), ("4D", 80)], 27):
+        tracker.cards.append(track(name, x, 0, 26))
+        dealing.update(now)
+    assert sorted(str(card.face) for card in round_.of("Ana")[:2]) == ["2S", "4D"]

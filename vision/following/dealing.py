@@ -42,6 +42,8 @@ class Dealing:
         for card in self._round.cards:
             if not card.face_down:  # it may have paused on its way down
                 card.landed = card.where(card.since + tuning.HELD)
+            if card.track and (card.axis is None or now < card.since + tuning.HELD):
+                card.axis = card.track.footprint.axis
         self.unread.assume_hole_card()
         self.unread.note_patches()
 
@@ -231,9 +233,14 @@ class Dealing:
 
     def _taken_for_a_hit(self, track: CardTrack, owner: Owner) -> Dealt | None:
         """The other card of a pair that was turned up, if it was read first."""
-        if owner is None or len(self._round.face_down(owner)) < 2 or self._back_shows(owner):
+        round_ = self._round
+        if owner is None or not (cards := round_.of(owner)) or self._back_shows(owner):
             return None
-        last = self._round.of(owner)[-1]
+        missed_the_deal = bool(round_.of(None)) and min(cards[0].since, track.since) > round_.dealt_by
+        backs_unseen = missed_the_deal and not any(card.face_down for card in cards)
+        if len(round_.face_down(owner)) < 2 and not backs_unseen:
+            return None
+        last = cards[-1]
         return last if last.track and not last.given_face and self._paired(track, owner, [last.track]) else None
 
     def _was_face_down(self, track: CardTrack, player: str, fresh: Sequence[CardTrack]) -> bool:

@@ -24,6 +24,7 @@ class Dealt:
     track: CardTrack | None = None  # None: face down
     face_down: bool = False  # as it was dealt
     id: str = field(default_factory=lambda: uuid4().hex)
+    axis: Point | None = None  # along its length, as it landed
     earlier_trail: list[tuple[float, Point]] = field(default_factory=list)
     earlier_track: CardTrack | None = None
     noticed: float = -math.inf  # white on white, a card may have landed at any time from `since` until then
@@ -162,12 +163,14 @@ def _resplit_from(card: Dealt, hands: Sequence[Hand], card_length: float) -> Han
 
 
 def _distance(card: Dealt, hand: Hand, card_length: float) -> float:
-    """A card is laid on the last card of its hand."""
+    """A card is laid on the last card of its hand, and across it only for a double."""
     last, nearest = hand.cards[-1], min(math.dist(card.landed, other.where(card.since)) for other in hand.cards)
     distance = (nearest + 2 * math.dist(card.landed, last.where(card.since))) / 3 / card_length
     # On a pale table, the card that it was laid on may seem to have left just before.
     cleared = last.gone is not None and last.gone <= card.since - (0 if hand.finished else tuning.BRIEF)
-    return distance + tuning.FINISHED_HAND * (hand.finished + 3 * cleared)
+    sideways = card.axis and last.axis and degrees_between(card.axis, last.axis) > tuning.SIDEWAYS
+    may_double = len(hand.cards) == 2 or [face.rank for face in hand.faces] == ["A"]  # a split ace's card lies so too
+    return distance + tuning.FINISHED_HAND * (hand.finished + 3 * cleared + bool(sideways and not may_double))
 
 
 def _was_split(
