@@ -220,3 +220,14 @@ def test_two_colours_that_one_chip_has_read_as_are_not_told_apart_to_accuse_the_
     (bens,) = followed.follower.spots["Ben"].bet
     bens.vote(ChipStack(bens.at, bens.radius, ("green",), 0.97, True), 1)
     assert calls(followed.finish()) == [("question", "unsure_bet", "Ana")]
+
+
+def test_chips_that_first_show_after_play_has_ended_accuse_nobody_of_raising_a_bet():
+    followed = Followed(stage(WIN)).until_seen("8C")
+    followed.until(followed.seconds + 2)
+    spot, now = followed.follower.spots["Ana"], followed.seconds
+    bet, second_card = spot.bet[0], followed.follower.round.of("Ana")[1]
+    pip = replace(bet, since=second_card.since + 1, first_seen=now, gone=now + 1, left_bare_table=True)
+    spot.nearby[pip] = None
+    assert not followed.finish().fouls_shown
+    assert pip in spot.chips

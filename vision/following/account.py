@@ -72,6 +72,7 @@ class Account:
         round_, teller = self.round, self.teller
         if round_.play_ended > now - tuning.STAKE_LAG:
             self._stakes_trusted = set(filter(self._trusted, round_.hands))
+        self._stakes_trusted -= {name for name, spot in self.spots.items() if spot.has_backdated(round_.play_ended)}
         self._stakes = {
             player: read_stakes(round_, player, hands, self.spots.get(player), player in self._stakes_trusted)
             for player, hands in round_.hands.items()

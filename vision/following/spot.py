@@ -165,6 +165,10 @@ class Spot:
     def freshly_placed(self) -> bool:
         return bool(self.bet) and self._old_chips.isdisjoint(self.bet) and any(chip.brought for chip in self.bet)
 
+    def has_backdated(self, seconds: float) -> bool:
+        """Some chips are dated before then, but first showed well after. So does a card's pip that passes for one."""
+        return any(chip.since < seconds < chip.first_seen - tuning.STAKE_LAG for chip in self.chips)
+
     def held_old_chips(self, seconds: float) -> bool:
         return any(_lay(chip, seconds) for chip in self._old_chips)
 
