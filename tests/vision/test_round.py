@@ -184,3 +184,14 @@ def test_a_pair_that_is_turned_up_after_its_hits_came_first_though_one_is_read_b
         tracker.cards.append(track(name, x, 0, 26))
         dealing.update(now)
     assert sorted(str(card.face) for card in round_.of("Ana")[:2]) == ["2S", "4D"]
+
+
+@pytest.mark.parametrize(("landed", "later", "doubled"), [((1, 0), (0, -1), True), ((0, -1), (1, 0), False)])
+def test_a_third_card_is_sideways_by_how_it_was_laid_whatever_it_reads_as_later(landed, later, doubled):
+    cards = [dealt("Ana", name, 0, 0, since) for name, since in (("5S", 1), ("6H", 2), ("3H", 8))]
+    round_, third = round_of(*cards), cards[2].track
+    dealing = Dealing(round_, Tracker(), None, set())
+    for now, axis in ((8.2, landed), (12, later)):
+        third.footprint = Footprint(third.at, axis, LENGTH, 71)
+        dealing.update(now)
+    assert round_.hands["Ana"][0].ends_sideways == doubled

@@ -39,11 +39,7 @@ class Dealing:
             fresh.remove(track)
             if not self._is_old_card(track, fresh) and not self._is_moved_card(track, fresh, now):
                 self._place(track, fresh, now)
-        for card in self._round.cards:
-            if not card.face_down:  # it may have paused on its way down
-                card.landed = card.where(card.since + tuning.HELD)
-            if card.track and (card.axis is None or now < card.since + tuning.HELD):
-                card.axis = card.track.footprint.axis
+        self._note_how_they_lie(now)
         self.unread.assume_hole_card()
         self.unread.note_patches()
 
@@ -56,6 +52,15 @@ class Dealing:
         claim = self._round.owner_at(track.at)
         late = track.since > min(other.since for other in fresh) + tuning.TOGETHER / 3
         return late, claim[1] if claim else math.inf
+
+    def _note_how_they_lie(self, now: float) -> None:
+        """A card may pause on its way down. It turns later only as it is gathered up, or in a misreading."""
+        turned_at = self._round.turned_at
+        for card in self._round.cards:
+            if not card.face_down:
+                card.landed = card.where(card.since + tuning.HELD)
+            if card.track and (card.axis is None or now - tuning.HELD < card.trail[-1][0] < turned_at):
+                card.axis = card.track.footprint.axis
 
     def _withdraw_mistaken(self) -> None:
         """A card that later looks did not bear out, or that only paused here, was never dealt."""

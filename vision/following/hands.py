@@ -24,7 +24,7 @@ class Dealt:
     track: CardTrack | None = None  # None: face down
     face_down: bool = False  # as it was dealt
     id: str = field(default_factory=lambda: uuid4().hex)
-    axis: Point | None = None  # along its length, as it landed
+    axis: Point | None = None  # along its length, as it was last laid in play
     earlier_trail: list[tuple[float, Point]] = field(default_factory=list)
     earlier_track: CardTrack | None = None
     noticed: float = -math.inf  # white on white, a card may have landed at any time from `since` until then
@@ -118,7 +118,7 @@ class Hand:
 
     @property
     def ends_sideways(self) -> bool:
-        axes = [card.track.footprint.axis for card in self.cards if card.track]
+        axes = [card.axis for card in self.cards if card.axis]
         return len(axes) == len(self.cards) == 3 and all(
             degrees_between(axis, axes[2]) > tuning.SIDEWAYS for axis in axes[:2]
         )

@@ -160,10 +160,6 @@ class Round:
     def hand_of(self, card: Dealt) -> Hand:
         return next((hand for hand in self.all_hands() if card in hand.cards), None) or self.dealer
 
-    def cleared_sideways(self, hand: Hand) -> bool:
-        """A card that was only turned while it was being gathered up was no double."""
-        return any(moved > self.turned_at for card in hand.cards for moved, _ in card.trail[1:])
-
     def namesakes(self, face: Card) -> list[Dealt]:
         """The cards of this name that are not in plain view where they were."""
         return [card for card in self.cards if card.track and card.track.card == face and not card.track.showing]

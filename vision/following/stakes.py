@@ -50,7 +50,7 @@ def read_stakes(round_: Round, player: str, hands: Sequence[Hand], spot: Spot | 
     for hand in hands:
         if hand.number:
             stakes.choices["split", hand.number] = Choice()
-        if hand.ends_sideways and not round_.cleared_sideways(hand):
+        if hand.ends_sideways:
             stakes.choices["double", hand.number] = Choice(after=2)
     if spot is not None and spot.bet and spot.worth(spot.bet):
         _StakeReader(round_, player, hands, spot, trusted, stakes).read()
