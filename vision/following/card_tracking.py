@@ -26,7 +26,8 @@ from upcard.vision.geometry import Footprint, minus
 from upcard.vision.look import Cover, Look
 from upcard.vision.sight import Point, SeenCard
 
-Pairing = tuple[tuple[SeenCard, Footprint], CardTrack | None]
+Sighting = tuple[SeenCard, Footprint]
+Pairing = tuple[Sighting, CardTrack | None]
 
 
 class CardTracking:
@@ -41,12 +42,9 @@ class CardTracking:
             if twins and look.ground.was_read(card.at):
                 card.under_twin |= any(has_surfaced(seen, card, known, look) for seen, _ in sightings)
                 card.pinned = card.under_twin or is_pinned(card, known, look)
-        pairs = list(pair(sightings, known, lambda seen, track: card_cost(*seen, track, look, twins)))
-        matched = [(seen, track) for (seen, _), track in pairs if track]
-        pairs = [(each, track or nudged_along(each[0], matched, known)) for each, track in pairs]
-        pairs = _without_scraps(pairs, matched, known, look)
-        if twins_landed := _take_back_nudges(pairs, look):
-            matched = [(seen, track) for (seen, _), track in pairs if track]
+        pairs = _paired(sightings, known, look, twins)
+        twins_landed = _take_back_nudges(pairs, look)
+        matched = _matched(pairs)
         shifts, sighted = [], []
         for place, ((seen, footprint), track) in enumerate(pairs):
             if track is None:
@@ -124,11 +122,15 @@ class CardTracking:
         return exactly and any(other.showing and other.since < track.seen_at for other in self.tracks)
 
 
-def _without_scraps(
-    pairs: Sequence[Pairing], matched: Sequence[tuple[SeenCard, CardTrack]], known: Sequence[CardTrack], look: Look
-) -> list[Pairing]:
-    """Less the sightings that are only some part of another card."""
-    sightings = [each for each, _ in pairs]
+def _matched(pairs: Sequence[Pairing]) -> list[tuple[SeenCard, CardTrack]]:
+    return [(seen, track) for (seen, _), track in pairs if track]
+
+
+def _paired(sightings: Sequence[Sighting], known: Sequence[CardTrack], look: Look, twins: bool) -> list[Pairing]:
+    """Each sighting with its known card, if it has one. Those that are only some part of another card are left out."""
+    pairs = list(pair(sightings, known, lambda seen, track: card_cost(*seen, track, look, twins)))
+    matched = _matched(pairs)
+    pairs = [(each, track or nudged_along(each[0], matched, known)) for each, track in pairs]
     pairs = [each for each in pairs if each[1] or not any(is_other_corner(*each[0], *one, look) for one in matched)]
     pairs = [each for each in pairs if each[1] or not is_cut_off(each[0][0], sightings, known)]
     return [
