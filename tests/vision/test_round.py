@@ -195,3 +195,15 @@ def test_a_third_card_is_sideways_by_how_it_was_laid_whatever_it_reads_as_later(
         third.footprint = Footprint(third.at, axis, LENGTH, 71)
         dealing.update(now)
     assert round_.hands["Ana"][0].ends_sideways == doubled
+
+
+def test_a_hole_card_that_was_dealt_first_does_not_become_the_up_card_when_it_is_turned():
+    hole = Dealt(None, 1, (60, -300), track("QH", 60, -300, 12), face_down=True)
+    round_ = round_of(hole, dealt(None, "AC", 0, -300, 3))
+    assert list(map(str, round_.dealer.faces)) == ["AC", "QH"]
+    assert round_.ace_up
+
+
+def test_an_up_card_that_was_dealt_face_down_and_turned_at_once_stays_the_up_card():
+    up = Dealt(None, 1, (0, -300), track("AC", 0, -300, 2), face_down=True)
+    assert round_of(up, dealt(None, "QH", 60, -300, 12)).ace_up

@@ -39,7 +39,10 @@ class Round:
     @property
     def dealer(self) -> Hand:
         """The up card first, whichever was dealt first."""
-        return Hand(0, sorted(self.of(None), key=lambda card: card.face is None))
+        cards = sorted(self.of(None), key=lambda card: card.face is None)
+        if len(cards) > 1 and cards[0].face_down and cards[0].track and cards[1].track:
+            cards[:2] = sorted(cards[:2], key=lambda card: card.trail[0][0])
+        return Hand(0, cards)
 
     @property
     def ace_up(self) -> bool:
