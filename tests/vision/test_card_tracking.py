@@ -495,3 +495,18 @@ def test_two_plain_indices_of_one_rank_are_a_card_though_no_arm_was_seen_and_its
     table = Table()
     table.last_reach = lambda at: None
     assert table.deal(seen("QS", ends=ends, confidence=0.58)).names() == names
+
+
+def test_a_card_that_reads_otherwise_under_a_resting_hand_is_the_same_card():
+    cut_off = seen("3C", ends=[TOP]).corners + seen("8C", ends=[BOTTOM]).corners
+    sighting = replace(seen("3C"), corners=(*cut_off, seen("3C", 56, 0, ends=[TOP]).corners[0]))
+    whole = replace(seen("8C"), corners=seen("8C").corners + seen("8C", 56, 0, ends=[TOP]).corners)
+    table = Table().deal(whole).show(sighting, dealt=True)
+    assert table.show(sighting).show(sighting, after=2).names() == ["8C"]
+
+
+def test_an_index_that_is_misplaced_by_its_covered_pip_does_not_free_the_other_end_to_be_a_new_card():
+    halves = seen("9S", 3, -5, ends=[TOP], confidence=0.83), seen("QC", 0, 1, ends=[BOTTOM], confidence=0.53)
+    halves = replace(halves[0], at=(1, -16)), halves[1]
+    table = Table().deal(seen("9C")).deal(seen("8H", -30, 18), *halves)
+    assert table.show(seen("8H", -30, 18), *halves).names() == ["9C", "8H"]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from upcard.vision.following import tuning
-from upcard.vision.following.card_parts import alike, among_indices, last_changed, lies_on, partly_covered
+from upcard.vision.following.card_parts import alike, among_indices, is_torn, last_changed, lies_on, partly_covered
 from upcard.vision.following.tracks import CardTrack
 from upcard.vision.geometry import Footprint, degrees_between, dot, minus
 from upcard.vision.look import Cover, Look
@@ -23,7 +23,9 @@ def card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Look
     index = min(math.dist(corner.at, known) for corner in seen.corners for known in track.indices) / footprint.length
     unchanged = last_changed(seen, look) <= track.seen_at
     unsure = seen.confidence < tuning.AT_ONCE or not track.sure
-    torn = seen.card.rank != track.card.rank and any(corner.card == track.card for corner in seen.corners)
+    torn = is_torn(seen, track)
+    if torn and track.established and lies_on(seen, track):
+        return tuning.NUDGE + distance  # a hand rests on it, and has cut an 8 to a 3
     if torn and not track.free and distance < 2 * tuning.NUDGE:
         return tuning.NUDGE + distance  # it has left the hand, and one of its ends still reads as it did there
     if track.support < tuning.BELIEVED and not (unchanged or alike(seen.card, track.card)):

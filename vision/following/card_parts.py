@@ -136,7 +136,17 @@ def is_other_corner(stray: SeenCard, footprint: Footprint, seen: SeenCard, track
 
 
 def partly_covered(seen: SeenCard, track: CardTrack) -> bool:
-    return len(seen.corners) < len(track.indices) and lies_on(seen, track)
+    """Some of that card's indices show where they lay. One whose pip is covered is misplaced as well as misread."""
+    indices = [corner.at for corner in seen.corners]
+    if len(indices) >= len(track.indices):
+        return False
+    misread = len(indices) == 1 and seen.card != track.card and seen.confidence < tuning.PLAIN_READING
+    return among_indices(indices, track, tuning.SAME_PLACE if misread else tuning.SAME_INDEX)
+
+
+def is_torn(seen: SeenCard, track: CardTrack) -> bool:
+    """It reads as another rank, though one of its corners still reads as that card."""
+    return seen.card.rank != track.card.rank and any(corner.card == track.card for corner in seen.corners)
 
 
 def shows_part_of(seen: SeenCard, track: CardTrack) -> bool:
@@ -168,8 +178,8 @@ def lies_on(seen: SeenCard, track: CardTrack) -> bool:
     return among_indices([corner.at for corner in seen.corners], track)
 
 
-def among_indices(indices: Sequence[Point], track: CardTrack) -> bool:
-    near = tuning.SAME_INDEX * track.footprint.length
+def among_indices(indices: Sequence[Point], track: CardTrack, within: float = tuning.SAME_INDEX) -> bool:
+    near = within * track.footprint.length
     return all(any(math.dist(index, known) < near for known in track.indices) for index in indices)
 
 

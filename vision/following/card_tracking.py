@@ -14,6 +14,7 @@ from upcard.vision.following.card_parts import (
     is_other_corner,
     is_part_of,
     is_same_paper,
+    is_torn,
     last_changed,
     partly_covered,
     shows_part_of,
@@ -90,7 +91,7 @@ class CardTracking:
     def _note_sighting(self, seen: SeenCard, footprint: Footprint, track: CardTrack, look: Look) -> None:
         held = Cover.HIDDEN in map(look.ground.cover, footprint.outline(1.3))
         crowded = all(under_a_card(corner.at, self.tracks, track.since, 1.25) for corner in seen.corners)
-        crowded |= track.established and last_changed(seen, look) > track.seen_at
+        crowded |= track.established and (last_changed(seen, look) > track.seen_at or is_torn(seen, track))
         if not partly_covered(seen, track):
             track.at, track.footprint = footprint.at, footprint
             track.indices = [corner.at for corner in seen.corners]
