@@ -226,3 +226,11 @@ def test_at_a_flat_table_it_takes_most_looks_to_make_a_doubtful_pair_worth_a_que
     monkeypatch.setattr(ScriptedEyes, "doubted", doubted)
     (played,) = follow("Ana 10: KS 4H 3D; Ben 30: 10C 7D; dealer: 10H 8C").rounds
     assert (played["net"]["Ana"], played["calls"]) == (-10, [("question", "unsure_bet", "Ana")] * asked)
+
+
+@pytest.mark.parametrize(("rival", "net", "call"), [(0.02, 30, "unsure_bet"), (0.0001, 5, "wrong_payout")])
+def test_a_counted_single_chip_accuses_nobody_if_it_was_paid_as_the_tables_usual_stack(rival, net, call):
+    game = "Ana 30: KS 9H; Ben 30: 10C 7D; Cara 30: 9C 7C; dealer: 10H 8C"
+    errors = Errors(readings={"Ana": {("red",): 1 - rival, THIRTY: rival}}, readings_counted=True, tilt=52)
+    (got,) = follow(game, errors=errors, chips="stacked").rounds
+    assert (got["net"]["Ana"], [code for _, code, _ in got["calls"]]) == (net, [call])

@@ -93,7 +93,8 @@ def _explanation(
         if spot.value(colours) - spot.worth([chip]) == rate * bet - amount
     )
     for chip in spot.bet:
-        if not (_doubtful(chip) or _may_hide_another(chip, habits)):
+        unusual = habits.stacks and _share(chip, spot.colours_of(chip), habits) < tuning.SURE_STACK
+        if not (_doubtful(chip) or _may_hide_another(chip, habits) or unusual):
             continue
         chances = _chances(chip, habits)
         as_it_stands = chances.get(spot.colours_of(chip), 0) * (as_due + tuning.SLIP * as_read)
