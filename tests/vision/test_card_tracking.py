@@ -510,3 +510,9 @@ def test_an_index_that_is_misplaced_by_its_covered_pip_does_not_free_the_other_e
     halves = replace(halves[0], at=(1, -16)), halves[1]
     table = Table().deal(seen("9C")).deal(seen("8H", -30, 18), *halves)
     assert table.show(seen("8H", -30, 18), *halves).names() == ["9C", "8H"]
+
+
+@pytest.mark.parametrize(("dealt", "names"), [(False, ["5D"]), (True, ["5D", "QD"])])
+def test_an_index_all_but_on_a_known_one_is_another_card_only_if_its_place_has_just_changed(dealt, names):
+    both = seen("5D", ends=[TOP]), replace(seen("QD", 2, 6, ends=[BOTTOM], confidence=0.95), at=(8, 14))
+    assert Table().deal(seen("5D")).show(*both, after=15, dealt=dealt).show(*both).names() == names

@@ -76,20 +76,24 @@ def is_a_scrap(seen: SeenCard, look: Look) -> bool:
     return any(all(Footprint.of_card(other).holds(corner.at, 1.2) for corner in seen.corners) for other in whole)
 
 
-def is_cut_off(stray: SeenCard, sightings: Sequence[tuple[SeenCard, Footprint]], known: Sequence[CardTrack]) -> bool:
+def is_cut_off(
+    stray: SeenCard, sightings: Sequence[tuple[SeenCard, Footprint]], known: Sequence[CardTrack], look: Look
+) -> bool:
     """It lies where a known card or its index does, and all that shows of it is at the edge of a card on top."""
     if any(_borrows_a_pip(stray, track, sightings, known) for track in known):
         return True
     if stray.confidence >= tuning.UNOBSTRUCTED:
         return False
-    if len(stray.corners) == 1 and any(track.established and lies_on(stray, track) for track in known):
+    within = tuning.SAME_PLACE if last_changed(stray, look) < look.seconds - tuning.HELD else tuning.SAME_INDEX
+    established = [track for track in known if track.established]
+    if len(stray.corners) == 1 and any(among_indices([stray.corners[0].at], track, within) for track in established):
         return True  # wherever it puts the card's middle
     near = tuning.SAME_PLACE * Footprint.of_card(stray).length
     covers = (footprint for other, footprint in sightings if len(other.corners) > len(stray.corners))
     at_an_edge = any(all(cover.holds(corner.at, 1.5) for corner in stray.corners) for cover in covers)
-    places = [(stray.at, track.at) for track in known if track.established]
+    places = [(stray.at, track.at) for track in established]
     if len(stray.corners) == 1 and stray.confidence < tuning.PLAIN_READING:
-        places += [(stray.corners[0].at, index) for track in known if track.established for index in track.indices]
+        places += [(stray.corners[0].at, index) for track in established for index in track.indices]
     return at_an_edge and any(math.dist(*pair) < near for pair in places)
 
 

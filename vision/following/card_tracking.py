@@ -133,7 +133,7 @@ def _paired(sightings: Sequence[Sighting], known: Sequence[CardTrack], look: Loo
     matched = _matched(pairs)
     pairs = [(each, track or nudged_along(each[0], matched, known)) for each, track in pairs]
     pairs = [each for each in pairs if each[1] or not any(is_other_corner(*each[0], *one, look) for one in matched)]
-    pairs = [each for each in pairs if each[1] or not is_cut_off(each[0][0], sightings, known)]
+    pairs = [each for each in pairs if each[1] or not is_cut_off(each[0][0], sightings, known, look)]
     return [
         (each, track)
         for each, track in pairs
