@@ -51,6 +51,9 @@ class Dealt:
     def where(self, seconds: float) -> Point:
         return next((at for moved, at in reversed(self.trail) if moved <= seconds), self.landed)
 
+    def lies_across(self, other: "Dealt") -> bool:
+        return bool(self.axis and other.axis and degrees_between(self.axis, other.axis) > tuning.SIDEWAYS)
+
     def follow(self, track: CardTrack) -> None:
         """The same card has turned up elsewhere."""
         if self.track:
@@ -118,10 +121,7 @@ class Hand:
 
     @property
     def ends_sideways(self) -> bool:
-        axes = [card.axis for card in self.cards if card.axis]
-        return len(axes) == len(self.cards) == 3 and all(
-            degrees_between(axis, axes[2]) > tuning.SIDEWAYS for axis in axes[:2]
-        )
+        return len(self.cards) == 3 and all(map(self.cards[2].lies_across, self.cards[:2]))
 
 
 def arrange(cards: Sequence[Dealt], card_length: float, stakes: int | None, until: float) -> list[Hand]:
@@ -168,9 +168,8 @@ def _distance(card: Dealt, hand: Hand, card_length: float) -> float:
     distance = (nearest + 2 * math.dist(card.landed, last.where(card.since))) / 3 / card_length
     # On a pale table, the card that it was laid on may seem to have left just before.
     cleared = last.gone is not None and last.gone <= card.since - (0 if hand.finished else tuning.BRIEF)
-    sideways = card.axis and last.axis and degrees_between(card.axis, last.axis) > tuning.SIDEWAYS
     may_double = len(hand.cards) == 2 or [face.rank for face in hand.faces] == ["A"]  # a split ace's card lies so too
-    return distance + tuning.FINISHED_HAND * (hand.finished + 3 * cleared + bool(sideways and not may_double))
+    return distance + tuning.FINISHED_HAND * (hand.finished + 3 * cleared + (card.lies_across(last) and not may_double))
 
 
 def _was_split(
