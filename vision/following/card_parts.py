@@ -13,6 +13,8 @@ from upcard.vision.geometry import Footprint, degrees_between, dot, middle
 from upcard.vision.look import Look
 from upcard.vision.sight import Point, SeenCard
 
+Sighting = tuple[SeenCard, Footprint]
+
 RED_SUITS = ("H", "D")
 
 
@@ -76,9 +78,7 @@ def is_a_scrap(seen: SeenCard, look: Look) -> bool:
     return any(all(Footprint.of_card(other).holds(corner.at, 1.2) for corner in seen.corners) for other in whole)
 
 
-def is_cut_off(
-    stray: SeenCard, sightings: Sequence[tuple[SeenCard, Footprint]], known: Sequence[CardTrack], look: Look
-) -> bool:
+def is_cut_off(stray: SeenCard, sightings: Sequence[Sighting], known: Sequence[CardTrack], look: Look) -> bool:
     """It lies where a known card or its index does, and all that shows of it is at the edge of a card on top."""
     if any(_borrows_a_pip(stray, track, sightings, known) for track in known):
         return True
@@ -98,7 +98,7 @@ def is_cut_off(
 
 
 def _borrows_a_pip(
-    stray: SeenCard, track: CardTrack, sightings: Sequence[tuple[SeenCard, Footprint]], known: Sequence[CardTrack]
+    stray: SeenCard, track: CardTrack, sightings: Sequence[Sighting], known: Sequence[CardTrack]
 ) -> bool:
     """That card's rank still shows, and reads plainly with a pip of the card that covers its own."""
     if len(stray.corners) > 1 or stray.card.rank != track.card.rank or not track.established:
@@ -164,9 +164,7 @@ def is_part_of(track: CardTrack, whole: CardTrack) -> bool:
     if glimpsed and math.dist(track.at, whole.at) < tuning.SAME_PLACE * whole.footprint.length:
         return together  # however it read
     if len(track.indices) == 1 < len(whole.indices) and track.confidence < tuning.PLAIN_READING:
-        near = tuning.SAME_PLACE * whole.footprint.length
-        if together and any(math.dist(track.indices[0], index) < near for index in whole.indices):
-            return True  # two indices so close would overlap
+        return together and among_indices(track.indices, whole, tuning.SAME_PLACE)  # two so close would overlap
     return together and alike(track.card, whole.card) and among_indices(track.indices, whole)
 
 

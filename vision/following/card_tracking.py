@@ -7,6 +7,7 @@ from itertools import permutations
 from upcard.vision.following import tuning
 from upcard.vision.following.card_matching import card_cost, dealers_arm_came, has_surfaced, is_pinned, nudged_along
 from upcard.vision.following.card_parts import (
+    Sighting,
     alike,
     has_shifted,
     is_a_scrap,
@@ -27,7 +28,6 @@ from upcard.vision.geometry import Footprint, minus
 from upcard.vision.look import Cover, Look
 from upcard.vision.sight import Point, SeenCard
 
-Sighting = tuple[SeenCard, Footprint]
 Pairing = tuple[Sighting, CardTrack | None]
 
 
