@@ -68,9 +68,20 @@ def test_twins_stay_two_cards_even_in_one_hand(style):
     assert_followed(follow(game, TWO_DECKS, **style))
 
 
-def test_a_twin_is_resplit_after_another_hand_has_doubled():
+@pytest.mark.parametrize("pace", [0.65, 1])
+def test_a_twin_is_resplit_after_another_hand_has_doubled(pace):
     game = "Ana 10: 3D 3S split 8C double QH / 3S split 4D 10D / 6D double JS; dealer: 10H 7C"
-    assert_followed(follow(game, TWO_DECKS))
+    assert_followed(follow(game, TWO_DECKS, pace=pace))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_pair_that_already_lay_apart_is_split_once_its_stake_has_bought_two_cards(seed):
+    game = "Ana 10: 2H 2D split 10D AS 5H / KH 7D; dealer: KS 7C"
+    assert_followed(follow(game, side_by_side=True, sloppy=0.09, seed=seed))
+
+
+def test_insurance_is_no_stake_for_a_split():
+    assert_followed(follow("Ana 10: 2H 2D insure 4C 9S; dealer: AS 7C", Rules(insurance=True), side_by_side=True))
 
 
 def test_the_twin_of_a_bust_card_that_was_just_cleared_is_a_new_card():

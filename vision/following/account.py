@@ -91,7 +91,9 @@ class Account:
         teller.doubts([*card_doubts(round_, teller), *doubts, *self._chip_doubts()])
 
     def _further_stakes(self, player: str, until: float) -> int | None:
-        return None if self.resumed or self.round.joined_late else count_stakes(self.spots.get(player), until)
+        if self.resumed or self.round.joined_late:
+            return None
+        return count_stakes(self.spots.get(player), until, self.round.ace_up)
 
     def _trusted(self, player: str) -> bool:
         """Are the amounts at this spot certain enough to accuse someone on?"""

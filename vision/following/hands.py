@@ -183,7 +183,8 @@ def _was_split(
     here, there = first.where(then), second.where(then)
     apart = math.dist(here, there) / card_length
     paired = first.face.value == second.face.value
-    if apart < (tuning.NEARLY_APART if paired and staked and len(later) > 1 else tuning.APART):
+    more_than_a_double = paired and bool(staked) and len(later) > 1
+    if apart < (tuning.NEARLY_APART if more_than_a_double else tuning.APART):
         return False
     parted = apart - math.dist(first.where(second.since), second.landed) / card_length > tuning.PARTED
     near = tuning.HEAPED * card_length
@@ -195,7 +196,7 @@ def _was_split(
         return parted and each_drew and staked is not False and not hand.split
     if parted:
         return bool(staked) or each_drew or (staked is None and not later) or hand.split
-    return each_drew and (staked is not False or hand.split)
+    return more_than_a_double or (each_drew and (staked is not False or hand.split))
 
 
 def _put_in_playing_order(hands: list[Hand]) -> None:

@@ -35,13 +35,14 @@ class _Raise:
     by_player: bool = False  # their own arm was seen to do it
 
 
-def count_stakes(spot: Spot | None, until: float) -> int | None:
+def count_stakes(spot: Spot | None, until: float, ace_up: bool) -> int | None:
     """How many further stakes the size of the bet were put out, or None if this spot's chips are not read."""
     if spot is None or not spot.bet or not spot.legible(spot.chips) or not all(chip.counted for chip in spot.bet):
         added = spot is not None and any(step.change > 0 and step.seconds < until for step in spot.steps)
         return 1 if added else None
     added_up = sum(step.change for step in spot.steps if step.change > 0 and step.seconds < until)
-    return math.ceil(added_up / spot.worth(spot.bet))
+    insurance = Fraction(1, 2) if ace_up else 0  # at most
+    return math.ceil(added_up / spot.worth(spot.bet) - insurance)
 
 
 def read_stakes(round_: Round, player: str, hands: Sequence[Hand], spot: Spot | None, trusted: bool) -> Stakes:
@@ -145,7 +146,7 @@ class _StakeReader:
     def _take_splits(self, raises: list[_Raise]) -> None:
         for hand in sorted((hand for hand in self._hands if hand.number), key=lambda hand: hand.number):
             unspent = [each for each in raises if each.amount > 0]
-            paired = hand.cards[0].since - 2 * tuning.STAKE_LAG  # a resplit's stake may follow a double's
+            paired = self._paired_from(hand.cards[0])
             stake = next((each for each in unspent if each.seconds > paired), next(iter(unspent), None))
             if stake is None:
                 return
@@ -153,6 +154,11 @@ class _StakeReader:
             stake.amount -= amount
             if amount != self._bet and self._trusted and len(hand.cards) > 1:
                 self._stakes.choices["split", hand.number] = Choice(amount)
+
+    def _paired_from(self, card: Dealt) -> float:
+        """It may first be seen as it is split off. But a stake from before the seat's last card was a double's."""
+        earlier = (other.since for other in self._cards if other.since < card.since - tuning.TOGETHER)
+        return max([card.since - 2 * tuning.STAKE_LAG, *earlier])
 
     def _take_double(self, stake: _Raise) -> bool:
         """A double is a stake that buys a card."""
