@@ -38,6 +38,13 @@ def test_chips_from_the_players_side_excuse_a_short_payment_that_they_complete_i
     assert paid_on_a_win_of_20((10, 10, "dealer"), (seconds, amount, "player")).wrong(LONG_AFTER) == wrong
 
 
+def test_a_bet_on_a_spot_that_was_settled_and_cleared_is_the_next_whichever_arm_seems_to_bring_it():
+    (result,) = score("Ana 20: KS 7H\ndealer: 10H 8C", Rules())
+    twenty = Fraction(20)
+    steps = [Step(10, -twenty, Fraction(0), "dealer", lasted=11), Step(SWEPT + 1, twenty, twenty, "dealer", lasted=3)]
+    assert Payment(steps, result.players[0], Fraction(5), Clearing(SWEPT, SWEPT, next_deal=True), Habits()).right
+
+
 def test_the_table_between_three_chips_is_a_gap_and_a_chip_at_the_end_of_a_row_is_not():
     assert is_a_gap((0, 0), 20, ring((0, 0), 26, 3))
     assert not is_a_gap((0, 0), 20, [(40, 0), (80, 0)])

@@ -83,7 +83,8 @@ class Payment:
         completes = abs(self.amount + step.change - self.due) < self._smallest
         spot_was_bare = step.total == step.change
         in_time = step.seconds < self._clearing.table and not self._collected and not spot_was_bare
-        next_bet = spot_was_bare and step.seconds > self._clearing.hand + tuning.MOVED_ON  # whoever puts it out
+        over = self.right or step.seconds > self._clearing.hand + tuning.MOVED_ON
+        next_bet = spot_was_bare and over  # whoever puts it out
         if (step.by == "dealer" and not next_bet) or (step.by != "player" and (in_time or completes)):
             self._gave = True
             self._count(step)
