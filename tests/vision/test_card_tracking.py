@@ -188,6 +188,24 @@ def test_a_twin_laid_on_a_four_corner_card_counts():
     assert table.deal(seen("3S", ends=[TOP]), four_cornered("3S", 30, 25)).names() == ["3S", "3S"]
 
 
+def test_a_card_of_one_rank_and_colour_on_a_four_corner_card_counts_though_few_corners_are_read():
+    def corners(card, *numbers):
+        return replace(card, corners=tuple(card.corners[number] for number in numbers))
+
+    lower, upper = four_cornered("4C"), four_cornered("4S", 30, -20)
+    table = Table().deal(four_cornered("KD", 300)).deal(corners(lower, 0, 1, 2))
+    table.deal(corners(lower, 0, 3), replace(corners(upper, 2), at=(16, -12)))
+    assert table.deal(corners(upper, 0, 3)).names()[-2:] == ["4C", "4S"]
+
+
+@pytest.mark.parametrize(("held", "shifts"), [(True, 0), (False, 1)])
+def test_a_card_that_shifts_before_the_dealer_lets_go_of_it_hides_no_twin(held, shifts):
+    table = Table()
+    table.last_reach = lambda at: Reach(table.changed_at, (0, -900))
+    table.show(seen("AS"), dealt=True, held=held).show(seen("AS"), held=held).deal(seen("AS", 5, 7), after=0.4)
+    assert [len(track.shifted_at) for track in table.tracker.cards] == [shifts]
+
+
 def test_an_index_that_is_all_but_covered_is_no_second_card_though_it_misplaces_the_middle():
     scrap = seen("AS", ends=[TOP])
     scrap = replace(scrap, at=(9, -12), corners=(replace(scrap.corners[0], centre=(9, -12)),))

@@ -59,6 +59,8 @@ def _parted(seen: SeenCard, known: Sequence[CardTrack]) -> list[SeenCard]:
 def _known_apart(one: SeenCard, other: SeenCard, known: Sequence[CardTrack]) -> bool:
     """A card whose two ends are known has just one of these, and the other is a twin's or plainly another suit's."""
     for track in known:
+        if _sticks_out(one, other, track) or _sticks_out(other, one, track):
+            return True
         first, second = (lies_on(seen, track) for seen in (one, other))
         stray = other if first else one
         if len(track.indices) > 1 and first != second:
@@ -68,6 +70,12 @@ def _known_apart(one: SeenCard, other: SeenCard, known: Sequence[CardTrack]) -> 
                 return True
             return any(lies_on(stray, twin) for twin in known)
     return False
+
+
+def _sticks_out(stray: SeenCard, other: SeenCard, track: CardTrack) -> bool:
+    """The other is a four-corner card that has not moved, and this lies off it."""
+    unmoved = len(track.indices) > 2 and any(among_indices([corner.at], track) for corner in other.corners)
+    return unmoved and not all(track.footprint.holds(corner.at, 1.0) for corner in stray.corners)
 
 
 def is_a_scrap(seen: SeenCard, look: Look) -> bool:
@@ -146,6 +154,13 @@ def partly_covered(seen: SeenCard, track: CardTrack) -> bool:
         return False
     misread = len(indices) == 1 and seen.card != track.card and seen.confidence < tuning.PLAIN_READING
     return among_indices(indices, track, tuning.SAME_PLACE if misread else tuning.SAME_INDEX)
+
+
+def further_corners(seen: SeenCard, track: CardTrack) -> list[Point]:
+    """The fourth index of a card that has not moved, if it shows with fewer corners than have already placed it."""
+    new = [corner.at for corner in seen.corners if not among_indices([corner.at], track)]
+    unmoved = len(new) == 1 < len(seen.corners) <= len(track.indices) == 3 and seen.card == track.card
+    return new if unmoved and track.footprint.holds(new[0], 1.0) else []
 
 
 def is_torn(seen: SeenCard, track: CardTrack) -> bool:

@@ -9,6 +9,8 @@ from upcard.vision.following.card_matching import card_cost, dealers_arm_came, h
 from upcard.vision.following.card_parts import (
     Sighting,
     alike,
+    among_indices,
+    further_corners,
     has_shifted,
     is_a_scrap,
     is_cut_off,
@@ -61,12 +63,12 @@ class CardTracking:
                     shifts.append((track.at, minus(footprint.at, track.at)))
                 track.trail.append((look.seconds, footprint.at))
                 track.looks = 1  # another look may find the first of two twins still lying under it
-            if twins and track.established and has_shifted(seen, track):
+            if twins and track.established and track.free and has_shifted(seen, track):
                 track.shifted_at += [look.seconds] if dealers_arm_came(track, look) else []
             self._note_sighting(seen, footprint, track, look)
             sighted.append((seen, track))
         for seen, track in sighted:
-            if len(seen.corners) > 1 and any(len(its.corners) > 2 and t is track.echo_of for its, t in sighted):
+            if track.echo_of and len(seen.corners) > 1 and _has_none_to_spare(track.echo_of, track, sighted):
                 track.echo_of = None
         for track in known:
             if track.seen_at < look.seconds and track.gone is None:
@@ -92,7 +94,9 @@ class CardTracking:
         held = Cover.HIDDEN in map(look.ground.cover, footprint.outline(1.3))
         crowded = all(under_a_card(corner.at, self.tracks, track.since, 1.25) for corner in seen.corners)
         crowded |= track.established and (last_changed(seen, look) > track.seen_at or is_torn(seen, track))
-        if not partly_covered(seen, track):
+        if uncovered := further_corners(seen, track):
+            track.indices += uncovered
+        elif not partly_covered(seen, track):
             track.at, track.footprint = footprint.at, footprint
             track.indices = [corner.at for corner in seen.corners]
         track.vote(seen, tuning.HALF_COVERED if held or crowded else 1.0)
@@ -121,6 +125,15 @@ class CardTracking:
         near = tuning.UNMOVED * track.footprint.length
         exactly = all(any(math.dist(corner.at, index) < near for index in track.indices) for corner in seen.corners)
         return exactly and any(other.showing and other.since < track.seen_at for other in self.tracks)
+
+
+def _has_none_to_spare(namesake: CardTrack, echo: CardTrack, sighted: Sequence[tuple[SeenCard, CardTrack]]) -> bool:
+    """Most of its corners show beside the echo's, or all four are known and it has not moved since the echo came."""
+    if any(len(seen.corners) > 2 and track is namesake for seen, track in sighted):
+        return True
+    stayed = namesake.trail[-1][0] < echo.since - tuning.TOGETHER and namesake.seen_at >= echo.first_seen
+    shared = any(among_indices([index], namesake, tuning.SAME_PLACE) for index in echo.indices)
+    return len(namesake.indices) == 4 and stayed and not shared
 
 
 def _matched(pairs: Sequence[Pairing]) -> list[tuple[SeenCard, CardTrack]]:
