@@ -57,6 +57,12 @@ def test_a_chip_that_seemed_to_vanish_and_shows_again_is_one_chip():
     assert place.history() == [(("blue",), False)]
 
 
+@pytest.mark.parametrize("handled", [False, True])
+def test_a_plain_chip_whose_place_looks_bare_has_gone_only_if_something_happened_there(handled):
+    place = Place().show("blue", handled=True, confidence=0.99).show(cover=Cover.BARE, handled=handled)
+    assert place.history() == [(("blue",), handled)]
+
+
 def test_a_misreading_under_a_passing_arm_is_forgotten():
     place = Place().show("green", looks=2).show("blue", handled=True).show("green", handled=True)
     assert place.history() == [(("green",), False)]

@@ -95,6 +95,8 @@ def _miss(track: ChipTrack, cards: Sequence[CardTrack], look: Look) -> None:
     if track.hidden:
         return
     bare, unknown = (covers.count(cover) > len(covers) / 2 for cover in (Cover.BARE, Cover.UNKNOWN))
+    if bare and _undisturbed(track, look):  # a busy cloth of its colour can make its place look bare
+        bare, unknown = False, True
     if track.established and not bare and any(card.footprint.holds(track.at) for card in cards):
         track.missed_at = None
     elif _changed(track, look) <= track.seen_at and not bare:
@@ -107,6 +109,13 @@ def _miss(track: ChipTrack, cards: Sequence[CardTrack], look: Look) -> None:
         track.missed_at = look.seconds
     elif look.seconds - track.missed_at >= tuning.SECOND_LOOK:
         track.leave(look)
+
+
+def _undisturbed(track: ChipTrack, look: Look) -> bool:
+    """It was put down and read plainly, and since then no arm has been there and nothing has changed."""
+    reach = look.ground.last_reach(track.at)
+    plain = track.let_go and track.evidence >= tuning.UNOBSTRUCTED and track.brought is not None
+    return plain and reach is not None and max(reach.seconds, _changed(track, look)) <= track.seen_at
 
 
 def _cost(stack: ChipStack, track: ChipTrack, look: Look) -> float | None:
