@@ -10,6 +10,7 @@ import pytest
 from upcard.models.art.surfaces import wood
 from upcard.vision.look import Cover
 from upcard.vision.looking.lookout import AROUND, Lookout
+from upcard.vision.looking.registration import camera_move
 from upcard.vision.sight import ChipStack, Corner, SeenCard, Sight
 
 CARD = (400, 300)
@@ -170,6 +171,20 @@ def test_a_bump_is_registered_when_it_changes_only_half_of_the_outlines():
     scene = Scene(striped)
     scene.show(cv2.warpAffine(striped, np.float32([[1, 0, 20], [0, 1, 0]]), (960, 540), borderMode=cv2.BORDER_REFLECT))
     assert scene.lookout.to_picture(CARD) == pytest.approx((CARD[0] + 20, CARD[1]), abs=2)
+
+
+def test_two_hands_that_are_swept_at_once_on_a_plain_cloth_are_no_bump():
+    def table(swept):
+        picture = np.full((360, 640, 3), 70, np.uint8)
+        for number in range(8):
+            cv2.putText(picture, "K7Q2A9J4"[number], (40 + 75 * number, 50 + 280 * (number % 2)), 0, 0.6, (230,) * 3)
+        for seed, left in enumerate((200 + swept, 420 + swept)):
+            ink = np.random.default_rng(seed).integers(0, 255, (14, 18, 1), np.uint8)
+            picture[150:206, left : left + 72] = ink.repeat(4, 0).repeat(4, 1)
+        return picture
+
+    assert camera_move(table(0), table(12)) is None
+    assert camera_move(table(0), np.roll(table(0), 12, axis=1))[0, 2] == pytest.approx(12, abs=0.5)
 
 
 def test_a_camera_that_reconnects_at_another_size_keeps_its_places():

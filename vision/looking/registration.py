@@ -14,6 +14,8 @@ LEAST_AGREEING = 12
 LEAST_SPREAD = 0.25  # of the picture: features any closer together could be one hand of cards being slid
 TOLERANCE = 2.0  # pixels of the compared pictures
 LEAST_SHIFT = 0.8  # likewise: anything less is no move
+TILES = 12  # along the picture
+MOST_STAYING = 0.5  # tiles in which something stayed put, for each in which something moved with the camera
 
 
 def camera_move(before: Grid, after: Grid) -> Grid | None:
@@ -29,12 +31,22 @@ def camera_move(before: Grid, after: Grid) -> Grid | None:
         return None
     starts = np.array([old[match.queryIdx].pt for match in matches])
     ends = np.array([new[match.trainIdx].pt for match in matches])
-    matrix, agrees = cv2.estimateAffinePartial2D(starts, ends, ransacReprojThreshold=TOLERANCE)
-    agreeing = starts[agrees.ravel() > 0]
+    matrix, inliers = cv2.estimateAffinePartial2D(starts, ends, ransacReprojThreshold=TOLERANCE)
+    agrees = inliers.ravel() > 0
+    agreeing = starts[agrees]
     if len(agreeing) < LEAST_AGREEING or np.ptp(agreeing, axis=0).max() < LEAST_SPREAD * max(before.shape):
         return None
-    shifts = agreeing @ matrix[:, :2].T + matrix[:, 2] - agreeing
-    return matrix if np.abs(shifts).max() > LEAST_SHIFT else None
+    shifts = np.abs(starts @ matrix[:, :2].T + matrix[:, 2] - starts).max(axis=1)
+    stayed = ~agrees & (np.abs(ends - starts).max(axis=1) < LEAST_SHIFT) & (shifts > TOLERANCE)
+    tile = max(before.shape) / TILES
+    if _places(starts[stayed], tile) >= MOST_STAYING * _places(agreeing, tile):
+        return None
+    return matrix if shifts[agrees].max() > LEAST_SHIFT else None
+
+
+def _places(features: Grid, tile: float) -> int:
+    """Cards hold most of a plain cloth's features, so two hands that are swept at once would outvote the table."""
+    return len(np.unique(features // tile, axis=0))
 
 
 @dataclass(frozen=True, slots=True)
