@@ -202,7 +202,8 @@ class RoundActor:
         self._settled |= {(player.name, hand.hand) for hand in hands}
         nets = {hand.hand: hand.net or Fraction(0) for hand in hands}
         if hands and player.paid is not None:
-            nets = dict.fromkeys(nets, min(player.paid, Fraction(0))) | {hands[0].hand: player.paid}
+            paid = player.paid - (player.insurance_net or 0)  # which is settled apart
+            nets = dict.fromkeys(nets, min(paid, Fraction(0))) | {hands[0].hand: paid}
         for number, net in nets.items():
             if net < 0:
                 spot.take(self._stakes[player.name, number], self._dealer)

@@ -3,8 +3,9 @@ import pytest
 
 from upcard.api.table_file import parse_table
 from upcard.engine.rules import Rules
+from upcard.models.simulator.counters import CHIPS
 from upcard.models.simulator.film import Film
-from upcard.models.simulator.night import StagedNight, any_night
+from upcard.models.simulator.night import OPENING, StagedNight, any_night
 from upcard.models.simulator.style import Style
 
 
@@ -38,3 +39,10 @@ def test_chips_paid_on_top_of_a_full_spot_are_all_collected():
     game = "Ana 30: 9H 9S split 2H double JD / 10C\ndealer: 10H 8C"
     night = StagedNight(game, Rules(), Style(two_handfuls=True))
     assert not [thing for thing, pose in night.stage.lying(night.seconds) if thing.chips and thing.times[0] > 0]
+
+
+def test_a_written_payment_is_all_that_changes_hands_with_insurance_included():
+    night = StagedNight("Ana 20: 10S 8H insure paid 20\ndealer: AC 6S", Rules(insurance=True), Style())
+    put_out = [colour for thing in night.stage.things if thing.times[0] >= OPENING for colour in thing.chips]
+    bet, insurance = 20, 10
+    assert sum(CHIPS[colour] for colour in put_out) == bet + insurance + 30
