@@ -173,6 +173,22 @@ def test_a_bump_is_registered_when_it_changes_only_half_of_the_outlines():
     assert scene.lookout.to_picture(CARD) == pytest.approx((CARD[0] + 20, CARD[1]), abs=2)
 
 
+@pytest.mark.parametrize("check", [7, 10, 16])
+def test_a_checked_cloth_is_still_bare_after_a_bump_that_changes_its_perspective(check):
+    rows, columns = np.indices((540, 960)) // check
+    cloth = np.where(((rows + columns) % 2)[..., None], (140, 30, 30), (110, 110, 80)).astype(np.uint8)
+    cloth[TABLE.min(axis=2) > 220] = 230
+    scene = Scene(cloth)
+    scene.show(with_card(cloth.copy()))
+    bump = np.array([[1, 0.03, 14], [-0.02, 1, 9], [1.5e-5, 2e-5, 1]])
+    look = scene.show(cv2.warpPerspective(with_card(cloth.copy()), bump, (960, 540), borderMode=cv2.BORDER_REFLECT))
+    assert (
+        math.dist(scene.lookout.to_picture(CARD), cv2.perspectiveTransform(np.array([[CARD]], float), bump)[0, 0]) < 6
+    )
+    assert (look.ground.covers != Cover.BARE).mean() < 0.03
+    assert look.ground.cover(CARD) == Cover.UNKNOWN
+
+
 def test_two_hands_that_are_swept_at_once_on_a_plain_cloth_are_no_bump():
     def table(swept):
         picture = np.full((360, 640, 3), 70, np.uint8)

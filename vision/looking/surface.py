@@ -25,6 +25,7 @@ TINTED = 8
 BRIGHTER = 13
 DARKER = 36
 SAME = 5
+ASKEW = 2  # cells by which the table may still be out of place once a camera's move is undone
 LIGHT_STEP, LIGHT_SPAN = 8, 11  # light is the median over 11 samples, 8 cells apart: wider than any hand of cards
 ARM_WIDTH = 0.16  # card lengths: anything thinner is the fringe of a card
 ARM_AREA = 0.4  # square card lengths
@@ -52,6 +53,7 @@ class Surface:
     def __init__(self, levels: Grid, seconds: float) -> None:
         self._bare: Grid = levels.astype(np.int16)
         self._rim = rim(levels.shape)
+        self._occupied: Grid = np.zeros(levels.shape[:2], bool)
         self._free_at = np.full(levels.shape[:2], seconds)
         self._forget_doubts()
 
@@ -60,11 +62,18 @@ class Surface:
         self._replaced, self._replaced_at = self._bare.copy(), np.full(self._bare.shape[:2], -np.inf)
 
     def move(self, matrix: Grid, levels: Grid) -> None:
-        """The camera moved. Table that has only now come into view is taken as bare."""
+        """The camera moved. Table that has only now come into view is taken as bare.
+
+        The move is never undone to the cell, so what was bare and may only have shifted is remembered afresh.
+        """
         size = levels.shape[1], levels.shape[0]
         self._bare = cv2.warpAffine(
-            self._bare, matrix, size, dst=levels.astype(np.int16), borderMode=cv2.BORDER_TRANSPARENT
+            self._bare, matrix, size, levels.astype(np.int16), cv2.INTER_NEAREST, cv2.BORDER_TRANSPARENT
         )
+        self._occupied = cv2.warpAffine(self._occupied.view(np.uint8), matrix, size, None, cv2.INTER_NEAREST).view(bool)
+        near = square(2 * ASKEW + 1)
+        strange = np.maximum(levels - cv2.dilate(self._bare, near), cv2.erode(self._bare, near) - levels)
+        overwrite(self._bare, levels, ~grown(self._occupied | opened(strongest(strange) > TINTED, 3), 1))
         self._rim = rim(levels.shape)
         self._free_at = np.full(levels.shape[:2], self._free_at.max())
         self._forget_doubts()
@@ -112,6 +121,7 @@ class Surface:
         cover = np.where(something, np.uint8(Cover.UNKNOWN), np.uint8(Cover.BARE))
         cover[known] = Cover.KNOWN
         cover[arms | opened(moving, 3)] = Cover.HIDDEN
+        self._occupied = cover != Cover.BARE
         return cover
 
     def is_cloth(self, levels: Grid, at: Point, radius: float, printed: bool = False) -> bool:
