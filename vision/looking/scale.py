@@ -16,6 +16,7 @@ LARGEST_INDEX = 0.27  # card lengths
 ENOUGH_TILTS = 5
 PLAIN = 0.99  # the confidence that most designs are read with; a third of the readings must have it
 TILT_RANGE = 28.0  # degrees: how much lower than usual the camera's view of a far chip can be
+FAR_SIDE = 1.0  # camera heights: how much farther off than usual a chip can lie
 # Guesses for the time before the first card.
 CARD_PER_PICTURE = 0.06
 CARD_PER_CHIP_RADIUS = 4.2
@@ -69,8 +70,12 @@ class Scale:
             self.card_length = median(self._guesses)
 
     def leans_too_far(self, stack: ChipStack) -> bool:
-        """A card's patterned edge, or a sliver of a chip under an arm, can pass for a stack seen from the side."""
-        return len(self._tilts) >= ENOUGH_TILTS and stack.tilt > median(self._tilts) + TILT_RANGE
+        """A card's back or edge, or a sliver of a chip under an arm, can pass for a stack seen from the side."""
+        if len(self._tilts) < ENOUGH_TILTS:
+            return False
+        usual = median(self._tilts)
+        farthest = math.degrees(math.atan(math.tan(math.radians(usual)) + FAR_SIDE))
+        return stack.tilt > min(usual + TILT_RANGE, farthest)
 
     def index_height(self, at: Point) -> float:
         """The size to read a region for. Jumbo indices count as smaller, or the chips would shrink out of sight."""
