@@ -454,6 +454,21 @@ def test_a_hole_card_must_outlast_a_peek_though_no_back_was_recognised(shown_for
     assert list(map(str, round_.dealer.faces)) == faces
 
 
+@pytest.mark.parametrize(("shown_for", "faces"), [(3, ["QC"]), (7, ["QC", "6C"])])
+def test_a_hole_card_is_turned_in_the_end_though_a_hand_seems_to_stay_on_it(shown_for, faces):
+    table, round_, dealing = dealing_to(None, Rules(hole_card="peek"))
+    dealing.update(table.deal(seen("QC")).seconds)
+    both = seen("QC"), seen("6C", 85)
+    dealing.update(table.show(*both, after=5, dealt=True, held=True).show(*both, after=shown_for, held=True).seconds)
+    assert list(map(str, round_.dealer.faces)) == faces
+
+
+def test_one_corner_of_a_card_gathered_onto_another_puts_no_doubt_on_it():
+    table, swept = Table().deal(seen("3C")), seen("8H", 1, 1, ends=[TOP])
+    (track,) = table.deal(swept).show(swept).tracker.cards
+    assert track.sure
+
+
 @pytest.mark.parametrize(("confidence", "faces"), [(0.79, ["9D"]), (0.99, ["9D", "4H"])])
 def test_a_faint_index_that_is_gone_at_once_was_no_card_however_long_its_place_was_still(confidence, faces):
     table, round_, dealing = dealing_to(None, Rules())

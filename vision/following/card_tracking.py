@@ -93,7 +93,9 @@ class CardTracking:
     def _note_sighting(self, seen: SeenCard, footprint: Footprint, track: CardTrack, look: Look) -> None:
         held = Cover.HIDDEN in map(look.ground.cover, footprint.outline(1.3))
         crowded = all(under_a_card(corner.at, self.tracks, track.since, 1.25) for corner in seen.corners)
-        crowded |= track.established and (last_changed(seen, look) > track.seen_at or is_torn(seen, track))
+        if track.established:
+            outvoted = seen.card.rank != track.card.rank and len(seen.corners) < track.most_corners
+            crowded |= outvoted or last_changed(seen, look) > track.seen_at or is_torn(seen, track)
         if uncovered := further_corners(seen, track):
             track.indices += uncovered
         elif not partly_covered(seen, track):

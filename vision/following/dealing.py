@@ -324,7 +324,7 @@ class Dealing:
         faces = round_.dealer.faces
         if not faces or faces[0].value not in (1, 10) or round_.first_draw < math.inf:
             return False
-        passing = not track.let_go or now - track.since < tuning.PEEK
+        passing = now - track.since < (tuning.PEEK if track.let_go else tuning.LONGEST_HELD)
         return passing and not worth.is_natural([faces[0], track.card])
 
 
