@@ -206,6 +206,12 @@ def test_cards_that_shift_as_they_are_split_hide_no_twins():
     assert followed.finish().rounds == followed.truth
 
 
+def test_a_blackjack_that_is_nudged_hides_no_twin():
+    followed = Followed(stage("Ana 10: AH QS paid 10; Ben 10: 9C 9D; dealer: 7H 10C", Rules(decks=2))).until_seen("9D")
+    followed.follower.round.of("Ana")[1].track.shifted_at.append(followed.seconds)
+    assert followed.finish().rounds == followed.truth
+
+
 def test_a_card_that_shifts_as_it_is_swept_up_hides_no_twin():
     followed = Followed(stage("Ana 10: 10S 7H; dealer: 10H 5C", Rules(decks=2))).until_seen("5C")
     (five,) = [card.track for card in followed.follower.round.cards if str(card.face) == "5C"]

@@ -135,7 +135,8 @@ def _shifted_on_its_turn(card: Dealt, round_: Round) -> bool:
         held = [each for each in round_.hand_of(card).cards if each.since <= seconds]
         faces = [each.face for each in held if each.face]
         dealer_draws = seconds > round_.turned_at and worth.dealer_must_draw(faces, round_.plan.rules)
-        if held[-1:] == [card] and (dealer_draws if card.owner is None else seconds < round_.turned_at):
+        player_draws = seconds < round_.turned_at and worth.total(faces) < 21
+        if held[-1:] == [card] and (dealer_draws if card.owner is None else player_draws):
             return True
     return False
 
