@@ -53,6 +53,13 @@ def test_a_pair_that_was_barely_parted_is_split_if_a_stake_bought_a_card_for_eac
     assert [len(hand.cards) for hand in arrange(cards, LENGTH, 0, 99)] == [4]
 
 
+def test_a_card_first_seen_as_it_is_resplit_begins_a_hand_once_its_stake_is_out():
+    first, second = dealt("Ana", "2H", 0, 0, 1), dealt("Ana", "2D", 20, 0, 2)
+    second.follow(track("2D", 110, 0, 6))
+    drawn = dealt("Ana", "9C", 10, -20, 8), dealt("Ana", "2S", 50, -170, 12), dealt("Ana", "5D", 130, -20, 13)
+    assert [len(hand.cards) for hand in arrange([first, second, *drawn], LENGTH, 2, 99)] == [2, 2, 1]
+
+
 def test_a_card_that_was_misread_somewhere_else_goes_back_to_where_it_was_seen_well():
     card = dealt("Ana", "8S", 0, 0, 1)
     card.follow(track("8S", 200, 0, 9, evidence=0))

@@ -196,7 +196,9 @@ def _was_split(
         return parted and each_drew and staked is not False and not hand.split
     if parted:
         return bool(staked) or each_drew or (staked is None and not later) or hand.split
-    return more_than_a_double or (each_drew and (staked is not False or hand.split))
+    if hand.split:
+        return bool(staked) or each_drew
+    return more_than_a_double or (each_drew and staked is not False)
 
 
 def _put_in_playing_order(hands: list[Hand]) -> None:
