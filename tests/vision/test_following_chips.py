@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from support.sightings import Errors, Followed, follow, stage
+from support.sightings import Errors, Followed, follow, point, stage
 
 from upcard.engine import events as ev
 from upcard.engine.rules import Rules
@@ -70,6 +70,14 @@ def test_insurance_is_told_from_a_double(hole):
     followed = follow(f"Ana 20: 6C 5D insure {hits}; Ben 10: JC 9D; dealer: AC {hole}", Rules(insurance=True))
     assert followed.night.round(1).players[0].insurance == 10
     assert followed.rounds == followed.truth
+
+
+def test_half_a_bet_against_an_ace_is_insurance_whichever_arm_seems_to_bring_it():
+    followed = Followed(stage("Ana 20: 10H KD insure; dealer: AH 7S", Rules(insurance=True)))
+    from_the_dealer, last_reach = point(followed.staged.dealer.shoulder), followed.eyes.last_reach
+    followed.eyes.last_reach = lambda at: (reach := last_reach(at)) and replace(reach, origin=from_the_dealer)
+    assert followed.finish().night.round(1).players[0].insurance == 10
+    assert not followed.fouls_shown
 
 
 def test_a_surrender_is_seen_by_the_cards_leaving():

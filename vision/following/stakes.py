@@ -121,7 +121,8 @@ class _StakeReader:
         if step.change > 0:
             has_21 = len(done) == len(self._hands) and any(worth.total(hand.faces) == 21 for hand in done)
             just_drawn = step.seconds - self._cards[-1].since < tuning.TOGETHER and len(self._cards) > 2
-            first = not self._stakes.settling and step.by != "dealer"
+            nothing_owed = not has_21 and step.seconds < self._round.first_draw  # so the arm was mistaken
+            first = not self._stakes.settling and (step.by != "dealer" or nothing_owed)
             insures = first and self._round.ace_up and step.change <= self._bet / 2
             return insures or just_drawn or not (has_21 or (step.by == "dealer" and len(done) == len(self._hands)))
         cleared_by = step.seconds + tuning.MOVED_ON
