@@ -45,6 +45,17 @@ def test_a_bet_on_a_spot_that_was_settled_and_cleared_is_the_next_whichever_arm_
     assert Payment(steps, result.players[0], Fraction(5), Clearing(SWEPT, SWEPT, next_deal=True), Habits()).right
 
 
+@pytest.mark.parametrize(
+    ("hands", "paid", "excused"),
+    [("8C split KH / QH / JH", 40, True), ("8C split KH / QH / JH", 55, False), ("KH / QH", 20, False)],
+)
+def test_a_whole_hands_winnings_may_go_unseen_only_where_three_hands_crowd_a_spot(hands, paid, excused):
+    (result,) = score(f"Ana 20: 8S 8D split {hands}\ndealer: 10H 7C", Rules())
+    steps = [Step(10, Fraction(paid), Fraction(60 + paid), "dealer", lasted=9)]
+    payment = Payment(steps, result.players[0], Fraction(5), Clearing(SWEPT, SWEPT, next_deal=True), Habits())
+    assert payment.found_no_room == excused
+
+
 def test_the_table_between_three_chips_is_a_gap_and_a_chip_at_the_end_of_a_row_is_not():
     assert is_a_gap((0, 0), 20, ring((0, 0), 26, 3))
     assert not is_a_gap((0, 0), 20, [(40, 0), (80, 0)])

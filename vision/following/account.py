@@ -220,10 +220,11 @@ class Account:
         ]
 
     def _excused(self, player: str, payment: Payment) -> bool:
-        """The stakes are unclear, or stray chips or another reading of a stack would make it right."""
+        """The stakes are unclear, or stray or hidden chips or another reading of a stack would make it right."""
         spot = self.spots[player]
         disputed = payment.excess in spot.disputed_sums(self.round.dealer_from)
-        return self._stakes[player].unexplained or disputed or payment_may_be_misread(spot, payment.excess)
+        misread = payment_may_be_misread(spot, payment.excess)
+        return self._stakes[player].unexplained or disputed or misread or payment.found_no_room
 
     def _may_be_misnamed(self, player: str, excess: Fraction) -> bool:
         """Taking one colour for another would explain the mistake, and this table's chips are not past doubt."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import zip_longest
+from itertools import combinations, zip_longest
 
 from upcard.engine.results import PlayerResult
 from upcard.vision.following import tuning
@@ -29,6 +29,7 @@ class Payment:
         self.due = owed.net or Fraction(0)
         self._smallest, self._clearing, self._habits = smallest, clearing, habits
         nets = [hand.net or Fraction(0) for hand in owed.hands] + [owed.insurance_net or Fraction(0)]
+        self._wins = [net for net in nets if net > 0] if len(owed.hands) >= tuning.CROWDING_HANDS else []
         self._to_take = -sum((net for net in nets if net < 0), Fraction(0))
         self._to_give = self.due + self._to_take
         self._gave = self._took = self._collected = False
@@ -61,6 +62,12 @@ class Payment:
     def wrong_way(self) -> bool:
         """It settles a win, a push or a loss as one of the others."""
         return (self.amount > 0, self.amount < 0) != (self.due > 0, self.due < 0)
+
+    @property
+    def found_no_room(self) -> bool:
+        """It is short by just what some hands won, at a spot so full that those chips may lie on others or off it."""
+        sizes = range(1, len(self._wins))
+        return any(sum(unseen) == -self.excess for size in sizes for unseen in combinations(self._wins, size))
 
     def wrong(self, now: float) -> bool:
         """It is complete, and not what was owed. Winnings that never touched the spot prove nothing."""

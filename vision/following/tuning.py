@@ -56,6 +56,7 @@ TOUCHING = 1.45  # chip widths, middle to middle
 FRINGE = 0.7  # likewise, within which something unread is only a chip's own edge or shadow
 ALONGSIDE = 2.4  # likewise
 IN_REACH = 3.7  # chip widths from a mark, within which a payment may be meant for it
+CROWDING_HANDS = 3  # whose stakes and winnings are more than one spot holds
 PLAIN_EDGES = 45.0  # degrees off vertical, from which a stack of two is usually told from one chip
 OVERHEAD, OVERHEAD_LOOKS = 20.0, 4  # from nearer vertical than this, so many looks must agree that a chip is a stack
 BETS_REMEMBERED = 40  # stacks
