@@ -1,0 +1,59 @@
+"""Follow rare rounds from scripted sightings, with no pixels: splits, resplits, doubles, insurance and wrong payments.
+
+PYTHONPATH=tests python tests/benchmarks/scripted_nights.py --nights 500 --jobs 2
+
+Every card and chip in view is read right, so a miss is the follower's own. A night takes under a second.
+"""
+
+import argparse
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from random import Random
+
+from judging import fouls, judge, report
+from support.sightings import Followed
+
+from upcard.engine.report import round_json
+from upcard.models.simulator.games import NAMES, any_game, any_rules
+from upcard.models.simulator.night import StagedNight
+from upcard.models.simulator.style import any_style
+
+RARE = [("split",), ("split", "double"), ("split", "split"), ("split", "paid"), ("double", "paid")]
+INSURED = [("insure", "split"), ("insure", "double")]
+
+
+def rare_night(seed):
+    """A round in which one seat makes some rare moves, and then an ordinary one."""
+    rng = Random(seed)
+    rules, players = any_rules(rng), rng.randint(2, 4)
+    moves = Counter(rng.choice(RARE + INSURED * rules.insurance))
+    games = iter(lambda: any_game(rng, players, 1, rules), None)
+    rare = next(game for game in games if any(moves <= Counter(seat.split()) for seat in game.splitlines()))
+    return StagedNight(f"{rare}\n\n{next(games)}", rules, any_style(seed), NAMES[:players])
+
+
+def follow_night(seed):
+    followed = Followed(rare_night(seed), rate=6).finish()
+    truth = [round_json(each.result) | {"seconds": each.seconds} for each in followed.staged.truth]
+    spans = followed.follower.spans
+    lines = [round_json(each) | {"seconds": spans[each.number]} for each in followed.night.rounds()]
+    tally = judge(truth, lines, f"seed {seed}")
+    standing = {(line["round"], *foul) for line in (*truth, *lines) for foul in fouls(line)}
+    if withdrawn := followed.fouls_shown - standing:
+        print(f"seed {seed}: shown and withdrawn: {withdrawn}", flush=True)
+    return tally + Counter(withdrawn=len(withdrawn))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--first-seed", type=int, default=10000, help="seeds below 10000 were used in development")
+    parser.add_argument("--nights", type=int, default=100)
+    parser.add_argument("--jobs", type=int, default=1)
+    args = parser.parse_args()
+    with ProcessPoolExecutor(args.jobs) as pool:
+        total = sum(pool.map(follow_night, range(args.first_seed, args.first_seed + args.nights)), Counter())
+    print(f"{report(total)}, {total['withdrawn']} fouls shown and withdrawn")
+
+
+if __name__ == "__main__":
+    main()
