@@ -91,9 +91,15 @@ def test_a_bet_raised_after_the_deal_is_called_and_settled_as_it_was():
     assert followed.rounds[0]["net"]["Ana"] == 20
 
 
-def test_winnings_left_beside_the_spot_are_not_the_next_bet():
-    followed = follow(WIN + "\n\nAna 10: 10S 6H; Ben 10: 10D 7C; dealer: JH 9C", winnings_stay=True)
-    assert followed.rounds == followed.truth
+@pytest.mark.parametrize("sweep", ["hand by hand", "partial"])
+@pytest.mark.parametrize("first", ["KS 9H", "AS KH", "9S 9D split 10S / 6D"], ids=["won", "paid early", "won and lost"])
+@pytest.mark.parametrize("then", ["10S 6H", "6S 5H double KD", "10S QH insure"])
+def test_winnings_left_beside_the_spot_are_not_the_next_bet(first, then, sweep):
+    game = f"Ana 20: {first}; Ben 10: 10C 7D; dealer: 10H 8C\n\nAna 10: {then}; Ben 10: 10D 7C; dealer: AH 8D"
+    followed = follow(game, Rules(decks=2, insurance=True), winnings_stay=True, sweep=sweep)
+    assert followed.rounds[0] == followed.truth[0]
+    assert followed.rounds[1]["net"] == followed.truth[1]["net"]
+    assert not calls(followed)
 
 
 def test_a_bet_that_cannot_be_read_beside_others_that_can_is_asked_about():
@@ -193,6 +199,12 @@ def paid_at(staged, places):
     for thing, at in zip(chips, places, strict=True):
         thing.poses[1] = replace(thing.poses[1], at=at)
     return Followed(staged).finish()
+
+
+def test_a_row_of_winnings_counts_to_its_end_though_that_is_wide_of_the_spot():
+    staged = stage("Ana 45: KS 9H; dealer: 10H 8C", two_handfuls=True)
+    followed = paid_at(staged, [staged.places["Ana"].spot(aside, 1.3) for aside in (-0.7, -1.25, -1.8, -2.35)])
+    assert followed.night.round(1).players[0].paid == 45
 
 
 def test_a_handful_that_reaches_towards_a_neighbours_stakes_is_paid_to_one_seat_only():

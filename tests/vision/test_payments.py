@@ -45,6 +45,10 @@ def test_a_bet_on_a_spot_that_was_settled_and_cleared_is_the_next_whichever_arm_
     assert Payment(steps, result.players[0], Fraction(5), Clearing(SWEPT, SWEPT, next_deal=True), Habits()).right
 
 
+def test_a_bet_beside_winnings_is_the_next_once_the_last_was_collected_whichever_arm_seems_to_bring_it():
+    assert paid_on_a_win_of_20((10, 20, "dealer"), (SWEPT + 1, -20, "player"), (SWEPT + 5, 10, "dealer")).right
+
+
 @pytest.mark.parametrize(
     ("hands", "paid", "excused"),
     [("8C split KH / QH / JH", 40, True), ("8C split KH / QH / JH", 55, False), ("KH / QH", 20, False)],

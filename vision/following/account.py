@@ -206,8 +206,7 @@ class Account:
         certain = [player for player in wrong if self._trusted(player) and player not in misnamed]
         for player, payment in payments.items():
             spot = self.spots[player]
-            spot.winnings = [chip for chip in spot.chips if chip.since >= round_.play_ended or self._won_early(player)]
-            spot.winnings = [chip for chip in spot.winnings if chip not in spot.bet and payment.amount > 0]
+            spot.note_winnings(max(payment.given_at, round_.play_ended))
             standing = owed[player].paid == payment.amount  # the next bet, half seen, must not lift a call
             told = payment.right or player in certain or (standing and player in wrong)
             self.teller.paid(player, payment.amount if told and spot.bet else None)
@@ -235,9 +234,6 @@ class Account:
             for true in colours
             if self._habits.may_pass_for(true, taken)
         )
-
-    def _won_early(self, player: str) -> bool:
-        return self.round.hands[player][0].natural
 
     def _payment(self, owed: PlayerResult, next_deal: bool) -> Payment:
         round_ = self.round

@@ -1,5 +1,6 @@
 """What the dealer gave or took at one spot, and whether the payment is complete."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -34,6 +35,7 @@ class Payment:
         self._to_give = self.due + self._to_take
         self._gave = self._took = self._collected = False
         self._last: Step | None = None
+        self.given_at = -math.inf  # the last handful
         self.amount = self._by_player = Fraction(0)
         making_change = False
         for step, following in zip_longest(steps, steps[1:]):
@@ -91,7 +93,7 @@ class Payment:
         spot_was_bare = step.total == step.change
         in_time = step.seconds < self._clearing.table and not self._collected and not spot_was_bare
         over = self.right or step.seconds > self._clearing.hand + tuning.MOVED_ON
-        next_bet = spot_was_bare and over  # whoever puts it out
+        next_bet = (spot_was_bare or self._collected) and over  # whoever puts it out
         if (step.by == "dealer" and not next_bet) or (step.by != "player" and (in_time or completes)):
             self._gave = True
             self._count(step)
@@ -119,6 +121,8 @@ class Payment:
     def _count(self, step: Step) -> None:
         self.amount += step.change
         self._last = step
+        if step.change > 0:
+            self.given_at = step.seconds
 
 
 def _returned(step: Step, following: Step | None) -> bool:

@@ -34,13 +34,14 @@ class Spot:
         self._player, self._plan = player, plan
         self.at = plan.bet_at[player]
         self._outward = direction(plan.cards_at[player], self.at)
-        self._old_winnings = set(last_round.winnings) if last_round else set()
+        # The very set, since the last round may be paid after this one has begun.
+        self._old_winnings: set[ChipTrack] = last_round._winnings if last_round else set()
         self._old_chips = set(last_round.chips) if last_round else set()
         self.nearby: dict[ChipTrack, None] = {}
         self.neighbours: list[Spot] = []
         self.bet: list[ChipTrack] = []
         self.chips: list[ChipTrack] = []  # the bet, and all that joined it
-        self.winnings: list[ChipTrack] = []
+        self._winnings: set[ChipTrack] = set()
         self.steps: list[Step] = []
         self.locked_at = math.inf
         self.beside_winnings = False
@@ -103,12 +104,20 @@ class Spot:
         self.locked_at = lock
         lying = [chip for chip in believed if _lay(chip, lock)]
         self.bet = self._find_bet(lying, card_length)
-        pile = [chip for chip in lying if chip not in self.bet]
+        left_in_play = self._old_winnings if self.beside_winnings else ()
+        pile = [chip for chip in lying if chip not in self.bet and chip not in left_in_play]
         self.chips = list(self.bet)
         for chip in believed:
             if chip.since > lock and self._joins(chip, pile, card_length):
                 self.chips.append(chip)
         self.steps = self._find_steps(now, dealer_from)
+
+    def note_winnings(self, paid_at: float) -> None:
+        """All that came beside the bet until the dealer's last handful is no part of the next bet."""
+        left_over = {chip for chip in self._old_winnings if chip.gone is None}
+        won = {chip for chip in self.chips if chip.since < paid_at + tuning.PASSING}
+        self._winnings.clear()
+        self._winnings.update((left_over | won).difference(self.bet))
 
     def worth(self, chips: Iterable[ChipTrack]) -> Fraction:
         return self.value([colour for chip in chips for colour in self.colours_of(chip)])
@@ -200,12 +209,13 @@ class Spot:
             if not bet:
                 bet += [chip] if distance < tuning.ON_SPOT else []
             elif chip in self._old_winnings and bet[0] not in self._old_winnings:
-                self.beside_winnings = True
+                self.beside_winnings |= distance < tuning.ON_SPOT or self._touches(chip, bet, tuning.TOUCHING)
             elif distance < tuning.BET_DEPTH and self._touches(chip, bet, tuning.TOUCHING):
                 with_the_rest = abs(chip.since - bet[0].since) < tuning.HANDFUL or chip.since > bet[0].since
                 bet += [chip] if distance < tuning.ON_SPOT or with_the_rest else []
             elif distance < tuning.ON_SPOT and chip.since > bet[0].since - tuning.HANDFUL:
                 bet.append(chip)
+        self.beside_winnings |= 0 < len(self._old_winnings.intersection(bet)) < len(bet)
         return bet
 
     def _joins(self, chip: ChipTrack, pile: Sequence[ChipTrack], card_length: float) -> bool:
@@ -222,9 +232,9 @@ class Spot:
         offset = minus(chip.at, self.at)
         depth = dot(offset, self._outward) / card_length
         aside = abs(dot(offset, (-self._outward[1], self._outward[0]))) / card_length
-        if aside > tuning.SPOT_WIDTH or depth > tuning.BET_DEPTH:
+        if depth > tuning.BET_DEPTH:
             return False
-        if depth > tuning.ON_SPOT:
+        if aside > tuning.SPOT_WIDTH or depth > tuning.ON_SPOT:
             return self._touches(chip, self.chips, tuning.TOUCHING)
         by_the_cards = math.dist(chip.at, self._plan.cards_at[self._player]) < tuning.LANDING * card_length
         return by_the_cards or to_play < max(tuning.ALONGSIDE * 2 * chip.radius, tuning.BET_DEPTH * card_length)
