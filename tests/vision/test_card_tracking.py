@@ -463,6 +463,30 @@ def test_a_hole_card_is_turned_in_the_end_though_a_hand_seems_to_stay_on_it(show
     assert list(map(str, round_.dealer.faces)) == faces
 
 
+def test_a_twin_dealt_where_a_card_was_just_split_from_is_a_new_card():
+    table = Table().deal(seen("6D"))
+    table.cover = lambda at: Cover.BARE if at[1] > -100 else Cover.KNOWN
+    table.deal(seen("6D", 0, -200)).deal(seen("6D", 0, -200), seen("6D", 4, 3), after=1)
+    assert min(track.since for track in lying(table.tracker.cards)) > table.tracker.cards[0].seen_at
+
+
+def test_a_card_that_goes_missing_where_something_has_changed_is_looked_for_once_more():
+    table = Table().deal(seen("4D")).show(after=3, dealt=True)
+    assert table.tracker.due(table.seconds)
+    assert not table.show().tracker.due(table.seconds + 9)
+
+
+def test_a_card_that_is_misread_as_it_is_split_off_is_no_second_card():
+    table, round_, dealing = dealing_to("Ana", Rules(decks=2))
+    dealing.update(table.deal(seen("8H"), seen("8S", 90)).seconds)
+    round_.hands["Ana"] = [Hand(0, round_.of("Ana"))]
+    table.cover = lambda at: Cover.BARE if -40 < at[0] < 40 else Cover.KNOWN
+    dealing.update(table.show(seen("2H", -85, ends=[TOP]), seen("8S", 90), after=4, dealt=True).seconds)
+    for _ in range(2):
+        dealing.update(table.show(seen("8H", -85), seen("8S", 90)).seconds)
+    assert sorted(str(card.face) for card in round_.of("Ana")) == ["8H", "8S"]
+
+
 def test_one_corner_of_a_card_gathered_onto_another_puts_no_doubt_on_it():
     table, swept = Table().deal(seen("3C")), seen("8H", 1, 1, ends=[TOP])
     (track,) = table.deal(swept).show(swept).tracker.cards

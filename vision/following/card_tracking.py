@@ -25,7 +25,7 @@ from upcard.vision.following.card_parts import (
 )
 from upcard.vision.following.matching import not_gone, pair
 from upcard.vision.following.missing_cards import miss, under_a_card
-from upcard.vision.following.tracks import CardTrack
+from upcard.vision.following.tracks import CardTrack, lying
 from upcard.vision.geometry import Footprint, minus
 from upcard.vision.look import Cover, Look
 from upcard.vision.sight import Point, SeenCard
@@ -119,8 +119,14 @@ class CardTracking:
             same = [track for track in namesakes if shows_part_of(seen, track) or math.dist(seen.at, track.at) < near]
             if same and all(track.gone is not None for track in same):
                 last = same[-1]
-                if last.believed and (look.seconds - (last.gone or 0) < tuning.HELD or self._untouched(seen, last)):
+                just_lost = look.seconds - (last.gone or 0) < tuning.HELD and not self._lies_elsewhere(last)
+                if last.believed and (just_lost or self._untouched(seen, last)):
                     last.never_left()
+
+    def _lies_elsewhere(self, track: CardTrack) -> bool:
+        """It was split off, so what has come to its place is a twin."""
+        since_then = (other for other in lying(self.tracks) if other.since > track.seen_at and other.showing)
+        return any(other.card == track.card and other.established for other in since_then)
 
     def _untouched(self, seen: SeenCard, track: CardTrack) -> bool:
         """Nobody puts a card back to the pixel. But a new deal may, so one that lay beside it must still show."""

@@ -75,7 +75,8 @@ class Dealing:
             hand = round_.hand_of(card)
             left_alone = _left_alone(card, track, [other for other in others if other in hand.cards] or others)
             only_card = track.gone is not None and not others and not round_.decided and card.owner is not None
-            if not track.believed or ((left_alone or only_card or self._turned_back(card)) and not round_.sweeping):
+            mistaken = left_alone or only_card or self._turned_back(card) or _was_only_moved(card, track, others)
+            if not track.believed or (mistaken and not round_.sweeping):
                 if card.face_down:
                     card.track, card.earlier_trail, card.glimpsed = None, [], track.card
                 else:
@@ -234,7 +235,7 @@ class Dealing:
         elif round_.wants_card(owner) or settled:
             last = max((card.since for card in round_.of(owner)), default=-math.inf)
             since = track.since if track.since < last - tuning.TOGETHER else max(track.since, last + 1e-3)
-            round_.cards.append(Dealt(owner, since, track.at, track, noticed=track.first_seen))
+            round_.cards.append(Dealt(owner, since, track.at, track, noticed=track.first_seen, first_read=track.card))
 
     def _taken_for_a_hit(self, track: CardTrack, owner: Owner) -> Dealt | None:
         """The other card of a pair that was turned up, if it was read first."""
@@ -341,6 +342,12 @@ def _left_alone(card: Dealt, track: CardTrack, mates: Sequence[Dealt]) -> bool:
         return True  # the others may be buried, or as false
     doubtful = faint and track.most_corners == 1 and track.confidence < tuning.CERTAIN
     return all(showing) and (brief or (doubtful and bool(mates)))
+
+
+def _was_only_moved(card: Dealt, track: CardTrack, mates: Sequence[Dealt]) -> bool:
+    """It was misread at first, and now reads as a card that left its place just as it came."""
+    renamed = card.first_read not in (None, track.card)
+    return renamed and any(mate.gone is not None and _could_be(mate, track) for mate in mates)
 
 
 def _could_be(card: Dealt, track: CardTrack) -> bool:

@@ -28,6 +28,7 @@ class Dealt:
     earlier_trail: list[tuple[float, Point]] = field(default_factory=list)
     earlier_track: CardTrack | None = None
     noticed: float = -math.inf  # white on white, a card may have landed at any time from `since` until then
+    first_read: Card | None = None  # if it was dealt face up
     glimpsed: Card | None = None  # what it read as when it was turned, before it was lost again
     given_face: Card | None = None  # by the host
     given_hand: int | None = None  # by the host, or by the log of a round that was resumed
