@@ -33,6 +33,7 @@ class Company:
     places: Mapping[str, Place]
     spots: Mapping[str, BettingSpot]
     unswept: list[list[Thing]] = field(default_factory=list)
+    next_bets: dict[str, Fraction] = field(default_factory=dict)
 
 
 class RoundActor:
@@ -46,6 +47,7 @@ class RoundActor:
         self._stakes: dict[tuple[str, int], list[Thing]] = {}
         self._dealers: list[Thing] = []
         self._settled: set[tuple[str, int]] = set()
+        self._collected: set[str] = set()
 
     def act(self) -> None:
         self._gather_cards_needed_again()
@@ -59,8 +61,9 @@ class RoundActor:
         for player in self._players.values():
             self._play(player)
         self._play_dealer()
-        for player in self._players.values():
+        for player in list(self._players.values())[:: -1 if self._style.settles_backwards else 1]:
             self._settle(player)
+            self._bet_early(player)
         self._sweep()
 
     def _gather_cards_needed_again(self) -> None:
@@ -74,8 +77,7 @@ class RoundActor:
     def _bet(self) -> None:
         for name, player in self._players.items():
             spot, began = self._company.spots[name], self._stage.now
-            spot.stake(player.bet)
-            self._stakes[name, 0] = list(spot.stakes[-1])
+            self._stakes[name, 0] = spot.bet(player.bet)
             self._stage.now = began + 0.5
         self._stage.now += 1.2
 
@@ -101,6 +103,8 @@ class RoundActor:
         if style.nudges:
             shift = cmath.rect(self._rng.uniform(0.1, 0.4), self._rng.uniform(0, cmath.tau))
             stage.carry(place.shoulder, hand, [replace(t.last, at=t.last.at + shift, layer=0) for t in hand], 1.0)
+        if style.straightens:
+            self._company.spots[name].straighten()
         if style.resting_arm:
             over = place.spot(0.1, -0.7)
             stage.reach(place.shoulder, [(stage.now + 0.5, over), (stage.now + style.resting_arm, over)], 0.5)
@@ -183,6 +187,20 @@ class RoundActor:
             self._settle(player, only=number)
             self._stage.now += THINK
             self._discard(self._hands[player.name][number])
+            if len(player.hands) == 1 and not player.insurance:
+                self._bet_early(player)
+
+    def _bet_early(self, player: PlayerResult) -> None:
+        if self._style.bets_early and player.name not in self._collected:
+            self._stage.now += THINK
+            self._collect(player.name)
+            spot = self._company.spots[player.name]
+            spot.next_bet, spot.stakes = spot.bet(self._company.next_bets.get(player.name, Fraction(0))), []
+
+    def _collect(self, name: str) -> None:
+        if name not in self._collected:
+            self._collected.add(name)
+            self._company.spots[name].collect(self._company.next_bets.get(name, Fraction(0)))
 
     def _play_dealer(self) -> None:
         self._stage.now += THINK
@@ -234,7 +252,7 @@ class RoundActor:
         for hand in hands:
             self._discard(hand)
         for name in self._players:
-            self._company.spots[name].collect(self._style.winnings_stay)
+            self._collect(name)
         self._stage.now += THINK
 
     def _next_card(self, owner: str | None) -> Card | None:

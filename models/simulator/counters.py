@@ -21,6 +21,7 @@ class BettingSpot:
         self.stakes: list[list[Thing]] = []
         self.insurance: list[Thing] = []
         self.winnings: list[Thing] = []
+        self.next_bet: list[Thing] = []
 
     def stake(self, amount: Fraction, seconds: float = 1.1) -> None:
         self.stakes.append(self._lay(amount, self._place.shoulder, self._place.pile, 1, seconds))
@@ -40,10 +41,26 @@ class BettingSpot:
             goals = [Pose(by.pile + thing.last.at - lying[0].last.at) for thing in lying]
             self._stage.carry(by.shoulder, lying, goals, max(self._style.pace, 0.9), away=True)
 
-    def collect(self, leave_winnings: bool) -> None:
-        chips = [thing for things in self._columns.values() for thing in things]
-        self.take([thing for thing in chips if not (leave_winnings and thing in self.winnings)], self._place)
+    def bet(self, amount: Fraction) -> list[Thing]:
+        """Some or all of it may be out already."""
+        if missing := amount - _worth(self.next_bet):
+            self.stake(missing)
+            self.next_bet += self.stakes.pop()
+        self.stakes, self.next_bet = [self.next_bet], []
+        return list(self.stakes[0])
+
+    def collect(self, next_amount: Fraction) -> None:
+        bet = self.stakes[0] if self.stakes else []
+        if self._style.bets_stay and all(thing.poses[-1] for thing in bet) and _worth(bet) <= next_amount:
+            self.next_bet += bet
+        left = self.next_bet + self.winnings * self._style.winnings_stay
+        self.take([thing for things in self._columns.values() for thing in things if thing not in left], self._place)
         self.stakes, self.insurance, self.winnings = [], [], []
+
+    def straighten(self) -> None:
+        shift = complex(self._rng.gauss(0, 0.08), self._rng.gauss(0, 0.08))
+        if bet := self.stakes[0]:
+            self._stage.carry(self._place.shoulder, bet, [Pose(thing.last.at + shift) for thing in bet], 1.0)
 
     def _lay(self, amount: Fraction, shoulder: complex, start: complex, side: int, seconds: float) -> list[Thing]:
         if self._style.chips == "none":
@@ -69,3 +86,7 @@ class BettingSpot:
         order = [0, 1, 2, -1, -2, 3, -3] if side > 0 else [-1, -2, 1, 2, -3, 3, 0]
         taken = {column for column, things in self._columns.items() if any(not t.poses or t.poses[-1] for t in things)}
         return next((column for column in order if column not in taken), 0)
+
+
+def _worth(things: list[Thing]) -> Fraction:
+    return sum((CHIPS[colour] for thing in things for colour in thing.chips), Fraction(0))

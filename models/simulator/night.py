@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from random import Random
 
 from upcard.engine import events as ev
@@ -38,7 +39,8 @@ class StagedNight:
         self._lay_table(company.rng)
         self.stage.now = OPENING
         self.truth: list[Truth] = []
-        for result in results:
+        for result, following in zip_longest(results, results[1:]):
+            company.next_bets = {player.name: player.bet for player in following.players} if following else {}
             idle = [place for name, place in self.places.items() if name not in result.net]
             dealer = idle[0] if style.seated_dealer and idle else self.dealer
             began = self.stage.now

@@ -34,6 +34,10 @@ class Style:
     chips: Literal["flat", "stacked", "none"] = "flat"
     two_handfuls: bool = False
     winnings_stay: bool = False  # beside the next bet
+    bets_stay: bool = False  # one that was not lost is left for the next round, and added to if need be
+    bets_early: bool = False  # a seat collects and bets again as soon as it is settled
+    settles_backwards: bool = False  # from the last seat to the first
+    straightens: bool = False  # a player shifts their bet a little during play
 
     carries: bool = False  # a card pauses over another seat on its way
     nudges: bool = False

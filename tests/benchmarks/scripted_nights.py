@@ -2,12 +2,14 @@
 
 PYTHONPATH=tests python tests/benchmarks/scripted_nights.py --nights 500 --jobs 2
 
+Tables have more ways with their chips than in simulated_nights.py.
 Every card and chip in view is read right, so a miss is the follower's own. A night takes under a second.
 """
 
 import argparse
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from random import Random
 
 from judging import fouls, judge, report
@@ -20,6 +22,7 @@ from upcard.models.simulator.style import any_style
 
 RARE = [("split",), ("split", "double"), ("split", "split"), ("split", "paid"), ("double", "paid")]
 INSURED = [("insure", "split"), ("insure", "double")]
+HABITS = ("winnings_stay", "bets_stay", "bets_early", "settles_backwards", "straightens")
 
 
 def rare_night(seed):
@@ -29,7 +32,8 @@ def rare_night(seed):
     moves = Counter(rng.choice(RARE + INSURED * rules.insurance))
     games = iter(lambda: any_game(rng, players, 1, rules), None)
     rare = next(game for game in games if any(moves <= Counter(seat.split()) for seat in game.splitlines()))
-    return StagedNight(f"{rare}\n\n{next(games)}", rules, any_style(seed), NAMES[:players])
+    style = replace(any_style(seed), **{habit: rng.random() < 0.25 for habit in HABITS})
+    return StagedNight(f"{rare}\n\n{next(games)}", rules, style, NAMES[:players])
 
 
 def follow_night(seed):
