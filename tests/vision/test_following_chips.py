@@ -102,6 +102,16 @@ def test_winnings_left_beside_the_spot_are_not_the_next_bet(first, then, sweep):
     assert not calls(followed)
 
 
+@pytest.mark.parametrize("habit", ["bets_early", "bets_stay", "settles_backwards", "straightens"])
+@pytest.mark.parametrize("winnings_stay", [False, True])
+def test_a_tables_ways_with_its_chips_change_nothing(habit, winnings_stay):
+    first = "Ana 20: KS 6H QD; Ben 20: AC KD; Cara 10: 9S 9D; Dev 10: QS JH; dealer: 10H 8C"
+    second = "Ana 10: 10S 9H; Ben 10: 10D QC; Cara 20: 8S 7D; Dev 10: 9D 8H; dealer: JC 9C"
+    followed = follow(f"{first}\n\n{second}", winnings_stay=winnings_stay, **{habit: True})
+    assert followed.rounds == followed.truth
+    assert not followed.fouls_shown
+
+
 def test_a_bet_that_cannot_be_read_beside_others_that_can_is_asked_about():
     followed = follow("Ana 25: KS 7H; Ben 10: 10C 7D; dealer: 10H 8C", errors=Errors(unreadable=("green",)))
     assert calls(followed) == [("question", "unsure_bet", "Ana")]

@@ -1,6 +1,7 @@
 """When the chips that changed hands at a spot amount to a wrong payment."""
 
 from fractions import Fraction
+from itertools import pairwise
 
 import pytest
 
@@ -14,13 +15,18 @@ from upcard.vision.geometry import is_a_gap, ring
 SWEPT, LONG_AFTER = 20.0, 40.0
 
 
-def paid_on_a_win_of_20(*handfuls):
-    (result,) = score("Ana 20: KS 9H\ndealer: 10H 8C", Rules())
-    steps, total = [], Fraction(20)
-    for seconds, amount, by in handfuls:
+def paid_on(cards, *handfuls, next_deal=False):
+    """A bet of 20, against the dealer's 18."""
+    (result,) = score(f"Ana 20: {cards}\ndealer: 10H 8C", Rules())
+    steps, total = [], result.players[0].bet * len(result.players[0].hands)
+    for (seconds, amount, by), (until, *_) in pairwise([*handfuls, (LONG_AFTER,)]):
         total += amount
-        steps.append(Step(seconds, Fraction(amount), total, by, lasted=3))
-    return Payment(steps, result.players[0], Fraction(5), Clearing(SWEPT, SWEPT, next_deal=False), Habits())
+        steps.append(Step(seconds, Fraction(amount), total, by, lasted=until - seconds))
+    return Payment(steps, result.players[0], Fraction(5), Clearing(SWEPT, SWEPT, next_deal), Habits())
+
+
+def paid_on_a_win_of_20(*handfuls):
+    return paid_on("KS 9H", *handfuls)
 
 
 def test_a_short_payment_is_wrong_only_once_the_dealer_has_moved_on():
@@ -38,26 +44,38 @@ def test_chips_from_the_players_side_excuse_a_short_payment_that_they_complete_i
     assert paid_on_a_win_of_20((10, 10, "dealer"), (seconds, amount, "player")).wrong(LONG_AFTER) == wrong
 
 
-def test_a_bet_on_a_spot_that_was_settled_and_cleared_is_the_next_whichever_arm_seems_to_bring_it():
-    (result,) = score("Ana 20: KS 7H\ndealer: 10H 8C", Rules())
-    twenty = Fraction(20)
-    steps = [Step(10, -twenty, Fraction(0), "dealer", lasted=11), Step(SWEPT + 1, twenty, twenty, "dealer", lasted=3)]
-    assert Payment(steps, result.players[0], Fraction(5), Clearing(SWEPT, SWEPT, next_deal=True), Habits()).right
+@pytest.mark.parametrize(
+    ("cards", "handfuls"),
+    [
+        pytest.param("KS 7H", [(10, -20, "dealer"), (SWEPT + 1, 20, "dealer")], id="by a mistaken arm"),
+        pytest.param("KS 9H", [(10, 20, "dealer"), (21, -20, "player"), (25, 10, "dealer")], id="beside winnings"),
+        pytest.param("KS 7H", [(10, -20, None), (12, 10, None)], id="straight after a loss"),
+        pytest.param("KS 8H", [(10, -20, None), (12, 10, None)], id="straight after a push"),
+        pytest.param("KS 7H", [(10, -10, "dealer")], id="in the place of a lost chip"),
+    ],
+)
+def test_the_next_bet_is_no_payment(cards, handfuls):
+    assert not paid_on(cards, *handfuls, next_deal=True).wrong(LONG_AFTER)
 
 
-def test_a_bet_beside_winnings_is_the_next_once_the_last_was_collected_whichever_arm_seems_to_bring_it():
-    assert paid_on_a_win_of_20((10, 20, "dealer"), (SWEPT + 1, -20, "player"), (SWEPT + 5, 10, "dealer")).right
+@pytest.mark.parametrize(
+    ("cards", "handfuls"),
+    [
+        pytest.param("KS 6H QD", [(5, -20, "dealer"), (15, 20, "dealer")], id="a bust refunded"),
+        pytest.param("KS 9H", [(10, 25, "dealer"), (11.2, -45, "player")], id="too much, pocketed at once"),
+        pytest.param("7S 7H split KD / QD", [(10, -20, "dealer")], id="one of two lost stakes left"),
+    ],
+)
+def test_a_wrong_payment_is_not_taken_for_the_next_bet(cards, handfuls):
+    assert paid_on(cards, *handfuls, next_deal=True).wrong(LONG_AFTER)
 
 
 @pytest.mark.parametrize(
     ("hands", "paid", "excused"),
-    [("8C split KH / QH / JH", 40, True), ("8C split KH / QH / JH", 55, False), ("KH / QH", 20, False)],
+    [("8C split AH / AD / AC", 55, False), ("8C split AH / AD / AC", 40, True), ("AH / AD", 20, False)],
 )
 def test_a_whole_hands_winnings_may_go_unseen_only_where_three_hands_crowd_a_spot(hands, paid, excused):
-    (result,) = score(f"Ana 20: 8S 8D split {hands}\ndealer: 10H 7C", Rules())
-    steps = [Step(10, Fraction(paid), Fraction(60 + paid), "dealer", lasted=9)]
-    payment = Payment(steps, result.players[0], Fraction(5), Clearing(SWEPT, SWEPT, next_deal=True), Habits())
-    assert payment.found_no_room == excused
+    assert paid_on(f"8S 8D split {hands}", (10, paid, "dealer")).found_no_room == excused
 
 
 def test_the_table_between_three_chips_is_a_gap_and_a_chip_at_the_end_of_a_row_is_not():

@@ -206,7 +206,7 @@ class Account:
         certain = [player for player in wrong if self._trusted(player) and player not in misnamed]
         for player, payment in payments.items():
             spot = self.spots[player]
-            spot.note_winnings(max(payment.given_at, round_.play_ended))
+            spot.note_winnings(payment.last_moved or round_.play_ended)
             standing = owed[player].paid == payment.amount  # the next bet, half seen, must not lift a call
             told = payment.right or player in certain or (standing and player in wrong)
             self.teller.paid(player, payment.amount if told and spot.bet else None)

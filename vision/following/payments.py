@@ -1,6 +1,5 @@
 """What the dealer gave or took at one spot, and whether the payment is complete."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -27,7 +26,7 @@ class Payment:
     def __init__(
         self, steps: Sequence[Step], owed: PlayerResult, smallest: Fraction, clearing: Clearing, habits: Habits
     ) -> None:
-        self.due = owed.net or Fraction(0)
+        self.due, self._bet = owed.net or Fraction(0), owed.bet
         self._smallest, self._clearing, self._habits = smallest, clearing, habits
         nets = [hand.net or Fraction(0) for hand in owed.hands] + [owed.insurance_net or Fraction(0)]
         self._wins = [net for net in nets if net > 0] if len(owed.hands) >= tuning.CROWDING_HANDS else []
@@ -35,7 +34,6 @@ class Payment:
         self._to_give = self.due + self._to_take
         self._gave = self._took = self._collected = False
         self._last: Step | None = None
-        self.given_at = -math.inf  # the last handful
         self.amount = self._by_player = Fraction(0)
         making_change = False
         for step, following in zip_longest(steps, steps[1:]):
@@ -44,12 +42,16 @@ class Payment:
                 self._count(step)
             elif step.change > 0:
                 self._rise(step)
-            elif step.by is None and step.seconds < clearing.hand and _returned(step, following) and not self.right:
+            elif step.by is None and step.seconds < clearing.hand and self._makes_change(step, following):
                 making_change = True
                 self._count(step)
                 self._to_take += step.change
             else:
                 self._fall(step)
+
+    @property
+    def last_moved(self) -> float | None:
+        return self._last.seconds if self._last else None
 
     @property
     def excess(self) -> Fraction:
@@ -77,24 +79,35 @@ class Payment:
             return False
         if self._to_give and not self._gave and not (self._took and self.amount < min(self.due, Fraction(0))):
             return False
+        if self.due < self.amount < 0 and not self._gave and self.excess % self._bet:
+            return False  # what seems to be left of a lost stake is the next bet, put down in its place
         if self._last is None or (self._to_take > 0 and not self._gave):  # a losing stake was left
             usual = self._habits.dealer_collects and not self._habits.players_hand_over
             return usual and (self._collected or self._clearing.next_deal)
-        if self._last.lasted < tuning.PASSING * 2:
+        pocketed = self._collected and self.amount > self.due
+        if self._last.lasted < tuning.PASSING * (1 if pocketed else 2):
             return False
         if self._gave and self.amount > self.due and self._to_take <= 0:
             return True
         moved_on = now > max(self._clearing.hand, self._last.seconds) + tuning.MOVED_ON
         return moved_on or self._collected or self._clearing.next_deal
 
+    def _makes_change(self, step: Step, following: Step | None) -> bool:
+        """Chips go and others come straight back, and not because a lost bet was followed by the next."""
+        returned = following is not None and following.change > 0 and following.by != "player"
+        settled = abs(self.excess) < self._smallest or self._completes(step)
+        return returned and step.lasted < tuning.HANDFUL and not settled
+
+    def _completes(self, step: Step) -> bool:
+        return abs(self.excess + step.change) < self._smallest
+
     def _rise(self, step: Step) -> None:
         """Chips that a player adds are the next bet. But arms are mistaken, so they may yet excuse a short payment."""
-        completes = abs(self.amount + step.change - self.due) < self._smallest
         spot_was_bare = step.total == step.change
         in_time = step.seconds < self._clearing.table and not self._collected and not spot_was_bare
-        over = self.right or step.seconds > self._clearing.hand + tuning.MOVED_ON
-        next_bet = (spot_was_bare or self._collected) and over  # whoever puts it out
-        if (step.by == "dealer" and not next_bet) or (step.by != "player" and (in_time or completes)):
+        cleared = step.seconds > self._clearing.hand + (0 if self.right else tuning.MOVED_ON)
+        next_bet = (spot_was_bare and cleared) or (self._collected and (cleared or self.right))  # whoever puts it out
+        if (step.by == "dealer" and not next_bet) or (step.by != "player" and (in_time or self._completes(step))):
             self._gave = True
             self._count(step)
         elif in_time:
@@ -102,7 +115,7 @@ class Payment:
 
     def _fall(self, step: Step) -> None:
         taken = -step.change
-        puts_right = self.amount > self.due and abs(self.amount - taken - self.due) < self._smallest
+        puts_right = self.amount > self.due and self._completes(step)
         rest_stayed = step.total and step.lasted > tuning.PASSING  # or the player is just picking it all up
         if puts_right and self._gave and (rest_stayed or step.by == "dealer"):
             self._to_take -= taken  # a losing hand's stake, or an overpayment put right
@@ -121,9 +134,3 @@ class Payment:
     def _count(self, step: Step) -> None:
         self.amount += step.change
         self._last = step
-        if step.change > 0:
-            self.given_at = step.seconds
-
-
-def _returned(step: Step, following: Step | None) -> bool:
-    return following is not None and following.change > 0 and following.by != "player" and step.lasted < tuning.HANDFUL

@@ -104,18 +104,18 @@ class Spot:
         self.locked_at = lock
         lying = [chip for chip in believed if _lay(chip, lock)]
         self.bet = self._find_bet(lying, card_length)
-        left_in_play = self._old_winnings if self.beside_winnings else ()
-        pile = [chip for chip in lying if chip not in self.bet and chip not in left_in_play]
+        winnings = [chip for chip in lying if self.beside_winnings and chip in self._old_winnings]
+        pile = [chip for chip in lying if chip not in self.bet and chip not in winnings]
         self.chips = list(self.bet)
         for chip in believed:
-            if chip.since > lock and self._joins(chip, pile, card_length):
+            if chip.since > lock and self._joins(chip, [*self.chips, *winnings], pile, card_length):
                 self.chips.append(chip)
         self.steps = self._find_steps(now, dealer_from)
 
-    def note_winnings(self, paid_at: float) -> None:
-        """All that came beside the bet until the dealer's last handful is no part of the next bet."""
+    def note_winnings(self, settled_at: float) -> None:
+        """All that came beside the bet until it was settled is no part of the next bet."""
         left_over = {chip for chip in self._old_winnings if chip.gone is None}
-        won = {chip for chip in self.chips if chip.since < paid_at + tuning.PASSING}
+        won = {chip for chip in self.chips if chip.since < settled_at + tuning.PASSING}
         self._winnings.clear()
         self._winnings.update((left_over | won).difference(self.bet))
 
@@ -218,11 +218,11 @@ class Spot:
         self.beside_winnings |= 0 < len(self._old_winnings.intersection(bet)) < len(bet)
         return bet
 
-    def _joins(self, chip: ChipTrack, pile: Sequence[ChipTrack], card_length: float) -> bool:
+    def _joins(self, chip: ChipTrack, here: Sequence[ChipTrack], pile: Sequence[ChipTrack], card_length: float) -> bool:
         """Is a chip that arrived during the round in play, rather than on the player's own pile?"""
         if self._touches(chip, _handful(chip, self.chips), tuning.TOUCHING):
             return True
-        to_play = min(math.dist(chip.at, at) for at in (self.at, *(other.at for other in self.chips)))
+        to_play = min(math.dist(chip.at, at) for at in (self.at, *(other.at for other in here)))
         if self._touches(chip, (other for other in pile if math.dist(chip.at, other.at) < to_play), tuning.TOUCHING):
             return False
         together = (other for other in _handful(chip, self.nearby) if other.believed)
@@ -235,7 +235,7 @@ class Spot:
         if depth > tuning.BET_DEPTH:
             return False
         if aside > tuning.SPOT_WIDTH or depth > tuning.ON_SPOT:
-            return self._touches(chip, self.chips, tuning.TOUCHING)
+            return self._touches(chip, here, tuning.TOUCHING)
         by_the_cards = math.dist(chip.at, self._plan.cards_at[self._player]) < tuning.LANDING * card_length
         return by_the_cards or to_play < max(tuning.ALONGSIDE * 2 * chip.radius, tuning.BET_DEPTH * card_length)
 

@@ -119,6 +119,8 @@ class _StakeReader:
             return False
         done = [hand for hand in self._hands if hand.cards[-1].since <= step.seconds]
         if step.change > 0:
+            if self._is_out_of_play(step.seconds):
+                return False
             has_21 = len(done) == len(self._hands) and any(worth.total(hand.faces) == 21 for hand in done)
             just_drawn = step.seconds - self._cards[-1].since < tuning.TOGETHER and len(self._cards) > 2
             nothing_owed = not has_21 and step.seconds < self._round.first_draw  # so the arm was mistaken
@@ -128,6 +130,14 @@ class _StakeReader:
         cleared_by = step.seconds + tuning.MOVED_ON
         over = any(worth.total(hand.faces) >= 21 or (hand.gone or math.inf) < cleared_by for hand in done)
         return not (over or step.by == "dealer" or (self._round.ace_up and step.by is None))
+
+    def _is_out_of_play(self, seconds: float) -> bool:
+        """Every hand has bust or left the table, so the next bet may go out while the others play on."""
+        drawn = max(self._cards[-1].since, self._cards[-1].noticed)
+        lost = bool(self._stakes.settling) or seconds > drawn + tuning.STAKE_LAG
+        return seconds > drawn and all(
+            (hand.bust and lost) or (hand.gone or math.inf) < seconds for hand in self._hands
+        )
 
     def _take_insurance(self, raises: list[_Raise]) -> None:
         if not raises or not self._round.ace_up:
