@@ -470,6 +470,13 @@ def test_a_twin_dealt_where_a_card_was_just_split_from_is_a_new_card():
     assert min(track.since for track in lying(table.tracker.cards)) > table.tracker.cards[0].seen_at
 
 
+def test_a_cards_place_is_read_again_when_its_namesake_shows_a_split_away():
+    table = Table().deal(seen("3H", -110))
+    table.read_from = -50
+    table.show(seen("3H"), after=5, dealt=True)
+    assert table.tracker.cards[0] in table.tracker.due(table.seconds)
+
+
 def test_a_card_that_goes_missing_where_something_has_changed_is_looked_for_once_more():
     table = Table().deal(seen("4D")).show(after=3, dealt=True)
     assert table.tracker.due(table.seconds)

@@ -179,7 +179,7 @@ def _landed(seen: SeenCard, changed: float, look: Look) -> float:
 
 def _may_have_slid(known: CardTrack, new: CardTrack, seen: SeenCard, look: Look) -> bool:
     """Its namesake has come near by, and its own place lay just outside what was read."""
-    near = math.dist(known.at, new.at) < tuning.HEAPED * look.card_length
+    near = math.dist(known.at, new.at) < tuning.SLIDE * look.card_length
     return near and known.showing and known.card == seen.card and not look.ground.was_read(known.at)
 
 
