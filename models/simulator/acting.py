@@ -54,6 +54,9 @@ class RoundActor:
         self._bet()
         self._deal()
         self._meddle()
+        for player in self._players.values():
+            if player.hands[0].outcome == "even-money":
+                self._clear_early(player, 0)
         self._peek()
         for player in self._players.values():
             if player.hands[0].outcome == "blackjack" and self._truth.rules.has_hole_card:

@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 import pytest
-from support.sightings import Errors, Followed, follow, point, stage
+from support.sightings import Errors, Followed, follow, place, point, stage
 
 from upcard.engine import events as ev
 from upcard.engine.rules import Rules
 from upcard.models.simulator.stage import Pose, Thing
 from upcard.vision.following.tracks import ChipTrack
+from upcard.vision.look import Reach
 from upcard.vision.sight import ChipStack
 
 WIN = "Ana 20: KS 9H; Ben 10: 10C 7D; dealer: 10H 8C"
@@ -72,16 +73,31 @@ def test_insurance_is_told_from_a_double(hole):
     assert followed.rounds == followed.truth
 
 
-def test_half_a_bet_against_an_ace_is_insurance_whichever_arm_seems_to_bring_it():
-    followed = Followed(stage("Ana 20: 10H KD insure; dealer: AH 7S", Rules(insurance=True)))
-    from_the_dealer, last_reach = point(followed.staged.dealer.shoulder), followed.eyes.last_reach
-    followed.eyes.last_reach = lambda at: (reach := last_reach(at)) and replace(reach, origin=from_the_dealer)
+@pytest.mark.parametrize("whose", [None, "Ana"])
+def test_half_a_bet_against_an_ace_is_insurance_whichever_arm_seems_to_move_it(whose):
+    staged = stage("Ana 20: 10H 5D insure 4C; dealer: AH 7S", Rules(insurance=True), pace=1.3)
+    followed, origin = Followed(staged), point(staged.places.get(whose, staged.dealer).shoulder)
+    seen, spot = followed.eyes.last_reach, staged.places["Ana"].bet
+    followed.eyes.last_reach = lambda at: Reach(followed.seconds, origin) if abs(place(at) - spot) < 0.7 else seen(at)
     assert followed.finish().night.round(1).players[0].insurance == 10
     assert not followed.fouls_shown
 
 
 def test_a_surrender_is_seen_by_the_cards_leaving():
     followed = follow("Ana 20: 10C 6D surrender; Ben 10: JC 9D; dealer: 9C 9S", Rules(surrender="late"))
+    assert followed.rounds == followed.truth
+
+
+@pytest.mark.parametrize("pace", [0.7, 1.25])
+def test_the_change_from_a_surrender_is_no_new_stake(pace):
+    game = "Ana 20: JD 6C surrender; Ben 10: 5C 4D 9S; dealer: 9C 9S\n\nAna 20: KS 9H; dealer: 10H 8C"
+    followed = Followed(stage(game, Rules(surrender="late", decks=2), winnings_stay=True, pace=pace))
+    followed.eyes.last_reach = lambda at, reach=followed.eyes.last_reach: reach(at) if followed.seconds < 15 else None
+    assert followed.finish().rounds == followed.truth
+
+
+def test_a_natural_that_is_paid_its_bet_before_the_peek_took_even_money():
+    followed = follow("Ana 20: AH KH even-money; Ben 10: JC 9D; dealer: AC KD", Rules(insurance=True))
     assert followed.rounds == followed.truth
 
 

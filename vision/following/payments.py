@@ -42,7 +42,7 @@ class Payment:
                 self._count(step)
             elif step.change > 0:
                 self._rise(step)
-            elif step.by is None and step.seconds < clearing.hand and self._makes_change(step, following):
+            elif step.by != "player" and step.seconds < clearing.hand and self._makes_change(step, following):
                 making_change = True
                 self._count(step)
                 self._to_take += step.change

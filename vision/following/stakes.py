@@ -87,13 +87,20 @@ class _StakeReader:
         raises: list[_Raise] = []
         for step in self._without_lifts(self._spot.steps):
             last = raises[-1] if raises else None
-            if not self._is_players_move(step):
+            if not self._is_players_move(step) or self._loses_insurance(raises, step):
                 self._stakes.settling.append(step)
             elif last and self._continues(last, step):
                 last.amount += step.change
             else:
                 raises.append(_Raise(step.seconds, step.change, step.by == "player"))
         return raises
+
+    def _loses_insurance(self, raises: Sequence[_Raise], step: Step) -> bool:
+        """It lay through the peek, so it was lost whichever arm takes it."""
+        if not (self._round.ace_up and self._round.plan.rules.insurance and len(raises) == 1):
+            return False
+        (put_out,) = raises
+        return put_out.amount == -step.change <= self._bet / 2 and step.seconds - put_out.seconds > tuning.HANDFUL
 
     def _without_lifts(self, steps: Sequence[Step]) -> list[Step]:
         """Chips that were lifted, or lost from sight, and are back before any hand has bust never left."""
@@ -119,7 +126,7 @@ class _StakeReader:
             return False
         done = [hand for hand in self._hands if hand.cards[-1].since <= step.seconds]
         if step.change > 0:
-            if self._is_out_of_play(step.seconds):
+            if self._is_out_of_play(step):
                 return False
             has_21 = len(done) == len(self._hands) and any(worth.total(hand.faces) == 21 for hand in done)
             just_drawn = step.seconds - self._cards[-1].since < tuning.TOGETHER and len(self._cards) > 2
@@ -131,13 +138,14 @@ class _StakeReader:
         over = any(worth.total(hand.faces) >= 21 or (hand.gone or math.inf) < cleared_by for hand in done)
         return not (over or step.by == "dealer" or (self._round.ace_up and step.by is None))
 
-    def _is_out_of_play(self, seconds: float) -> bool:
-        """Every hand has bust or left the table, so the next bet may go out while the others play on."""
-        drawn = max(self._cards[-1].since, self._cards[-1].noticed)
-        lost = bool(self._stakes.settling) or seconds > drawn + tuning.STAKE_LAG
-        return seconds > drawn and all(
-            (hand.bust and lost) or (hand.gone or math.inf) < seconds for hand in self._hands
-        )
+    def _is_out_of_play(self, step: Step) -> bool:
+        """The bet was taken, or every hand has bust or left, so the next bet may go out while the others play on."""
+        settled, drawn = bool(self._stakes.settling), max(self._cards[-1].since, self._cards[-1].noticed)
+        if settled and step.total == step.change:
+            return True
+        lost = settled or step.seconds > drawn + tuning.STAKE_LAG
+        over = ((hand.bust and lost) or (hand.gone or math.inf) < step.seconds for hand in self._hands)
+        return step.seconds > drawn and all(over)
 
     def _take_insurance(self, raises: list[_Raise]) -> None:
         if not raises or not self._round.ace_up:
