@@ -135,6 +135,11 @@ def test_the_deal_can_pass_round(seated):
     assert_followed(follow(game, seats=["Ana", "Ben", "Cara"], seated_dealer=seated))
 
 
+def test_a_seated_dealers_row_is_the_dealers_though_it_reaches_a_neighbours_cards():
+    game = "Ana 10: 9S 9H; Cara 10: QS 7D 3C; dealer: 2D 4C 5H 8S"
+    assert_followed(follow(game, seats=["Ana", "Ben", "Cara"], seated_dealer=True))
+
+
 @pytest.mark.parametrize(
     "game",
     [

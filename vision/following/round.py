@@ -174,6 +174,8 @@ class Round:
         """How much nearer than a neighbour's this place must be to claim a card."""
         if self.wants_card(owner):
             return 0
+        if self.turned_at < math.inf and not self.dealer_stands:
+            return tuning.BESIDE  # a seated dealer's row can reach a neighbour's cards
         if owner is None or self.turned_at < math.inf:
             return tuning.FINISHED_HAND
         bust = all(hand.bust and hand.shown for hand in self.hands[owner])
