@@ -88,6 +88,14 @@ def test_a_card_that_paused_over_one_seat_and_landed_at_another_is_one_card():
     assert table.names() == ["6D", "9C"]
 
 
+def test_a_card_that_paused_was_never_dealt_there_though_its_place_is_seen_bare_only_later():
+    table = Table().show(seen("JH"), dealt=True)
+    table.read_from = 200
+    table.show(seen("JH", 400), after=1, dealt=True)
+    table.read_from, table.cover = -200, lambda at: Cover.BARE if at[0] < 200 else Cover.KNOWN
+    assert not table.show(seen("JH", 400), after=0.7).tracker.cards[0].believed
+
+
 def test_a_card_that_is_swept_from_heap_to_heap_was_still_dealt():
     table = Table().deal(seen("3S")).deal(seen("3S", 300), after=9)
     dealt, swept = table.tracker.cards

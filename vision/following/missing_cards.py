@@ -26,12 +26,12 @@ def miss(
     else:
         lifted = not track.hidden and any(_shows_beneath(seen, lower, track) for seen, lower in matched)
         left = lifted or len(bare) >= len(points) / 3
-    if left:
+    if _went_on(track, tracks, look):
+        track.dismiss(look)
+    elif left:
         if not track.sure and look.seconds - track.first_seen < tuning.BRIEF:
             track.evidence = 0.0  # doubtful, and gone at once: it was never there
         track.leave(look)
-    elif _went_on(track, tracks, look):
-        track.dismiss(look)
     elif not track.hidden:
         if buried:
             track.free |= look.seconds - track.seen_at > tuning.BRIEF  # or it would have landed elsewhere by now
