@@ -47,7 +47,8 @@ def test_chips_from_the_players_side_excuse_a_short_payment_that_they_complete_i
 @pytest.mark.parametrize(
     ("cards", "handfuls"),
     [
-        pytest.param("KS 7H", [(10, -20, "dealer"), (SWEPT + 1, 20, "dealer")], id="by a mistaken arm"),
+        pytest.param("KS 7H", [(10, -20, "dealer"), (13, 20, "dealer")], id="by a mistaken arm"),
+        pytest.param("KS 6H QD", [(10, -20, "dealer"), (SWEPT + 1, 20, "dealer")], id="after a bust was cleared"),
         pytest.param("KS 9H", [(10, 20, "dealer"), (21, -20, "player"), (25, 10, "dealer")], id="beside winnings"),
         pytest.param("KS 7H", [(10, -20, None), (12, 10, None)], id="straight after a loss"),
         pytest.param("KS 8H", [(10, -20, None), (12, 10, None)], id="straight after a push"),

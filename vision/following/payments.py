@@ -30,6 +30,7 @@ class Payment:
         self._smallest, self._clearing, self._habits = smallest, clearing, habits
         nets = [hand.net or Fraction(0) for hand in owed.hands] + [owed.insurance_net or Fraction(0)]
         self._wins = [net for net in nets if net > 0] if len(owed.hands) >= tuning.CROWDING_HANDS else []
+        self._bust = all(hand.outcome == "bust" for hand in owed.hands)
         self._to_take = -sum((net for net in nets if net < 0), Fraction(0))
         self._to_give = self.due + self._to_take
         self._gave = self._took = self._collected = False
@@ -105,8 +106,9 @@ class Payment:
         """Chips that a player adds are the next bet. But arms are mistaken, so they may yet excuse a short payment."""
         spot_was_bare = step.total == step.change
         in_time = step.seconds < self._clearing.table and not self._collected and not spot_was_bare
-        cleared = step.seconds > self._clearing.hand + (0 if self.right else tuning.MOVED_ON)
-        next_bet = (spot_was_bare and cleared) or (self._collected and (cleared or self.right))  # whoever puts it out
+        may_be_refunded = self._bust and step.seconds < self._clearing.hand
+        over = (self.right and not may_be_refunded) or step.seconds > self._clearing.hand + tuning.MOVED_ON
+        next_bet = (spot_was_bare or self._collected) and over  # whoever puts it out
         if (step.by == "dealer" and not next_bet) or (step.by != "player" and (in_time or self._completes(step))):
             self._gave = True
             self._count(step)
