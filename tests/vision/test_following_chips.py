@@ -118,6 +118,12 @@ def test_winnings_left_beside_the_spot_are_not_the_next_bet(first, then, sweep):
     assert not calls(followed)
 
 
+def test_winnings_that_stay_while_their_owner_sits_out_are_not_the_next_bet():
+    rounds = WIN, "Ben 10: 9C 9D; dealer: 7H KC", "Ana 10: 10S 6H; Ben 10: 10D 7C; dealer: JH 9C"
+    followed = follow("\n\n".join(rounds), winnings_stay=True)
+    assert followed.rounds == followed.truth
+
+
 @pytest.mark.parametrize("habit", ["bets_early", "bets_stay", "settles_backwards", "straightens"])
 @pytest.mark.parametrize("winnings_stay", [False, True])
 def test_a_tables_ways_with_its_chips_change_nothing(habit, winnings_stay):

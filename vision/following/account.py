@@ -57,6 +57,8 @@ class Account:
             if player in seats and spot.held_old_chips(first):  # the deal began before the spot was cleared
                 first = seats[player][0].since
             spot.count(first, dealt, now, round_.card_length, dealer_from)
+            if player not in seats:
+                spot.sit_out()
             self._habits.learn(spot, dealt_to=player in seats)
             recount_by_habit(spot, self._habits)
             recount_by_stake(spot, until, self._habits)

@@ -119,6 +119,10 @@ class Spot:
         self._winnings.clear()
         self._winnings.update((left_over | won).difference(self.bet))
 
+    def sit_out(self) -> None:
+        """With no cards dealt here, winnings were not bet, and are winnings still."""
+        self._winnings.update(chip for chip in self._old_winnings if chip.gone is None)
+
     def worth(self, chips: Iterable[ChipTrack]) -> Fraction:
         return self.value([colour for chip in chips for colour in self.colours_of(chip)])
 
