@@ -11,7 +11,7 @@ import numpy as np
 from upcard.models.art.chips import EDGE_COLUMNS, EDGE_ROWS, FACE, Chip
 from upcard.models.art.paint import Floats, Image, Point, lit, noise
 
-UNTIDY = 0.015  # diameters, or 0.6 mm: a stack as it is dropped on the table
+UNTIDY = 0.015  # diameters: a stack as it is dropped on the table, with each chip about 1 mm off the next
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,8 @@ def draw_stack(
 ) -> StackSprite:
     """`chips` run from the top down and `tilt` is in degrees off vertical.
 
-    `untidy` (how far each chip lies off the one below) and the camera's `distance` are in diameters.
+    `untidy` and the camera's `distance` are in diameters. Each chip slips by about `untidy` each way, and drags those
+    above it a little, so neighbours lie 1.7 times that apart.
     """
     scale = min(1, max(0.5, diameter / 150))
     unit, light = diameter / scale, _choose_light(rng)

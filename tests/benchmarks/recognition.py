@@ -25,7 +25,7 @@ from upcard.models.art.surfaces import felt, wood
 from upcard.vision.recogniser import Recogniser
 
 CARDS = [Card(rank, suit) for rank in RANKS for suit in SUITS]
-SQUARED_UP = 0.005  # diameters, or 0.2 mm: how far a chip lies off the next once fingers have closed on the stack
+SQUARED_UP = 0.005  # each chip lies about 0.3 mm off the next once fingers have closed on the stack
 
 
 def webcam(picture, rng):
