@@ -80,6 +80,11 @@ def test_a_pair_that_already_lay_apart_is_split_once_its_stake_has_bought_two_ca
     assert_followed(follow(game, side_by_side=True, sloppy=0.09, seed=seed))
 
 
+def test_an_early_next_bet_is_no_stake_for_a_split():
+    game = "Ana 10: 5H 5D 4C QS; Ben 10: 2C 3D 4S 9H; dealer: 9S 9C\n\n" + PLAIN
+    assert_followed(follow(game, TWO_DECKS, side_by_side=True, bets_early=True))
+
+
 def test_insurance_is_no_stake_for_a_split():
     assert_followed(follow("Ana 10: 2H 2D insure 4C 9S; dealer: AS 7C", Rules(insurance=True), side_by_side=True))
 

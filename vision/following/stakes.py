@@ -37,10 +37,12 @@ class _Raise:
 
 def count_stakes(spot: Spot | None, until: float, ace_up: bool) -> int | None:
     """How many further stakes the size of the bet were put out, or None if this spot's chips are not read."""
-    if spot is None or not spot.bet or not spot.legible(spot.chips) or not all(chip.counted for chip in spot.bet):
-        added = spot is not None and any(step.change > 0 and step.seconds < until for step in spot.steps)
-        return 1 if added else None
-    added_up = sum(step.change for step in spot.steps if step.change > 0 and step.seconds < until)
+    if spot is None:
+        return None
+    rises = (step for step in spot.steps if step.change > 0 and step.seconds < until)
+    added_up = sum(step.change for step in rises if step.total > step.change or not spot.bet)  # or it is the next bet
+    if not spot.bet or not spot.legible(spot.chips) or not all(chip.counted for chip in spot.bet):
+        return 1 if added_up else None
     insurance = Fraction(1, 2) if ace_up else 0  # at most
     return math.ceil(added_up / spot.worth(spot.bet) - insurance)
 
