@@ -485,12 +485,6 @@ def test_a_cards_place_is_read_again_when_its_namesake_shows_a_split_away():
     assert table.tracker.cards[0] in table.tracker.due(table.seconds)
 
 
-def test_a_card_that_goes_missing_where_something_has_changed_is_looked_for_once_more():
-    table = Table().deal(seen("4D")).show(after=3, dealt=True)
-    assert table.tracker.due(table.seconds)
-    assert not table.show().tracker.due(table.seconds + 9)
-
-
 def test_a_card_that_is_misread_as_it_is_split_off_is_no_second_card():
     table, round_, dealing = dealing_to("Ana", Rules(decks=2))
     dealing.update(table.deal(seen("8H"), seen("8S", 90)).seconds)

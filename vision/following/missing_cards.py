@@ -16,8 +16,7 @@ def miss(
     points = track.at, *track.footprint.outline(0.7)
     covers = [look.ground.cover(point) for point in points]
     bare = [point for point, cover in zip(points, covers, strict=True) if cover == Cover.BARE]
-    newly_missing = track.showing or track.hidden
-    if newly_missing:
+    if track.showing or track.hidden:
         track.lost_at = look.seconds
     track.showing, track.hidden = False, Cover.HIDDEN in covers
     buried = _buried(track, tracks)
@@ -39,8 +38,6 @@ def miss(
             track.leave(look)
         elif not track.established:
             track.chances += 1
-        else:  # another look may read the card that has been laid on it
-            track.uncovered = newly_missing and look.ground.changed(track.at) > track.seen_at
 
 
 def under_a_card(point: Point, tracks: Sequence[CardTrack], laid_after: float, scale: float) -> bool:
