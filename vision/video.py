@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,6 +15,7 @@ from upcard.vision.sight import Picture
 
 FALLBACK_RATE = 25.0  # frames a second, for a stream that carries no times
 MISSING_END = 1.0  # seconds: a file that stops this long before its stated end was cut short
+AHEAD = 8  # frames: about as many as can be decoded during one look, for the still ones that follow it
 DAMAGED_RUN = 50  # frames in a row that may fail to decode before the film is taken to have ended
 
 
@@ -47,11 +49,11 @@ class Video:
         return self.reached + self._step < self.seconds - MISSING_END
 
     def __iter__(self) -> Iterator[tuple[float, Picture]]:
-        """The next picture is decoded while this one is being looked at."""
+        """The next pictures are decoded while this one is being looked at."""
         frames = self.frames()
-        coming = self._decoder.submit(next, frames, None)
-        while frame := coming.result():
-            coming = self._decoder.submit(next, frames, None)
+        coming = deque(self._decoder.submit(next, frames, None) for _ in range(AHEAD))
+        while frame := coming.popleft().result():
+            coming.append(self._decoder.submit(next, frames, None))
             yield frame
 
     def frames(self, start: float = 0.0) -> Iterator[tuple[float, Picture]]:
@@ -70,7 +72,7 @@ class Video:
             raise self._unreadable()
 
     def close(self) -> None:
-        self._decoder.shutdown()
+        self._decoder.shutdown(cancel_futures=True)
         self._capture.release()
 
     def __enter__(self) -> Self:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from upcard.api.replaying import Replayed
     from upcard.vision.sight import Picture
 
+THREADS = 2  # no scoreboard needs the other core
+
 
 def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
     parser = subparsers.add_parser("replay", help="referee a filmed game", description=__doc__)
@@ -39,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     table = read_table(path)
     if table.layout is None and not recorded:
         raise UpcardError(f"{path} does not say where the cards land: give cards_at for the dealer and each player.")
-    replay = Replay(table, Recogniser())
+    replay = Replay(table, Recogniser(THREADS))
     for replayed in replay.rounds(recording.play_back(args.video) if recorded else _frames(args.video)):
         print(_as_json(replayed) if args.json else _as_text(replayed), flush=True)
     night = replay.night

@@ -7,8 +7,9 @@ from upcard.engine.report import round_json
 from upcard.vision.recogniser import Recogniser
 
 
-def replayed_lines(table, frames):
-    return [round_json(each.result) | {"seconds": each.seconds} for each in Replay(table, Recogniser()).rounds(frames)]
+def replayed_lines(table, frames, threads=1):
+    rounds = Replay(table, Recogniser(threads)).rounds(frames)
+    return [round_json(each.result) | {"seconds": each.seconds} for each in rounds]
 
 
 def fouls(line):

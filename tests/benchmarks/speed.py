@@ -13,6 +13,7 @@ from pathlib import Path
 
 from judging import replayed_lines
 
+from upcard.api.commands.replay import THREADS
 from upcard.api.table_file import read_table
 from upcard.vision.video import Video
 
@@ -45,7 +46,7 @@ def main():
     with Video(args.video) as video:
         frames, floor, floor_cpu = timed(lambda: sum(1 for _ in video))
     with Video(args.video) as video:
-        lines, ours, ours_cpu = timed(lambda: replayed_lines(read_table(args.table), video))
+        lines, ours, ours_cpu = timed(lambda: replayed_lines(read_table(args.table), video, THREADS))
     print(f"{frames} frames, {len(lines)} rounds")
     print(f"Decoding alone  {floor:7.1f} s  ({floor_cpu:.1f} s of CPU)")
     print(f"Upcard          {ours:7.1f} s  ({ours_cpu:.1f} s of CPU)", end=": ")
