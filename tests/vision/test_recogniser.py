@@ -12,6 +12,7 @@ from upcard.models.art.decks import JOKER
 from upcard.models.simulator.film import Film
 from upcard.models.simulator.night import any_night
 from upcard.vision.recogniser import Recogniser
+from upcard.vision.recognition.hints import Hints
 from upcard.vision.sight import Sight
 
 
@@ -178,3 +179,13 @@ def test_a_cloth_with_a_fine_lattice_holds_no_chips():
 def test_a_chip_that_the_finder_all_but_misses_is_read_in_play(design):
     picture = Table(200, 200, chips=design).stack("white", (100, 100), tilt=55).picture
     assert chips(shared_recogniser().read_region(picture, (0, 0, 200, 200), 26)) == {"white": 1}
+
+
+def test_a_stack_that_is_only_context_is_found_but_not_counted():
+    table = Table().stack("red red red", (140, 170), tilt=50).stack("blue blue blue", (340, 170), tilt=50)
+    hints = Hints(wanted=lambda at: at[0] < 240)
+    left, right = sorted(
+        shared_recogniser().read_region(table.picture, (0, 0, 480, 360), 22, hints=hints).chips, key=lambda c: c.at
+    )
+    assert left.colours == ("red",) * 3
+    assert (right.colours, right.counted) == (("blue",), False)

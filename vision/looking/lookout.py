@@ -73,7 +73,8 @@ class _Ground:
         cell = _cell(self.area, self.to_cells, at)
         if cell is None or np.isinf(self.gate.reached_at[cell]):
             return None
-        return Reach(float(self.gate.reached_at[cell]), self.to_cells.inverse()(tuple(self.gate.reached_from[cell])))
+        origin = complex(self.gate.reached_from[cell])
+        return Reach(float(self.gate.reached_at[cell]), self.to_cells.inverse()((origin.real, origin.imag)))
 
 
 def _cell(grid: Grid, to_cells: Mapping, at: Point) -> tuple[int, int] | None:
@@ -170,8 +171,8 @@ class Lookout:
         wider = _padded((int(left), int(top), int(right), int(bottom)), CONTEXT * self._card * cell, picture.shape)
         on_table = self.to_picture.inverse()(middle([(left, top), (right, bottom)]))
         index_height = self._scale.index_height(on_table) * self.to_picture.scale * opinion
-        sight = self._reader.read_region(picture, wider, index_height, hints=self._hints)
-        return _only(sight, lambda at: left <= at[0] < right and top <= at[1] < bottom)
+        hints = replace(self._hints, wanted=lambda at: left <= at[0] < right and top <= at[1] < bottom)
+        return _only(self._reader.read_region(picture, wider, index_height, hints=hints), hints.wanted)
 
     def _look(self, picture: Picture, sight: Sight, area: Grid, seconds: float) -> Look:
         self._scale.learn(sight)

@@ -52,7 +52,7 @@ class MotionGate:
         self.unread = np.zeros(shape, bool)  # had changed by the last look, which did not read it
         self._changed_at = np.full(shape, seconds)
         self.reached_at = np.full(shape, -np.inf)
-        self.reached_from = np.zeros((*shape, 2), np.int16)
+        self.reached_from = np.zeros(shape, np.complex64)  # x + yj
 
     def watch(self, thumbnail: Thumbnail, seconds: float, card: float) -> list[Box]:
         """The places that are ready to be read. `card` is a card's length in cells."""
@@ -150,4 +150,4 @@ class MotionGate:
             one_arm = max(np.ptp(rows), np.ptp(columns)) < 3 * card
             if one_arm and np.count_nonzero(arm := numbers == number) > card**2 / 2:
                 self.reached_at[arm] = self._arm_at = self._seconds
-                self.reached_from[..., 0][arm], self.reached_from[..., 1][arm] = columns.mean(), rows.mean()
+                self.reached_from[arm] = complex(int(columns.mean()), int(rows.mean()))

@@ -191,12 +191,11 @@ class Surface:
     def _arms(self, strange: Grid, card: float) -> Grid:
         if not strange[self._rim].any():
             return np.zeros_like(strange)
-        numbers, stats = blobs(opened(strange, ARM_WIDTH * card))
-        is_arm = np.zeros(len(stats), bool)
-        is_arm[numbers[self._rim]] = True
-        is_arm &= stats[:, 4] > ARM_AREA * card**2
-        is_arm[0] = False
-        return grown(is_arm.take(numbers), 1)
+        numbers, arms = blob_numbers(opened(strange, ARM_WIDTH * card)), np.zeros_like(strange)
+        for number in set(numbers[self._rim].tolist()) - {0}:
+            if np.count_nonzero(blob := numbers == number) > ARM_AREA * card**2:
+                arms |= blob
+        return grown(arms, 1)
 
 
 def _unlike_table(off: Grid) -> tuple[Grid, Grid]:

@@ -84,9 +84,12 @@ class ChipReader:
     def _stack(
         self, picture: Picture, fit: Fit, count: Count, palette: Palette, hints: Hints, here: Leans
     ) -> ChipStack:
-        confidence, lean = _confidence(fit, count), fit.lean
-        usual = hints.lean(point(fit.place.top))
-        if (righted := leaning_with(fit, usual or here.at(point(fit.place.top)))) is not fit:
+        at, radius = point(fit.place.top), fit.place.diameter / 2
+        confidence, lean, usual = _confidence(fit, count), fit.lean, hints.lean(at)
+        righted = leaning_with(fit, usual or here.at(at))
+        if not hints.wanted(at):
+            return ChipStack(at, radius, (palette.name(count.colour, count.inks),), confidence, False, righted.tilt)
+        if righted is not fit:
             fit, (count,) = righted, self.count([righted.place.crop(picture)])
         alone, inks, marks = _top_colour(picture, fit, count), count.inks, markings(picture, fit.place, fit.tilt)
         top_odds = hints.kinds.judged(alone, inks, marks, palette.common)
@@ -106,7 +109,6 @@ class ChipReader:
             if number > 1 and tilt < LEAST_TILT:
                 readings = _guesses(colours, _single(fit, count))
         counted, named = bool(chance >= SURE_COUNT), naming >= SURE_COLOURS
-        at, radius = point(fit.place.top), fit.place.diameter / 2
         evidence = tuple(readings.items()), tuple(alone.tolist()), tuple(inks.tolist()), tuple(marks.tolist())
         return ChipStack(at, radius, colours, confidence, counted, tilt, named, lean, *evidence)
 

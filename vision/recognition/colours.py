@@ -137,7 +137,8 @@ class Palette:
         likeliest = max(common or CHIP_COLOURS, key=lambda name: logits[CHIP_COLOURS.index(name)])
         if not taught:
             return likeliest
-        distance, nearest = min((ink_distance(inks, known), name) for name, known in taught)
+        names, known = zip(*taught, strict=True)
+        distance, nearest = min(zip(ink_distances(inks, np.array(known)), names, strict=True))
         untaught_kind = bool(common) and likeliest == CHIP_COLOURS[int(logits.argmax())]
         return (
             likeliest
@@ -146,8 +147,11 @@ class Palette:
         )
 
 
-def ink_distance(seen: Array, known: Array) -> float:
-    """Brightness counts for less than hue, since a shadow changes it. Chips down a stack show only their body."""
-    difference = (seen - known[: len(seen)]).reshape(-1, 3)
-    body, *spots = np.linalg.norm(difference - 0.55 * difference.mean(1, keepdims=True), axis=1)
-    return float(body + 0.4 * sum(spots))
+def ink_distances(seen: Array, known: Array) -> Array:
+    """To each row of `known`.
+
+    Brightness counts for less than hue, since a shadow changes it. Chips down a stack show only their body.
+    """
+    difference = (seen - known[:, : len(seen)]).reshape(len(known), -1, 3)
+    distances = np.linalg.norm(difference - 0.55 * difference.mean(2, keepdims=True), axis=2)
+    return np.asarray(distances[:, 0] + 0.4 * distances[:, 1:].sum(1))

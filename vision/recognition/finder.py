@@ -101,7 +101,7 @@ def yolo_input(picture: Array, width: int, height: int) -> Array:
     """A picture as ultralytics models take it, padded on the right and below."""
     padding = 0, height - picture.shape[0], 0, width - picture.shape[1]
     padded = cv2.copyMakeBorder(picture, *padding, cv2.BORDER_CONSTANT, value=(114, 114, 114))
-    return cv2.dnn.blobFromImage(padded, 1 / 255, swapRB=True)
+    return np.multiply(cv2.split(padded)[::-1], 1 / 255, dtype=np.float32)[None]
 
 
 def _windows(length: int) -> list[tuple[int, int, float, float]]:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from upcard.models.weights.formats import CHIP_COLOURS, Array
-from upcard.vision.recognition.colours import ink_distance, usual_ink
+from upcard.vision.recognition.colours import ink_distances, usual_ink
 from upcard.vision.sight import ChipStack
 
 REMEMBERED, FEWEST = 40, 3  # places
@@ -29,7 +29,7 @@ class Kinds:
         if len(self._seen) < FEWEST or len(names) < 2:
             return logits
         seen = np.array([chip.colour_odds for chip in self._seen])
-        distances = np.array([_distance(inks, markings, chip) for chip in self._seen])
+        distances = _distances(inks, markings, self._seen)
         alike = np.vstack([logits, seen[distances <= SAME_KIND]])
         pooled: Array = alike.mean(0)
         if len(alike) >= FEWEST:
@@ -56,8 +56,9 @@ def _hue_distance(inks: Array, ink: Array) -> Array:
     return np.asarray(np.linalg.norm(difference - difference.mean(1, keepdims=True), axis=1))
 
 
-def _distance(inks: Array, markings: Array, chip: ChipStack) -> float:
-    return ink_distance(inks, np.array(chip.inks)) + math.sqrt(np.square(markings - chip.markings).mean())
+def _distances(inks: Array, markings: Array, chips: list[ChipStack]) -> Array:
+    by_markings = np.sqrt(np.square(markings - [chip.markings for chip in chips]).mean(1))
+    return np.asarray(ink_distances(inks, np.array([chip.inks for chip in chips])) + by_markings)
 
 
 def _leads(logits: Array) -> Array:
