@@ -319,3 +319,20 @@ def test_a_question_about_a_payment_gives_both_amounts():
     followed = follow("Ana 30: KS 9H paid 25; Ben 30: 10C 7D; dealer: 10H 8C", None, Errors(tilt=32), chips="stacked")
     (question,) = questions(followed)
     assert question.message == "Ana seems to have been paid 25 instead of 30: what was the bet?"
+
+
+@pytest.mark.parametrize(("answer", "net", "fouls"), [("8", 20, []), ("No card", -10, ["bet_changed"])])
+def test_an_equal_stake_on_a_hand_that_is_then_disturbed_is_asked_about_as_a_double(answer, net, fouls):
+    staged = stage("Ana 10: 8S 2C double 8D; dealer: 10H 7C")
+    followed = Followed(staged, Errors(unreadable=("8D",)))
+    followed.eyes.look = lambda seconds, look=followed.eyes.look: replace(look(seconds), unread=())
+    assert not followed.finish().fouls_shown
+    (asked,) = followed.night.view().questions
+    followed.apply(ev.QuestionAnswered(round=1, question=asked.key, choice=asked.answers.index(answer)))
+    assert followed.rounds[0]["net"] == {"Ana": net}
+    assert [code for _, code, _ in followed.rounds[0]["calls"]] == fouls
+
+
+def test_an_equal_stake_that_buys_nothing_is_a_changed_bet():
+    followed = follow("Ana 5: 8S 9C; Ben 10: 6D 5D 9H; dealer: 10H 8C", raises_bet="Ana")
+    assert followed.rounds[0]["calls"] == [("foul", "bet_changed", "Ana")]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import pairwise, product
 
 from upcard.vision.following import tuning
 from upcard.vision.following.card_matching import card_cost, dealers_arm_came, has_surfaced, is_pinned, nudged_along
@@ -42,11 +42,12 @@ class CardTracking:
         self._bring_back([seen for seen, _ in sightings], look)
         known = not_gone(self.tracks)
         for card in known:
+            card.stirred_at.add(look.ground.changed(card.at))
             if twins and look.ground.was_read(card.at):
                 card.under_twin |= any(has_surfaced(seen, card, known, look) for seen, _ in sightings)
                 card.pinned = card.under_twin or is_pinned(card, known, look)
         pairs = _paired(sightings, known, look, twins)
-        twins_landed = _take_back_nudges(pairs, look)
+        twins_landed = _take_back_nudges(pairs, known, look)
         matched = _matched(pairs)
         shifts, sighted = [], []
         for place, ((seen, footprint), track) in enumerate(pairs):
@@ -183,21 +184,37 @@ def _may_have_slid(known: CardTrack, new: CardTrack, seen: SeenCard, look: Look)
     return near and known.showing and known.card == seen.card and not look.ground.was_read(known.at)
 
 
-def _take_back_nudges(pairs: list[Pairing], look: Look) -> dict[int, float]:
+def _take_back_nudges(pairs: list[Pairing], known: Sequence[CardTrack], look: Look) -> dict[int, float]:
     """Gives each track that followed a twin back to its own card. Returns the twins' places, and when each landed."""
     landed = {}
-    for upper, lower in permutations(range(len(pairs)), 2):
-        (twin, track), (beneath, its_track) = pairs[upper], pairs[lower]
-        if track and not its_track and lower not in landed and _left_behind(beneath[0], track, look):
-            landed[upper], _ = track.trail.pop()
+    for lower, track in product(range(len(pairs)), known):
+        beneath, its_track = pairs[lower]
+        upper = next((place for place, (_, other) in enumerate(pairs) if other is track), None)
+        if its_track or lower in landed or beneath[0].card != track.card:
+            continue
+        if moves := _false_moves(beneath[0], track, look) or (
+            upper is not None and _left_behind(beneath[0], track, look)
+        ):
+            if upper is not None:
+                pairs[upper], landed[upper] = (pairs[upper][0], None), track.trail[-1][0]
+            del track.trail[-moves:]
             track.shift(minus(track.trail[-1][1], track.at))
-            pairs[upper], pairs[lower] = (twin, None), (beneath, track)
+            pairs[lower] = beneath, track
     return landed
+
+
+def _false_moves(seen: SeenCard, track: CardTrack, look: Look) -> int:
+    """How many of that card's last moves it cannot have made, since it shows where it lay and nothing there changed."""
+    changed, near = last_changed(seen, look), tuning.SAME_PLACE * track.footprint.length
+    for position, ((_, before), (moved, _)) in enumerate(pairwise(track.trail), 1):
+        if math.dist(seen.at, before) < near and changed < moved - tuning.BRIEF:
+            return len(track.trail) - position
+    return 0
 
 
 def _left_behind(seen: SeenCard, track: CardTrack, look: Look) -> bool:
     """It shows where that card lay before it seemed to be nudged, so the nudge was a twin landing on it."""
-    if len(track.trail) < 2 or seen.card != track.card:
+    if len(track.trail) < 2:
         return False
     if len(seen.corners) > 1 and last_changed(seen, look) >= track.trail[-1][0] - tuning.TOGETHER:
         return False  # it may be the one that came last

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from upcard.engine import events as ev
 from upcard.engine.money import written
+from upcard.vision.following.doubts import any_rank
 from upcard.vision.following.habits import Habits
 from upcard.vision.following.recount import is_uncounted, rival_bets
 from upcard.vision.following.round import Round
@@ -33,10 +34,15 @@ class ChipDoubts:
             yield self._what_was_the_bet(f"{self.player}'s {trouble}")
 
     def about_a_double(self) -> Iterator[Doubt]:
-        """Its stake seems to be the wrong size."""
+        """Its card was not seen, or its stake seems to be the wrong size."""
         player, stakes = self.player, self.stakes
         doubles = [hand for action, hand in stakes.choices if action == "double"]
-        if stakes.unexplained and doubles and stakes.changed_bet is None:
+        if stakes.doubled_unseen is not None:
+            if not any(
+                owner == player and patch.like_card and patch.lasting for patch, owner in self.round.patches.items()
+            ):
+                yield self._which_card(stakes.doubled_unseen)  # something unread has a question of its own
+        elif stakes.unexplained and doubles and stakes.changed_bet is None:
             undo = ev.DecisionWithdrawn(round=self.round.number, player=player, action="double", hand=doubles[0])
             answers = ev.Answer("Doubled"), ev.Answer("Only hit", (undo,))
             yield Doubt((player, "double"), "hand", f"Did {player} double?", player, self.spot.at, answers)
@@ -58,6 +64,15 @@ class ChipDoubts:
             return True  # a colour that is unread in the bet is unread in the payment too
         matched = self.stakes.matches_bet and not spot.recounted
         return bool(spot.as_paid) or not (matched or (owed.paid == owed.net and owed.net > 0))
+
+    def _which_card(self, hand: int) -> Doubt:
+        player, number = self.player, self.round.number
+        undo = ev.DecisionWithdrawn(round=number, player=player, action="double", hand=hand)
+        raised = ev.BetChanged(round=number, player=player, amount=2 * self.spot.worth(self.spot.bet))
+        answers = any_rank(ev.CardDealt(round=number, player=player, card=None, hand=hand))
+        text = f"{player} seems to have doubled, but no card was seen: which is it?"
+        at = self.round.plan.cards_at[player]
+        return Doubt((player, "unseen"), "card", text, player, at, (*answers, ev.Answer("No card", (undo, raised))))
 
     def _what_was_the_bet(self, reason: str) -> Doubt:
         player, spot, number = self.player, self.spot, self.round.number

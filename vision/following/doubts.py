@@ -34,6 +34,10 @@ def dealers_hand_doubt(round_: Round) -> Doubt:
     return Doubt("settled", "hand", text, None, None, (ev.Answer(AS_IT_STANDS),))
 
 
+def any_rank(deal: ev.CardDealt) -> list[ev.Answer]:
+    return [ev.Answer(rank, (replace(deal, card=Card(rank)),)) for rank in reversed(RANKS[:10])]
+
+
 def whose(owner: Owner) -> str:
     return "the dealer's" if owner is None else f"{owner}'s"
 
@@ -79,8 +83,7 @@ def _unread(round_: Round) -> Iterator[Doubt]:
         if _left_alone(patch, hand):
             continue
         before = _next_drawn(hand, patch.since)
-        deal = ev.CardDealt(round=round_.number, player=owner, card=None, hand=hand.number, before=before)
-        answers = [ev.Answer(rank, (replace(deal, card=Card(rank)),)) for rank in reversed(RANKS[:10])]
+        answers = any_rank(ev.CardDealt(round=round_.number, player=owner, card=None, hand=hand.number, before=before))
         text = f"A card in {whose(owner)} hand could not be read: which is it?"
         yield Doubt(patch, "card", text, owner, patch.at, (*answers, ev.Answer("No card")), answers_rest_on=before)
 

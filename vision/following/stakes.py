@@ -24,6 +24,7 @@ class Stakes:
     choices: dict[tuple[Action, int], Choice] = field(default_factory=dict)  # by action and hand
     changed_bet: Fraction | None = None
     unexplained: bool = False  # the chips moved in a way that is no sure foul and no legal play
+    doubled_unseen: int | None = None  # the hand whose double seems to have bought a card that was missed
     matches_bet: bool = False  # each further stake was read as the same amount as the bet
     settling: list[Step] = field(default_factory=list)  # the steps that are not stakes
 
@@ -80,7 +81,10 @@ class _StakeReader:
             face_down_double = left == self._bet and self._round.has_back(self._player)
             witnessed = self._trusted and all(each.by_player for each in spare)
             dealer_unseen = self._round.turned_at == math.inf and self._round.live_hands()  # so play's end is unknown
-            if witnessed and self._bet + left >= 0 and not (face_down_double or dealer_unseen):
+            if left == self._bet and not face_down_double and (hand := self._drew_unseen(spare[-1])):
+                self._stakes.choices["double", hand.number] = Choice(after=2)
+                self._stakes.doubled_unseen = hand.number
+            elif witnessed and self._bet + left >= 0 and not (face_down_double or dealer_unseen):
                 self._stakes.changed_bet = self._bet + left
             self._stakes.unexplained = not face_down_double
 
@@ -200,6 +204,16 @@ class _StakeReader:
         else:
             return False
         return True
+
+    def _drew_unseen(self, stake: _Raise) -> Hand | None:
+        """A hand of two cards that was disturbed after this stake, before the dealer went on to any other."""
+        later = (card.since for card in self._round.cards if card.since > stake.seconds)
+        start, end = stake.seconds + tuning.TOGETHER, min([self._round.play_ended, *later]) - tuning.PASSING
+        for hand in self._hands:
+            stirred = (seconds for card in hand.cards if card.track for seconds in card.track.stirred_at)
+            if len(hand.faces) == len(hand.cards) == 2 and any(start < seconds < end for seconds in stirred):
+                return hand
+        return None
 
     def _in_turn(self, seconds: float, card: Dealt) -> bool:
         """Was that the very next card to be dealt?"""

@@ -98,6 +98,7 @@ class CardTrack(Track):
     pinned: bool = False  # the card that was drawn to it has not moved, so nor has it
     under_twin: bool = False  # a namesake has come to lie on the card that covered it
     shifted_at: list[float] = field(default_factory=list)  # under the arm that deals, as if a twin had landed on it
+    stirred_at: set[float] = field(default_factory=set)  # each time that its place was found to have changed
     confidence: float = 0.0  # of its best reading
     most_corners: int = 0  # in any one look
     lost_at: float = 0.0  # the last look at which it was showing, under an arm, or newly missing
@@ -141,6 +142,7 @@ class CardTrack(Track):
         """This is that card in a new place."""
         self.lay_elsewhere = True
         self.shifted_at = earlier.shifted_at + self.shifted_at
+        self.stirred_at |= earlier.stirred_at
         self.ranks += earlier.ranks
         self.suits += earlier.suits
         self.evidence += earlier.evidence
