@@ -582,3 +582,42 @@ def test_an_index_that_is_misplaced_by_its_covered_pip_does_not_free_the_other_e
 def test_an_index_all_but_on_a_known_one_is_another_card_only_if_its_place_has_just_changed(dealt, names):
     both = seen("5D", ends=[TOP]), replace(seen("QD", 2, 6, ends=[BOTTOM], confidence=0.95), at=(8, 14))
     assert Table().deal(seen("5D")).show(*both, after=15, dealt=dealt).show(*both).names() == names
+
+
+@pytest.mark.parametrize(("changed", "names"), [(False, ["7H"]), (True, [])])
+def test_a_card_half_under_an_arm_has_left_only_if_its_bare_half_has_changed(changed, names):
+    table = Table().deal(seen("7H"))
+    table.cover = lambda at: Cover.BARE if at[0] > 5 else Cover.HIDDEN
+    table.changed = lambda at: table.changed_at if changed or at[0] <= 5 else 0.0
+    assert table.show(after=4, dealt=True).names() == names
+
+
+def test_a_card_whose_place_never_changed_did_not_slide_to_where_its_twin_was_dealt():
+    table = Table().deal(seen("QH"))
+    dealt_at = table.seconds
+    table.changed = lambda at: table.changed_at if at[0] > 50 else 0.0
+    table.show(seen("QH", 100), after=5, dealt=True).show(seen("QH"), seen("QH", 100))
+    first, twin = table.tracker.cards
+    assert [at for _, at in first.trail] == [(0, 0)]
+    assert twin.at == (100, 0)
+    assert twin.since > dealt_at + 4
+
+
+def test_a_card_whose_suit_reads_otherwise_waits_for_the_arm_to_leave_its_old_place():
+    table, round_, dealing = dealing_to("Ana", Rules())
+    dealing.update(table.deal(seen("6C"), seen("6H", 90)).seconds)
+    round_.hands["Ana"] = [Hand(0, round_.of("Ana"))]
+    for old_place, after in (Cover.HIDDEN, 4), (Cover.BARE, 0.3):
+        table.cover = lambda at, cover=old_place: cover if -30 < at[0] < 40 else Cover.KNOWN
+        dealing.update(table.show(seen("6S", -85), seen("6H", 90), after=after, dealt=True).seconds)
+    assert len(round_.of("Ana")) == 2
+
+
+def test_a_card_that_seemed_to_move_under_a_passing_one_is_not_dealt_again_where_it_lay():
+    table, round_, dealing = dealing_to("Ana", Rules(decks=2))
+    dealing.update(table.deal(seen("4D")).seconds)
+    (card,) = round_.cards
+    round_.hands["Ana"], lying_there = [Hand(0, [card])], card.track
+    card.follow(Table().deal(seen("4D", 30)).show(held=True).tracker.cards[0])
+    dealing.update(table.show(seen("4D")).seconds)
+    assert [each.track for each in round_.cards] == [lying_there]

@@ -350,3 +350,10 @@ def test_a_doubles_card_that_seems_to_have_landed_before_its_stake_was_still_bou
     second, drawn = followed.follower.round.of("Ana")[1:]
     drawn.since = second.since + 0.5  # white on white, its place last changed when the card below it came
     assert followed.finish().rounds[0]["net"] == followed.truth[0]["net"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_resplit_card_is_not_taken_for_its_twin_that_was_cleared_with_a_bust(seed):
+    game = "Ben 20: 4D 4C split JD JC / 4D split AS / KH 2S; dealer: 9S 4H 8H"
+    followed = follow(game, Rules(decks=2), seed=seed, sloppy=0.08)
+    assert followed.rounds == followed.truth

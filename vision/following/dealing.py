@@ -66,7 +66,7 @@ class Dealing:
         """A card that later looks did not bear out, or that only paused here, was never dealt."""
         round_ = self._round
         for card in list(round_.cards):
-            if card.track and not card.track.believed:
+            if card.track and (not card.track.believed or _never_moved(card, card.track)):
                 card.forget_move()
             track = card.track
             if track is None or card.given_face:
@@ -158,11 +158,11 @@ class Dealing:
         round_ = self._round
         claim = round_.owner_at(track.at)
         owner = claim[0] if claim else None
-        unchecked = (old for old in round_.tracks() if old.showing and old.uncovered and old.card == track.card)
-        if any(unchecked) and now - track.since < tuning.HELD:
-            return True  # the next look will show whether that card slid here
+        if now - track.since < tuning.HELD and any(_may_have_slid(old, track) for old in round_.tracks()):
+            return True  # the next look will show
         lifted = [card for card in round_.of(owner) if claim and _was_lifted(card, track)]
-        namesakes = sorted(round_.namesakes(track.card) or lifted, key=lambda card: math.dist(card.at, track.at))
+        namesakes = round_.namesakes(track.card) or lifted
+        namesakes.sort(key=lambda card: (not _could_be(card, track), math.dist(card.at, track.at)))
         none_left = sum(other.card == track.card for other in round_.tracks()) >= round_.plan.rules.decks
         for card in namesakes:
             assert card.track is not None
@@ -344,6 +344,12 @@ def _left_alone(card: Dealt, track: CardTrack, mates: Sequence[Dealt]) -> bool:
     return all(showing) and (brief or (doubtful and bool(mates)))
 
 
+def _never_moved(card: Dealt, track: CardTrack) -> bool:
+    """It shows again where it lay, and what it was taken for was only glimpsed."""
+    back = card.earlier_track is not None and card.earlier_track.showing and card.earlier_track.gone is None
+    return back and not track.showing and track.seen_at - track.first_seen < tuning.PASSING
+
+
 def _was_only_moved(card: Dealt, track: CardTrack, mates: Sequence[Dealt]) -> bool:
     """It was misread at first, and now reads as a card that left its place just as it came."""
     renamed = card.first_read not in (None, track.card)
@@ -356,6 +362,14 @@ def _could_be(card: Dealt, track: CardTrack) -> bool:
     if old is None or old is track or old.showing or not alike(old.card, track.card):
         return False
     return old.seen_at <= track.since + tuning.TOGETHER and (old.gone is None or track.since - old.gone < tuning.CARRY)
+
+
+def _may_have_slid(old: CardTrack, track: CardTrack) -> bool:
+    """That card's place has not been read since this one came, or it is under the arm and has another suit's name."""
+    if old.card == track.card:
+        return old.showing and old.uncovered
+    near = math.dist(old.at, track.at) < tuning.SLIDE * track.footprint.length
+    return near and old.hidden and alike(old.card, track.card)
 
 
 def _was_lifted(card: Dealt, track: CardTrack) -> bool:

@@ -20,10 +20,10 @@ def miss(
         track.lost_at = look.seconds
     track.showing, track.hidden = False, Cover.HIDDEN in covers
     buried = _buried(track, tracks)
-    if buried or _undisturbed(track, points, look):  # on a pale table, its margin passes for bare
+    if buried or track.hidden or _undisturbed(track, points, look):  # on a pale table, its margin passes for bare
         left = sum(look.ground.changed(point) > track.seen_at for point in bare) >= len(points) / 3
     else:
-        lifted = not track.hidden and any(_shows_beneath(seen, lower, track) for seen, lower in matched)
+        lifted = any(_shows_beneath(seen, lower, track) for seen, lower in matched)
         left = lifted or len(bare) >= len(points) / 3
     if _went_on(track, tracks, look):
         track.dismiss(look)
