@@ -198,6 +198,13 @@ def test_a_chip_glimpsed_only_under_an_arm_has_not_lain_there_since_its_place_la
     assert chip.fleeting == fleeting
 
 
+@pytest.mark.parametrize("askew", [0.05, 0.18])
+def test_a_chip_paid_askew_over_the_bet_accuses_nobody(askew):
+    staged = stage("Ana 10: KS 9H; dealer: 10H 8C", two_handfuls=True)
+    place = staged.places["Ana"]
+    assert not paid_at(staged, [place.spot(-0.6, 1.3), place.bet + askew]).fouls_shown
+
+
 def test_a_chip_paid_on_top_of_the_bet_is_no_short_payment():
     game = "Ana 30: 9H 9S split 2H double JD / 10C; Ben 20: KC 9D; dealer: 10H 8C"
     followed = follow(game, errors=Errors(overhead=True), two_handfuls=True)
@@ -262,6 +269,15 @@ def test_a_handful_that_lands_wide_of_the_spot_is_no_short_payment():
     staged.stage.now = [thing for thing in staged.stage.things if thing.chips][-1].times[1] + 0.5
     wide = Pose(staged.places["Ana"].spot(-1.4, 2.2))
     staged.stage.carry(staged.dealer.shoulder, [Thing(chips=("red",))], [wide], 1.0, start=staged.dealer.pile)
+    assert not Followed(staged).finish().fouls_shown
+
+
+def test_a_wide_handful_is_the_dealers_if_any_of_it_is():
+    staged = stage("Ana 20: KS 9H paid 5; Ben 20: KC 7D; dealer: 10H 8C")
+    staged.stage.now = [thing for thing in staged.stage.things if thing.chips][-1].times[1] + 0.5
+    wide = [Pose(staged.places["Ana"].spot(aside, 2.2)) for aside in (-1.4, -2.2)]
+    handful = [Thing(chips=("red",)), Thing(chips=("blue",))]
+    staged.stage.carry(staged.dealer.shoulder, handful, wide, 1.0, start=staged.dealer.pile)
     assert not Followed(staged).finish().fouls_shown
 
 

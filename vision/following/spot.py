@@ -151,13 +151,9 @@ class Spot:
         mine = [chip for chip in self.chips if chip not in self.bet]
         theirs = [chip for spot in self.neighbours for chip in spot.chips if chip not in spot.bet]
         claimed = {chip for spot in (self, *self.neighbours) for chip in spot.chips}
-        strays = [
-            chip
-            for chip in self.nearby
-            if chip.believed and chip not in claimed and chip.since > self.locked_at
-            if self._mover(chip.brought, dealer_from) == "dealer"
-        ]
-        sums = {-self.worth(_handful(chip, strays)) for chip in strays}
+        strays = [chip for chip in self.nearby if chip.believed and chip not in claimed and chip.since > self.locked_at]
+        dealers = [chip for chip in strays if self._mover(chip.brought, dealer_from) == "dealer"]
+        sums = {-self.worth(_handful(chip, among)) for chip in dealers for among in (dealers, strays)}
         for own, rivals, sign in ((mine, self.neighbours, 1), (theirs, [self], -1)):
             for chip in own:
                 if any(spot.might_claim(chip) for spot in rivals):
@@ -297,7 +293,7 @@ def _maybe_buried(chip: ChipTrack, chips: Sequence[ChipTrack]) -> bool:
         return False
     return any(
         abs(other.since - chip.gone) < tuning.TOGETHER
-        and math.dist(other.at, chip.at) < 0.5 * chip.radius
+        and math.dist(other.at, chip.at) < chip.radius
         and other.colours[-len(chip.colours) :] != chip.colours
         for other in chips
     )
