@@ -299,3 +299,14 @@ def test_chips_that_first_show_after_play_has_ended_accuse_nobody_of_raising_a_b
     spot.nearby[pip] = None
     assert not followed.finish().fouls_shown
     assert pip in spot.chips
+
+
+def test_a_player_who_takes_back_their_own_stake_has_not_returned_an_overpayment():
+    followed = follow("Ana 10: KS 9H paid 20; dealer: 10H 8C", winnings_stay=True)
+    assert calls(followed) == [("foul", "wrong_payout", "Ana")]
+
+
+def test_a_quick_double_on_the_second_split_hand_is_not_blamed_on_the_first_hands_last_hit():
+    followed = follow("Ana 10: 2S 2H split 5S 3H 6D / 7S double 3C; dealer: 7H 10H", split_at_once=True, pace=0.5)
+    assert followed.rounds == followed.truth
+    assert not followed.fouls_shown

@@ -9,7 +9,7 @@ from upcard.engine.notation import score
 from upcard.engine.rules import Rules
 from upcard.vision.following.habits import Habits
 from upcard.vision.following.payments import Clearing, Payment
-from upcard.vision.following.spot import Step
+from upcard.vision.following.steps import Step
 from upcard.vision.geometry import is_a_gap, ring
 
 SWEPT, LONG_AFTER = 20.0, 40.0

@@ -1,5 +1,6 @@
 """What the dealer gave or took at one spot, and whether the payment is complete."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,7 +9,7 @@ from itertools import combinations, zip_longest
 from upcard.engine.results import PlayerResult
 from upcard.vision.following import tuning
 from upcard.vision.following.habits import Habits
-from upcard.vision.following.spot import Step
+from upcard.vision.following.steps import Step
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,7 @@ class Payment:
         self._to_give = self.due + self._to_take
         self._gave = self._took = self._collected = False
         self._last: Step | None = None
+        self._began = steps[0].seconds if steps else math.inf
         self.amount = self._by_player = Fraction(0)
         making_change = False
         for step, following in zip_longest(steps, steps[1:]):
@@ -119,7 +121,8 @@ class Payment:
         taken = -step.change
         puts_right = self.amount > self.due and self._completes(step)
         rest_stayed = step.total and step.lasted > tuning.PASSING  # or the player is just picking it all up
-        if puts_right and self._gave and (rest_stayed or step.by == "dealer"):
+        own_stake = step.by == "player" and step.laid < self._began and taken > self._to_take
+        if puts_right and self._gave and ((rest_stayed and not own_stake) or step.by == "dealer"):
             self._to_take -= taken  # a losing hand's stake, or an overpayment put right
             self._count(step)
         elif taken <= self._to_take and (step.by != "player" or step.seconds < self._clearing.hand):

@@ -2,31 +2,19 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
-from typing import Literal
 
 from upcard.vision.following import tuning
 from upcard.vision.following.plan import Plan
+from upcard.vision.following.steps import Move, Mover, Step, in_steps
 from upcard.vision.following.tracker import Tracker
 from upcard.vision.following.tracks import ChipTrack, PatchTrack, Track
 from upcard.vision.geometry import direction, dot, is_a_gap, minus
 from upcard.vision.look import Reach
 from upcard.vision.sight import Colours, Point
 
-Mover = Literal["dealer", "player"] | None
-
 TOWARDS = 0.6  # the cosine within which an arm comes from someone's side
-
-
-@dataclass(frozen=True, slots=True)
-class Step:
-    seconds: float
-    change: Fraction
-    total: Fraction
-    by: Mover
-    lasted: float
 
 
 class Spot:
@@ -244,24 +232,13 @@ class Spot:
         return any(chip.widths_from(thing.at) < widths for chip in chips)
 
     def _find_steps(self, now: float, dealer_from: Point) -> list[Step]:
-        moves = [(chip.since, self.worth([chip]), chip.brought) for chip in self.chips if chip not in self.bet]
-        moves += [(chip.gone, -self.worth([chip]), chip.taken) for chip in self.chips if chip.gone is not None]
-        groups: list[list[tuple[float, Fraction, Reach | None]]] = []
-        for move in sorted(moves, key=lambda move: move[0]):
-            if groups and move[0] - groups[-1][-1][0] < tuning.TOGETHER * 1.5:
-                groups[-1].append(move)
-            else:
-                groups.append([move])
-        groups = [group for group in groups if sum(change for _, change, _ in group)]
-        steps, total = [], self.worth(self.bet)
-        for position, group in enumerate(groups):
-            change = sum((change for _, change, _ in group), Fraction(0))
-            movers = {self._mover(reach, dealer_from) for _, _, reach in group} - {None}
-            until = groups[position + 1][0][0] if position + 1 < len(groups) else now
-            total += change
-            by = movers.pop() if len(movers) == 1 else None
-            steps.append(Step(group[0][0], change, total, by, until - group[-1][0]))
-        return steps
+        moves = []
+        for chip in self.chips:
+            if chip not in self.bet:
+                moves.append(Move(chip.since, self.worth([chip]), self._mover(chip.brought, dealer_from), chip.since))
+            if chip.gone is not None:
+                moves.append(Move(chip.gone, -self.worth([chip]), self._mover(chip.taken, dealer_from), chip.since))
+        return in_steps(moves, self.worth(self.bet), now)
 
     def _mover(self, reach: Reach | None, dealer_from: Point) -> Mover:
         if reach is None:

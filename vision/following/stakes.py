@@ -10,7 +10,8 @@ from upcard.engine.events import Action
 from upcard.vision.following import tuning
 from upcard.vision.following.hands import Dealt, Hand
 from upcard.vision.following.round import Round
-from upcard.vision.following.spot import Spot, Step
+from upcard.vision.following.spot import Spot
+from upcard.vision.following.steps import Step
 
 
 @dataclass(frozen=True, slots=True)
@@ -191,6 +192,8 @@ class _StakeReader:
         draws.sort(key=lambda draw: draw[0].since)
         after = [draw for draw in draws if draw[0].since >= stake.seconds - tuning.TOGETHER]
         late = [draw for draw in draws if stake.seconds - tuning.STAKE_LAG < max(draw[0].since, draw[0].noticed)][:1]
+        if any(len(hand.cards) == 2 for hand in self._hands):  # that hand's card may be yet to come
+            late = [(card, hand) for card, hand in late if card is hand.cards[2]]
         if stake.amount < 0 or stake.seconds < self._cards[min(1, len(self._cards) - 1)].since or not (after or late):
             return False
         card, hand = (after or late)[0]
