@@ -621,3 +621,13 @@ def test_a_card_that_seemed_to_move_under_a_passing_one_is_not_dealt_again_where
     card.follow(Table().deal(seen("4D", 30)).show(held=True).tracker.cards[0])
     dealing.update(table.show(seen("4D")).seconds)
     assert [each.track for each in round_.cards] == [lying_there]
+
+
+@pytest.mark.parametrize(("arm_from", "cards"), [((0, -900), 2), ((0, 900), 1)], ids=["dealer", "player"])
+def test_a_card_that_its_player_pushes_is_the_same_card_though_it_reads_unsurely_under_the_hand(arm_from, cards):
+    table = Table()
+    table.last_reach = lambda at: Reach(table.changed_at, (0, -900))
+    table.deal(seen("8S"))
+    table.last_reach = lambda at: Reach(table.changed_at, arm_from)
+    table.show(seen("8C", -28, 0, confidence=0.76), after=4, dealt=True, held=True)
+    assert len(table.tracker.cards) == cards
