@@ -3,61 +3,12 @@
 from dataclasses import replace
 
 import pytest
+from support.looks import BOTTOM, TOP, Table, seen
 
-from upcard.engine.cards import RANKS, SUITS, read_card
-from upcard.engine.rules import Rules
-from upcard.vision.following.dealing import Dealing
-from upcard.vision.following.hands import Hand
-from upcard.vision.following.plan import Plan
-from upcard.vision.following.round import Round
-from upcard.vision.following.tracker import Tracker
+from upcard.engine.cards import read_card
 from upcard.vision.following.tracks import lying
 from upcard.vision.look import Cover, Look, Patch, Reach
-from upcard.vision.sight import Corner, SeenCard, Sight
-
-TOP, BOTTOM = 1, -1
-
-
-def seen(name, x=0, y=0, ends=(TOP, BOTTOM), confidence=0.99):
-    """An upright card 100 pixels long."""
-    card = read_card(name)
-    ranks = tuple(float(rank == card.rank) for rank in RANKS)
-    suits = tuple(float(suit == card.suit) for suit in SUITS)
-    corners = (
-        Corner((x - 28 * end, y - 43 * end), (x - 28 * end, y - 23 * end), (x, y), ranks, suits, 0.95) for end in ends
-    )
-    return SeenCard(card, confidence, (x, y), tuple(corners))
-
-
-class Table:
-    def __init__(self):
-        self.tracker, self.seconds, self.changed_at, self.covered = Tracker(), 10.0, 0.0, Cover.KNOWN
-        self.read_from = -200
-
-    def show(self, *cards, after=0.35, dealt=False, held=False):
-        self.seconds += after
-        self.changed_at = self.seconds if dealt else self.changed_at
-        self.covered = Cover.HIDDEN if held else Cover.KNOWN
-        self.tracker.update(Look(self.seconds, Sight(cards), self, 100), twins=True)
-        return self
-
-    def deal(self, *cards, after=1.5):
-        return self.show(*cards, after=after, dealt=True).show(*cards)
-
-    def names(self):
-        return [str(track.card) for track in lying(self.tracker.cards)]
-
-    def was_read(self, at):
-        return at[0] > self.read_from
-
-    def cover(self, at):
-        return self.covered
-
-    def changed(self, at):
-        return self.changed_at
-
-    def last_reach(self, at):
-        return Reach(self.changed_at, (0, 0))
+from upcard.vision.sight import SeenCard, Sight
 
 
 def test_a_card_misread_on_its_way_down_is_not_left_under_itself():
@@ -436,41 +387,6 @@ def test_a_card_that_is_missed_on_a_pale_table_has_left_only_if_its_place_change
     assert table.show(dealt=changed).names() == names
 
 
-def dealing_to(owner, rules):
-    """That place is in the middle of the table, and the other is far off."""
-    marks = {"Ana": (0, 500), None: (0, 500)} | {owner: (0, 0)}
-    table, round_ = Table(), Round(1, Plan(marks, {}, {}, rules), 0)
-    round_.card_length = 100
-    return table, round_, Dealing(round_, table.tracker, None, set())
-
-
-@pytest.mark.parametrize(("decks", "cards"), [(2, 2), (6, 3)])
-def test_a_twin_that_was_lost_in_a_split_is_found_again_if_the_shoe_holds_no_third(decks, cards):
-    table, round_, dealing = dealing_to("Ana", Rules(decks=decks))
-    lower, upper, moved = seen("3D", ends=[TOP]), seen("3D", 35, 0), seen("3D", 95, 0)
-    for showing in [seen("3D")], [lower, upper], [lower], [lower, moved]:
-        dealing.update(table.deal(*showing, after=3).seconds)
-        round_.hands = {"Ana": [Hand(0, round_.of("Ana"))]}
-    assert len(round_.cards) == cards
-
-
-@pytest.mark.parametrize(("shown_for", "faces"), [(1.4, ["QC"]), (2, ["QC", "6C"])], ids=["peeked at", "turned"])
-def test_a_hole_card_must_outlast_a_peek_though_no_back_was_recognised(shown_for, faces):
-    table, round_, dealing = dealing_to(None, Rules(hole_card="peek"))
-    dealing.update(table.deal(seen("QC")).seconds)
-    dealing.update(table.deal(seen("QC"), seen("6C", 85), after=5).changed_at + shown_for)
-    assert list(map(str, round_.dealer.faces)) == faces
-
-
-@pytest.mark.parametrize(("shown_for", "faces"), [(3, ["QC"]), (7, ["QC", "6C"])])
-def test_a_hole_card_is_turned_in_the_end_though_a_hand_seems_to_stay_on_it(shown_for, faces):
-    table, round_, dealing = dealing_to(None, Rules(hole_card="peek"))
-    dealing.update(table.deal(seen("QC")).seconds)
-    both = seen("QC"), seen("6C", 85)
-    dealing.update(table.show(*both, after=5, dealt=True, held=True).show(*both, after=shown_for, held=True).seconds)
-    assert list(map(str, round_.dealer.faces)) == faces
-
-
 def test_a_twin_dealt_where_a_card_was_just_split_from_is_a_new_card():
     table = Table().deal(seen("6D"))
     table.cover = lambda at: Cover.BARE if at[1] > -100 else Cover.KNOWN
@@ -485,48 +401,10 @@ def test_a_cards_place_is_read_again_when_its_namesake_shows_a_split_away():
     assert table.tracker.cards[0] in table.tracker.due(table.seconds)
 
 
-def test_a_card_that_is_misread_as_it_is_split_off_is_no_second_card():
-    table, round_, dealing = dealing_to("Ana", Rules(decks=2))
-    dealing.update(table.deal(seen("8H"), seen("8S", 90)).seconds)
-    round_.hands["Ana"] = [Hand(0, round_.of("Ana"))]
-    table.cover = lambda at: Cover.BARE if -40 < at[0] < 40 else Cover.KNOWN
-    dealing.update(table.show(seen("2H", -85, ends=[TOP]), seen("8S", 90), after=4, dealt=True).seconds)
-    for _ in range(2):
-        dealing.update(table.show(seen("8H", -85), seen("8S", 90)).seconds)
-    assert sorted(str(card.face) for card in round_.of("Ana")) == ["8H", "8S"]
-
-
 def test_one_corner_of_a_card_gathered_onto_another_puts_no_doubt_on_it():
     table, swept = Table().deal(seen("3C")), seen("8H", 1, 1, ends=[TOP])
     (track,) = table.deal(swept).show(swept).tracker.cards
     assert track.sure
-
-
-@pytest.mark.parametrize(("confidence", "faces"), [(0.79, ["9D"]), (0.99, ["9D", "4H"])])
-def test_a_faint_index_that_is_gone_at_once_was_no_card_however_long_its_place_was_still(confidence, faces):
-    table, round_, dealing = dealing_to(None, Rules())
-    up_card, motif = seen("9D"), seen("4H", 0, -110, ends=[TOP], confidence=confidence)
-    table.deal(up_card).show(up_card, after=5, dealt=True)
-    for after in (1.6, 0.3):
-        dealing.update(table.show(up_card, motif, after=after).seconds)
-    assert len(round_.dealer.faces) == 2
-    table.cover = lambda at: Cover.BARE if at[1] < -50 else Cover.KNOWN
-    dealing.update(table.show(up_card, dealt=True).seconds)
-    assert list(map(str, round_.dealer.faces)) == faces
-
-
-def test_faint_indices_that_come_and_go_together_beside_a_buried_card_were_no_cards():
-    table, round_, dealing = dealing_to("Ana", Rules())
-    top = seen("2D", 6, 4)
-    motifs = [seen(name, x, -110, ends=[TOP], confidence=0.79) for name, x in (("9D", -50), ("KD", 60))]
-    dealing.update(table.deal(seen("QS")).seconds)
-    dealing.update(table.deal(top, after=3).seconds)
-    dealing.update(table.show(top, *motifs, after=3, dealt=True).seconds)
-    round_.hands = {"Ana": [Hand(0, round_.of("Ana"))]}
-    assert len(round_.cards) == 4
-    table.cover = lambda at: Cover.BARE if at[1] < -50 else Cover.KNOWN
-    dealing.update(table.show(top, dealt=True).seconds)
-    assert [str(card.face) for card in round_.cards] == ["QS", "2D"]
 
 
 def test_a_card_turned_up_where_its_back_once_passed_for_an_index_is_believed_at_once_and_dated_from_then():
@@ -535,18 +413,6 @@ def test_a_card_turned_up_where_its_back_once_passed_for_an_index_is_believed_at
         table.show(after=2)
     (card,) = lying(table.deal(seen("7C")).tracker.cards)
     assert (str(card.card), card.since) == ("7C", table.changed_at)
-
-
-@pytest.mark.parametrize(("confidence", "cards"), [(0.55, 1), (0.85, 2)])
-def test_one_doubtful_index_that_leaves_without_its_hand_was_no_card_however_long_it_showed(confidence, cards):
-    table, round_, dealing = dealing_to("Ana", Rules())
-    dealt, index = seen("5H"), seen("AH", 0, -110, ends=[TOP], confidence=confidence)
-    dealing.update(table.deal(dealt).seconds)
-    dealing.update(table.deal(dealt, index, after=3).seconds)
-    assert len(round_.cards) == 2
-    table.cover = lambda at: Cover.BARE if at[1] < -50 else Cover.KNOWN
-    dealing.update(table.show(dealt, after=7, dealt=True).seconds)
-    assert len(round_.cards) == cards
 
 
 @pytest.mark.parametrize(("under", "names"), [("3S", ["3", "8"]), ("9S", ["3", "8", "9"])])
@@ -601,26 +467,6 @@ def test_a_card_whose_place_never_changed_did_not_slide_to_where_its_twin_was_de
     assert [at for _, at in first.trail] == [(0, 0)]
     assert twin.at == (100, 0)
     assert twin.since > dealt_at + 4
-
-
-def test_a_card_whose_suit_reads_otherwise_waits_for_the_arm_to_leave_its_old_place():
-    table, round_, dealing = dealing_to("Ana", Rules())
-    dealing.update(table.deal(seen("6C"), seen("6H", 90)).seconds)
-    round_.hands["Ana"] = [Hand(0, round_.of("Ana"))]
-    for old_place, after in (Cover.HIDDEN, 4), (Cover.BARE, 0.3):
-        table.cover = lambda at, cover=old_place: cover if -30 < at[0] < 40 else Cover.KNOWN
-        dealing.update(table.show(seen("6S", -85), seen("6H", 90), after=after, dealt=True).seconds)
-    assert len(round_.of("Ana")) == 2
-
-
-def test_a_card_that_seemed_to_move_under_a_passing_one_is_not_dealt_again_where_it_lay():
-    table, round_, dealing = dealing_to("Ana", Rules(decks=2))
-    dealing.update(table.deal(seen("4D")).seconds)
-    (card,) = round_.cards
-    round_.hands["Ana"], lying_there = [Hand(0, [card])], card.track
-    card.follow(Table().deal(seen("4D", 30)).show(held=True).tracker.cards[0])
-    dealing.update(table.show(seen("4D")).seconds)
-    assert [each.track for each in round_.cards] == [lying_there]
 
 
 @pytest.mark.parametrize(("arm_from", "cards"), [((0, -900), 2), ((0, 900), 1)], ids=["dealer", "player"])

@@ -8,6 +8,7 @@ from uuid import uuid4
 from upcard.engine import hands as worth
 from upcard.engine.cards import Card
 from upcard.vision.following import tuning
+from upcard.vision.following.card_parts import alike
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.tracks import CardTrack
 from upcard.vision.geometry import degrees_between
@@ -54,6 +55,14 @@ class Dealt:
 
     def lies_across(self, other: "Dealt") -> bool:
         return bool(self.axis and other.axis and degrees_between(self.axis, other.axis) > tuning.SIDEWAYS)
+
+    def could_be(self, track: CardTrack) -> bool:
+        """It left its place just as that one appeared."""
+        old = self.track
+        if old is None or old is track or old.showing or not alike(old.card, track.card):
+            return False
+        in_time = old.gone is None or track.since - old.gone < tuning.CARRY
+        return in_time and old.seen_at <= track.since + tuning.TOGETHER
 
     def follow(self, track: CardTrack) -> None:
         """The same card has turned up elsewhere."""

@@ -67,6 +67,14 @@ class Track:
             return False
         return bool(seconds >= self.looked_at + tuning.SECOND_LOOK * 2 ** (self.looks - 1))
 
+    def came_with(self, other: "Track", within: float) -> bool:
+        """An index that is turned up where a white border lay may not seem to have changed its place."""
+        return min(abs(self.since - other.since), abs(self.first_seen - other.first_seen)) < within
+
+    def left_for(self, other: "Track") -> bool:
+        """It went just as the other came."""
+        return self.gone is not None and abs(self.gone - other.since) < tuning.BRIEF
+
     def sighted(self, seconds: float, confidence: float, held: bool) -> None:
         self.seen_at, self.showing, self.hidden = seconds, True, False
         self.first_seen = min(self.first_seen, seconds)

@@ -1,0 +1,87 @@
+"""Whether a card that has just shown is one of this round's in a new place."""
+
+import math
+from collections.abc import Sequence
+
+from upcard.vision.following import tuning
+from upcard.vision.following.card_parts import alike
+from upcard.vision.following.hands import Dealt
+from upcard.vision.following.old_cards import OldCards
+from upcard.vision.following.plan import Owner
+from upcard.vision.following.round import Round
+from upcard.vision.following.tracks import CardTrack
+
+
+class MovedCards:
+    def __init__(self, round_: Round, old_cards: OldCards) -> None:
+        self._round, self._old_cards = round_, old_cards
+        self._twins = round_.plan.rules.decks > 1
+
+    def claim(self, track: CardTrack, fresh: Sequence[CardTrack], now: float) -> bool:
+        """Follows the card that this one is, if any. With twins in the shoe, a name alone proves nothing."""
+        round_ = self._round
+        claim = round_.owner_at(track.at)
+        owner = claim[0] if claim else None
+        if now - track.since < tuning.HELD and any(_may_have_slid(old, track) for old in round_.tracks()):
+            return True  # the next look will show
+        lifted = [card for card in round_.of(owner) if claim and _was_lifted(card, track)]
+        namesakes = round_.namesakes(track.card) or lifted
+        namesakes.sort(key=lambda card: (not card.could_be(track), math.dist(card.at, track.at)))
+        none_left = sum(other.card == track.card for other in round_.tracks()) >= round_.plan.rules.decks
+        for card in namesakes:
+            assert card.track is not None
+            if self._swept_onto(owner, card, track):
+                card.follow(track)
+                return True
+            if card.track.seen_at > track.seen_at or card.track.seen_at > track.since + tuning.TOGETHER:
+                continue
+            if card.track.pinned and card.gone is None:
+                continue
+            just_lost = card.track.hidden or card.track.lost_at > track.since - tuning.TOGETHER
+            nudged = (just_lost or none_left) and math.dist(card.at, track.at) < tuning.SLIDE * round_.card_length
+            if self._twins and card.track.hidden and not nudged and now - track.since < tuning.HELD:
+                return True  # the arm will soon show whether that card is still there
+            hand = round_.hand_of(card)
+            picked_up = (
+                claim is not None and owner == card.owner and card.gone is not None and not (hand.bust or hand.natural)
+            )
+            carried = card.could_be(track) and (card.gone is not None or round_.sweeping)
+            wanted = claim is not None and round_.wants_card(owner) and not round_.sweeping
+            if round_.sweeping and claim and self._begins_next_round(track, claim, fresh):
+                return False
+            alone = not self._old_cards.came_in_a_heap(track, fresh)
+            carried |= round_.sweeping and card.gone is not None and not alone  # a heap may hide it for any time
+            resplit = hand.split and hand.is_pair  # a third hand is laid wherever there is room
+            misplaced = carried and wanted and alone and card is hand.cards[-1] and hand.gone is None
+            if not self._twins or nudged or picked_up or misplaced or (carried and not (wanted and alone)):
+                card.follow(track)
+                if misplaced and owner != card.owner and not (card.face_down or resplit):
+                    card.owner, card.since, card.landed = owner, track.since, track.at
+                return True
+        return False
+
+    def _swept_onto(self, owner: Owner, card: Dealt, track: CardTrack) -> bool:
+        """After the dealer has stood, it left its place, and then this showed on a player's finished hand."""
+        round_ = self._round
+        if owner is None or card.gone is None or round_.is_empty(owner) or round_.face_down(owner):
+            return False
+        return round_.dealer_stands and round_.turned_at < card.gone <= track.first_seen < card.gone + tuning.CARRY
+
+    def _begins_next_round(self, track: CardTrack, claim: tuple[Owner, float], fresh: Sequence[CardTrack]) -> bool:
+        """A card alone on the mark of a place that is empty, after a shuffle that nobody saw."""
+        on_mark = self._round.owner_at(track.at, marks_only=True)
+        alone = not self._old_cards.came_in_a_heap(track, fresh)
+        return bool(on_mark and on_mark[1] < tuning.HEAPED and alone and self._round.is_empty(claim[0]))
+
+
+def _may_have_slid(old: CardTrack, track: CardTrack) -> bool:
+    """That card's place has not been read since this one came, or it is under the arm and has another suit's name."""
+    if old.card == track.card:
+        return old.showing and old.uncovered
+    near = math.dist(old.at, track.at) < tuning.SLIDE * track.footprint.length
+    return near and old.hidden and alike(old.card, track.card)
+
+
+def _was_lifted(card: Dealt, track: CardTrack) -> bool:
+    """That card has only just been picked up, and its suit may read otherwise now that both its corners show."""
+    return card.track is not None and card.could_be(track) and card.track.left_for(track)

@@ -1,0 +1,101 @@
+"""Whether a card that has just shown is a face-down one turned over, or only peeked at."""
+
+import math
+from collections.abc import Sequence
+
+from upcard.engine import hands as worth
+from upcard.vision.following import tuning
+from upcard.vision.following.hands import Dealt
+from upcard.vision.following.plan import Owner
+from upcard.vision.following.round import Round
+from upcard.vision.following.tracks import CardTrack
+
+
+class Turning:
+    def __init__(self, round_: Round) -> None:
+        self._round = round_
+
+    def taken_for_a_hit(self, track: CardTrack, owner: Owner) -> Dealt | None:
+        """The other card of a pair that was turned up, if it was read first."""
+        round_ = self._round
+        if owner is None or not (cards := round_.of(owner)) or self._back_shows(owner):
+            return None
+        missed_the_deal = bool(round_.of(None)) and min(cards[0].since, track.since) > round_.dealt_by
+        backs_unseen = missed_the_deal and not any(card.face_down for card in cards)
+        if len(round_.face_down(owner)) < 2 and not backs_unseen:
+            return None
+        last = cards[-1]
+        return last if last.track and not last.given_face and self._paired(track, owner, [last.track]) else None
+
+    def slot_for(self, track: CardTrack, owner: Owner, fresh: Sequence[CardTrack]) -> Dealt | None:
+        """The face-down card that this one is, turned over."""
+        round_ = self._round
+        slots = round_.face_down(owner)
+        if not slots or owner is None:
+            return slots[0] if slots and (round_.dealer.faces or not self._back_shows(owner)) else None
+        if again := next((slot for slot in slots if slot.glimpsed == track.card), None):
+            return again
+        backs = [back for back, holder in round_.backs.items() if holder == owner]
+        in_place = tuning.SAME_PLACE * round_.card_length
+        replaced = any(math.dist(back.at, track.at) < in_place and back.left_for(track) for back in backs)
+        paired = self._paired(track, owner, fresh)
+        other_turned = len(slots) == 1 and any(card.face_down and card.track for card in round_.of(owner))
+        if replaced or round_.turned_at < track.since or (paired and (other_turned or not self._back_shows(owner))):
+            return slots[0]
+        if len(round_.of(owner)) == 1 and round_.of(None):  # a hit, so the second back lay unseen on the first
+            round_.cards.append(Dealt(owner, slots[0].since + tuning.TOGETHER, slots[0].landed, face_down=True))
+        return None
+
+    def was_face_down(self, track: CardTrack, player: str, fresh: Sequence[CardTrack]) -> bool:
+        """A player who got no cards in the deal shows some afterwards: their backs were never recognised."""
+        round_ = self._round
+        if not round_.of(None):
+            return False
+        hidden = [card.owner for card in round_.cards if card.face_down and card.owner is not None]
+        short = hidden.count(player) < 2 and len(hidden) - hidden.count(player) >= 2
+        if short and round_.of(player) and self._paired(track, player, fresh):
+            return True  # what it seemed to be dealt were hits
+        dealt_by = round_.dealt_by
+        if sum(card.since <= dealt_by for card in round_.of(player)) >= 2:
+            return False
+        return track.since > round_.turned_at or (track.since > dealt_by and self._paired(track, player, fresh))
+
+    def is_unseen_hand(self, track: CardTrack, owner: Owner, fresh: Sequence[CardTrack]) -> bool:
+        """A pair shows at a seat that seemed empty, while the dealer's cards still lie. A new deal comes singly."""
+        if owner is None or self._round.dealer.gone is not None or len(cards := self._round.of(owner)) > 1:
+            return False
+        return all(card.face_down for card in cards) and self._paired(track, owner, fresh)
+
+    def may_be_a_peek(self, track: CardTrack, fresh: Sequence[CardTrack], now: float) -> bool:
+        round_ = self._round
+        if any(math.dist(other.at, track.at) < tuning.BESIDE * round_.card_length for other in fresh):
+            return False  # the dealer has drawn to it
+        faces = round_.dealer.faces
+        if not faces or faces[0].value not in (1, 10) or round_.first_draw < math.inf:
+            return False
+        passing = now - track.since < (tuning.PEEK if track.let_go else tuning.LONGEST_HELD)
+        return passing and not worth.is_natural([faces[0], track.card])
+
+    def turned_back(self, card: Dealt) -> bool:
+        """The hole card was only being peeked at."""
+        if card.owner is not None or not card.face_down or card.track is None or card.track.showing:
+            return False
+        backs = (back for back, owner in self._round.backs.items() if owner is None and back.showing)
+        return len(self._round.of(None)) == 2 and any(back.since > card.track.since for back in backs)
+
+    def _paired(self, track: CardTrack, player: str, fresh: Sequence[CardTrack]) -> bool:
+        """Face-down cards are turned up together."""
+        near = 2 * tuning.HEAPED * self._round.card_length
+        others = [*fresh, *(card.track for card in self._round.of(player) if card.track and card.face_down)]
+        within = tuning.BRIEF if self._replaces_backs(track, player) else tuning.DEAL_GAP
+        return any(other.came_with(track, within) and math.dist(other.at, track.at) < near for other in others)
+
+    def _replaces_backs(self, track: CardTrack, player: str) -> bool:
+        """It lies where the player's face-down cards lay, and they have only just gone."""
+        backs = [back for back, holder in self._round.backs.items() if holder == player and back.believed]
+        here = any(math.dist(back.at, track.at) < 2 * tuning.NUDGE * self._round.card_length for back in backs)
+        gone = [back.gone for back in backs if back.gone is not None]  # one may have been a misreading, and gone early
+        return here and len(gone) == len(backs) and track.first_seen - max(gone) < tuning.HELD
+
+    def _back_shows(self, owner: Owner) -> bool:
+        return any(back.showing for back, holder in self._round.backs.items() if holder == owner)
