@@ -48,7 +48,8 @@ def card_cost(seen: SeenCard, footprint: Footprint, track: CardTrack, look: Look
         lately = track.showing or track.hidden or look.seconds - track.lost_at < tuning.PASSING
         if seen.card == track.card and seen.confidence >= tuning.AT_ONCE and (not twins or (missing and lately)):
             return 1 + distance
-        if distance < 2 * tuning.NUDGE and track.established and dealers_arm_came(track, look) is False:
+        near = distance < 2 * tuning.NUDGE and look.ground.was_read(track.at)
+        if near and track.established and dealers_arm_came(track, look) is False:
             return 1 + tuning.SLIDE + distance  # its player has pushed it
     if degrees_between(footprint.axis, track.footprint.axis) > tuning.SAME_ANGLE or not (track.free or unchanged):
         return None
