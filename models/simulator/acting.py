@@ -48,12 +48,14 @@ class RoundActor:
         self._dealers: list[Thing] = []
         self._settled: set[tuple[str, int]] = set()
         self._collected: set[str] = set()
+        self._held: dict[Thing, Pose] = {}  # as each lay before it was picked up
 
     def act(self) -> None:
         self._gather_cards_needed_again()
         self._bet()
         self._deal()
         self._meddle()
+        self._pick_up()
         for player in self._players.values():
             if player.hands[0].outcome == "even-money":
                 self._clear_early(player, 0)
@@ -63,6 +65,7 @@ class RoundActor:
                 self._clear_early(player, 0)
         for player in self._players.values():
             self._play(player)
+            self._put_back(player.name)
         self._play_dealer()
         for player in list(self._players.values())[:: -1 if self._style.settles_backwards else 1]:
             self._settle(player)
@@ -118,6 +121,23 @@ class RoundActor:
                 stops = [(when + step * 0.6, other.spot(self._rng.uniform(-0.8, 0.8), 2.5)) for step in range(4)]
                 stage.reach(other.shoulder, stops, 0.4)
 
+    def _pick_up(self) -> None:
+        for name in self._players if self._style.holds_cards else ():
+            place, hand, began = self._company.places[name], self._hands[name][0], self._stage.now
+            self._held |= {card: card.last for card in hand}
+            goals = [replace(card.last, at=card.last.at + 4 * place.outward) for card in hand]
+            self._stage.carry(place.shoulder, hand, goals, 1.0, away=True)
+            self._stage.now = began + self._rng.uniform(0.2, 1.2)
+        self._stage.now += 2 * THINK * self._style.holds_cards
+
+    def _put_back(self, name: str) -> None:
+        """Clear of any cards that were drawn meanwhile."""
+        place, hand = self._company.places[name], self._hands[name][0]
+        if held := [card for card in hand if card in self._held]:
+            shift = place.spot(-1.1 if len(hand) > 2 else 0) - place.cards + self._slip(2 * self._style.sloppy)
+            goals = [replace(pose, at=pose.at + shift, layer=0) for pose in map(self._held.pop, held)]
+            self._stage.carry(place.shoulder, held, goals, 1.2, start=place.spot(out=4))
+
     def _peek(self) -> None:
         for name, moves in self._moves.items():
             if name and moves and isinstance(moves[0], ev.Decided) and moves[0].action == "insure":
@@ -160,6 +180,7 @@ class RoundActor:
                 else:
                     self._split(name, move)
             elif move.action == "surrender":
+                self._put_back(name)
                 spot.take(self._stakes[name, 0], self._dealer)
                 spot.pay(player.bet / 2, self._dealer)
                 self._discard(self._hands[name][0])
@@ -265,12 +286,13 @@ class RoundActor:
 
     def _deal_to(self, name: str, number: int, card: Card | None, face_up: bool = True, sideways: bool = False) -> None:
         place, hand, style = self._company.places[name], self._hands[name][number], self._style
-        at = hand[-1].last.at + place.spot(*CASCADE) - place.cards if hand else place.cards
+        top = self._held.get(hand[-1], hand[-1].last) if hand else None
+        at = top.at + place.spot(*CASCADE) - place.cards if top else place.cards
         if len(hand) == 1 and style.side_by_side and len(self._hands[name]) == 1:
             at = hand[0].last.at + place.spot(ROW) - place.cards
         goal = replace(self._aim(place, at, 0.4 if hand else 1.0), face_up=face_up)
-        if len(hand) == 2 and style.covering and not sideways and hand[-1].last.face_up:
-            goal = replace(hand[-1].last, at=hand[-1].last.at + place.spot(-0.1, -0.08) - place.cards, layer=0)
+        if top and len(hand) == 2 and style.covering and not sideways and top.face_up:
+            goal = replace(top, at=top.at + place.spot(-0.1, -0.08) - place.cards, layer=0)
         if sideways:
             goal = replace(goal, at=goal.at - place.outward * 0.15, up=goal.up * 1j)
         over = self._rng.choice(list(self._company.places.values())).spot(0.2, -0.3)
@@ -294,6 +316,7 @@ class RoundActor:
 
     def _turn_up(self, name: str) -> None:
         """Face-down cards are laid out again, clear of any that were drawn to them."""
+        self._put_back(name)
         place = self._company.places[name]
         down = [card for card in self._hands[name][0] if card.poses[-1] and not card.last.face_up]
         if down:

@@ -2,7 +2,7 @@
 
 PYTHONPATH=tests python tests/benchmarks/scripted_nights.py --nights 500 --jobs 2
 
-Tables have more ways with their chips than in simulated_nights.py.
+Tables have more ways with their cards and chips than in simulated_nights.py.
 Every card and chip in view is read right, so a miss is the follower's own. A night takes under a second.
 """
 
@@ -22,7 +22,7 @@ from upcard.models.simulator.style import any_style
 
 RARE = [("split",), ("split", "double"), ("split", "split"), ("split", "paid"), ("double", "paid")]
 INSURED = [("insure", "split"), ("insure", "double")]
-HABITS = ("winnings_stay", "bets_stay", "bets_early", "settles_backwards", "straightens")
+HABITS = ("winnings_stay", "bets_stay", "bets_early", "settles_backwards", "straightens", "holds_cards")
 
 
 def rare_night(seed):
