@@ -96,11 +96,12 @@ def test_one_doubtful_index_that_leaves_without_its_hand_was_no_card_however_lon
     assert len(round_.cards) == cards
 
 
-def test_a_card_whose_suit_reads_otherwise_waits_for_the_arm_to_leave_its_old_place():
+@pytest.mark.parametrize(("cover", "lag"), [(Cover.HIDDEN, 0.3), (Cover.KNOWN, 1.5)])
+def test_a_card_whose_suit_reads_otherwise_waits_until_its_old_place_shows(cover, lag):
     table, round_, dealing = dealing_to("Ana", Rules())
     dealing.update(table.deal(seen("6C"), seen("6H", 90)).seconds)
     round_.hands["Ana"] = [Hand(0, round_.of("Ana"))]
-    for old_place, after in (Cover.HIDDEN, 4), (Cover.BARE, 0.3):
+    for old_place, after in (cover, 4), (Cover.BARE, lag):
         table.cover = lambda at, cover=old_place: cover if -30 < at[0] < 40 else Cover.KNOWN
         dealing.update(table.show(seen("6S", -85), seen("6H", 90), after=after, dealt=True).seconds)
     assert len(round_.of("Ana")) == 2

@@ -357,3 +357,22 @@ def test_a_resplit_card_is_not_taken_for_its_twin_that_was_cleared_with_a_bust(s
     game = "Ben 20: 4D 4C split JD JC / 4D split AS / KH 2S; dealer: 9S 4H 8H"
     followed = follow(game, Rules(decks=2), seed=seed, sloppy=0.08)
     assert followed.rounds == followed.truth
+
+
+@pytest.mark.parametrize("face_down", [False, True])
+@pytest.mark.parametrize("rules", [Rules(decks=2), Rules(decks=2, surrender="late")], ids=["", "surrender"])
+@pytest.mark.parametrize(
+    "seats",
+    [
+        "Ana 10: 9S 4H 3D 2C; Ben 20: KC 8H",
+        "Ana 10: AS KH; Ben 20: KC 4S KH",
+        "Ana 10: 2H 5D 5D 6C; Ben 20: 10C 6S 9D",
+        "Ana 10: 8S 8D split 10C / 9H; Ben 20: 6S 5H double KD",
+    ],
+    ids=["hits", "a natural and a bust", "a twin of a held card", "a split and a double"],
+)
+def test_players_may_hold_their_cards_while_they_play(seats, rules, face_down):
+    followed = follow(f"{seats}; dealer: 7C 10D", rules, holds_cards=True, face_down=face_down)
+    assert [(each["net"], each["calls"]) for each in followed.rounds] == [(followed.truth[0]["net"], [])]
+    assert not followed.fouls_shown
+    assert not any(isinstance(event, ev.QuestionAsked) for event in followed.night.log)

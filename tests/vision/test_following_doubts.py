@@ -336,3 +336,12 @@ def test_an_equal_stake_on_a_hand_that_is_then_disturbed_is_asked_about_as_a_dou
 def test_an_equal_stake_that_buys_nothing_is_a_changed_bet():
     followed = follow("Ana 5: 8S 9C; Ben 10: 6D 5D 9H; dealer: 10H 8C", raises_bet="Ana")
     assert followed.rounds[0]["calls"] == [("foul", "bet_changed", "Ana")]
+
+
+def test_a_face_down_hand_of_which_only_one_card_is_read_is_asked_about():
+    errors = Errors(unreadable=("9S",), pale_backs=True)
+    followed = Followed(stage("Ana 10: 9S 5C 7H; Ben 10: 10C 7D; dealer: 10H 8C", face_down=True), errors)
+    see = followed.eyes.look
+    followed.eyes.look = lambda at: see(at) if at < 12 else replace(see(at), unread=())
+    assert not followed.finish().fouls_shown
+    assert [asked.player for asked in questions(followed)] == ["Ana"]

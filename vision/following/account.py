@@ -156,6 +156,8 @@ class Account:
                     continue
                 untouched = len(hand.cards) == 2 and not hand.split
                 halved = bool(bet) and any(step.total == bet / 2 for step in early)
+                if hand.held and not halved:
+                    continue
                 if untouched and (round_.plan.rules.surrender != "none" or (halved and self._trusted(player))):
                     stakes.choices["surrender", 0] = Choice()
                     continue

@@ -30,6 +30,8 @@ class Dealing:
     def update(self, now: float) -> None:
         self._placed.update(track for track in self._round.tracks() if track.seen_well)
         self._withdraw_mistaken()
+        for card in self._round.cards:
+            card.held = card.gone is not None and (card.held or self._was_picked_up(card, card.gone))
         self.unread.note_backs()
         self._old_cards.sort_out_returned(now)
         taken = {*self._round.tracks(), *self.ignored}
@@ -85,6 +87,15 @@ class Dealing:
                 else:
                     round_.cards.remove(card)
 
+    def _was_picked_up(self, card: Dealt, gone: float) -> bool:
+        """With the rest of its hand, before the dealer played, and by an arm that was not the dealer's."""
+        round_ = self._round
+        if card.owner is None or gone > round_.turned_at or round_.hand_of(card).gone is None:
+            return False
+        tracks = (each.track for each in round_.of(card.owner) if each.track)
+        together = (track for track in tracks if track.gone is not None and abs(track.gone - gone) < tuning.BRIEF)
+        return {round_.by_dealer(track.taken, track.at) for track in together} - {None} == {False}
+
     def _place(self, track: CardTrack, fresh: list[CardTrack], now: float) -> None:
         round_ = self._round
         claim = round_.owner_at(track.at)
@@ -115,7 +126,7 @@ class Dealing:
 
     def _has_no_place(self, owner: Owner) -> bool:
         round_ = self._round
-        if round_.cleared(owner) and not round_.face_down(owner):
+        if round_.cleared(owner) and not (round_.face_down(owner) or round_.plays_from_the_hand(owner)):
             return True
         if owner is None:
             return round_.sweeping and round_.dealer_stands

@@ -29,6 +29,7 @@ class Dealt:
     earlier_trail: list[tuple[float, Point]] = field(default_factory=list)
     earlier_track: CardTrack | None = None
     noticed: float = -math.inf  # white on white, a card may have landed at any time from `since` until then
+    held: bool = False  # its player has picked it up, and may put it back
     first_read: Card | None = None  # if it was dealt face up
     glimpsed: Card | None = None  # what it read as when it was turned, before it was lost again
     given_face: Card | None = None  # by the host
@@ -69,7 +70,7 @@ class Dealt:
         if self.track:
             track.inherit(self.track)
             self.track.gone = self.track.gone or track.since
-        self.earlier_trail, self.earlier_track, self.track = self.trail, self.track, track
+        self.earlier_trail, self.earlier_track, self.track, self.held = self.trail, self.track, track, False
 
     def forget_move(self) -> None:
         """What was taken for it in a new place was a misreading. That says nothing against where it lay before."""
@@ -93,6 +94,10 @@ class Hand:
     @property
     def shown(self) -> bool:
         return all(card.face for card in self.cards)
+
+    @property
+    def held(self) -> bool:
+        return any(card.held for card in self.cards)
 
     @property
     def is_pair(self) -> bool:

@@ -26,7 +26,7 @@ class MovedCards:
             return True  # the next look will show
         lifted = [card for card in round_.of(owner) if claim and _was_lifted(card, track)]
         namesakes = round_.namesakes(track.card) or lifted
-        namesakes.sort(key=lambda card: (not card.could_be(track), math.dist(card.at, track.at)))
+        namesakes.sort(key=lambda card: (not (card.held or card.could_be(track)), math.dist(card.at, track.at)))
         none_left = sum(other.card == track.card for other in round_.tracks()) >= round_.plan.rules.decks
         for card in namesakes:
             assert card.track is not None
@@ -36,6 +36,11 @@ class MovedCards:
             if card.track.seen_at > track.seen_at or card.track.seen_at > track.since + tuning.TOGETHER:
                 continue
             if card.track.pinned and card.gone is None:
+                continue
+            may_be_another = self._twins or card.track.card != track.card
+            if card.held and may_be_another and not self._is_put_back(card, owner, track, fresh):
+                if now - track.since < tuning.PASSING:
+                    return True  # the card that was held with it may yet show
                 continue
             just_lost = card.track.hidden or card.track.lost_at > track.since - tuning.TOGETHER
             nudged = (just_lost or none_left) and math.dist(card.at, track.at) < tuning.SLIDE * round_.card_length
@@ -53,12 +58,19 @@ class MovedCards:
             carried |= round_.sweeping and card.gone is not None and not alone  # a heap may hide it for any time
             resplit = hand.split and hand.is_pair  # a third hand is laid wherever there is room
             misplaced = carried and wanted and alone and card is hand.cards[-1] and hand.gone is None
-            if not self._twins or nudged or picked_up or misplaced or (carried and not (wanted and alone)):
+            if not self._twins or card.held or nudged or picked_up or misplaced or (carried and not (wanted and alone)):
                 card.follow(track)
                 if misplaced and owner != card.owner and not (card.face_down or resplit):
                     card.owner, card.since, card.landed = owner, track.since, track.at
                 return True
         return False
+
+    def _is_put_back(self, card: Dealt, owner: Owner, track: CardTrack, fresh: Sequence[CardTrack]) -> bool:
+        """Held cards come back together, or to their own seat, and the dealer brings only new ones."""
+        round_ = self._round
+        if any(other.came_with(track, tuning.TOGETHER) for other in (*fresh, *round_.tracks())):
+            return True
+        return owner == card.owner and not (round_.by_dealer(track.brought, track.at) and round_.wants_card(owner))
 
     def _swept_onto(self, owner: Owner, card: Dealt, track: CardTrack) -> bool:
         """After the dealer has stood, it left its place, and then this showed on a player's finished hand."""
@@ -75,13 +87,16 @@ class MovedCards:
 
 
 def _may_have_slid(old: CardTrack, track: CardTrack) -> bool:
-    """That card's place has not been read since this one came, or it is under the arm and has another suit's name."""
+    """That card's place has not been read since this one came, or it has just gone missing and read as another suit."""
     if old.card == track.card:
         return old.showing and old.uncovered
-    near = math.dist(old.at, track.at) < tuning.SLIDE * track.footprint.length
-    return near and old.hidden and alike(old.card, track.card)
+    missing = old.gone is None and not old.showing and old.lost_at > track.since - tuning.TOGETHER
+    near = tuning.NUDGE < math.dist(old.at, track.at) / track.footprint.length < tuning.SLIDE
+    return missing and near and alike(old.card, track.card)
 
 
 def _was_lifted(card: Dealt, track: CardTrack) -> bool:
-    """That card has only just been picked up, and its suit may read otherwise now that both its corners show."""
-    return card.track is not None and card.could_be(track) and card.track.left_for(track)
+    """That card is held or was only just picked up, and its suit may read otherwise now that both corners show."""
+    if card.track is None or not alike(card.track.card, track.card):
+        return False
+    return card.held or (card.could_be(track) and card.track.left_for(track, tuning.HELD))

@@ -11,6 +11,8 @@ from upcard.vision.following import tuning
 from upcard.vision.following.hands import Dealt, Hand
 from upcard.vision.following.plan import Owner, Plan
 from upcard.vision.following.tracks import CardTrack, PatchTrack, Track
+from upcard.vision.geometry import direction, dot
+from upcard.vision.look import Reach
 from upcard.vision.sight import Point
 
 
@@ -129,7 +131,7 @@ class Round:
         claims = []
         for owner, mark in self.plan.cards_at.items():
             holder = None if owner == self.dealers_seat else owner
-            lying = [] if marks_only else [card for card in self.of(holder) if card.gone is None]
+            lying = [] if marks_only else [card for card in self.of(holder) if card.gone is None or card.held]
             to_mark, to_cards = math.dist(at, mark) / self.card_length, self._gap(at, lying)
             if to_mark < tuning.LANDING or to_cards < tuning.BESIDE:
                 # Cards that are turned up at the end go by their mark and by each other, wherever hits have crept.
@@ -150,6 +152,16 @@ class Round:
         """This place had cards, and they have all left it."""
         hands = [self.dealer] if owner is None else self.hands.get(owner, [])
         return bool(hands) and all(hand.gone is not None or self._carried_off(hand) for hand in hands)
+
+    def plays_from_the_hand(self, owner: Owner) -> bool:
+        """They have picked up a live hand, and may still draw to it."""
+        if owner is None or self.turned_at < math.inf or not self.dealer.faces or self.dealer.gone is not None:
+            return False
+        return any(hand.held and not (hand.bust or hand.natural) for hand in self.hands.get(owner, ()))
+
+    def by_dealer(self, reach: Reach | None, at: Point) -> bool | None:
+        """None: no arm was seen."""
+        return reach and dot(direction(at, reach.origin), direction(at, self.dealer_from)) > tuning.TOWARDS
 
     def is_empty(self, owner: Owner) -> bool:
         return self.cleared(owner) or not self.of(owner)

@@ -14,8 +14,6 @@ from upcard.vision.geometry import direction, dot, is_a_gap, minus
 from upcard.vision.look import Reach
 from upcard.vision.sight import Colours, Point
 
-TOWARDS = 0.6  # the cosine within which an arm comes from someone's side
-
 
 class Spot:
     def __init__(self, player: str, plan: Plan, last_round: "Spot | None") -> None:
@@ -245,7 +243,7 @@ class Spot:
             return None
         came = direction(self.at, reach.origin)
         dealers, players = dot(came, direction(self.at, dealer_from)), dot(came, self._outward)
-        if abs(dealers - players) < TOWARDS / 2 or max(dealers, players) < TOWARDS:
+        if abs(dealers - players) < tuning.TOWARDS / 2 or max(dealers, players) < tuning.TOWARDS:
             return None
         return "dealer" if dealers > players else "player"
 

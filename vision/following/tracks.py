@@ -71,9 +71,9 @@ class Track:
         """An index that is turned up where a white border lay may not seem to have changed its place."""
         return min(abs(self.since - other.since), abs(self.first_seen - other.first_seen)) < within
 
-    def left_for(self, other: "Track") -> bool:
-        """It went just as the other came."""
-        return self.gone is not None and abs(self.gone - other.since) < tuning.BRIEF
+    def left_for(self, other: "Track", lag: float = tuning.BRIEF) -> bool:
+        """It went just as the other came, though that may be seen a `lag` later."""
+        return self.gone is not None and -tuning.BRIEF < self.gone - other.since < lag
 
     def sighted(self, seconds: float, confidence: float, held: bool) -> None:
         self.seen_at, self.showing, self.hidden = seconds, True, False

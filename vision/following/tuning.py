@@ -40,6 +40,7 @@ BRIEF = 1.3  # a card that leaves alone within this long was never dealt there
 SECOND_THOUGHTS = 1.0  # a card that would be a foul, or would begin a round early, must first lie this long
 PEEK = 1.5  # a hole card shown before anyone has played must lie this long
 DEAL_GAP = 0.45  # the least between two cards from one hand
+TOWARDS = 0.6  # the cosine within which an arm comes from someone's side
 TOGETHER = 0.3  # cards that appear within this long came in no known order
 
 # Splits and doubles

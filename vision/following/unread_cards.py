@@ -20,7 +20,10 @@ class UnreadCards:
         round_ = self._round
         for player, hands in round_.hands.items():
             seen_well = any(back.established for back, owner in round_.backs.items() if owner == player)
-            if len(hands[0].faces) >= 2 and (hands[0].bust or not seen_well):
+            turned = any(
+                card.face_down and card.track and card.trail[0][0] > round_.turned_at for card in round_.of(player)
+            )
+            if len(hands[0].faces) >= 2 and (hands[0].bust or not (seen_well or turned)):
                 round_.cards = [card for card in round_.cards if card not in round_.face_down(player)]
 
     def note_backs(self) -> None:
