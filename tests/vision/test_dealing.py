@@ -5,7 +5,7 @@ from support.looks import TOP, Table, seen
 
 from upcard.engine.rules import Rules
 from upcard.vision.following.dealing import Dealing
-from upcard.vision.following.hands import Hand
+from upcard.vision.following.hands import Dealt, Hand
 from upcard.vision.following.plan import Plan
 from upcard.vision.following.round import Round
 from upcard.vision.look import Cover
@@ -115,3 +115,15 @@ def test_a_card_that_seemed_to_move_under_a_passing_one_is_not_dealt_again_where
     card.follow(Table().deal(seen("4D", 30)).show(held=True).tracker.cards[0])
     dealing.update(table.show(seen("4D")).seconds)
     assert [each.track for each in round_.cards] == [lying_there]
+
+
+def test_a_card_put_back_with_its_suit_misread_is_not_taken_for_one_that_a_neighbour_holds():
+    table, round_, dealing = dealing_to("Ana", Rules(decks=2))
+    dealing.update(table.deal(seen("AH"), seen("7S", 90)).seconds)
+    bens = Table().deal(seen("AD", 300), seen("KH", 390)).tracker.cards
+    round_.cards += [Dealt("Ben", track.since, track.at, track) for track in bens]
+    for card in round_.cards:
+        card.track.gone, card.track.showing, card.held = table.seconds + 2, False, True
+    dealing.update(table.deal(seen("AD", 20, 30), seen("7S", 110, 30), after=8).seconds)
+    assert [card.held for card in round_.of("Ben")] == [True, True]
+    assert [card.gone for card in round_.of("Ana")] == [None, None]

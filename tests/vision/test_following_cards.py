@@ -376,3 +376,15 @@ def test_players_may_hold_their_cards_while_they_play(seats, rules, face_down):
     assert [(each["net"], each["calls"]) for each in followed.rounds] == [(followed.truth[0]["net"], [])]
     assert not followed.fouls_shown
     assert not any(isinstance(event, ev.QuestionAsked) for event in followed.night.log)
+
+
+def test_players_who_turn_their_own_cards_are_not_taken_for_the_dealer():
+    followed = Followed(stage("Ana 10: 9S 9H; Ben 10: 10C 7D; Cara 10: KS 8D; dealer: 7C 10D", face_down=True))
+    round_ = followed.until_seen("8D").until(followed.seconds + 1).follower.round
+    assert math.dist(round_.dealer_from, point(followed.staged.dealer.cards)) < math.dist(round_.dealer_from, (0, 100))
+
+
+def test_twins_that_are_turned_up_are_not_a_neighbours_bust_being_swept():
+    game = "Ana 10: 8S 6H 10C; Ben 10: 6H 6H split 5D 7H / QD; dealer: 7C 10D"
+    followed = follow(game, Rules(decks=6), face_down=True, pace=0.7)
+    assert [(each["net"], each["calls"]) for each in followed.rounds] == [(followed.truth[0]["net"], [])]

@@ -123,6 +123,8 @@ class Dealing:
             last = max((card.since for card in round_.of(owner)), default=-math.inf)
             since = track.since if track.since < last - tuning.TOGETHER else max(track.since, last + 1e-3)
             round_.cards.append(Dealt(owner, since, track.at, track, noticed=track.first_seen, first_read=track.card))
+        if owner is not None and any(card.face_down and card.track is track for card in round_.cards):
+            track.brought = None  # its player turned it, and that arm must not be taken for the one that deals
 
     def _has_no_place(self, owner: Owner) -> bool:
         round_ = self._round

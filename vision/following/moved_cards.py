@@ -25,7 +25,7 @@ class MovedCards:
         if now - track.since < tuning.HELD and any(_may_have_slid(old, track) for old in round_.tracks()):
             return True  # the next look will show
         lifted = [card for card in round_.of(owner) if claim and _was_lifted(card, track)]
-        namesakes = round_.namesakes(track.card) or lifted
+        namesakes = [card for card in lifted if card.held] or round_.namesakes(track.card) or lifted
         namesakes.sort(key=lambda card: (not (card.held or card.could_be(track)), math.dist(card.at, track.at)))
         none_left = sum(other.card == track.card for other in round_.tracks()) >= round_.plan.rules.decks
         for card in namesakes:
@@ -54,7 +54,8 @@ class MovedCards:
             wanted = claim is not None and round_.wants_card(owner) and not round_.sweeping
             if round_.sweeping and claim and self._begins_next_round(track, claim, fresh):
                 return False
-            alone = not self._old_cards.came_in_a_heap(track, fresh)
+            turned_up = wanted and owner not in (None, card.owner) and bool(round_.face_down(owner))  # so it has a mate
+            alone = turned_up or not self._old_cards.came_in_a_heap(track, fresh)
             carried |= round_.sweeping and card.gone is not None and not alone  # a heap may hide it for any time
             resplit = hand.split and hand.is_pair  # a third hand is laid wherever there is room
             misplaced = carried and wanted and alone and card is hand.cards[-1] and hand.gone is None

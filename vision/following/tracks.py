@@ -148,7 +148,7 @@ class CardTrack(Track):
 
     def inherit(self, earlier: "CardTrack") -> None:
         """This is that card in a new place."""
-        self.lay_elsewhere = True
+        self.lay_elsewhere, self.brought = True, earlier.brought
         self.shifted_at = earlier.shifted_at + self.shifted_at
         self.stirred_at |= earlier.stirred_at
         self.ranks += earlier.ranks

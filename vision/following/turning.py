@@ -40,7 +40,9 @@ class Turning:
         replaced = any(math.dist(back.at, track.at) < in_place and back.left_for(track) for back in backs)
         paired = self._paired(track, owner, fresh)
         other_turned = len(slots) == 1 and any(card.face_down and card.track for card in round_.of(owner))
-        if replaced or round_.turned_at < track.since or (paired and (other_turned or not self._back_shows(owner))):
+        by_player = round_.by_dealer(track.brought, track.at) is False
+        turned = paired and (other_turned or by_player or not self._back_shows(owner))
+        if replaced or turned or round_.turned_at < track.since:
             return slots[0]
         if len(round_.of(owner)) == 1 and round_.of(None):  # a hit, so the second back lay unseen on the first
             round_.cards.append(Dealt(owner, slots[0].since + tuning.TOGETHER, slots[0].landed, face_down=True))
