@@ -18,7 +18,7 @@ from upcard.models.simulator.style import Style
 CASCADE = (0.24, -0.2)  # to the player's right, and away from them
 ROW = 0.8  # between the dealer's cards
 SPLIT_GAP = 1.15
-DECK, DISCARDS = (-3.2, 1.1), (2.4, 1.1)  # from the dealer's cards
+DECK, DISCARDS, BURNED = (-3.2, 1.1), (2.4, 1.1), (1.2, 0.5)  # from the dealer's cards
 THINK = 0.7  # seconds
 
 
@@ -46,6 +46,7 @@ class RoundActor:
         self._hands: dict[str, dict[int, list[Thing]]] = {name: {0: []} for name in self._players}
         self._stakes: dict[tuple[str, int], list[Thing]] = {}
         self._dealers: list[Thing] = []
+        self._burned: list[Thing] = []
         self._settled: set[tuple[str, int]] = set()
         self._collected: set[str] = set()
         self._held: dict[Thing, Pose] = {}  # as each lay before it was picked up
@@ -89,9 +90,14 @@ class RoundActor:
 
     def _deal(self) -> None:
         hole = self._truth.rules.has_hole_card
+        if self._style.burns:
+            self._burned = [Thing(Card("2", "C"))]
+            goal = replace(self._aim(self._dealer, self._dealer.spot(*BURNED)), face_up=False)
+            self._stage.carry(self._dealer.shoulder, self._burned, [goal], 1.0, start=self._company.dealer.spot(*DECK))
         for turn in range(2):
+            down = self._style.face_down or (self._style.one_down and turn == 0)
             for name in self._players:
-                self._deal_to(name, 0, self._next_card(name), face_up=not self._style.face_down)
+                self._deal_to(name, 0, self._next_card(name), face_up=not down)
                 if self._company.unswept:
                     self._discard(self._company.unswept.pop(0))
             if not self._style.dealer_last and (turn == 0 or hole):
@@ -273,7 +279,7 @@ class RoundActor:
                 goals = [replace(top, at=top.at + self._slip(0.12), layer=0) for _ in heap]
                 self._stage.carry(self._dealer.shoulder, heap, goals, 1.3 * self._style.pace)
             hands = [hands[-1] + heap]
-        for hand in hands:
+        for hand in filter(None, (*hands, self._burned)):
             self._discard(hand)
         for name in self._players:
             self._collect(name)
@@ -320,8 +326,8 @@ class RoundActor:
         place = self._company.places[name]
         down = [card for card in self._hands[name][0] if card.poses[-1] and not card.last.face_up]
         if down:
-            aside = -1.1 if len(self._hands[name][0]) > 2 else 0.0
-            goals = [self._aim(place, place.spot(aside + 0.36 * n, -0.1 * n), 0.4) for n in range(2)]
+            aside = -0.7 if len(down) == 1 else -1.1 if len(self._hands[name][0]) > 2 else 0.0
+            goals = [self._aim(place, place.spot(aside + 0.36 * n, -0.1 * n), 0.4) for n in range(len(down))]
             self._stage.carry(place.shoulder, down, goals, 1.2)
 
     def _discard(self, cards: list[Thing]) -> None:

@@ -23,7 +23,9 @@ class Style:
     side_by_side: bool = False  # a player's first two cards do not overlap
     covering: bool = False  # a third card hides the second altogether
     face_down: bool = False  # the players' first two cards
+    one_down: bool = False  # only the first of them
     holds_cards: bool = False  # players pick up their cards after the deal, and put them back once they have played
+    burns: bool = False  # a card is laid face down beside the dealer's place before the deal
     tucked: bool = False  # the hole card, under the up card
     shows_peek: bool = False  # the camera glimpses the hole card
     split_at_once: bool = False  # both split hands get a card before either is played

@@ -22,7 +22,8 @@ from upcard.models.simulator.style import any_style
 
 RARE = [("split",), ("split", "double"), ("split", "split"), ("split", "paid"), ("double", "paid")]
 INSURED = [("insure", "split"), ("insure", "double")]
-HABITS = ("winnings_stay", "bets_stay", "bets_early", "settles_backwards", "straightens", "holds_cards")
+CHIP_HABITS = ("winnings_stay", "bets_stay", "bets_early", "settles_backwards", "straightens")
+HABITS = (*CHIP_HABITS, "holds_cards", "one_down", "burns")
 
 
 def rare_night(seed):
@@ -50,7 +51,7 @@ def follow_night(seed):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--first-seed", type=int, default=10000, help="seeds below 10000 were used in development")
+    parser.add_argument("--first-seed", type=int, default=20000, help="seeds below 20000 were used in development")
     parser.add_argument("--nights", type=int, default=100)
     parser.add_argument("--jobs", type=int, default=1)
     args = parser.parse_args()
