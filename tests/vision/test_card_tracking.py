@@ -477,3 +477,10 @@ def test_a_card_that_its_player_pushes_is_the_same_card_though_it_reads_unsurely
     table.last_reach = lambda at: Reach(table.changed_at, arm_from)
     table.show(seen("8C", -28, 0, confidence=0.76), after=4, dealt=True, held=True)
     assert len(table.tracker.cards) == cards
+
+
+@pytest.mark.parametrize(("ago", "brought"), [(0.2, True), (6, False)])
+def test_an_arm_that_came_long_before_a_card_did_not_bring_it(ago, brought):
+    table = Table()
+    table.last_reach = lambda at: Reach(table.changed_at - ago, (0, 900))
+    assert bool(table.deal(seen("8S")).tracker.cards[0].brought) == brought

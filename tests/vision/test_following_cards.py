@@ -388,3 +388,16 @@ def test_twins_that_are_turned_up_are_not_a_neighbours_bust_being_swept():
     game = "Ana 10: 8S 6H 10C; Ben 10: 6H 6H split 5D 7H / QD; dealer: 7C 10D"
     followed = follow(game, Rules(decks=6), face_down=True, pace=0.7)
     assert [(each["net"], each["calls"]) for each in followed.rounds] == [(followed.truth[0]["net"], [])]
+
+
+@pytest.mark.parametrize("style", [{}, {"dealer_last": True}, {"nudges": True}, {"carries": True, "seed": 3}])
+def test_each_player_may_be_dealt_one_card_down_and_one_up(style):
+    seats = "Ana 10: 4S 10D 8S; Ben 20: 6H 4D double 8C; Cara 10: KH AH; Dev 10: 9C 9D"
+    followed = follow(f"{seats}; dealer: 7C 10H", one_down=True, **style)
+    assert [(each["net"], each["calls"]) for each in followed.rounds] == [(followed.truth[0]["net"], [])]
+    assert not followed.fouls_shown
+
+
+def test_a_card_that_is_burned_beside_the_dealer_is_no_hole_card():
+    followed = follow("Ana 10: 10S 9H; Ben 10: 10C 7D; dealer: 4H 7S JH", burns=True, dealer_last=True)
+    assert followed.rounds == followed.truth

@@ -83,9 +83,10 @@ class CardTracking:
         changed = last_changed(seen, look)
         since = _landed(seen, changed, look) if on_twin_since is None else on_twin_since
         track = CardTrack(at=footprint.at, footprint=footprint, since=since, looks=1, looked_at=look.seconds)
-        track.brought, track.trail = look.ground.last_reach(track.at), [(since, track.at)]
+        reach, track.trail = look.ground.last_reach(track.at), [(since, track.at)]
+        track.brought = reach if reach and reach.seconds > since - tuning.BRIEF else None
         long_there = min(since, changed) < look.seconds - tuning.HELD
-        track.unprompted = long_there or track.brought is None or is_a_scrap(seen, look)
+        track.unprompted = long_there or reach is None or is_a_scrap(seen, look)
         if on_twin_since is None:
             track.echo_of = self._namesake_with_corners_to_spare(seen, look)
         self.tracks.append(track)

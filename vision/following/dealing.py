@@ -79,6 +79,7 @@ class Dealing:
             hand = round_.hand_of(card)
             left_alone = _left_alone(card, track, [other for other in others if other in hand.cards] or others)
             only_card = track.gone is not None and not others and not round_.decided and card.owner is not None
+            only_card &= round_.of(card.owner)[1:2] != [card]  # it was dealt face up on a back, and may be nudged
             peeked_at = self._turning.turned_back(card)
             mistaken = left_alone or only_card or peeked_at or _was_only_moved(card, track, others)
             if not track.believed or (mistaken and not round_.sweeping):

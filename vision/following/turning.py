@@ -40,11 +40,13 @@ class Turning:
         replaced = any(math.dist(back.at, track.at) < in_place and back.left_for(track) for back in backs)
         paired = self._paired(track, owner, fresh)
         other_turned = len(slots) == 1 and any(card.face_down and card.track for card in round_.of(owner))
-        by_player = round_.by_dealer(track.brought, track.at) is False
-        turned = paired and (other_turned or by_player or not self._back_shows(owner))
+        by_dealer = round_.by_dealer(track.brought, track.at)
+        turned = paired and (other_turned or by_dealer is False or not self._back_shows(owner))
+        if [card.face_down for card in round_.of(owner)[:2]] == [True, False]:  # one down and one up
+            turned |= by_dealer is False or (by_dealer is None and any(back.left_for(track) for back in backs))
         if replaced or turned or round_.turned_at < track.since:
             return slots[0]
-        if len(round_.of(owner)) == 1 and round_.of(None):  # a hit, so the second back lay unseen on the first
+        if len(round_.of(owner)) == 1 and self._is_a_hit(track):  # so the second back lay unseen on the first
             round_.cards.append(Dealt(owner, slots[0].since + tuning.TOGETHER, slots[0].landed, face_down=True))
         return None
 
@@ -84,6 +86,16 @@ class Turning:
             return False
         backs = (back for back, owner in self._round.backs.items() if owner is None and back.showing)
         return len(self._round.of(None)) == 2 and any(back.since > card.track.since for back in backs)
+
+    def _is_a_hit(self, track: CardTrack) -> bool:
+        """Some tables deal one card down and the next up, which then follows the rest of the deal with no pause."""
+        round_ = self._round
+        if not round_.of(None):
+            return False
+        seats = [round_.of(player)[:2] for player in round_.plan.players]
+        if seconds_down := [cards[1].face_down for cards in seats if len(cards) == 2]:
+            return 2 * sum(seconds_down) > len(seconds_down)
+        return len(round_.of(None)) > 1 or track.since > max(card.since for card in round_.cards) + tuning.DEAL_PASS
 
     def _paired(self, track: CardTrack, player: str, fresh: Sequence[CardTrack]) -> bool:
         """Face-down cards are turned up together."""

@@ -33,17 +33,20 @@ class UnreadCards:
             if back in round_.backs or back.gone is not None or not back.believed or old:
                 continue
             claim = round_.owner_at(back.at)
-            if claim is None or round_.sweeping or (claim[0] is None and not round_.cards):
-                continue
+            if claim is None or round_.sweeping or (claim[0] is None and back.since < round_.first_card):
+                continue  # what lay by the dealer before the deal is the deck, or a burned card
             owner, distance = claim
             if owner is not None and distance > tuning.HEAPED * 1.3:
                 continue
+            near = tuning.SAME_PLACE * round_.card_length
+            seen_before = any(other.gone is not None and math.dist(other.at, back.at) < near for other in round_.backs)
             round_.backs[back] = owner
             cards = round_.of(owner)
             if owner is None:
                 wanted = len(cards) < 2 and not round_.face_down(None) and round_.plan.rules.has_hole_card
             else:
-                wanted = len(cards) < 2 and round_.turned_at == math.inf and (not cards or cards[0].face_down)
+                second = len(cards) == 1 and cards[0].face_down and not seen_before
+                wanted = round_.turned_at == math.inf and (not cards or second)
             if wanted:  # something unread may have lain there since the last round, so it cannot begin this one
                 since = max(back.since, round_.first_card) if isinstance(back, PatchTrack) else back.since
                 round_.cards.append(Dealt(owner, since, back.at, face_down=True))
