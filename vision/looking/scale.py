@@ -11,6 +11,7 @@ from upcard.vision.sight import ChipStack, Point, Sight
 REMEMBERED = 60  # cards
 NEAREST = 7  # a tilted camera sees far cards smaller, so the scale at a place comes from the cards nearest to it
 SURE = 0.65
+PLAIN_INDEX = 0.97  # the confidence from which a lone index may set the scale
 ENOUGH = 2  # sure cards before the scale counts as known
 LARGEST_INDEX = 0.27  # card lengths
 ENOUGH_TILTS = 5
@@ -54,7 +55,9 @@ class Scale:
 
     def learn(self, sight: Sight) -> None:
         for card in sight.cards:
-            if card.confidence >= SURE:
+            # Sought at any scale, two chips that touch can pass for the 8 of a huge card.
+            trusted = self.known or len(card.corners) > 1 or card.confidence >= PLAIN_INDEX
+            if card.confidence >= SURE and trusted:
                 self._cards.append((card.at, card.corners[0].height, Footprint.of_card(card).length))
             if card.confidence >= SURE and len(card.corners) in (2, 4):
                 self._reaches.append(math.dist(card.corners[0].at, card.at) / card.corners[0].height)
