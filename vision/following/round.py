@@ -161,7 +161,9 @@ class Round:
 
     def by_dealer(self, reach: Reach | None, at: Point) -> bool | None:
         """None: no arm was seen."""
-        return reach and dot(direction(at, reach.origin), direction(at, self.dealer_from)) > tuning.TOWARDS
+        if reach is None:
+            return None
+        return dot(direction(at, reach.origin), direction(at, self.dealer_from)) > tuning.TOWARDS
 
     def is_empty(self, owner: Owner) -> bool:
         return self.cleared(owner) or not self.of(owner)
