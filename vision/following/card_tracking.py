@@ -190,12 +190,13 @@ def _take_back_nudges(pairs: list[Pairing], known: Sequence[CardTrack], look: Lo
     landed = {}
     for lower, track in product(range(len(pairs)), known):
         beneath, its_track = pairs[lower]
-        upper = next((place for place, (_, other) in enumerate(pairs) if other is track), None)
         if its_track or lower in landed or beneath[0].card != track.card:
             continue
-        if moves := _false_moves(beneath[0], track, look) or (
-            upper is not None and _left_behind(beneath[0], track, look)
-        ):
+        upper = next((place for place, (_, other) in enumerate(pairs) if other is track), None)
+        moves = _false_moves(beneath[0], track, look)
+        if not moves and upper is not None and _left_behind(beneath[0], track, look):
+            moves = 1
+        if moves:
             if upper is not None:
                 pairs[upper], landed[upper] = (pairs[upper][0], None), track.trail[-1][0]
             del track.trail[-moves:]
