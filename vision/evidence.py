@@ -46,11 +46,11 @@ class Evidence:
             touched = look is None or any(map(look.ground.was_read, places))
             clear = look is None or Cover.HIDDEN not in map(look.ground.cover, places)
             if cards and (first or (in_play and touched and clear)):
-                self._crops[owner] = _crop(picture, to_picture, places, round_.card_length, round_.number)
+                self._crops[owner] = _crop(picture, to_picture, places, round_.ruler.card_length, round_.number)
         if not round_.sweeping:
             scale = min(WHOLE_TABLE_WIDTH / picture.shape[1], 1.0)
             small = cast(Picture, cv2.resize(picture, None, fx=scale, fy=scale))
-            self._whole = _Crop(small, to_picture.then(Mapping(scale)), round_.card_length, round_.number)
+            self._whole = _Crop(small, to_picture.then(Mapping(scale)), round_.ruler.card_length, round_.number)
 
     def jpeg(self, owner: Owner, ringed: Point | None = None, whole_table: bool = False) -> bytes | None:
         crop = self._whole if whole_table else self._crops.get(owner, self._whole)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from upcard.vision.following.ruler import Ruler
 from upcard.vision.geometry import middle, minus
 from upcard.vision.sight import Point
 
@@ -12,12 +13,16 @@ BET = 2.6  # from its seat's cards
 
 
 def suggest_seats(
-    cards: Sequence[Point], backs: Sequence[Point], chips: Sequence[Point], card_length: float
+    cards: Sequence[Point], backs: Sequence[Point], chips: Sequence[Point], ruler: Ruler
 ) -> tuple[Point, list[tuple[Point, Point | None]]] | None:
     """The dealer's mark, then each seat's marks for cards and bet, from the dealer's left. `cards` is as dealt."""
+
+    def nearest(point: Point, others: Sequence[Point]) -> float:
+        return min((ruler.between(point, other) for other in others), default=math.inf)
+
     hands: list[list[Point]] = []
     for card in cards:
-        hand = next((hand for hand in hands if _nearest(card, hand) < ONE_HAND * card_length), None)
+        hand = next((hand for hand in hands if nearest(card, hand) < ONE_HAND), None)
         if hand is None:
             hands.append([card])
         else:
@@ -25,11 +30,11 @@ def suggest_seats(
     marks = [hand[0] for hand in hands]
     if len(marks) < 2:
         return None
-    dealer = min(marks, key=lambda mark: _nearest(mark, backs))
-    if _nearest(dealer, backs) > HOLE_CARD * card_length:
+    dealer = min(marks, key=lambda mark: nearest(mark, backs))
+    if nearest(dealer, backs) > HOLE_CARD:
         if not chips:
             return None
-        dealer = max(marks, key=lambda mark: _nearest(mark, chips))
+        dealer = max(marks, key=lambda mark: nearest(mark, chips))
     centre = middle(marks)
 
     def clockwise_from_dealer(mark: Point) -> float:
@@ -37,12 +42,8 @@ def suggest_seats(
         return (math.atan2(y, x) - math.atan2(dealer_y, dealer_x)) % math.tau
 
     def bet_of(mark: Point) -> Point | None:
-        near = [chip for chip in chips if math.dist(chip, mark) <= min(_nearest(chip, marks), BET * card_length)]
-        return min(near, key=lambda chip: math.dist(chip, mark), default=None)
+        near = [chip for chip in chips if ruler.between(chip, mark) <= min(nearest(chip, marks), BET)]
+        return min(near, key=lambda chip: ruler.between(chip, mark), default=None)
 
     seats = sorted((mark for mark in marks if mark != dealer), key=clockwise_from_dealer)
     return dealer, [(mark, bet_of(mark)) for mark in seats]
-
-
-def _nearest(point: Point, others: Sequence[Point]) -> float:
-    return min((math.dist(point, other) for other in others), default=math.inf)

@@ -66,8 +66,9 @@ def _chips_by_player(follower: Follower) -> dict[str, list[ChipTrack]]:
     marks = {owner: plan.bet_at.get(owner, mark) if owner else mark for owner, mark in plan.cards_at.items()}
     found: dict[str, list[ChipTrack]] = {player: [] for player in plan.players}
     for chip in follower.tracker.chips if found else ():
-        owner = min(marks, key=lambda owner: math.dist(chip.at, marks[owner]))
-        if owner and chip.believed and math.dist(chip.at, marks[owner]) < OWN_CHIPS * follower.tracker.card_length:
+        away = {owner: follower.tracker.ruler.between(chip.at, mark) for owner, mark in marks.items()}
+        owner = min(away, key=away.__getitem__)
+        if owner and chip.believed and away[owner] < OWN_CHIPS:
             found[owner].append(chip)
     return found
 
@@ -75,6 +76,6 @@ def _chips_by_player(follower: Follower) -> dict[str, list[ChipTrack]]:
 def _pile(follower: Follower, player: str, chips: list[ChipTrack]) -> Pile:
     lying = [chip for chip in chips if chip.gone is None]
     mark = follower.plan.bet_at.get(player, follower.plan.cards_at[player])
-    in_view = any(math.dist(chip.at, mark) > OFF_SPOT * follower.tracker.card_length for chip in lying)
+    in_view = any(follower.tracker.ruler.between(chip.at, mark) > OFF_SPOT for chip in lying)
     countable = in_view and all(chip.showing and chip.sure and chip.counted for chip in lying)
     return Pile.of((chip.colours for chip in lying), follower.plan.chips, countable)

@@ -120,7 +120,7 @@ class Watcher:
         owners = {card.track: card.owner or "dealer" for card in round_.cards if card.track}
         faces = {card.track: card.face for card in round_.cards}
         stakes = {chip: player for player, spot in self._follower.spots.items() for chip in spot.chips}
-        card = tracker.card_length
+        card = tracker.ruler.card_length
         marks = [
             self._mark("card", track, card, str(faces.get(track) or track.card), owners.get(track))
             for track in lying(tracker.cards)
@@ -140,7 +140,7 @@ class Watcher:
         """From a practice deal that lies on the table, or None if it does not have a card for each name."""
         tracker = self._follower.tracker
         cards, backs, chips = ([t.at for t in lying(kind)] for kind in (tracker.cards, tracker.backs, tracker.chips))
-        found = suggest_seats(cards, backs, chips, tracker.card_length)
+        found = suggest_seats(cards, backs, chips, tracker.ruler)
         if found is None or len(found[1]) != len(names):
             return None
         dealer_at, places = found

@@ -10,10 +10,12 @@ import argparse
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from judging import fouls, judge, report
 from support.sightings import Followed
+from support.slant import Slant
 
 from upcard.engine.report import round_json
 from upcard.models.simulator.games import NAMES, any_game, any_rules
@@ -37,8 +39,14 @@ def rare_night(seed):
     return StagedNight(f"{rare}\n\n{next(games)}", rules, style, NAMES[:players])
 
 
-def follow_night(seed):
-    followed = Followed(rare_night(seed), rate=6).finish()
+def any_slant(seed):
+    """From either long side of the table, and from 0.9 to 1.6 m away."""
+    rng = Random(f"slant {seed}")
+    return Slant(rng.uniform(30, 55), rng.choice([0, 180]) + rng.uniform(-15, 15), rng.uniform(1000, 1800))
+
+
+def follow_night(seed, slanted=False):
+    followed = Followed(rare_night(seed), rate=6, slant=any_slant(seed) if slanted else None).finish()
     truth = [round_json(each.result) | {"seconds": each.seconds} for each in followed.staged.truth]
     spans = followed.follower.spans
     lines = [round_json(each) | {"seconds": spans[each.number]} for each in followed.night.rounds()]
@@ -54,9 +62,11 @@ def main():
     parser.add_argument("--first-seed", type=int, default=20000, help="seeds below 20000 were used in development")
     parser.add_argument("--nights", type=int, default=100)
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--slanted", action="store_true", help="as seen from 30 to 55 degrees off vertical")
     args = parser.parse_args()
     with ProcessPoolExecutor(args.jobs) as pool:
-        total = sum(pool.map(follow_night, range(args.first_seed, args.first_seed + args.nights)), Counter())
+        seeds = range(args.first_seed, args.first_seed + args.nights)
+        total = sum(pool.map(partial(follow_night, slanted=args.slanted), seeds), Counter())
     print(f"{report(total)}, {total['withdrawn']} fouls shown and withdrawn")
 
 

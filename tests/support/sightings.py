@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, field, replace
 from random import Random
 
+from support.slant import SlantedEyes
+
 from upcard.api.table_file import parse_table
 from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.engine.night import Night
@@ -215,17 +217,22 @@ def seen_card(corners):
 class Followed:
     """A staged night, followed into a real engine."""
 
-    def __init__(self, staged, errors=None, rate=10, night=None):
+    def __init__(self, staged, errors=None, rate=10, night=None, slant=None):
         self.staged, self.rate, self.seconds = staged, rate, 0.0
         self.night = night or Night()
         if night is None:
             for event in parse_table(staged.table_text()).opening_events():
                 self.night.apply(event)
         self.eyes = ScriptedEyes(staged, errors or Errors())
-        cards_at = {name: point(seat.cards) for name, seat in staged.places.items()}
+        cards_at = {name: point(seat.cards) for name, seat in (*staged.places.items(), (None, staged.dealer))}
         bet_at = {name: point(seat.bet) for name, seat in staged.places.items()}
+        if slant:
+            self.eyes = SlantedEyes(self.eyes, slant)
+            cards_at, bet_at = (
+                {name: slant.to_picture(at) for name, at in marks.items()} for marks in (cards_at, bet_at)
+            )
         chips = parse_table(staged.table_text()).chips
-        self.follower = Follower(Plan(cards_at | {None: point(staged.dealer.cards)}, bet_at, chips, staged.rules))
+        self.follower = Follower(Plan(cards_at, bet_at, chips, staged.rules))
         self.follower.hear(self.night.log)
         self.fouls_shown = set()  # at any moment, even if they were later withdrawn
 

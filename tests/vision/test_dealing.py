@@ -8,6 +8,7 @@ from upcard.vision.following.dealing import Dealing
 from upcard.vision.following.hands import Dealt, Hand
 from upcard.vision.following.plan import Plan
 from upcard.vision.following.round import Round
+from upcard.vision.following.ruler import Ruler
 from upcard.vision.look import Cover
 
 
@@ -15,7 +16,7 @@ def dealing_to(owner, rules):
     """That place is in the middle of the table, and the other is far off."""
     marks = {"Ana": (0, 500), None: (0, 500)} | {owner: (0, 0)}
     table, round_ = Table(), Round(1, Plan(marks, {}, {}, rules), 0)
-    round_.card_length = 100
+    round_.ruler = Ruler(100)
     return table, round_, Dealing(round_, table.tracker, None, set())
 
 

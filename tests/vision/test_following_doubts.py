@@ -257,7 +257,7 @@ def test_something_unread_is_in_a_bet_only_if_it_showed_while_the_bet_lay(first_
     (chip,) = spot.bet
     beside = chip.at[0] + 2 * chip.radius, chip.at[1]
     patch = PatchTrack(at=beside, since=chip.since, first_seen=first_seen, evidence=3, like_card=False)
-    spot.gather(SimpleNamespace(card_length=followed.follower.tracker.card_length, chips=[], patches=[patch]))
+    spot.gather(SimpleNamespace(ruler=followed.follower.tracker.ruler, chips=[], patches=[patch]))
     assert followed.finish().rounds[0]["calls"] == [("question", "unsure_bet", "Ana")] * asked
 
 

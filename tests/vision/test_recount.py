@@ -10,6 +10,7 @@ from support.sightings import Errors, Followed, ScriptedEyes, follow, stage
 from upcard.engine.rules import Rules
 from upcard.vision.following.habits import Habits
 from upcard.vision.following.plan import Plan
+from upcard.vision.following.ruler import Ruler
 from upcard.vision.following.spot import Spot
 from upcard.vision.following.tracks import ChipTrack
 from upcard.vision.sight import ChipStack
@@ -202,8 +203,8 @@ def test_a_pile_behind_a_bet_only_seems_to_touch_it(lean, bet):
         chips.append(ChipTrack(at=at, since=0, radius=22, chances=2, evidence=2, free=True))
         chips[-1].vote(ChipStack(at, 22, (colour,), 1, True, lean=lean), 1)
     spot = Spot("Ana", plan, None)
-    spot.gather(SimpleNamespace(card_length=100, chips=chips, patches=[]))
-    spot.count(first_card=2, dealt=5, now=6, card_length=100, dealer_from=(0, 500))
+    spot.gather(SimpleNamespace(ruler=Ruler(100), chips=chips, patches=[]))
+    spot.count(first_card=2, dealt=5, now=6, dealer_from=(0, 500))
     assert spot.worth(spot.bet) == bet
 
 

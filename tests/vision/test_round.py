@@ -8,11 +8,13 @@ from upcard.vision.following.dealing import Dealing
 from upcard.vision.following.hands import Dealt, Hand, arrange
 from upcard.vision.following.plan import Plan
 from upcard.vision.following.round import Round
+from upcard.vision.following.ruler import Ruler
 from upcard.vision.following.tracker import Tracker
 from upcard.vision.following.tracks import CardTrack, PatchTrack
 from upcard.vision.geometry import Footprint
 
 LENGTH = 100
+RULER = Ruler(LENGTH)
 
 
 def track(name, x, y, since, evidence=3):
@@ -30,8 +32,8 @@ def dealt(owner, name, x, y, since):
 
 def round_of(*cards):
     round_ = Round(1, Plan({None: (0, -300), "Ana": (0, 0), "Ben": (300, 0)}, {}, {}, Rules(decks=2)), 0)
-    round_.card_length, round_.cards = LENGTH, list(cards)
-    round_.hands = {player: arrange(round_.of(player), LENGTH, 0, 99) for player in ("Ana", "Ben")}
+    round_.ruler, round_.cards = RULER, list(cards)
+    round_.hands = {player: arrange(round_.of(player), RULER, 0, 99) for player in ("Ana", "Ben")}
     return round_
 
 
@@ -49,15 +51,15 @@ def test_a_pair_that_was_barely_parted_is_split_if_a_stake_bought_a_card_for_eac
     first, second = dealt("Ana", "8S", 0, 0, 1), dealt("Ana", "8D", 20, 0, 2)
     second.follow(track("8D", 63, 0, 6))
     cards = [first, second, dealt("Ana", "10C", -10, -20, 8), dealt("Ana", "9H", 75, -20, 10)]
-    assert [len(hand.cards) for hand in arrange(cards, LENGTH, 1, 99)] == [2, 2]
-    assert [len(hand.cards) for hand in arrange(cards, LENGTH, 0, 99)] == [4]
+    assert [len(hand.cards) for hand in arrange(cards, RULER, 1, 99)] == [2, 2]
+    assert [len(hand.cards) for hand in arrange(cards, RULER, 0, 99)] == [4]
 
 
 def test_a_card_first_seen_as_it_is_resplit_begins_a_hand_once_its_stake_is_out():
     first, second = dealt("Ana", "2H", 0, 0, 1), dealt("Ana", "2D", 20, 0, 2)
     second.follow(track("2D", 110, 0, 6))
     drawn = dealt("Ana", "9C", 10, -20, 8), dealt("Ana", "2S", 50, -170, 12), dealt("Ana", "5D", 130, -20, 13)
-    assert [len(hand.cards) for hand in arrange([first, second, *drawn], LENGTH, 2, 99)] == [2, 2, 1]
+    assert [len(hand.cards) for hand in arrange([first, second, *drawn], RULER, 2, 99)] == [2, 2, 1]
 
 
 def test_a_card_that_was_misread_somewhere_else_goes_back_to_where_it_was_seen_well():
@@ -159,7 +161,7 @@ def test_a_split_card_that_seems_to_leave_as_the_next_lands_on_it_still_draws_th
     second.follow(track("7D", 100, 0, 6))
     second.track.gone, second.track.showing = 9.7, False
     cards = [first, second, dealt("Ana", "9D", 25, -25, 8), dealt("Ana", "2S", 120, -20, 10)]
-    assert [len(hand.cards) for hand in arrange(cards, LENGTH, 1, 99)] == [2, 2]
+    assert [len(hand.cards) for hand in arrange(cards, RULER, 1, 99)] == [2, 2]
 
 
 def test_a_pair_thrown_in_at_a_face_down_table_came_before_the_hits_though_its_backs_were_never_seen():
@@ -180,7 +182,7 @@ def test_a_sideways_card_between_split_hands_goes_to_the_one_that_can_double(pai
     cards = [first, second, dealt("Ana", "6D", 10, -20, 8), dealt("Ana", "8D", 72, -20, 10)]
     for card in cards:
         card.axis = axis if card is cards[-1] else (0, -1)
-    assert [len(hand.cards) for hand in arrange(cards, LENGTH, 2, 99)] == sizes
+    assert [len(hand.cards) for hand in arrange(cards, RULER, 2, 99)] == sizes
 
 
 def test_a_pair_that_is_turned_up_after_its_hits_came_first_though_one_is_read_before_the_other():

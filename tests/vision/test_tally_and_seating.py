@@ -4,6 +4,7 @@ import pytest
 from support.sightings import Errors, Followed, stage
 
 from upcard.models.simulator.counters import CHIPS
+from upcard.vision.following.ruler import Ruler
 from upcard.vision.seating import suggest_seats
 from upcard.vision.sight import ChipStack, Sight
 from upcard.vision.tally import Tally, count_pile
@@ -62,10 +63,10 @@ def test_seats_are_suggested_from_the_dealers_left_wherever_the_camera_is(turn, 
 
     cards, bets = at(-4 + 1j, 4 + 1j, 1.5j, -3j), at(-4 + 2.3j, 4 + 2.3j, 2.8j)
     backs = at(3.5 - 4j, *[0.8 - 3j] * hole_card)
-    dealer, seats = suggest_seats([*cards, *at(4.3 + 0.8j)], backs, [*at(4.5j), *bets], card_length=1)
+    dealer, seats = suggest_seats([*cards, *at(4.3 + 0.8j)], backs, [*at(4.5j), *bets], Ruler(1))
     assert dealer == cards[3]
     assert seats == [(cards[seat], bets[seat]) for seat in (1, 2, 0)]
 
 
 def test_one_card_suggests_nothing():
-    assert suggest_seats([(0, 0)], [], [], card_length=1) is None
+    assert suggest_seats([(0, 0)], [], [], Ruler(1)) is None

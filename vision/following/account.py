@@ -56,14 +56,14 @@ class Account:
             first = min(round_.first_card, now)
             if player in seats and spot.held_old_chips(first):  # the deal began before the spot was cleared
                 first = seats[player][0].since
-            spot.count(first, dealt, now, round_.card_length, dealer_from)
+            spot.count(first, dealt, now, dealer_from)
             if player not in seats:
                 spot.sit_out()
             self._habits.learn(spot, dealt_to=player in seats)
             recount_by_habit(spot, self._habits)
             recount_by_stake(spot, until, self._habits)
         round_.hands = {
-            player: arrange(cards, round_.card_length, self._further_stakes(player, until), until)
+            player: arrange(cards, round_.ruler, self._further_stakes(player, until), until)
             for player, cards in seats.items()
         }
         for player, stakes in self._stakes.items():

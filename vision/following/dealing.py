@@ -64,7 +64,7 @@ class Dealing:
             if not card.face_down:
                 card.landed = card.where(card.since + tuning.HELD)
             if card.track and (card.axis is None or now - tuning.HELD < card.trail[-1][0] < turned_at):
-                card.axis = card.track.footprint.axis
+                card.axis = self._round.ruler.direction(card.at, card.track.footprint.point(1, 0))
 
     def _withdraw_mistaken(self) -> None:
         """A card that later looks did not bear out, or that only paused here, was never dealt."""

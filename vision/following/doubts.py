@@ -110,7 +110,7 @@ def _strays(round_: Round, teller: Teller) -> Iterator[Doubt]:
         first = strays[0]
         live = (card for other in round_.live_hands() for card in other.cards if card.owner != first.owner)
         beside = min(live, key=lambda card: math.dist(card.landed, first.landed), default=None)
-        if beside is None or math.dist(beside.landed, first.landed) > tuning.BESIDE * round_.card_length:
+        if beside is None or round_.ruler.between(beside.landed, first.landed) > tuning.BESIDE:
             continue
         other = round_.hand_of(beside)
         pass_on = partial(ev.CardMoved, round=round_.number, player=beside.owner, hand=other.number)
@@ -149,8 +149,8 @@ def _read_in_the_end(patch: PatchTrack, round_: Round) -> bool:
         return False
     until = min(patch.gone, patch.since + tuning.BRIEF) + tuning.TOGETHER
     landings = (card.trail[0] for card in round_.cards if card.track)
-    near = tuning.HEAPED * round_.card_length
-    return any(patch.since - tuning.TOGETHER < when < until and math.dist(at, patch.at) < near for when, at in landings)
+    here = (when for when, at in landings if round_.ruler.between(at, patch.at) < tuning.HEAPED)
+    return any(patch.since - tuning.TOGETHER < when < until for when in here)
 
 
 def _left_alone(patch: PatchTrack, hand: Hand) -> bool:

@@ -49,8 +49,7 @@ class Follower:
         def matters(track: Track) -> bool:
             if track in in_play or not self.plan.cards_at or isinstance(track, CardTrack):
                 return True
-            on_spot = tuning.ON_SPOT * self.tracker.card_length
-            if any(math.dist(track.at, mark) < on_spot for mark in self.plan.bet_at.values()):
+            if any(self.tracker.ruler.between(track.at, mark) < tuning.ON_SPOT for mark in self.plan.bet_at.values()):
                 return True
             if isinstance(track, ChipTrack):
                 return not track.believed or (track.looks < 2 and not self.round.cards)
@@ -67,7 +66,7 @@ class Follower:
         if look.after_gap and self.tracker.changed_at(look.seconds):
             self._gap_at = look.seconds
         for account in filter(None, (self.paying, self._account)):
-            account.round.card_length, account.round.gap_at = look.card_length, self._gap_at
+            account.round.ruler, account.round.gap_at = self.tracker.ruler, self._gap_at
             for spot in account.spots.values():
                 spot.gather(self.tracker)
         if not first and self._table_replaced(look):
@@ -124,7 +123,7 @@ class Follower:
 
     def _begin(self, seconds: float, ignored: set[Track]) -> None:
         round_ = Round(self.journal.round_number, self.plan, seconds)
-        round_.card_length, round_.gap_at = self.tracker.card_length, self._gap_at
+        round_.ruler, round_.gap_at = self.tracker.ruler, self._gap_at
         self._account = Account(round_, Teller(round_, self.journal, self._outbox), self._habits, self._last)
         self._dealing = Dealing(round_, self.tracker, self._last.round if self._last else None, ignored)
         for spot in self._account.spots.values():

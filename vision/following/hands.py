@@ -10,6 +10,7 @@ from upcard.engine.cards import Card
 from upcard.vision.following import tuning
 from upcard.vision.following.card_parts import alike
 from upcard.vision.following.plan import Owner
+from upcard.vision.following.ruler import Ruler
 from upcard.vision.following.tracks import CardTrack
 from upcard.vision.geometry import degrees_between
 from upcard.vision.sight import Point
@@ -139,7 +140,7 @@ class Hand:
         return len(self.cards) == 3 and all(map(self.cards[2].lies_across, self.cards[:2]))
 
 
-def arrange(cards: Sequence[Dealt], card_length: float, stakes: int | None, until: float) -> list[Hand]:
+def arrange(cards: Sequence[Dealt], ruler: Ruler, stakes: int | None, until: float) -> list[Hand]:
     """The hands in playing order.
 
     `cards` are in order of arrival, `stakes` is how many further stakes were put out (None if chips are not read),
@@ -156,10 +157,10 @@ def arrange(cards: Sequence[Dealt], card_length: float, stakes: int | None, unti
         elif not hands:
             hands.append(Hand(0, [card]))
         else:
-            hand = _resplit_from(card, hands, card_length) or min(hands, key=lambda h: _distance(card, h, card_length))
+            hand = _resplit_from(card, hands, ruler) or min(hands, key=lambda h: _distance(card, h, ruler))
             staked = None if stakes is None else stakes >= len(hands)
             later = cards[position + 1 :]
-            if len(hand.cards) == 1 and _was_split(hand, card, later, card_length, staked, until):
+            if len(hand.cards) == 1 and _was_split(hand, card, later, ruler, staked, until):
                 hands.insert(hands.index(hand) + 1, Hand(max(h.number for h in hands) + 1, [card], hand.number))
             else:
                 hand.cards.append(card)
@@ -169,18 +170,18 @@ def arrange(cards: Sequence[Dealt], card_length: float, stakes: int | None, unti
     return hands
 
 
-def _resplit_from(card: Dealt, hands: Sequence[Hand], card_length: float) -> Hand | None:
+def _resplit_from(card: Dealt, hands: Sequence[Hand], ruler: Ruler) -> Hand | None:
     """A card that is first seen clear of every hand belongs with the split card that it pairs, however far that is."""
     lying = (other.where(card.since) for hand in hands for other in hand.cards)
-    if card.face is None or any(math.dist(card.landed, at) < tuning.APART * card_length for at in lying):
+    if card.face is None or any(ruler.between(card.landed, at) < tuning.APART for at in lying):
         return None
     return next((hand for hand in hands if [face.value for face in hand.faces] == [card.face.value]), None)
 
 
-def _distance(card: Dealt, hand: Hand, card_length: float) -> float:
+def _distance(card: Dealt, hand: Hand, ruler: Ruler) -> float:
     """A card is laid on the last card of its hand, and across it only for a double."""
-    last, nearest = hand.cards[-1], min(math.dist(card.landed, other.where(card.since)) for other in hand.cards)
-    distance = (nearest + 2 * math.dist(card.landed, last.where(card.since))) / 3 / card_length
+    last, nearest = hand.cards[-1], min(ruler.between(card.landed, other.where(card.since)) for other in hand.cards)
+    distance = (nearest + 2 * ruler.between(card.landed, last.where(card.since))) / 3
     # On a pale table, the card that it was laid on may seem to have left just before.
     cleared = last.gone is not None and last.gone <= card.since - (0 if hand.finished else tuning.BRIEF)
     may_double = len(hand.cards) == 2 or [face.rank for face in hand.faces] == ["A"]  # a split ace's card lies so too
@@ -188,7 +189,7 @@ def _distance(card: Dealt, hand: Hand, card_length: float) -> float:
 
 
 def _was_split(
-    hand: Hand, second: Dealt, later: Sequence[Dealt], card_length: float, staked: bool | None, until: float
+    hand: Hand, second: Dealt, later: Sequence[Dealt], ruler: Ruler, staked: bool | None, until: float
 ) -> bool:
     """Lying apart is not enough, since some dealers lay every hand side by side."""
     first = hand.cards[0]
@@ -196,15 +197,14 @@ def _was_split(
         return False
     then = later[0].since + tuning.TOGETHER if later else until
     here, there = first.where(then), second.where(then)
-    apart = math.dist(here, there) / card_length
+    apart = ruler.between(here, there)
     paired = first.face.value == second.face.value
     more_than_a_double = paired and bool(staked) and len(later) > 1
     if apart < (tuning.NEARLY_APART if more_than_a_double else tuning.APART):
         return False
-    parted = apart - math.dist(first.where(second.since), second.landed) / card_length > tuning.PARTED
-    near = tuning.HEAPED * card_length
+    parted = apart - ruler.between(first.where(second.since), second.landed) > tuning.PARTED
     each_drew = all(
-        any(math.dist(card.landed, mine) < min(near, math.dist(card.landed, other)) for card in later)
+        any(ruler.between(card.landed, mine) < min(tuning.HEAPED, ruler.between(card.landed, other)) for card in later)
         for mine, other in ((here, there), (there, here))
     )
     if not paired:

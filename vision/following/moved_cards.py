@@ -43,7 +43,7 @@ class MovedCards:
                     return True  # the card that was held with it may yet show
                 continue
             just_lost = card.track.hidden or card.track.lost_at > track.since - tuning.TOGETHER
-            nudged = (just_lost or none_left) and math.dist(card.at, track.at) < tuning.SLIDE * round_.card_length
+            nudged = (just_lost or none_left) and round_.ruler.between(card.at, track.at) < tuning.SLIDE
             if self._twins and card.track.hidden and not nudged and now - track.since < tuning.HELD:
                 return True  # the arm will soon show whether that card is still there
             hand = round_.hand_of(card)

@@ -44,13 +44,12 @@ class OldCards:
         return True
 
     def came_in_a_heap(self, track: CardTrack, fresh: Sequence[CardTrack]) -> bool:
-        near = tuning.HEAPED * self._round.card_length
         known = [*self._cards, *self._round.cards]
         mates = [other for other in fresh if any(card.could_be(other) for card in known)]
         moved = (card.track for card in known if card.track and card.earlier_trail and card.track.showing)
         mates += [other for other in moved if other.came_with(track, tuning.CARRY)]
         mates += [card.track for card in self._cards if card.track and card.track.showing]
-        return any(math.dist(mate.at, track.at) < near and mate is not track for mate in mates)
+        return any(self._round.ruler.between(mate.at, track.at) < tuning.HEAPED and mate is not track for mate in mates)
 
     def _was_replaced(self, card: Dealt, track: CardTrack, now: float) -> bool:
         """It shifted under the dealer's arm, and has stayed since, though every other old card has gone."""

@@ -10,8 +10,9 @@ from upcard.engine.cards import Card
 from upcard.vision.following import tuning
 from upcard.vision.following.hands import Dealt, Hand
 from upcard.vision.following.plan import Owner, Plan
+from upcard.vision.following.ruler import Ruler
 from upcard.vision.following.tracks import CardTrack, PatchTrack, Track
-from upcard.vision.geometry import direction, dot
+from upcard.vision.geometry import dot
 from upcard.vision.look import Reach
 from upcard.vision.sight import Point
 
@@ -19,7 +20,7 @@ from upcard.vision.sight import Point
 class Round:
     def __init__(self, number: int, plan: Plan, began: float) -> None:
         self.number, self.plan, self.began = number, plan, began
-        self.card_length = 1.0
+        self.ruler = Ruler(1.0)
         self.cards: list[Dealt] = []
         self.hands: dict[str, list[Hand]] = {}
         self.backs: dict[Track, Owner] = {}
@@ -132,7 +133,7 @@ class Round:
         for owner, mark in self.plan.cards_at.items():
             holder = None if owner == self.dealers_seat else owner
             lying = [] if marks_only else [card for card in self.of(holder) if card.gone is None or card.held]
-            to_mark, to_cards = math.dist(at, mark) / self.card_length, self._gap(at, lying)
+            to_mark, to_cards = self.ruler.between(at, mark), self._gap(at, lying)
             if to_mark < tuning.LANDING or to_cards < tuning.BESIDE:
                 # Cards that are turned up at the end go by their mark and by each other, wherever hits have crept.
                 if holder is not None and self.face_down(holder) and self.turned_at < math.inf:
@@ -163,7 +164,7 @@ class Round:
         """None: no arm was seen."""
         if reach is None:
             return None
-        return dot(direction(at, reach.origin), direction(at, self.dealer_from)) > tuning.TOWARDS
+        return dot(self.ruler.direction(at, reach.origin), self.ruler.direction(at, self.dealer_from)) > tuning.TOWARDS
 
     def is_empty(self, owner: Owner) -> bool:
         return self.cleared(owner) or not self.of(owner)
@@ -196,7 +197,7 @@ class Round:
         return tuning.BUST_HAND if bust else tuning.FINISHED_HAND
 
     def _gap(self, at: Point, cards: Iterable[Dealt]) -> float:
-        return min((math.dist(at, card.at) for card in cards), default=math.inf) / self.card_length
+        return min((self.ruler.between(at, card.at) for card in cards), default=math.inf)
 
     def _disturbed(self, hand: Hand, since: float) -> bool:
         return (hand.gone is not None and hand.gone > since) or self._carried_off(hand, since)
@@ -205,5 +206,4 @@ class Round:
         """Its cards have been dragged well away since the dealer played."""
         then = self.turned_at if since is None else since
         lying = [card for card in hand.cards if card.track and (card.track.showing or card.track.hidden)]
-        far = tuning.SLIDE * self.card_length
-        return bool(lying) and all(math.dist(card.at, card.where(then)) > far for card in lying)
+        return bool(lying) and all(self.ruler.between(card.at, card.where(then)) > tuning.SLIDE for card in lying)

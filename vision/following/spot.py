@@ -3,14 +3,16 @@
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 
 from upcard.vision.following import tuning
 from upcard.vision.following.plan import Plan
+from upcard.vision.following.ruler import Ruler
 from upcard.vision.following.steps import Move, Mover, Step, in_steps
 from upcard.vision.following.tracker import Tracker
 from upcard.vision.following.tracks import ChipTrack, PatchTrack, Track
-from upcard.vision.geometry import direction, dot, is_a_gap, minus
+from upcard.vision.geometry import cross, dot, is_a_gap
 from upcard.vision.look import Reach
 from upcard.vision.sight import Colours, Point
 
@@ -19,7 +21,7 @@ class Spot:
     def __init__(self, player: str, plan: Plan, last_round: "Spot | None") -> None:
         self._player, self._plan = player, plan
         self.at = plan.bet_at[player]
-        self._outward = direction(plan.cards_at[player], self.at)
+        self._ruler = Ruler(1.0)
         # The very set, since the last round may be paid after this one has begun.
         self._old_winnings: set[ChipTrack] = last_round._winnings if last_round else set()
         self._old_chips = set(last_round.chips) if last_round else set()
@@ -38,18 +40,13 @@ class Spot:
         self._patches: set[PatchTrack] = set()
 
     def gather(self, tracker: Tracker) -> None:
-        card_length = tracker.card_length
-        reach = 1.5 * tuning.SPOT_WIDTH * card_length
+        self._ruler = tracker.ruler
         for chip in tracker.chips:
-            if chip not in self.nearby and chip.gone is None and math.dist(chip.at, self.at) < reach:
+            if chip not in self.nearby and chip.gone is None and self._from_mark(chip) < 1.5 * tuning.SPOT_WIDTH:
                 self.nearby[chip] = None
         for patch in tracker.patches:
             beside = self._touches(patch, self.chips, tuning.TOUCHING)
-            if (
-                patch.gone is None
-                and not patch.like_card
-                and (beside or math.dist(patch.at, self.at) < card_length / 2)
-            ):
+            if patch.gone is None and not patch.like_card and (beside or self._from_mark(patch) < 0.5):
                 self._patches.add(patch)
 
     @property
@@ -79,22 +76,22 @@ class Spot:
             for chip in self.bet
         )
 
-    def count(self, first_card: float, dealt: float, now: float, card_length: float, dealer_from: Point) -> None:
+    def count(self, first_card: float, dealt: float, now: float, dealer_from: Point) -> None:
         """Work out the bet as it lay at the first card, and each change since. The deal ended at `dealt`."""
         believed = [chip for chip in self.nearby if chip.believed and not chip.fleeting]
-        believed.sort(key=lambda chip: (chip.since, math.dist(chip.at, self.at)))
-        on_spot = [chip for chip in believed if math.dist(chip.at, self.at) < tuning.ON_SPOT * card_length]
+        believed.sort(key=lambda chip: (chip.since, self._from_mark(chip)))
+        on_spot = [chip for chip in believed if self._from_mark(chip) < tuning.ON_SPOT]
         lock = first_card + tuning.LATE_BET
         if not any(_lay(chip, lock) for chip in on_spot):  # a hand was over it, or it came late
             lock = next((chip.since + tuning.PASSING for chip in on_spot if lock < chip.since < dealt), lock)
         self.locked_at = lock
         lying = [chip for chip in believed if _lay(chip, lock)]
-        self.bet = self._find_bet(lying, card_length)
+        self.bet = self._find_bet(lying)
         winnings = [chip for chip in lying if self.beside_winnings and chip in self._old_winnings]
         pile = [chip for chip in lying if chip not in self.bet and chip not in winnings]
         self.chips = list(self.bet)
         for chip in believed:
-            if chip.since > lock and self._joins(chip, [*self.chips, *winnings], pile, card_length):
+            if chip.since > lock and self._joins(chip, [*self.chips, *winnings], pile):
                 self.chips.append(chip)
         self.steps = self._find_steps(now, dealer_from)
 
@@ -147,7 +144,7 @@ class Spot:
         return sums
 
     def might_claim(self, chip: ChipTrack) -> bool:
-        within_reach = math.dist(chip.at, self.at) < tuning.IN_REACH * 2 * chip.radius
+        within_reach = chip.widths_from(self.at) < tuning.IN_REACH
         return within_reach or self._touches(chip, self.chips, tuning.TOUCHING)
 
     @property
@@ -170,7 +167,7 @@ class Spot:
     def gap_to(self, handful: Sequence[Point], since: float) -> float:
         """How near a handful came to this mark, or to the chips that were already in play here."""
         earlier = (chip.at for chip in self.chips if chip.since <= since - tuning.TOGETHER)
-        return min(math.dist(at, other) for at in (self.at, *earlier) for other in handful)
+        return min(self._ruler.between(at, other) for at in (self.at, *earlier) for other in handful)
 
     def total_at(self, seconds: float) -> Fraction:
         return next((step.total for step in reversed(self.steps) if step.seconds <= seconds), self.worth(self.bet))
@@ -185,13 +182,13 @@ class Spot:
         in_time = (patch for patch in self._patches if patch.lasting and patch.first_seen <= bet_gone)
         return [patch for patch in in_time if any(_lay(patch, when) for when in moments)]
 
-    def _find_bet(self, lying: Sequence[ChipTrack], card_length: float) -> list[ChipTrack]:
+    def _find_bet(self, lying: Sequence[ChipTrack]) -> list[ChipTrack]:
         """The chips nearest the mark and those that touch them, less any winnings left beside them."""
-        by_distance = sorted(lying, key=lambda chip: math.dist(chip.at, self.at))
+        by_distance = sorted(lying, key=self._from_mark)
         bet: list[ChipTrack] = []
         self.beside_winnings = False
         for chip in by_distance:
-            distance = math.dist(chip.at, self.at) / card_length
+            distance = self._from_mark(chip)
             if not bet:
                 bet += [chip] if distance < tuning.ON_SPOT else []
             elif chip in self._old_winnings and bet[0] not in self._old_winnings:
@@ -204,26 +201,34 @@ class Spot:
         self.beside_winnings |= 0 < len(self._old_winnings.intersection(bet)) < len(bet)
         return bet
 
-    def _joins(self, chip: ChipTrack, here: Sequence[ChipTrack], pile: Sequence[ChipTrack], card_length: float) -> bool:
+    def _joins(self, chip: ChipTrack, here: Sequence[ChipTrack], pile: Sequence[ChipTrack]) -> bool:
         """Is a chip that arrived during the round in play, rather than on the player's own pile?"""
         if self._touches(chip, _handful(chip, self.chips), tuning.TOUCHING):
             return True
-        to_play = min(math.dist(chip.at, at) for at in (self.at, *(other.at for other in here)))
-        if self._touches(chip, (other for other in pile if math.dist(chip.at, other.at) < to_play), tuning.TOUCHING):
+        away = partial(self._ruler.between, chip.at)
+        in_play = [self.at, *(other.at for other in here)]
+        to_play = min(map(away, in_play))
+        if self._touches(chip, (other for other in pile if away(other.at) < to_play), tuning.TOUCHING):
             return False
         together = (other for other in _handful(chip, self.nearby) if other.believed)
         laid = [other.at for other in together if self._touches(other, [chip], tuning.TOUCHING)]
         if any(spot.gap_to(laid, chip.since) < self.gap_to(laid, chip.since) for spot in self.neighbours):
             return False
-        offset = minus(chip.at, self.at)
-        depth = dot(offset, self._outward) / card_length
-        aside = abs(dot(offset, (-self._outward[1], self._outward[0]))) / card_length
+        offset = self._ruler.step(self.at, chip.at)
+        depth, aside = dot(offset, self._outward), abs(cross(offset, self._outward))
         if depth > tuning.BET_DEPTH:
             return False
         if aside > tuning.SPOT_WIDTH or depth > tuning.ON_SPOT:
             return self._touches(chip, here, tuning.TOUCHING)
-        by_the_cards = math.dist(chip.at, self._plan.cards_at[self._player]) < tuning.LANDING * card_length
-        return by_the_cards or to_play < max(tuning.ALONGSIDE * 2 * chip.radius, tuning.BET_DEPTH * card_length)
+        by_the_cards = away(self._plan.cards_at[self._player]) < tuning.LANDING
+        return by_the_cards or to_play < tuning.BET_DEPTH or min(map(chip.widths_from, in_play)) < tuning.ALONGSIDE
+
+    @property
+    def _outward(self) -> Point:
+        return self._ruler.direction(self._plan.cards_at[self._player], self.at)
+
+    def _from_mark(self, thing: Track) -> float:
+        return self._ruler.between(thing.at, self.at)
 
     @staticmethod
     def _touches(thing: Track, chips: Iterable[ChipTrack], widths: float) -> bool:
@@ -241,8 +246,8 @@ class Spot:
     def _mover(self, reach: Reach | None, dealer_from: Point) -> Mover:
         if reach is None:
             return None
-        came = direction(self.at, reach.origin)
-        dealers, players = dot(came, direction(self.at, dealer_from)), dot(came, self._outward)
+        came = self._ruler.direction(self.at, reach.origin)
+        dealers, players = dot(came, self._ruler.direction(self.at, dealer_from)), dot(came, self._outward)
         if abs(dealers - players) < tuning.TOWARDS / 2 or max(dealers, players) < tuning.TOWARDS:
             return None
         return "dealer" if dealers > players else "player"

@@ -8,7 +8,7 @@ from upcard.vision.following import tuning
 from upcard.vision.following.hands import Dealt
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.round import Round
-from upcard.vision.following.tracks import CardTrack
+from upcard.vision.following.tracks import CardTrack, Track
 
 
 class Turning:
@@ -36,8 +36,7 @@ class Turning:
         if again := next((slot for slot in slots if slot.glimpsed == track.card), None):
             return again
         backs = [back for back, holder in round_.backs.items() if holder == owner]
-        in_place = tuning.SAME_PLACE * round_.card_length
-        replaced = any(math.dist(back.at, track.at) < in_place and back.left_for(track) for back in backs)
+        replaced = any(back.left_for(track) for back in self._near(track, backs, tuning.SAME_PLACE))
         paired = self._paired(track, owner, fresh)
         other_turned = len(slots) == 1 and any(card.face_down and card.track for card in round_.of(owner))
         by_dealer = round_.by_dealer(track.brought, track.at)
@@ -72,7 +71,7 @@ class Turning:
 
     def may_be_a_peek(self, track: CardTrack, fresh: Sequence[CardTrack], now: float) -> bool:
         round_ = self._round
-        if any(math.dist(other.at, track.at) < tuning.BESIDE * round_.card_length for other in fresh):
+        if self._near(track, fresh, tuning.BESIDE):
             return False  # the dealer has drawn to it
         faces = round_.dealer.faces
         if not faces or faces[0].value not in (1, 10) or round_.first_draw < math.inf:
@@ -99,17 +98,19 @@ class Turning:
 
     def _paired(self, track: CardTrack, player: str, fresh: Sequence[CardTrack]) -> bool:
         """Face-down cards are turned up together."""
-        near = 2 * tuning.HEAPED * self._round.card_length
         others = [*fresh, *(card.track for card in self._round.of(player) if card.track and card.face_down)]
         within = tuning.BRIEF if self._replaces_backs(track, player) else tuning.DEAL_GAP
-        return any(other.came_with(track, within) and math.dist(other.at, track.at) < near for other in others)
+        return any(other.came_with(track, within) for other in self._near(track, others, 2 * tuning.HEAPED))
 
     def _replaces_backs(self, track: CardTrack, player: str) -> bool:
         """It lies where the player's face-down cards lay, and they have only just gone."""
         backs = [back for back, holder in self._round.backs.items() if holder == player and back.believed]
-        here = any(math.dist(back.at, track.at) < 2 * tuning.NUDGE * self._round.card_length for back in backs)
+        here = bool(self._near(track, backs, 2 * tuning.NUDGE))
         gone = [back.gone for back in backs if back.gone is not None]  # one may have been a misreading, and gone early
         return here and len(gone) == len(backs) and track.first_seen - max(gone) < tuning.HELD
+
+    def _near(self, track: CardTrack, others: Sequence[Track], within: float) -> list[Track]:
+        return [other for other in others if self._round.ruler.between(other.at, track.at) < within]
 
     def _back_shows(self, owner: Owner) -> bool:
         return any(back.showing for back, holder in self._round.backs.items() if holder == owner)

@@ -38,8 +38,8 @@ class UnreadCards:
             owner, distance = claim
             if owner is not None and distance > tuning.HEAPED * 1.3:
                 continue
-            near = tuning.SAME_PLACE * round_.card_length
-            seen_before = any(other.gone is not None and math.dist(other.at, back.at) < near for other in round_.backs)
+            gone = (other for other in round_.backs if other.gone is not None)
+            seen_before = any(round_.ruler.between(other.at, back.at) < tuning.SAME_PLACE for other in gone)
             round_.backs[back] = owner
             cards = round_.of(owner)
             if owner is None:

@@ -1,0 +1,111 @@
+"""Distances on the table itself, in card lengths. A low camera shortens them one way, and more at the far side."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from statistics import fmean, median
+from typing import TypeVar
+
+import numpy as np
+
+from upcard.vision.following.tracks import CardTrack, ChipTrack
+from upcard.vision.geometry import LENGTH_PER_REACH, direction, dot, from_overhead, middle, minus
+from upcard.vision.look import Look
+from upcard.vision.sight import Point, SeenCard
+
+REMEMBERED = 60  # places
+FEWEST_LEANS = 3
+ONE_PLACE = 0.5  # card lengths
+GROWTH = 1.5  # nearer the camera, widths grow as the nearness does and depths as its square
+DOUBT = 1.0  # card lengths squared: holds the gradient back while all the cards lie close together
+MISPLACED = 0.15  # the share by which a card must differ from the fit to be left out of it
+FARTHEST = 0.4  # of the usual nearness: an arm may come from near the horizon
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Ruler:
+    """A homography: exact for a flat table through any lens without distortion."""
+
+    card_length: float  # pixels at `centre`, across the line of sight
+    centre: Point = (0.0, 0.0)
+    gradient: Point = (0.0, 0.0)  # of the nearness, for each pixel
+    lean: complex = 0j  # at `centre`
+
+    def between(self, one: Point, other: Point) -> float:
+        return math.dist(self.on_table(one), self.on_table(other))
+
+    def step(self, start: Point, end: Point) -> Point:
+        return minus(self.on_table(end), self.on_table(start))
+
+    def direction(self, start: Point, end: Point) -> Point:
+        return direction(self.on_table(start), self.on_table(end))
+
+    def on_table(self, at: Point) -> Point:
+        size = self.card_length * self.nearness(at)
+        return from_overhead(((at[0] - self.centre[0]) / size, (at[1] - self.centre[1]) / size), self.lean)
+
+    def nearness(self, at: Point) -> float:
+        return max(1 + dot(self.gradient, minus(at, self.centre)), FARTHEST)
+
+
+class Survey:
+    """Makes the ruler: its sizes from the cards, and its lean from the chips. Each place has one vote."""
+
+    def __init__(self) -> None:
+        self.ruler = Ruler(1.0)
+        self._cards: dict[Point, SeenCard] = {}
+        self._leans: dict[Point, complex] = {}
+
+    def learn(self, look: Look, cards: Iterable[CardTrack], chips: Iterable[ChipTrack]) -> None:
+        lying = {card.at for card in cards if card.established and card.let_go}
+        whole = {seen.at: seen for seen in look.sight.cards if seen.at in lying and len(seen.corners) > 1}
+        leans = {chip.at: chip.lean for chip in chips if chip.seen_at == look.seconds and chip.established}
+        near = ONE_PLACE * look.card_length
+        self._cards, self._leans = _voted(self._cards, whole, near), _voted(self._leans, leans, near)
+        if not self._cards:
+            self.ruler = Ruler(look.card_length)
+        elif whole:
+            self.ruler = self._fitted()
+
+    def _fitted(self) -> Ruler:
+        lean = self._lean()
+        sizes = {at: _length(seen, lean) for at, seen in self._cards.items()}
+        ruler = _fit(sizes)
+        errors = {at: size / (ruler.card_length * ruler.nearness(at) ** GROWTH) for at, size in sizes.items()}
+        agreeing = {at: size for at, size in sizes.items() if abs(errors[at] - 1) < MISPLACED}
+        return replace(_fit(agreeing) if 0 < len(agreeing) < len(sizes) else ruler, lean=lean)
+
+    def _lean(self) -> complex:
+        """At the middle of the cards. Chips lie to one side of that, and so are seen from lower or higher."""
+        if len(self._leans) < FEWEST_LEANS:
+            return 0j
+        leans = [_nearer(lean, 1 / self.ruler.nearness(at)) for at, lean in self._leans.items()]
+        return complex(median(lean.real for lean in leans), median(lean.imag for lean in leans))
+
+
+def _voted(votes: dict[Point, T], new: dict[Point, T], near: float) -> dict[Point, T]:
+    if not new:
+        return votes
+    kept = [(at, vote) for at, vote in votes.items() if all(math.dist(at, other) > near for other in new)]
+    return dict([*kept, *new.items()][-REMEMBERED:])
+
+
+def _nearer(lean: complex, times: float) -> complex:
+    squash = min(math.cos(math.radians(abs(lean))) * times, 1.0)
+    return lean and lean / abs(lean) * math.degrees(math.acos(squash))
+
+
+def _length(seen: SeenCard, lean: complex) -> float:
+    reaches = (from_overhead(minus(corner.top, seen.at), lean) for corner in seen.corners)
+    return LENGTH_PER_REACH * fmean(math.hypot(*reach) for reach in reaches)
+
+
+def _fit(sizes: dict[Point, float]) -> Ruler:
+    """The nearness of a flat table is linear across the picture."""
+    centre, nearness = middle(sizes), np.array(list(sizes.values())) ** (1 / GROWTH)
+    length = float(nearness.mean() ** GROWTH)
+    places = (np.array(list(sizes)) - centre) / length
+    slope = np.linalg.solve(places.T @ places + DOUBT * np.eye(2), places.T @ (nearness / nearness.mean() - 1))
+    return Ruler(length, centre, (float(slope[0] / length), float(slope[1] / length)))
