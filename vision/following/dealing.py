@@ -99,11 +99,13 @@ class Dealing:
 
     def _place(self, track: CardTrack, fresh: list[CardTrack], now: float) -> None:
         round_ = self._round
-        claim = round_.owner_at(track.at)
+        settled = track.chances >= 2 and now - track.since >= tuning.SECOND_THOUGHTS
+        claim = round_.owner_at(track.at) or (
+            round_.waiting_near(track.at) if settled and self._was_drawn(track) else None
+        )
         if claim is None:
             return
         owner = claim[0]
-        settled = track.chances >= 2 and now - track.since >= tuning.SECOND_THOUGHTS
         if self._has_no_place(owner) and not self._turning.is_unseen_hand(track, owner, fresh):
             if round_.is_empty(owner):
                 self.waiting += [track] if settled else []
@@ -126,6 +128,12 @@ class Dealing:
             round_.cards.append(Dealt(owner, since, track.at, track, noticed=track.first_seen, first_read=track.card))
         if owner is not None and any(card.face_down and card.track is track for card in round_.cards):
             track.brought = None  # its player turned it, and that arm must not be taken for the one that deals
+
+    def _was_drawn(self, track: CardTrack) -> bool:
+        """It plainly came from the dealer during play, and is no card of the round on its way to the discards."""
+        round_ = self._round
+        new = track.sure and track.since > round_.dealt_at and not any(c.gone for c in round_.namesakes(track.card))
+        return new and round_.by_dealer(track.brought, track.at) is not False
 
     def _has_no_place(self, owner: Owner) -> bool:
         round_ = self._round

@@ -84,7 +84,7 @@ class MovedCards:
         """A card alone on the mark of a place that is empty, after a shuffle that nobody saw."""
         on_mark = self._round.owner_at(track.at, marks_only=True)
         alone = not self._old_cards.came_in_a_heap(track, fresh)
-        return bool(on_mark and on_mark[1] < tuning.HEAPED and alone and self._round.is_empty(claim[0]))
+        return bool(on_mark and on_mark[1] < tuning.ON_MARK and alone and self._round.is_empty(claim[0]))
 
 
 def _may_have_slid(old: CardTrack, track: CardTrack) -> bool:

@@ -79,4 +79,4 @@ class OldCards:
         if (claim := round_.owner_at(track.at)) is None:
             return False
         owner, distance = claim
-        return distance < tuning.HEAPED or (bool(round_.of(owner)) and round_.wants_card(owner))
+        return distance < tuning.ON_MARK or (bool(round_.of(owner)) and round_.wants_card(owner))

@@ -142,6 +142,14 @@ class Round:
                 claims.append((distance + self._handicap(holder), holder, distance))
         return min(claims, key=lambda claim: claim[0])[1:] if claims else None
 
+    def waiting_near(self, at: Point) -> tuple[Owner, float] | None:
+        """The nearest hand that is waiting for a card, for one that was tossed or laid well clear of them all."""
+        if self.sweeping:
+            return None
+        waiting = filter(self.wants_card, [*self.hands] if self.back_shows(None) else [*self.hands, None])
+        gaps = ((owner, self._gap(at, [card for card in self.of(owner) if card.gone is None])) for owner in waiting)
+        return min((gap for gap in gaps if gap[1] < tuning.STRAY), key=lambda gap: gap[1], default=None)
+
     def wants_card(self, owner: Owner) -> bool:
         if owner is None:
             return not self.dealer_stands
@@ -171,6 +179,9 @@ class Round:
 
     def has_back(self, owner: Owner) -> bool:
         return any(holder == owner and back.believed for back, holder in self.backs.items())
+
+    def back_shows(self, owner: Owner) -> bool:
+        return any(back.showing for back, holder in self.backs.items() if holder == owner)
 
     def face_down(self, owner: Owner) -> list[Dealt]:
         return [card for card in self.of(owner) if card.track is None]

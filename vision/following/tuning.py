@@ -32,6 +32,8 @@ FORGET = 30.0  # after a thing has gone
 # Whose card it is
 LANDING = 1.5  # from a seat's mark
 BESIDE = 1.45  # from another card of the same hand
+STRAY = 2.6  # or from a hand that is waiting for a card, if no other claims it
+ON_MARK = 1.0  # from its mark, a lone card at an empty seat was dealt there and not swept there
 FINISHED_HAND = 0.3  # added to the distance to a hand that wants no card
 BUST_HAND = 0.6  # or to one that has bust, since a dealer draws to that still more rarely
 HEAPED = 0.7  # cards this close overlap
@@ -51,6 +53,7 @@ SIDEWAYS = 58.0  # degrees
 
 # Chips. A chip is about half a card length across.
 ON_SPOT = 0.75  # from the betting mark
+OFF_SPOT, TOWARDS_PILE = 1.6, 1.05  # the farthest that a fresh bet is sought from it, and towards its player
 BET_DEPTH = 1.35  # the farthest that a bet laid flat reaches from its mark
 SPOT_WIDTH = 2.2  # to each side of the mark, for further stakes and winnings
 TOUCHING = 1.45  # chip widths, middle to middle

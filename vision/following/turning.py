@@ -18,7 +18,7 @@ class Turning:
     def taken_for_a_hit(self, track: CardTrack, owner: Owner) -> Dealt | None:
         """The other card of a pair that was turned up, if it was read first."""
         round_ = self._round
-        if owner is None or not (cards := round_.of(owner)) or self._back_shows(owner):
+        if owner is None or not (cards := round_.of(owner)) or round_.back_shows(owner):
             return None
         missed_the_deal = bool(round_.of(None)) and min(cards[0].since, track.since) > round_.dealt_by
         backs_unseen = missed_the_deal and not any(card.face_down for card in cards)
@@ -32,7 +32,7 @@ class Turning:
         round_ = self._round
         slots = round_.face_down(owner)
         if not slots or owner is None:
-            return slots[0] if slots and (round_.dealer.faces or not self._back_shows(owner)) else None
+            return slots[0] if slots and (round_.dealer.faces or not round_.back_shows(owner)) else None
         if again := next((slot for slot in slots if slot.glimpsed == track.card), None):
             return again
         backs = [back for back, holder in round_.backs.items() if holder == owner]
@@ -40,7 +40,7 @@ class Turning:
         paired = self._paired(track, owner, fresh)
         other_turned = len(slots) == 1 and any(card.face_down and card.track for card in round_.of(owner))
         by_dealer = round_.by_dealer(track.brought, track.at)
-        turned = paired and (other_turned or by_dealer is False or not self._back_shows(owner))
+        turned = paired and (other_turned or by_dealer is False or not round_.back_shows(owner))
         if [card.face_down for card in round_.of(owner)[:2]] == [True, False]:  # one down and one up
             turned |= by_dealer is False or (by_dealer is None and any(back.left_for(track) for back in backs))
         if replaced or turned or round_.turned_at < track.since:
@@ -111,6 +111,3 @@ class Turning:
 
     def _near(self, track: CardTrack, others: Sequence[Track], within: float) -> list[Track]:
         return [other for other in others if self._round.ruler.between(other.at, track.at) < within]
-
-    def _back_shows(self, owner: Owner) -> bool:
-        return any(back.showing for back, holder in self._round.backs.items() if holder == owner)

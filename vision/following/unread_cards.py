@@ -36,7 +36,7 @@ class UnreadCards:
             if claim is None or round_.sweeping or (claim[0] is None and back.since < round_.first_card):
                 continue  # what lay by the dealer before the deal is the deck, or a burned card
             owner, distance = claim
-            if owner is not None and distance > tuning.HEAPED * 1.3:
+            if owner is not None and distance > tuning.ON_MARK:
                 continue
             gone = (other for other in round_.backs if other.gone is not None)
             seen_before = any(round_.ruler.between(other.at, back.at) < tuning.SAME_PLACE for other in gone)
