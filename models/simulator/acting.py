@@ -16,7 +16,8 @@ from upcard.models.simulator.stage import Pose, Stage, Thing
 from upcard.models.simulator.style import Style
 
 CASCADE = (0.24, -0.2)  # to the player's right, and away from them
-ROW = 0.8  # between the dealer's cards
+ROW, WIDE_ROW = 0.8, 1.4  # between the dealer's cards
+TOSSED = 0.55  # radians
 SPLIT_GAP = 1.15
 DECK, DISCARDS, BURNED = (-3.2, 1.1), (2.4, 1.1), (1.2, 0.5)  # from the dealer's cards
 THINK = 0.7  # seconds
@@ -40,6 +41,7 @@ class RoundActor:
     def __init__(self, company: Company, events: Sequence[ev.RoundEvent], truth: RoundResult, dealer: Place) -> None:
         self._company, self._truth, self._dealer = company, truth, dealer
         self._stage, self._style, self._rng = company.stage, company.style, company.rng
+        self._row = WIDE_ROW if company.style.wide_row else ROW
         self._players = {player.name: player for player in truth.players}
         moves = [event for event in events if isinstance(event, ev.CardDealt | ev.Decided)]
         self._moves = {name: [move for move in moves if move.player == name] for name in (*self._players, None)}
@@ -235,7 +237,7 @@ class RoundActor:
     def _play_dealer(self) -> None:
         self._stage.now += THINK
         if self._truth.rules.hole_card == "peek":
-            goal = self._aim(self._dealer, self._dealer.spot(-ROW))
+            goal = self._aim(self._dealer, self._dealer.spot(-self._row))
             self._stage.carry(self._dealer.shoulder, self._dealers[1:], [goal], self._style.pace)
         while self._moves[None]:
             self._stage.now += THINK * self._style.pace
@@ -308,8 +310,8 @@ class RoundActor:
         self._stage.carry(self._dealer.shoulder, hand[-1:], [goal], style.pace, start=deck, pause=pause)
 
     def _deal_to_dealer(self) -> None:
-        dealer, position = self._dealer, len(self._dealers)
-        at = dealer.spot(-ROW * min(position, 3), -0.5 * max(position - 3, 0))
+        dealer, position, last = self._dealer, len(self._dealers), 2 if self._style.wide_row else 3
+        at = dealer.spot(-self._row * min(position, last), -0.5 * max(position - last, 0))
         goal = self._aim(dealer, at, 0.5)
         if position == 1 and self._truth.rules.hole_card == "peek":
             goal = replace(goal, face_up=False)
@@ -336,7 +338,7 @@ class RoundActor:
         self._stage.carry(self._dealer.shoulder, cards, goals, self._style.pace, away=True)
 
     def _aim(self, place: Place, at: complex, care: float = 1.0) -> Pose:
-        turn = cmath.rect(1, self._rng.gauss(0, 1.6 * self._style.sloppy))
+        turn = cmath.rect(1, self._rng.gauss(0, TOSSED if self._style.tosses else 1.6 * self._style.sloppy))
         return Pose(at + self._slip(self._style.sloppy * care), -place.outward * turn)
 
     def _slip(self, spread: float) -> complex:

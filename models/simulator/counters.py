@@ -17,6 +17,7 @@ class BettingSpot:
     def __init__(self, stage: Stage, place: Place, style: Style) -> None:
         self._stage, self._place, self._style = stage, place, style
         self._rng = Random(f"{style.seed} {place.cards}")
+        self._astray = (self._rng.uniform(-1, 1), self._rng.uniform(-0.1, 0.4)) if style.bets_stray else (0, 0)
         self._columns: dict[int, list[Thing]] = {}
         self.stakes: list[list[Thing]] = []
         self.insurance: list[Thing] = []
@@ -75,7 +76,7 @@ class BettingSpot:
             column, laid = self._free_column(side), things[first : first + IN_A_COLUMN]
             self._columns.setdefault(column, []).extend(laid)
             rows = range(len(laid))
-            aside, out = (self._rng.gauss(0, self._style.sloppy / 3) for _ in range(2))
+            aside, out = (self._rng.gauss(astray, self._style.sloppy / 3) for astray in self._astray)
             outs = (BET + out + row * CHIP_WIDTH * 1.05 for row in rows)
             goals += [Pose(self._place.spot(column * BESIDE + aside, each)) for each in outs]
         self._stage.carry(shoulder, things, goals, seconds, start=start)

@@ -18,6 +18,9 @@ class Style:
     turn: float = 0.0  # degrees around the table
     pace: float = 1.0  # seconds that the dealer takes over one card
     sloppy: float = 0.04  # how far a card lands from where it was aimed
+    tosses: bool = False  # cards land at any angle
+    wide_row: bool = False  # the dealer's cards lie well apart
+    bets_stray: bool = False  # each player bets in a place of their own, beside the mark
 
     dealer_last: bool = False  # the dealer takes both cards after the players have theirs
     side_by_side: bool = False  # a player's first two cards do not overlap

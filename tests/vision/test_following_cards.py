@@ -1,5 +1,6 @@
 """Every way of handling cards must give the result that the written game gives, with no question asked."""
 
+import cmath
 import math
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ from support.sightings import Errors, Followed, follow, point, put_down, resting
 from upcard.engine import events as ev
 from upcard.engine.cards import read_card
 from upcard.engine.rules import Rules
-from upcard.models.simulator.stage import unit
+from upcard.models.simulator.stage import Pose, Thing, unit
 
 PLAIN = "Ana 10: 9S 7H 4D; Ben 20: KC 8D; dealer: 10H 6C 2S"
 TWO_ROUNDS = PLAIN + "\n\nAna 10: 5C 6D 9H; Ben 10: QS QD; dealer: 7D JC"
@@ -33,6 +34,8 @@ def assert_followed(followed):
         pytest.param(PLAIN, {"dealer_last": True}, id="the dealer takes both last"),
         pytest.param(TWO_ROUNDS, {"carries": True, "seed": 4}, id="a card pauses over another seat"),
         pytest.param(PLAIN, {"covering": True}, id="a card covered by the next"),
+        pytest.param(PLAIN, {"wide_row": True, "sloppy": 0.2}, id="the dealer's cards well apart"),
+        pytest.param(DOUBLE.replace("6C", "5C"), {"one_down": True}, id="a pair that is turned apart and doubled"),
         pytest.param(PLAIN, {"tucked": True}, id="a tucked hole card"),
         pytest.param(TWO_ROUNDS, {"nudges": True}, id="nudged cards"),
         pytest.param(PLAIN, {"resting_arm": 60}, id="an arm resting for a minute"),
@@ -401,3 +404,38 @@ def test_each_player_may_be_dealt_one_card_down_and_one_up(style):
 def test_a_card_that_is_burned_beside_the_dealer_is_no_hole_card():
     followed = follow("Ana 10: 10S 9H; Ben 10: 10C 7D; dealer: 4H 7S JH", burns=True, dealer_last=True)
     assert followed.rounds == followed.truth
+
+
+@pytest.mark.parametrize("aside", [-1.9, 1.9])
+def test_a_hit_that_is_tossed_well_clear_goes_to_the_hand_that_waits_for_it(aside):
+    staged = stage("Ana 10: 9S 7H 4D; dealer: 10H 6C 2S")
+    put_down(things(staged, "4D")[0], staged.places["Ana"].spot(aside, -0.6))
+    assert_followed(Followed(staged).finish())
+
+
+def test_a_card_that_a_player_puts_down_away_from_their_hand_is_no_hit():
+    staged = stage("Ana 10: 10S 7H; dealer: 10H 6C 2S")
+    seat, spare = staged.places["Ana"], Thing(read_card("4D"))
+    staged.stage.now = things(staged, "6C")[0].times[0] + 0.5
+    staged.stage.carry(seat.shoulder, [spare], [Pose(seat.spot(2, 0.4), -seat.outward)], 0.8, start=seat.pile)
+    assert_followed(Followed(staged).finish())
+
+
+def turned(staged, names, degrees):
+    for name in names:
+        card = things(staged, name)[0]
+        card.poses[:] = [
+            pose and replace(pose, up=pose.up * cmath.rect(1, math.radians(degrees))) for pose in card.poses
+        ]
+    return staged
+
+
+@pytest.mark.parametrize("chips", ["flat", "none"])
+def test_a_sideways_card_is_no_double_where_cards_land_anyhow(chips):
+    staged = stage("Ana 10: 9S 8H; Ben 10: 6C 5D 4S; Cara 10: KC 7D; dealer: 10H 9C", Rules(min_bet=10), chips=chips)
+    assert_followed(Followed(turned(turned(staged, ["8H", "7D"], 45), ["4S"], 80)).finish())
+
+
+def test_a_sideways_card_that_no_stake_bought_is_a_hit_if_it_is_paid_as_one():
+    followed = Followed(turned(stage("Ana 10: 6C 5D 9S; dealer: 9C 10H"), ["9S"], 80)).finish()
+    assert_followed(followed)

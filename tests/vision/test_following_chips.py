@@ -310,3 +310,30 @@ def test_a_quick_double_on_the_second_split_hand_is_not_blamed_on_the_first_hand
     followed = follow("Ana 10: 2S 2H split 5S 3H 6D / 7S double 3C; dealer: 7H 10H", split_at_once=True, pace=0.5)
     assert followed.rounds == followed.truth
     assert not followed.fouls_shown
+
+
+def with_bet_mark_moved(game, aside=0.0, out=0.0):
+    staged = stage(game)
+    followed, seat = Followed(staged), staged.places["Ana"]
+    plan = followed.follower.plan
+    mark = point(seat.bet + seat.spot(aside, out) - seat.cards)
+    followed.follower.set_plan(replace(plan, bet_at={**plan.bet_at, "Ana": mark}))
+    return followed.finish()
+
+
+@pytest.mark.parametrize(("aside", "out"), [(1.1, 0), (-1.1, 0), (0.5, -0.8), (0, 1.25)])
+def test_a_bet_that_misses_its_mark_is_still_the_bet_and_the_pile_is_not(aside, out):
+    followed = with_bet_mark_moved(WIN + "\n\nAna 10: 6C 5D double 9S; Ben 10: 10S 8H; dealer: 9C 10H", aside, out)
+    assert followed.rounds == followed.truth
+    assert not followed.fouls_shown
+
+
+def test_a_bet_that_misses_its_mark_supports_no_foul():
+    followed = with_bet_mark_moved("Ana 20: AC QS paid 20; Ben 10: KC 9D; dealer: 7D JD", aside=1.1)
+    assert followed.night.round(1).players[0].basis == "assumed"
+    assert [level for level, *_ in calls(followed)] == ["question"]
+
+
+def test_a_payment_is_gathered_around_the_bet_and_not_around_its_mark():
+    followed = with_bet_mark_moved("Ana 30: 6C 5D double 9S; Ben 10: 10S 8H; dealer: 9C 10H", aside=0.6, out=-0.6)
+    assert payments(followed)["Ana"] == 60

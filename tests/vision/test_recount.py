@@ -204,7 +204,7 @@ def test_a_pile_behind_a_bet_only_seems_to_touch_it(lean, bet):
         chips[-1].vote(ChipStack(at, 22, (colour,), 1, True, lean=lean), 1)
     spot = Spot("Ana", plan, None)
     spot.gather(SimpleNamespace(ruler=Ruler(100), chips=chips, patches=[]))
-    spot.count(first_card=2, dealt=5, now=6, dealer_from=(0, 500))
+    spot.count(first_card=2, dealt=5, now=6, dealer_from=(0, 500), dealt_to=True)
     assert spot.worth(spot.bet) == bet
 
 

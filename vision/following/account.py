@@ -56,7 +56,7 @@ class Account:
             first = min(round_.first_card, now)
             if player in seats and spot.held_old_chips(first):  # the deal began before the spot was cleared
                 first = seats[player][0].since
-            spot.count(first, dealt, now, dealer_from)
+            spot.count(first, dealt, now, dealer_from, dealt_to=player in seats)
             if player not in seats:
                 spot.sit_out()
             self._habits.learn(spot, dealt_to=player in seats)
@@ -66,6 +66,7 @@ class Account:
             player: arrange(cards, round_.ruler, self._further_stakes(player, until), until)
             for player, cards in seats.items()
         }
+        self._habits.learn_of_aim([*round_.all_hands(), round_.dealer])
         for player, stakes in self._stakes.items():
             for hand in round_.hands.get(player, ()):
                 hand.doubled = ("double", hand.number) in stakes.choices and len(hand.cards) > 2
@@ -75,8 +76,9 @@ class Account:
         if round_.play_ended > now - tuning.STAKE_LAG:
             self._stakes_trusted = set(filter(self._trusted, round_.hands))
         self._stakes_trusted -= {name for name, spot in self.spots.items() if spot.has_backdated(round_.play_ended)}
+        tossed = self._habits.tosses_cards
         self._stakes = {
-            player: read_stakes(round_, player, hands, self.spots.get(player), player in self._stakes_trusted)
+            player: read_stakes(round_, player, hands, self.spots.get(player), player in self._stakes_trusted, tossed)
             for player, hands in round_.hands.items()
         }
         doubts = list(self._explain_early_leavers())
@@ -113,7 +115,7 @@ class Account:
 
     def _bet_is_clear(self, spot: Spot) -> bool:
         read = bool(spot.bet) and spot.legible(spot.bet) and all(chip.sure for chip in spot.bet)
-        in_doubt = spot.recounted or spot.beside_winnings or self.round.joined_late
+        in_doubt = spot.recounted or spot.beside_winnings or spot.off_spot or self.round.joined_late
         return read and self._heights_known(spot.bet) and not in_doubt
 
     def _bet(self, player: str) -> tuple[Fraction, ev.Basis] | None:

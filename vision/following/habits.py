@@ -1,10 +1,12 @@
-"""How this table has been seen to handle chips. It decides what an unusual move can prove."""
+"""How this table has been seen to handle chips and cards. It decides what an unusual move can prove."""
 
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from upcard.vision.following import tuning
+from upcard.vision.following.hands import Hand
 from upcard.vision.following.spot import Spot
 from upcard.vision.following.tracks import ChipTrack
 
@@ -20,6 +22,7 @@ class Habits:
     confused: set[tuple[str, str]] = field(default_factory=set)  # two names that one chip in play has had
     seen_as_stacks: set[ChipTrack] = field(default_factory=set)  # from overhead, where it takes two to prove it
     bets: deque[ChipTrack] = field(default_factory=lambda: deque(maxlen=tuning.BETS_REMEMBERED))
+    _askew: dict[str, bool] = field(default_factory=dict)  # by card, the latest last
 
     @property
     def stacks(self) -> bool:
@@ -32,6 +35,20 @@ class Habits:
     @property
     def never_stacks(self) -> bool:
         return self.lays_flat and not self.stacks
+
+    @property
+    def tosses_cards(self) -> bool:
+        askew = sum(self._askew.values())
+        return askew > 1 and askew >= tuning.TOSSED * len(self._askew)
+
+    def learn_of_aim(self, hands: Iterable[Hand]) -> None:
+        """A third card, and the one card of a split ace, may be turned on purpose."""
+        for hand in hands:
+            for position, (last, card) in enumerate(pairwise(hand.cards), 2):
+                meant = position == 3 == len(hand.cards) or (hand.split and position == 2)
+                if last.axis and card.axis and not (meant or last.face_down):
+                    self._askew[card.id] = card.lies_across(last, tuning.ASKEW)
+        self._askew = dict(list(self._askew.items())[-tuning.CARDS_REMEMBERED :])
 
     def may_pass_for(self, true: str, taken: str) -> bool:
         """A colour that has never been seen may be one that is always misnamed."""

@@ -55,8 +55,8 @@ class Dealt:
     def where(self, seconds: float) -> Point:
         return next((at for moved, at in reversed(self.trail) if moved <= seconds), self.landed)
 
-    def lies_across(self, other: "Dealt") -> bool:
-        return bool(self.axis and other.axis and degrees_between(self.axis, other.axis) > tuning.SIDEWAYS)
+    def lies_across(self, other: "Dealt", degrees: float = tuning.SIDEWAYS) -> bool:
+        return bool(self.axis and other.axis and degrees_between(self.axis, other.axis) > degrees)
 
     def could_be(self, track: CardTrack) -> bool:
         """It left its place just as that one appeared."""
@@ -202,7 +202,10 @@ def _was_split(
     more_than_a_double = paired and bool(staked) and len(later) > 1
     if apart < (tuning.NEARLY_APART if more_than_a_double else tuning.APART):
         return False
-    parted = apart - ruler.between(first.where(second.since), second.landed) > tuning.PARTED
+    at_first = (
+        first.trail[0][1] if first.face_down and not second.face_down and first.trail else first.where(second.since)
+    )  # as it was turned
+    parted = apart - ruler.between(at_first, second.landed) > tuning.PARTED
     each_drew = all(
         any(ruler.between(card.landed, mine) < min(tuning.HEAPED, ruler.between(card.landed, other)) for card in later)
         for mine, other in ((here, there), (there, here))

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import combinations
 
 from upcard.vision.following import tuning
+from upcard.vision.following.bets import BetFinder, touches
 from upcard.vision.following.plan import Plan
 from upcard.vision.following.ruler import Ruler
 from upcard.vision.following.steps import Move, Mover, Step, in_steps
@@ -20,11 +21,13 @@ from upcard.vision.sight import Colours, Point
 class Spot:
     def __init__(self, player: str, plan: Plan, last_round: "Spot | None") -> None:
         self._player, self._plan = player, plan
-        self.at = plan.bet_at[player]
+        self.at = self._mark = plan.bet_at[player]  # `at` moves to the bet, once there is one
         self._ruler = Ruler(1.0)
         # The very set, since the last round may be paid after this one has begun.
         self._old_winnings: set[ChipTrack] = last_round._winnings if last_round else set()
         self._old_chips = set(last_round.chips) if last_round else set()
+        self._old_pile = last_round._pile if last_round else None
+        self._pile: set[ChipTrack] = set()
         self.nearby: dict[ChipTrack, None] = {}
         self.neighbours: list[Spot] = []
         self.bet: list[ChipTrack] = []
@@ -32,7 +35,7 @@ class Spot:
         self._winnings: set[ChipTrack] = set()
         self.steps: list[Step] = []
         self.locked_at = math.inf
-        self.beside_winnings = False
+        self.beside_winnings = self.off_spot = False
         # Stacks that are taken to be other than they read: by what this table usually bets, and by what was paid.
         self.as_usual: dict[ChipTrack, Colours] = {}
         self.as_paid: dict[ChipTrack, Colours] = {}
@@ -45,7 +48,7 @@ class Spot:
             if chip not in self.nearby and chip.gone is None and self._from_mark(chip) < 1.5 * tuning.SPOT_WIDTH:
                 self.nearby[chip] = None
         for patch in tracker.patches:
-            beside = self._touches(patch, self.chips, tuning.TOUCHING)
+            beside = touches(patch, self.chips, tuning.TOUCHING)
             if patch.gone is None and not patch.like_card and (beside or self._from_mark(patch) < 0.5):
                 self._patches.add(patch)
 
@@ -71,25 +74,28 @@ class Spot:
         if not all(chip.steady or (never_stacked and chip.steady_as_one) for chip in self.bet):
             return True
         return any(
-            abs(patch.since - chip.since) < tuning.PASSING and not self._touches(patch, self.bet, tuning.FRINGE)
+            abs(patch.since - chip.since) < tuning.PASSING and not touches(patch, self.bet, tuning.FRINGE)
             for patch in self._unread_at_lock()
             for chip in self.bet
         )
 
-    def count(self, first_card: float, dealt: float, now: float, dealer_from: Point) -> None:
+    def count(self, first_card: float, dealt: float, now: float, dealer_from: Point, dealt_to: bool) -> None:
         """Work out the bet as it lay at the first card, and each change since. The deal ended at `dealt`."""
         believed = [chip for chip in self.nearby if chip.believed and not chip.fleeting]
         believed.sort(key=lambda chip: (chip.since, self._from_mark(chip)))
-        on_spot = [chip for chip in believed if self._from_mark(chip) < tuning.ON_SPOT]
+        finder = self._bet_finder()
+        on_spot = list(filter(finder.on_spot, believed))
         lock = first_card + tuning.LATE_BET
         if not any(_lay(chip, lock) for chip in on_spot):  # a hand was over it, or it came late
             lock = next((chip.since + tuning.PASSING for chip in on_spot if lock < chip.since < dealt), lock)
         self.locked_at = lock
         lying = [chip for chip in believed if _lay(chip, lock)]
-        self.bet = self._find_bet(lying)
+        self.bet, self.beside_winnings = finder.find(lying, dealt_to)
+        self.at = self.bet[0].at if self.bet else self._mark
+        self.off_spot = any(not finder.on_spot(chip) or chip in (self._old_pile or ()) for chip in self.bet[:1])
         winnings = [chip for chip in lying if self.beside_winnings and chip in self._old_winnings]
         pile = [chip for chip in lying if chip not in self.bet and chip not in winnings]
-        self.chips = list(self.bet)
+        self.chips, self._pile = list(self.bet), set(pile) - self._old_winnings
         for chip in believed:
             if chip.since > lock and self._joins(chip, [*self.chips, *winnings], pile):
                 self.chips.append(chip)
@@ -122,7 +128,7 @@ class Spot:
     def sure(self) -> bool:
         """Every chip that has been in play was read beyond doubt, and nothing else lies among them."""
         doubted = (chip for chip in self.nearby if not chip.believed and chip.support > tuning.FAINT and chip.free)
-        if any(self._touches(chip, self.chips, tuning.ALONGSIDE) and chip.gone is None for chip in doubted):
+        if any(touches(chip, self.chips, tuning.ALONGSIDE) and chip.gone is None for chip in doubted):
             return False
         lasting = [chip for chip in self.chips if chip.gone is None or chip.gone - chip.since > tuning.PASSING]
         if any(_maybe_no_chip(chip, lasting) or _maybe_buried(chip, lasting) for chip in lasting):
@@ -145,7 +151,7 @@ class Spot:
 
     def might_claim(self, chip: ChipTrack) -> bool:
         within_reach = chip.widths_from(self.at) < tuning.IN_REACH
-        return within_reach or self._touches(chip, self.chips, tuning.TOUCHING)
+        return within_reach or touches(chip, self.chips, tuning.TOUCHING)
 
     @property
     def laid_flat(self) -> bool:
@@ -182,36 +188,23 @@ class Spot:
         in_time = (patch for patch in self._patches if patch.lasting and patch.first_seen <= bet_gone)
         return [patch for patch in in_time if any(_lay(patch, when) for when in moments)]
 
-    def _find_bet(self, lying: Sequence[ChipTrack]) -> list[ChipTrack]:
-        """The chips nearest the mark and those that touch them, less any winnings left beside them."""
-        by_distance = sorted(lying, key=self._from_mark)
-        bet: list[ChipTrack] = []
-        self.beside_winnings = False
-        for chip in by_distance:
-            distance = self._from_mark(chip)
-            if not bet:
-                bet += [chip] if distance < tuning.ON_SPOT else []
-            elif chip in self._old_winnings and bet[0] not in self._old_winnings:
-                self.beside_winnings |= distance < tuning.ON_SPOT or self._touches(chip, bet, tuning.TOUCHING)
-            elif distance < tuning.BET_DEPTH and self._touches(chip, bet, tuning.TOUCHING):
-                with_the_rest = abs(chip.since - bet[0].since) < tuning.HANDFUL or chip.since > bet[0].since
-                bet += [chip] if distance < tuning.ON_SPOT or with_the_rest else []
-            elif distance < tuning.ON_SPOT and chip.since > bet[0].since - tuning.HANDFUL:
-                bet.append(chip)
-        self.beside_winnings |= 0 < len(self._old_winnings.intersection(bet)) < len(bet)
-        return bet
+    def _bet_finder(self) -> BetFinder:
+        unseen_coming = {chip for chip in self.nearby if chip.brought is None}
+        pile = unseen_coming if self._old_pile is None else self._old_pile
+        rivals = [spot._mark for spot in self.neighbours]
+        return BetFinder(self._mark, self._outward, rivals, self._ruler, self._old_winnings, pile)
 
     def _joins(self, chip: ChipTrack, here: Sequence[ChipTrack], pile: Sequence[ChipTrack]) -> bool:
         """Is a chip that arrived during the round in play, rather than on the player's own pile?"""
-        if self._touches(chip, _handful(chip, self.chips), tuning.TOUCHING):
+        if touches(chip, _handful(chip, self.chips), tuning.TOUCHING):
             return True
         away = partial(self._ruler.between, chip.at)
         in_play = [self.at, *(other.at for other in here)]
         to_play = min(map(away, in_play))
-        if self._touches(chip, (other for other in pile if away(other.at) < to_play), tuning.TOUCHING):
+        if touches(chip, (other for other in pile if away(other.at) < to_play), tuning.TOUCHING):
             return False
         together = (other for other in _handful(chip, self.nearby) if other.believed)
-        laid = [other.at for other in together if self._touches(other, [chip], tuning.TOUCHING)]
+        laid = [other.at for other in together if touches(other, [chip], tuning.TOUCHING)]
         if any(spot.gap_to(laid, chip.since) < self.gap_to(laid, chip.since) for spot in self.neighbours):
             return False
         offset = self._ruler.step(self.at, chip.at)
@@ -219,20 +212,16 @@ class Spot:
         if depth > tuning.BET_DEPTH:
             return False
         if aside > tuning.SPOT_WIDTH or depth > tuning.ON_SPOT:
-            return self._touches(chip, here, tuning.TOUCHING)
+            return touches(chip, here, tuning.TOUCHING)
         by_the_cards = away(self._plan.cards_at[self._player]) < tuning.LANDING
         return by_the_cards or to_play < tuning.BET_DEPTH or min(map(chip.widths_from, in_play)) < tuning.ALONGSIDE
 
     @property
     def _outward(self) -> Point:
-        return self._ruler.direction(self._plan.cards_at[self._player], self.at)
+        return self._ruler.direction(self._plan.cards_at[self._player], self._mark)
 
     def _from_mark(self, thing: Track) -> float:
-        return self._ruler.between(thing.at, self.at)
-
-    @staticmethod
-    def _touches(thing: Track, chips: Iterable[ChipTrack], widths: float) -> bool:
-        return any(chip.widths_from(thing.at) < widths for chip in chips)
+        return self._ruler.between(thing.at, self._mark)
 
     def _find_steps(self, now: float, dealer_from: Point) -> list[Step]:
         moves = []

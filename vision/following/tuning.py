@@ -50,6 +50,8 @@ APART = 0.72  # split cards lie at least this far apart
 NEARLY_APART = 0.55  # or this far, if they pair and a stake bought them more cards than a double does
 PARTED = 0.3  # and were moved apart by this much
 SIDEWAYS = 58.0  # degrees
+ASKEW, TOSSED = 30.0, 0.2  # where this share of the cards land so many degrees off the last, sideways means nothing
+CARDS_REMEMBERED = 40
 
 # Chips. A chip is about half a card length across.
 ON_SPOT = 0.75  # from the betting mark
