@@ -484,3 +484,10 @@ def test_an_arm_that_came_long_before_a_card_did_not_bring_it(ago, brought):
     table = Table()
     table.last_reach = lambda at: Reach(table.changed_at - ago, (0, 900))
     assert bool(table.deal(seen("8S")).tracker.cards[0].brought) == brought
+
+
+def test_a_card_that_was_misread_as_it_landed_is_not_kept_under_itself():
+    table = Table().show(seen("JD", confidence=0.4), dealt=True)
+    table.show(seen("5D", -5, -2, ends=(TOP,)), seen("QD", -3, -4, ends=(BOTTOM,), confidence=0.41))
+    table.show(seen("5D", -7, -2), seen("QD", 5, 4, ends=(BOTTOM,), confidence=0.55))
+    assert table.names() == ["5D"]

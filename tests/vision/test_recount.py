@@ -235,3 +235,22 @@ def test_a_counted_single_chip_accuses_nobody_if_it_was_paid_as_the_tables_usual
     errors = Errors(readings={"Ana": {("red",): 1 - rival, THIRTY: rival}}, readings_counted=True, tilt=52)
     (got,) = follow(game, errors=errors, chips="stacked").rounds
     assert (got["net"]["Ana"], [code for _, code, _ in got["calls"]]) == (net, [call])
+
+
+def test_a_double_that_shows_a_chip_under_the_bets_own_is_asked_about_and_not_called():
+    errors = Errors(readings={"Ana": {("red",): 0.98}}, readings_counted=True, tilt=52)
+    followed = follow("Ana 30: 6C 5D double 2S; Ben 20: 10C 7D; dealer: 10H 8C", errors=errors, chips="stacked")
+    assert not followed.fouls_shown
+    assert followed.rounds[0]["net"]["Ana"] == -60
+
+
+def test_at_a_table_that_stacks_one_chip_that_may_be_two_is_no_short_payment():
+    staged = stage("Ana 20: KS 9H; Ben 30: 10C 7D; dealer: 10H 8C", chips="stacked")
+    followed = Followed(staged, Errors(tilt=52))
+
+    def thin(stack, at):
+        paid = 0.3 < abs(at - staged.places["Ana"].bet) < 0.8
+        return replace(stack, colours=ONE, readings=((ONE, 0.97), (TWO, 0.03))) if paid else stack
+
+    followed.eyes.doubted = thin
+    assert not followed.finish().fouls_shown

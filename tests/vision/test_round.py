@@ -216,3 +216,14 @@ def test_a_hole_card_that_was_dealt_first_does_not_become_the_up_card_when_it_is
 def test_an_up_card_that_was_dealt_face_down_and_turned_at_once_stays_the_up_card():
     up = Dealt(None, 1, (0, -300), track("AC", 0, -300, 2), face_down=True)
     assert round_of(up, dealt(None, "QH", 60, -300, 12)).ace_up
+
+
+def test_a_held_pair_of_one_colour_keeps_its_names_when_it_is_put_back_the_other_way_round():
+    spade, club = dealt("Ana", "3S", 0, 0, 1), dealt("Ana", "3C", 25, -20, 2)
+    round_ = round_of(spade, club, dealt(None, "9C", 0, -300, 3))
+    for card in (spade, club):
+        card.track.gone, card.track.showing, card.held = 5, False, True
+    tracker = Tracker()
+    tracker.cards = [track("3C", 0, 0, 10), track("3S", 25, -20, 10)]
+    Dealing(round_, tracker, None, set()).update(11)
+    assert [club.track, spade.track] == tracker.cards

@@ -228,7 +228,7 @@ class Account:
         """The stakes are unclear, or stray or hidden chips or another reading of a stack would make it right."""
         spot = self.spots[player]
         disputed = payment.excess in spot.disputed_sums(self.round.dealer_from)
-        misread = payment_may_be_misread(spot, payment.excess)
+        misread = payment_may_be_misread(spot, payment.excess, self._habits)
         return self._stakes[player].unexplained or disputed or misread or payment.found_no_room
 
     def _may_be_misnamed(self, player: str, excess: Fraction) -> bool:

@@ -183,6 +183,13 @@ def is_part_of(track: CardTrack, whole: CardTrack) -> bool:
     return together and alike(track.card, whole.card) and among_indices(track.indices, whole)
 
 
+def is_misreading_of(track: CardTrack, whole: CardTrack) -> bool:
+    """They came at once and have one middle, and only the other has ever been read plainly."""
+    one_middle = math.dist(track.at, whole.at) < tuning.SAME_PLACE * whole.footprint.length
+    plain = whole.confidence >= tuning.UNOBSTRUCTED and whole.most_corners > 1
+    return one_middle and plain and track.confidence < tuning.CERTAIN and track.came_with(whole, tuning.TOGETHER)
+
+
 def has_shifted(seen: SeenCard, track: CardTrack) -> bool:
     """Every index is in a new place, or one is just beside where it lay: a twin on top may leave the other showing."""
     gaps = [min(math.dist(corner.at, index) for index in track.indices) for corner in seen.corners]

@@ -14,6 +14,7 @@ from upcard.vision.following.card_parts import (
     has_shifted,
     is_a_scrap,
     is_cut_off,
+    is_misreading_of,
     is_other_corner,
     is_part_of,
     is_same_paper,
@@ -78,6 +79,8 @@ class CardTracking:
                     miss(track, self.tracks, matched, look)
                 if any(is_part_of(track, whole) for _, whole in matched):
                     track.dismiss(look)
+            if track.gone is None and any(is_misreading_of(track, whole) for _, whole in sighted):
+                track.dismiss(look)
 
     def _begin_track(self, seen: SeenCard, footprint: Footprint, on_twin_since: float | None, look: Look) -> CardTrack:
         changed = last_changed(seen, look)

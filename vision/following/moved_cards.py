@@ -26,7 +26,7 @@ class MovedCards:
             return True  # the next look will show
         lifted = [card for card in round_.of(owner) if claim and _was_lifted(card, track)]
         namesakes = [card for card in lifted if card.held] or round_.namesakes(track.card) or lifted
-        namesakes.sort(key=lambda card: (not (card.held or card.could_be(track)), math.dist(card.at, track.at)))
+        namesakes.sort(key=lambda card: _unlikeliness(card, track))
         none_left = sum(other.card == track.card for other in round_.tracks()) >= round_.plan.rules.decks
         for card in namesakes:
             assert card.track is not None
@@ -94,6 +94,11 @@ def _may_have_slid(old: CardTrack, track: CardTrack) -> bool:
     missing = old.gone is None and not old.showing and old.lost_at > track.since - tuning.TOGETHER
     near = tuning.NUDGE < math.dist(old.at, track.at) / track.footprint.length < tuning.SLIDE
     return missing and near and alike(old.card, track.card)
+
+
+def _unlikeliness(card: Dealt, track: CardTrack) -> tuple[bool, bool, float]:
+    """A pair of one colour may be put back in either order, so its name counts before its place."""
+    return not (card.held or card.could_be(track)), card.face != track.card, math.dist(card.at, track.at)
 
 
 def _was_lifted(card: Dealt, track: CardTrack) -> bool:

@@ -31,7 +31,16 @@ def recount_by_stake(spot: Spot, play_ended: float, habits: Habits) -> None:
     for step in spot.steps:
         if step.by == "player" and step.seconds < play_ended and step.change > spot.worth(spot.bet):
             stake = [chip for chip in spot.chips if 0 <= chip.since - step.seconds < tuning.PASSING]
-            spot.as_usual |= _explanation(spot, stake, step.change, Fraction(1), habits)
+            spot.as_usual |= _explanation(spot, stake, step.change, Fraction(1), habits) or _as_staked(spot, stake)
+
+
+def _as_staked(spot: Spot, stake: Sequence[ChipTrack]) -> dict[ChipTrack, Colours]:
+    """The stake is the bet's own stack on a chip of another colour, which in the bet may have passed for a shadow."""
+    if len(spot.bet) == len(stake) == 1:
+        *upper, foot = stake[0].colours
+        if tuple(upper) == spot.colours_of(spot.bet[0]) and foot != upper[-1]:
+            return {spot.bet[0]: stake[0].colours}
+    return {}
 
 
 def recount_by_payment(spot: Spot, owed: PlayerResult, paid: Fraction, habits: Habits) -> None:
@@ -45,12 +54,12 @@ def recount_by_payment(spot: Spot, owed: PlayerResult, paid: Fraction, habits: H
         spot.as_paid, spot.paid_when_recounted = _explanation(spot, later, paid, owed.net / bet, habits), paid
 
 
-def payment_may_be_misread(spot: Spot, excess: Fraction) -> bool:
+def payment_may_be_misread(spot: Spot, excess: Fraction, habits: Habits) -> bool:
     """Another reading of a stack that was paid would make it right, and is likelier than the dealer's slip."""
     return any(
         spot.worth([chip]) - spot.value(colours) == excess and chance > tuning.SLIP
         for chip in spot.chips
-        if chip not in spot.bet and len(spot.colours_of(chip)) > 1
+        if chip not in spot.bet and (habits.stacks or len(spot.colours_of(chip)) > 1)
         for colours, chance in chip.readings.items()
     )
 
