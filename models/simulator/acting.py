@@ -119,6 +119,8 @@ class RoundActor:
             stage.carry(place.shoulder, hand, [replace(t.last, at=t.last.at + shift, layer=0) for t in hand], 1.0)
         if style.straightens:
             self._company.spots[name].straighten()
+        for spot in self._company.spots.values() if style.toys else ():
+            spot.toy()
         if style.resting_arm:
             over = place.spot(0.1, -0.7)
             stage.reach(place.shoulder, [(stage.now + 0.5, over), (stage.now + style.resting_arm, over)], 0.5)
@@ -175,9 +177,11 @@ class RoundActor:
             self._stage.now += THINK * self._style.pace
             if isinstance(move, ev.CardDealt):
                 sideways = move.hand in doubled and (self._style.sideways or self._style.chips == "none")
-                self._deal_to(name, move.hand, move.card, sideways=sideways)
                 last = not any(later.hand == move.hand for later in self._moves[name])
-                if last and next(hand for hand in player.hands if hand.hand == move.hand).outcome == "bust":
+                busts = last and next(hand for hand in player.hands if hand.hand == move.hand).outcome == "bust"
+                down = self._style.doubles_down and move.hand in doubled and len(player.hands) == 1 and last
+                self._deal_to(name, move.hand, move.card, face_up=not down or busts, sideways=sideways)
+                if busts:
                     self._clear_early(player, move.hand)
             elif move.action in ("double", "split"):
                 self._turn_up(name)
@@ -327,7 +331,10 @@ class RoundActor:
         self._put_back(name)
         place = self._company.places[name]
         down = [card for card in self._hands[name][0] if card.poses[-1] and not card.last.face_up]
-        if down:
+        if down and down == self._hands[name][0][2:]:
+            goal = replace(down[0].last, at=down[0].last.at + self._slip(0.1), face_up=True, layer=0)
+            self._stage.carry(self._dealer.shoulder, down, [goal], 1.0)
+        elif down:
             aside = -0.7 if len(down) == 1 else -1.1 if len(self._hands[name][0]) > 2 else 0.0
             goals = [self._aim(place, place.spot(aside + 0.36 * n, -0.1 * n), 0.4) for n in range(len(down))]
             self._stage.carry(place.shoulder, down, goals, 1.2)

@@ -63,6 +63,18 @@ class BettingSpot:
         if bet := self.stakes[0]:
             self._stage.carry(self._place.shoulder, bet, [Pose(thing.last.at + shift) for thing in bet], 1.0)
 
+    def toy(self) -> None:
+        """Meanwhile the game goes on."""
+        stage, place, rng, now = self._stage, self._place, self._rng, self._stage.now
+        aside, out = self._astray
+        chip = Thing(chips=("red",))
+        at = place.spot(aside + rng.choice([-1, 1]) * rng.uniform(0.9, 1.5), BET + out + rng.uniform(0.4, 0.9))
+        stage.now += rng.uniform(0, 8)
+        stage.carry(place.shoulder, [chip], [Pose(at)], 1.0, start=place.pile)
+        stage.now += rng.uniform(2, 15)
+        self.take([chip], place)
+        stage.now = now
+
     def _lay(self, amount: Fraction, shoulder: complex, start: complex, side: int, seconds: float) -> list[Thing]:
         if self._style.chips == "none":
             return []

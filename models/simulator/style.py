@@ -33,6 +33,7 @@ class Style:
     shows_peek: bool = False  # the camera glimpses the hole card
     split_at_once: bool = False  # both split hands get a card before either is played
     sideways: bool = False  # a double's card
+    doubles_down: bool = False  # that card lies face down until the dealer has played, unless the hand was split
     clears_early: bool = True  # a natural or a bust
     sweep: Literal["hand by hand", "gathered", "partial"] = "hand by hand"
     seated_dealer: bool = False  # a player who deals does so from their own seat
@@ -49,6 +50,7 @@ class Style:
     nudges: bool = False
     resting_arm: float = 0.0  # seconds
     fidgets: bool = False  # players' arms move while the dealer's does
+    toys: bool = False  # players put a chip down behind their bet during play, and take it up again
     raises_bet: str = ""  # this player adds to the bet after the deal
 
     glare: bool = False

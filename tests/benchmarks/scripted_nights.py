@@ -25,7 +25,8 @@ from upcard.models.simulator.style import any_style
 RARE = [("split",), ("split", "double"), ("split", "split"), ("split", "paid"), ("double", "paid")]
 INSURED = [("insure", "split"), ("insure", "double")]
 CHIP_HABITS = ("winnings_stay", "bets_stay", "bets_early", "settles_backwards", "straightens")
-HABITS = (*CHIP_HABITS, "holds_cards", "one_down", "burns", "tosses", "wide_row", "bets_stray")
+CARD_HABITS = ("holds_cards", "one_down", "burns", "tosses", "wide_row")
+HABITS = (*CHIP_HABITS, *CARD_HABITS, "bets_stray", "toys", "doubles_down")
 
 
 def rare_night(seed):

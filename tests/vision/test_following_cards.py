@@ -439,3 +439,11 @@ def test_a_sideways_card_is_no_double_where_cards_land_anyhow(chips):
 def test_a_sideways_card_that_no_stake_bought_is_a_hit_if_it_is_paid_as_one():
     followed = Followed(turned(stage("Ana 10: 6C 5D 9S; dealer: 9C 10H"), ["9S"], 80)).finish()
     assert_followed(followed)
+
+
+@pytest.mark.parametrize("hole_card", ["peek", "none"])
+@pytest.mark.parametrize("paid", ["", " paid 15"])
+def test_a_doubles_card_may_lie_face_down_until_the_dealer_has_played(hole_card, paid):
+    followed = follow(DOUBLE.replace("9S", "9S" + paid), Rules(hole_card=hole_card), doubles_down=True)
+    assert_followed(followed)
+    assert not [call for call in followed.night.round(1).calls if call.level == "note"]

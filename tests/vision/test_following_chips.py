@@ -337,3 +337,17 @@ def test_a_bet_that_misses_its_mark_supports_no_foul():
 def test_a_payment_is_gathered_around_the_bet_and_not_around_its_mark():
     followed = with_bet_mark_moved("Ana 30: 6C 5D double 9S; Ben 10: 10S 8H; dealer: 9C 10H", aside=0.6, out=-0.6)
     assert payments(followed)["Ana"] == 60
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_chip_that_a_player_toys_with_behind_the_bet_is_no_stake(seed):
+    game = "Ana 10: 5S 4H 2C 9D; Ben 10: 6C 4D 8S; Cara 10: 9C 2D double 7S; dealer: 10H 8C"
+    followed = follow(game, toys=True, seed=seed)
+    assert followed.rounds == followed.truth
+    assert not followed.fouls_shown
+
+
+def test_a_split_whose_stake_was_not_seen_supports_no_wrong_payment():
+    staged = stage("Ana 10: 8S 8D split KD / 9H; Ben 10: 9C 9D; dealer: 10H 9S")
+    staged.stage.things.remove([thing for thing in staged.stage.things if thing.chips == ("blue",)][2])
+    assert not Followed(staged).finish().fouls_shown

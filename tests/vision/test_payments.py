@@ -108,3 +108,7 @@ def test_winnings_picked_up_and_a_new_bet_by_an_unseen_arm_are_not_the_dealer_ma
         Step(17, Fraction(10), Fraction(10), None, lasted=10),
     ]
     assert Payment(steps, result.players[0], Fraction(5), Clearing(SWEPT, SWEPT, next_deal=True), Habits()).right
+
+
+def test_a_handful_by_an_unseen_arm_counts_towards_a_payment_that_is_made_after_the_sweep():
+    assert not paid_on_a_win_of_20((SWEPT + 1, 10, None), (SWEPT + 3, 10, "dealer")).wrong(LONG_AFTER)

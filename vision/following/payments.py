@@ -114,7 +114,7 @@ class Payment:
         if (step.by == "dealer" and not next_bet) or (step.by != "player" and (in_time or self._completes(step))):
             self._gave = True
             self._count(step)
-        elif in_time:
+        elif in_time or (step.by is None and not (spot_was_bare or self._collected)):
             self._by_player += step.change
 
     def _fall(self, step: Step) -> None:

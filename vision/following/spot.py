@@ -28,6 +28,7 @@ class Spot:
         self._old_chips = set(last_round.chips) if last_round else set()
         self._old_pile = last_round._pile if last_round else None
         self._pile: set[ChipTrack] = set()
+        self._loose = False  # some chips that were taken for a stake lie clear of the rest
         self.nearby: dict[ChipTrack, None] = {}
         self.neighbours: list[Spot] = []
         self.bet: list[ChipTrack] = []
@@ -95,10 +96,10 @@ class Spot:
         self.off_spot = any(not finder.on_spot(chip) or chip in (self._old_pile or ()) for chip in self.bet[:1])
         winnings = [chip for chip in lying if self.beside_winnings and chip in self._old_winnings]
         pile = [chip for chip in lying if chip not in self.bet and chip not in winnings]
-        self.chips, self._pile = list(self.bet), set(pile) - self._old_winnings
+        self.chips, self._pile, self._loose = list(self.bet), set(pile) - self._old_winnings, False
         for chip in believed:
             if chip.since > lock and self._joins(chip, [*self.chips, *winnings], pile):
-                self.chips.append(chip)
+                self._take_in(chip, [*self.chips, *winnings], dealer_from)
         self.steps = self._find_steps(now, dealer_from)
 
     def note_winnings(self, settled_at: float) -> None:
@@ -133,7 +134,11 @@ class Spot:
         lasting = [chip for chip in self.chips if chip.gone is None or chip.gone - chip.since > tuning.PASSING]
         if any(_maybe_no_chip(chip, lasting) or _maybe_buried(chip, lasting) for chip in lasting):
             return False
-        return not self.murky and self.legible(lasting) and all(chip.sure and chip.looks >= 2 for chip in lasting)
+        return (
+            not (self.murky or self._loose)
+            and self.legible(lasting)
+            and all(chip.sure and chip.looks >= 2 for chip in lasting)
+        )
 
     def disputed_sums(self, dealer_from: Point) -> set[Fraction]:
         """What the spot's total would be too high by, if one chip or handful had been given to the wrong place."""
@@ -193,6 +198,16 @@ class Spot:
         pile = unseen_coming if self._old_pile is None else self._old_pile
         rivals = [spot._mark for spot in self.neighbours]
         return BetFinder(self._mark, self._outward, rivals, self._ruler, self._old_winnings, pile)
+
+    def _take_in(self, chip: ChipTrack, here: Sequence[ChipTrack], dealer_from: Point) -> None:
+        """People toy with their chips. What they put down clear of the bet and behind it is still their own."""
+        mover = self._mover(chip.brought, dealer_from)
+        handful = [other for other in _handful(chip, self.nearby) if touches(other, [chip], tuning.ALONGSIDE)]
+        if here and mover != "dealer" and not any(touches(each, here, tuning.CLEAR) for each in handful):
+            if mover == "player" and dot(self._ruler.step(self.at, chip.at), self._outward) > tuning.BEHIND:
+                return
+            self._loose = True
+        self.chips.append(chip)
 
     def _joins(self, chip: ChipTrack, here: Sequence[ChipTrack], pile: Sequence[ChipTrack]) -> bool:
         """Is a chip that arrived during the round in play, rather than on the player's own pile?"""

@@ -91,7 +91,7 @@ class _StakeReader:
                 self._stakes.doubled_unseen = hand.number
             elif witnessed and self._bet + left >= 0 and not (face_down_double or dealer_unseen):
                 self._stakes.changed_bet = self._bet + left
-            self._stakes.unexplained = not face_down_double
+            self._stakes.unexplained |= not face_down_double
 
     def _judge_sideways_card(self) -> None:
         """No stake was seen to buy it, so it is a double or a hit as the dealer pays it."""
@@ -187,6 +187,7 @@ class _StakeReader:
             paired = self._paired_from(hand.cards[0])
             stake = next((each for each in unspent if each.seconds > paired), next(iter(unspent), None))
             if stake is None:
+                self._stakes.unexplained = True  # it lies out of sight, and may be paid or taken there
                 return
             amount = self._bet if stake.amount % self._bet == 0 else stake.amount
             stake.amount -= amount

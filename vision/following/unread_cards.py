@@ -23,7 +23,8 @@ class UnreadCards:
             turned = any(
                 card.face_down and card.track and card.trail[0][0] > round_.turned_at for card in round_.of(player)
             )
-            if len(hands[0].faces) >= 2 and (hands[0].bust or not (seen_well or turned)):
+            dealt_up = all(card.track for card in round_.of(player)[:2])
+            if len(hands[0].faces) >= 2 and (hands[0].bust or dealt_up or not (seen_well or turned)):
                 round_.cards = [card for card in round_.cards if card not in round_.face_down(player)]
 
     def note_backs(self) -> None:
@@ -51,6 +52,17 @@ class UnreadCards:
                 since = max(back.since, round_.first_card) if isinstance(back, PatchTrack) else back.since
                 round_.cards.append(Dealt(owner, since, back.at, face_down=True))
         self._withdraw_passing_backs()
+        for back, owner in round_.backs.items():
+            if owner is not None and self._is_doubles_card(back, owner):
+                round_.cards.append(Dealt(owner, back.since, back.at, face_down=True))
+
+    def _is_doubles_card(self, back: Track, player: str) -> bool:
+        """Many dealers lay it face down on the player's two, and turn it once they have played their own."""
+        round_, cards = self._round, self._round.of(player)
+        open_pair = len(cards) == 2 and all(card.track and card.gone is None for card in cards)
+        if not (open_pair and back.established and back.showing and round_.turned_at == math.inf):
+            return False
+        return back.since > max(round_.dealt_at, *(card.trail[0][0] for card in cards)) + tuning.DEAL_GAP
 
     def _may_be_a_back(self, patch: PatchTrack) -> bool:
         """Something unread on the mark of a player who has no cards, while others are being dealt."""
