@@ -447,3 +447,21 @@ def test_a_doubles_card_may_lie_face_down_until_the_dealer_has_played(hole_card,
     followed = follow(DOUBLE.replace("9S", "9S" + paid), Rules(hole_card=hole_card), doubles_down=True)
     assert_followed(followed)
     assert not [call for call in followed.night.round(1).calls if call.level == "note"]
+
+
+def test_the_dealers_card_well_along_the_row_is_not_its_twin_that_was_just_cleared():
+    staged = stage("Ana 10: 10S 9H; Ben 10: 9S 4C KS; dealer: 3D 6D 9S", Rules(decks=2, hole_card="none"), pace=0.6)
+    put_down(things(staged, "9S")[1], staged.dealer.spot(-2.6))
+    assert_followed(Followed(staged).finish())
+
+
+def test_a_held_pair_that_is_put_back_one_on_the_other_can_still_be_split():
+    staged = stage("Ana 10: 9C 9S split JC / 8D; dealer: 10H 7C", TWO_DECKS, holds_cards=True)
+    lower, upper = (things(staged, name)[0] for name in ("9C", "9S"))
+    put_back = next(n for n in range(lower.poses.index(None) + 1, len(lower.poses)) if not lower.poses[n].held)
+    lower.poses[put_back] = replace(lower.poses[put_back], at=upper.pose(lower.times[put_back]).at + 0.02)
+    assert_followed(Followed(staged).finish())
+
+
+def test_a_sideways_card_on_a_split_hand_needs_a_stake_where_the_splits_was_seen():
+    assert_followed(Followed(turned(stage(SPLIT), ["9H"], 80)).finish())

@@ -312,8 +312,8 @@ def test_a_quick_double_on_the_second_split_hand_is_not_blamed_on_the_first_hand
     assert not followed.fouls_shown
 
 
-def with_bet_mark_moved(game, aside=0.0, out=0.0):
-    staged = stage(game)
+def with_bet_mark_moved(game, aside=0.0, out=0.0, **style):
+    staged = stage(game, **style)
     followed, seat = Followed(staged), staged.places["Ana"]
     plan = followed.follower.plan
     mark = point(seat.bet + seat.spot(aside, out) - seat.cards)
@@ -348,6 +348,16 @@ def test_a_chip_that_a_player_toys_with_behind_the_bet_is_no_stake(seed):
 
 
 def test_a_split_whose_stake_was_not_seen_supports_no_wrong_payment():
-    staged = stage("Ana 10: 8S 8D split KD / 9H; Ben 10: 9C 9D; dealer: 10H 9S")
+    staged = stage("Ana 10: 8S 8D split KD / 7H 9H; Ben 10: 9C 9D; dealer: 10H 7S")
     staged.stage.things.remove([thing for thing in staged.stage.things if thing.chips == ("blue",)][2])
     assert not Followed(staged).finish().fouls_shown
+
+
+def test_a_fresh_bet_is_the_bet_though_old_winnings_lie_nearer_the_mark():
+    followed = with_bet_mark_moved(f"{WIN}\n\nAna 10: 9S 7H; Ben 10: 10S 8H; dealer: 9C 10H", -0.4, winnings_stay=True)
+    assert followed.rounds == followed.truth
+
+
+def test_no_payment_is_called_wrong_on_a_cloth_where_several_bets_could_not_be_read():
+    game = "Ana 25: KS 9H; Ben 25: 10C 9D; Cara 10: KC 9S paid 20; dealer: 10H 8C"
+    assert not follow(game, errors=Errors(unreadable=("green",))).fouls_shown

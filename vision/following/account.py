@@ -106,6 +106,8 @@ class Account:
             return False
         if not self._habits.lays_flat and any(chip.edges_hardly_show for chip in spot.chips):
             return False  # the first stack of the night may have passed for one chip
+        if sum(other.murky_at_lock for name, other in self.spots.items() if name in self.round.hands) > 1:
+            return False  # chips are hard to see on this cloth, so one may have been missed here too
         return spot.sure and not spot.murky_at_lock and self._heights_known(spot.chips)
 
     def _heights_known(self, chips: Sequence[ChipTrack]) -> bool:

@@ -41,7 +41,7 @@ class BetFinder:
         return self.ruler.between(chip.at, self.mark) < tuning.ON_SPOT
 
     def _unlikeliness(self, chip: ChipTrack) -> float:
-        return self.ruler.between(chip.at, self.mark) + tuning.OFF_SPOT * (chip in self.pile)
+        return self.ruler.between(chip.at, self.mark) + tuning.OFF_SPOT * (chip in self.pile or chip in self.winnings)
 
     def _missed_the_spot(self, chip: ChipTrack, lying: Sequence[ChipTrack]) -> bool:
         """It was put out for this round, nearer this mark than any other, and not on its player's pile."""

@@ -132,7 +132,9 @@ class Dealing:
     def _was_drawn(self, track: CardTrack) -> bool:
         """It plainly came from the dealer during play, and is no card of the round on its way to the discards."""
         round_ = self._round
-        new = track.sure and track.since > round_.dealt_at and not any(c.gone for c in round_.namesakes(track.card))
+        new = (
+            track.sure and track.since > round_.dealt_at and not any(c.could_be(track) and c.gone for c in round_.cards)
+        )
         return new and round_.by_dealer(track.brought, track.at) is not False
 
     def _has_no_place(self, owner: Owner) -> bool:

@@ -71,6 +71,9 @@ class MovedCards:
         round_ = self._round
         if any(other.came_with(track, tuning.TOGETHER) for other in (*fresh, *round_.tracks())):
             return True
+        hand = round_.hand_of(card)
+        if owner == card.owner and hand.is_pair and not all(other.held for other in hand.cards):
+            return True  # it was put back under the other, and the split has uncovered it
         return owner == card.owner and not (round_.by_dealer(track.brought, track.at) and round_.wants_card(owner))
 
     def _swept_onto(self, owner: Owner, card: Dealt, track: CardTrack) -> bool:

@@ -134,7 +134,8 @@ class Round:
             holder = None if owner == self.dealers_seat else owner
             lying = [] if marks_only else [card for card in self.of(holder) if card.gone is None or card.held]
             to_mark, to_cards = self.ruler.between(at, mark), self._gap(at, lying)
-            if to_mark < tuning.LANDING or to_cards < tuning.BESIDE:
+            in_the_row = holder is None and to_cards < tuning.STRAY and self._dealer_is_drawing
+            if to_mark < tuning.LANDING or to_cards < tuning.BESIDE or in_the_row:
                 # Cards that are turned up at the end go by their mark and by each other, wherever hits have crept.
                 if holder is not None and self.face_down(holder) and self.turned_at < math.inf:
                     to_cards = self._gap(at, [card for card in lying if card.face_down and card.track])
@@ -195,6 +196,10 @@ class Round:
 
     def tracks(self) -> Iterable[CardTrack]:
         return (card.track for card in self.cards if card.track)
+
+    @property
+    def _dealer_is_drawing(self) -> bool:
+        return self.turned_at < math.inf and not self.dealer_stands and bool(self.live_hands())
 
     def _handicap(self, owner: Owner) -> float:
         """How much nearer than a neighbour's this place must be to claim a card."""

@@ -29,6 +29,7 @@ class Spot:
         self._old_pile = last_round._pile if last_round else None
         self._pile: set[ChipTrack] = set()
         self._loose = False  # some chips that were taken for a stake lie clear of the rest
+        self._maybe_paid: list[ChipTrack] = []  # taken for the player's own, though no arm was seen
         self.nearby: dict[ChipTrack, None] = {}
         self.neighbours: list[Spot] = []
         self.bet: list[ChipTrack] = []
@@ -96,7 +97,8 @@ class Spot:
         self.off_spot = any(not finder.on_spot(chip) or chip in (self._old_pile or ()) for chip in self.bet[:1])
         winnings = [chip for chip in lying if self.beside_winnings and chip in self._old_winnings]
         pile = [chip for chip in lying if chip not in self.bet and chip not in winnings]
-        self.chips, self._pile, self._loose = list(self.bet), set(pile) - self._old_winnings, False
+        self.chips, self._pile = list(self.bet), set(pile) - self._old_winnings
+        self._loose, self._maybe_paid = False, []
         for chip in believed:
             if chip.since > lock and self._joins(chip, [*self.chips, *winnings], pile):
                 self._take_in(chip, [*self.chips, *winnings], dealer_from)
@@ -146,7 +148,7 @@ class Spot:
         theirs = [chip for spot in self.neighbours for chip in spot.chips if chip not in spot.bet]
         claimed = {chip for spot in (self, *self.neighbours) for chip in spot.chips}
         strays = [chip for chip in self.nearby if chip.believed and chip not in claimed and chip.since > self.locked_at]
-        dealers = [chip for chip in strays if self._mover(chip.brought, dealer_from) == "dealer"]
+        dealers = [chip for chip in strays if self._mover(chip.brought, dealer_from) == "dealer"] + self._maybe_paid
         sums = {-self.worth(_handful(chip, among)) for chip in dealers for among in (dealers, strays)}
         for own, rivals, sign in ((mine, self.neighbours, 1), (theirs, [self], -1)):
             for chip in own:
@@ -202,11 +204,13 @@ class Spot:
     def _take_in(self, chip: ChipTrack, here: Sequence[ChipTrack], dealer_from: Point) -> None:
         """People toy with their chips. What they put down clear of the bet and behind it is still their own."""
         mover = self._mover(chip.brought, dealer_from)
-        handful = [other for other in _handful(chip, self.nearby) if touches(other, [chip], tuning.ALONGSIDE)]
-        if here and mover != "dealer" and not any(touches(each, here, tuning.CLEAR) for each in handful):
-            if mover == "player" and dot(self._ruler.step(self.at, chip.at), self._outward) > tuning.BEHIND:
+        if self.bet and mover != "dealer":
+            handful = [other for other in _handful(chip, self.nearby) if touches(other, [chip], tuning.ALONGSIDE)]
+            depth = min(dot(self._ruler.step(self.at, each.at), self._outward) for each in handful)
+            if depth > tuning.BEHIND and not any(touches(each, self.bet, tuning.CLEAR) for each in handful):
+                self._maybe_paid += [chip] if mover is None else []
                 return
-            self._loose = True
+            self._loose |= not any(touches(each, here, tuning.CLEAR) for each in handful)
         self.chips.append(chip)
 
     def _joins(self, chip: ChipTrack, here: Sequence[ChipTrack], pile: Sequence[ChipTrack]) -> bool:

@@ -57,11 +57,23 @@ def read_stakes(
     for hand in hands:
         if hand.number:
             stakes.choices["split", hand.number] = Choice()
-        if hand.ends_sideways and not tossed:
-            stakes.choices["double", hand.number] = Choice(after=2)
-    if spot is not None and spot.bet and spot.worth(spot.bet):
+    bet = spot.worth(spot.bet) if spot else Fraction(0)
+    if spot and bet:
         _StakeReader(round_, player, hands, spot, trusted, stakes).read()
+    for hand in hands:
+        if hand.ends_sideways and _doubled_with_no_stake(stakes, bet, hand.split, tossed):
+            stakes.choices.setdefault(("double", hand.number), Choice(after=2))
     return stakes
+
+
+def _doubled_with_no_stake(stakes: Stakes, bet: Fraction, split: bool, tossed: bool) -> bool:
+    """A sideways card is a double, unless the chips say otherwise or this dealer's cards land anyhow."""
+    if bet and split and not stakes.unexplained:
+        return False  # the split's stake was seen, so a double's would have been
+    paid = sum(step.change for step in stakes.settling if step.change > 0 and step.by != "player")
+    if bet and not split and not stakes.unexplained and paid in (bet, 2 * bet):
+        return paid > bet
+    return not tossed
 
 
 class _StakeReader:
@@ -76,8 +88,6 @@ class _StakeReader:
     def read(self) -> None:
         raises = self._find_raises()
         self._stakes.matches_bet = {each.amount for each in raises} == {self._bet}
-        if not raises and len(self._hands) == 1 and self._hands[0].ends_sideways:
-            self._judge_sideways_card()
         self._take_insurance(raises)
         self._take_splits(raises)
         spare = [each for each in raises if each.amount and not self._take_double(each)]
@@ -92,14 +102,6 @@ class _StakeReader:
             elif witnessed and self._bet + left >= 0 and not (face_down_double or dealer_unseen):
                 self._stakes.changed_bet = self._bet + left
             self._stakes.unexplained |= not face_down_double
-
-    def _judge_sideways_card(self) -> None:
-        """No stake was seen to buy it, so it is a double or a hit as the dealer pays it."""
-        paid = sum(step.change for step in self._stakes.settling if step.change > 0 and step.by != "player")
-        if paid == 2 * self._bet:
-            self._stakes.choices["double", 0] = Choice(after=2)
-        elif paid == self._bet:
-            self._stakes.choices.pop(("double", 0), None)
 
     def _find_raises(self) -> list[_Raise]:
         """The player's own changes during play, with those that were put straight back left out."""
