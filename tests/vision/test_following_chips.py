@@ -361,3 +361,29 @@ def test_a_fresh_bet_is_the_bet_though_old_winnings_lie_nearer_the_mark():
 def test_no_payment_is_called_wrong_on_a_cloth_where_several_bets_could_not_be_read():
     game = "Ana 25: KS 9H; Ben 25: 10C 9D; Cara 10: KC 9S paid 20; dealer: 10H 8C"
     assert not follow(game, errors=Errors(unreadable=("green",))).fouls_shown
+
+
+def test_a_payment_that_lands_between_the_bet_and_old_winnings_is_no_part_of_the_next_bet():
+    game = "\n\n".join(
+        ["Ana 10: KS 9H; dealer: 10H 8C", "Ana 10: KC 9D; dealer: 10D 8S", "Ana 20: QC 7C; dealer: JD 8H"]
+    )
+    staged = stage(game, winnings_stay=True)
+    first, second = [thing for thing in staged.stage.things if thing.chips == ("blue",)][1:4:2]
+    for chip, aside in ((first, -1.02), (second, -0.55)):
+        at = staged.places["Ana"].bet + aside
+        chip.poses[:] = [pose if pose is None or pose.held else replace(pose, at=at) for pose in chip.poses]
+    followed = Followed(staged).finish()
+    assert followed.rounds == followed.truth
+    assert followed.night.round(2).players[0].paid == 10
+
+
+def test_a_chip_laid_on_the_cards_is_no_stake():
+    staged = stage("Ana 10: KS 9H; Ben 10: 2C 3D 4D 2H 9D; dealer: 10H 8C", face_down=True)
+    seat, chip = staged.places["Ana"], Thing(chips=("red",))
+    staged.stage.now = next(thing.times[0] for thing in staged.stage.things if str(thing.card) == "4D")
+    staged.stage.carry(seat.shoulder, [chip], [Pose(seat.spot(0.1, -0.2))], 1.0, start=seat.pile)
+    staged.stage.now += 4
+    staged.stage.carry(seat.shoulder, [chip], [Pose(seat.pile)], 1.0, away=True)
+    followed = Followed(staged).finish()
+    assert not followed.fouls_shown
+    assert all(chip.colours == ("blue",) for chip in followed.follower.paying.spots["Ana"].chips)

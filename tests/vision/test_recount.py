@@ -197,7 +197,7 @@ def test_a_payment_that_a_faint_reading_of_its_stack_makes_right_is_not_called(r
 
 @pytest.mark.parametrize(("lean", "bet"), [(50j, 10), (0j, 15)], ids=["from the side", "from overhead"])
 def test_a_pile_behind_a_bet_only_seems_to_touch_it(lean, bet):
-    plan = Plan({"Ana": (0, 100)}, {"Ana": (0, 0)}, {"blue": 10, "red": 5}, Rules())
+    plan = Plan({"Ana": (0, 100), None: (0, 500)}, {"Ana": (0, 0)}, {"blue": 10, "red": 5}, Rules())
     chips = []
     for colour, at in (("blue", (0, -30)), ("red", (0, -85))):
         chips.append(ChipTrack(at=at, since=0, radius=22, chances=2, evidence=2, free=True))

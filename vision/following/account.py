@@ -229,7 +229,7 @@ class Account:
     def _excused(self, player: str, payment: Payment) -> bool:
         """The stakes are unclear, or stray or hidden chips or another reading of a stack would make it right."""
         spot = self.spots[player]
-        disputed = payment.excess in spot.disputed_sums(self.round.dealer_from)
+        disputed = payment.excess in spot.disputed_sums()
         misread = payment_may_be_misread(spot, payment.excess, self._habits)
         return self._stakes[player].unexplained or disputed or misread or payment.found_no_room
 
