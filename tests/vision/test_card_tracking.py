@@ -491,3 +491,11 @@ def test_a_card_that_was_misread_as_it_landed_is_not_kept_under_itself():
     table.show(seen("5D", -5, -2, ends=(TOP,)), seen("QD", -3, -4, ends=(BOTTOM,), confidence=0.41))
     table.show(seen("5D", -7, -2), seen("QD", 5, 4, ends=(BOTTOM,), confidence=0.55))
     assert table.names() == ["5D"]
+
+
+def test_a_pair_that_is_turned_up_and_swept_at_once_did_lie_there():
+    table = Table().deal(seen("10S", ends=[TOP]), seen("AD", 30, -10))
+    turned = list(table.tracker.cards)
+    table.cover = lambda at: Cover.BARE if at[0] < 150 else Cover.KNOWN
+    table.show(seen("AD", 300, 0, ends=[TOP]), after=1, dealt=True)
+    assert all(card.believed and card.gone for card in turned)

@@ -465,3 +465,18 @@ def test_a_held_pair_that_is_put_back_one_on_the_other_can_still_be_split():
 
 def test_a_sideways_card_on_a_split_hand_needs_a_stake_where_the_splits_was_seen():
     assert_followed(Followed(turned(stage(SPLIT), ["9H"], 80)).finish())
+
+
+def test_a_shuffle_on_the_table_deals_nobody_a_face_down_hand():
+    staged = stage(PLAIN)
+    stage_, deck = staged.stage, staged.dealer.spot(-3.2, 1.1)
+    for arm_or_thing in (*stage_.arms, *stage_.things):
+        if arm_or_thing.times[0] > 0:
+            arm_or_thing.times[:] = [seconds + 8 for seconds in arm_or_thing.times]
+    stage_.now, staged.seconds, washed = 1.0, staged.seconds + 8, [Thing(), Thing(), Thing()]
+    places = [seat.cards for seat in (*staged.places.values(), staged.dealer)]
+    for card, at in zip(washed, places, strict=True):
+        stage_.carry(staged.dealer.shoulder, [card], [Pose(at, face_up=False)], 1.0, start=deck)
+    stage_.now += 2
+    stage_.carry(staged.dealer.shoulder, washed, [Pose(deck, face_up=False)] * 3, 1.0, away=True)
+    assert_followed(Followed(staged).finish())

@@ -387,3 +387,22 @@ def test_a_chip_laid_on_the_cards_is_no_stake():
     followed = Followed(staged).finish()
     assert not followed.fouls_shown
     assert all(chip.colours == ("blue",) for chip in followed.follower.paying.spots["Ana"].chips)
+
+
+def test_a_bet_that_is_drawn_back_to_make_room_has_not_changed():
+    staged = stage("Ana 10: KS 9H; Ben 10: 2C 3D 4D 2H 9D; dealer: 10H 8C")
+    seat, bet = staged.places["Ana"], next(thing for thing in staged.stage.things if thing.chips == ("blue",))
+    landed = next(number for number, pose in enumerate(bet.poses) if not pose.held)
+    del bet.poses[landed + 1 :], bet.times[landed + 1 :]
+    staged.stage.now = next(thing.times[0] for thing in staged.stage.things if str(thing.card) == "4D")
+    staged.stage.carry(seat.shoulder, [bet], [Pose(bet.last.at + 0.8 + 0.4j)], 1.0)
+    assert not Followed(staged).finish().fouls_shown
+
+
+def test_a_bet_that_comes_just_after_a_quick_deal_is_still_the_bet():
+    staged = stage("Ana 20: KS 9H; dealer: 10H 8C", resting_arm=3)
+    dealt = next(thing.times[0] for thing in staged.stage.things if str(thing.card) == "9H")
+    bet = [thing for thing in staged.stage.things if thing.chips == ("blue",)][:2]
+    for moved in (*bet, staged.stage.arms[0]):
+        moved.times[:] = [seconds + dealt - 0.5 if seconds < dealt else seconds for seconds in moved.times]
+    assert Followed(staged).finish().rounds[0]["net"] == {"Ana": 20}

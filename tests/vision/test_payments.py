@@ -1,5 +1,6 @@
 """When the chips that changed hands at a spot amount to a wrong payment."""
 
+import math
 from fractions import Fraction
 from itertools import pairwise
 
@@ -112,3 +113,11 @@ def test_winnings_picked_up_and_a_new_bet_by_an_unseen_arm_are_not_the_dealer_ma
 
 def test_a_handful_by_an_unseen_arm_counts_towards_a_payment_that_is_made_after_the_sweep():
     assert not paid_on_a_win_of_20((SWEPT + 1, 10, None), (SWEPT + 3, 10, "dealer")).wrong(LONG_AFTER)
+
+
+def test_too_much_is_not_called_until_the_dealer_has_had_time_to_take_change():
+    (result,) = score("Ana 20: KS 9H\ndealer: 10H 8C", Rules())
+    for lasted, wrong in ((2, False), (3, True)):
+        steps = [Step(10, Fraction(25), Fraction(45), "dealer", lasted)]
+        payment = Payment(steps, result.players[0], Fraction(5), Clearing(math.inf, math.inf, False), Habits())
+        assert payment.wrong(10 + lasted) == wrong

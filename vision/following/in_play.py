@@ -29,6 +29,7 @@ class ChipsInPlay:
         self._pile: set[ChipTrack] = set()
         self._loose = False  # some chips that were taken for a stake lie clear of the rest
         self._maybe_paid: list[ChipTrack] = []  # taken for the player's own, though no arm was seen
+        self._shifted: list[ChipTrack] = []  # chips in play that were moved aside, in their new places
         self.neighbours: list[Self] = []
         self.nearby: dict[ChipTrack, None] = {}
         self.bet: list[ChipTrack] = []
@@ -80,7 +81,8 @@ class ChipsInPlay:
         on_spot = list(filter(finder.on_spot, believed))
         lock = first_card + tuning.LATE_BET
         if not any(lay(chip, lock) for chip in on_spot):  # a hand was over it, or it came late
-            lock = next((chip.since + tuning.PASSING for chip in on_spot if lock < chip.since < dealt), lock)
+            late = (chip.since for chip in on_spot if lock < chip.since < dealt + tuning.HANDFUL)
+            lock = next((since + tuning.PASSING for since in late), lock)
         self.locked_at = lock
         lying = [chip for chip in believed if lay(chip, lock)]
         self.bet, self.beside_winnings = finder.find(lying, dealt_to)
@@ -89,7 +91,7 @@ class ChipsInPlay:
         winnings = [chip for chip in lying if self.beside_winnings and chip in self._old_winnings]
         pile = [chip for chip in lying if chip not in self.bet and chip not in winnings]
         self.chips, self._pile = list(self.bet), set(pile) - self._old_winnings
-        self._loose, self._maybe_paid = False, []
+        self._loose, self._maybe_paid, self._shifted = False, [], []
         for chip in believed:
             if chip.since > lock and self._joins(chip, [*self.chips, *winnings], pile):
                 self._take_in(chip, [*self.chips, *winnings])
@@ -108,10 +110,13 @@ class ChipsInPlay:
     def _take_in(self, chip: ChipTrack, here: Sequence[ChipTrack]) -> None:
         """People toy with their chips. What they put down clear of the bet and behind it is still their own."""
         mover = self._mover(chip.brought)
-        if self.bet and mover != "dealer":
+        if any(other.left_for(chip) and other.colours == chip.colours for other in self.chips):
+            self._shifted.append(chip)
+        elif self.bet and mover != "dealer":
             handful = [other for other in handful_of(chip, self.nearby) if touches(other, [chip], tuning.ALONGSIDE)]
             depth = min(dot(self._ruler.step(self.at, each.at), self._outward) for each in handful)
-            if depth > tuning.BEHIND and not any(touches(each, self.bet, tuning.CLEAR) for each in handful):
+            by_the_bet = any(touches(each, (*self.bet, *self._shifted), tuning.CLEAR) for each in handful)
+            if depth > tuning.BEHIND and not by_the_bet:
                 self._maybe_paid += [chip] if mover is None else []
                 return
             self._loose |= not any(touches(each, here, tuning.CLEAR) for each in handful)

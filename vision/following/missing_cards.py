@@ -77,6 +77,9 @@ def _went_on(track: CardTrack, tracks: Sequence[CardTrack], look: Look) -> bool:
     """It showed only for a moment, and went missing as a card of its name landed well away."""
     if track.lay_elsewhere or track.seen_at - track.since > tuning.PASSING:
         return False
+    mates = (other for other in tracks if other is not track and other.established and other.since == track.since)
+    if any(math.dist(other.at, track.at) < tuning.HEAPED * track.footprint.length for other in mates):
+        return False  # it was turned up with another, and is being swept
     just_landed = (
         other for other in _came_next(track, tracks, tuning.BRIEF) if look.seconds - other.first_seen < tuning.HELD
     )

@@ -91,7 +91,7 @@ class Payment:
         if self._last.lasted < tuning.PASSING * (1 if pocketed else 2):
             return False
         if self._gave and self.amount > self.due and self._to_take <= 0:
-            return True
+            return pocketed or self._last.lasted > tuning.HANDFUL or self._clearing.next_deal  # or change may be taken
         moved_on = now > max(self._clearing.hand, self._last.seconds) + tuning.MOVED_ON
         return moved_on or self._collected or self._clearing.next_deal
 

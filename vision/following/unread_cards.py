@@ -79,8 +79,11 @@ class UnreadCards:
         return len(unread) > 1 and {card.owner for card in round_.cards if card.track} == {None}
 
     def _withdraw_passing_backs(self) -> None:
-        """A deck put down for a moment, or one card dealt face down and then turned, is no face-down hand."""
+        """A shuffle on the table, a deck put down to be cut, or a card dealt down and then turned, is no hand."""
         round_ = self._round
+        if not any(round_.tracks()) and all(back.gone is not None for back in round_.backs):
+            round_.cards = [card for card in round_.cards if card.given_face]
+            round_.backs.clear()
         for owner in round_.plan.players:
             backs = [back for back, holder in round_.backs.items() if holder == owner]
             passed = all(not back.believed or (back.gone is not None and not round_.of(None)) for back in backs)
