@@ -58,3 +58,12 @@ def test_a_hole_card_beside_the_up_card_marks_the_dealer_from_low_down():
     ruler = Ruler(100, gradient=(0, 0.002), lean=50j)
     cards = [(0, 250), (-150, -100), (150, -100)]
     assert suggest_seats(cards, [(150, 250)], [], ruler)[0] == cards[0]
+
+
+def test_chips_that_seem_to_lean_away_from_the_camera_do_not_stretch_the_table():
+    class WideLens(Slant):
+        def lean(self, at):
+            return 30 - 35j
+
+    ruler = Followed(stage(GAME), slant=WideLens(20)).until_seen("5D").follower.tracker.ruler
+    assert ruler.lean == 0

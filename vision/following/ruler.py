@@ -1,8 +1,9 @@
 """Distances on the table itself, in card lengths. A low camera shortens them one way, and more at the far side."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from statistics import fmean, median
 from typing import TypeVar
 
@@ -14,7 +15,10 @@ from upcard.vision.look import Look
 from upcard.vision.sight import Point, SeenCard
 
 REMEMBERED = 60  # places
+PLACES_CACHED = 512
 FEWEST_LEANS = 3
+AGREEING = 12.0  # degrees, within which most of the chips must lean
+ALIGNED = 0.5  # the cosine within which cards must grow the way that the chips lean
 ONE_PLACE = 0.5  # card lengths
 GROWTH = 1.5  # nearer the camera, widths grow as the nearness does and depths as its square
 DOUBT = 1.0  # card lengths squared: holds the gradient back while all the cards lie close together
@@ -24,7 +28,7 @@ FARTHEST = 0.4  # of the usual nearness: an arm may come from near the horizon
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Ruler:
     """A homography: exact for a flat table through any lens without distortion."""
 
@@ -43,6 +47,14 @@ class Ruler:
         return direction(self.on_table(start), self.on_table(end))
 
     def on_table(self, at: Point) -> Point:
+        return self._remembered(at)
+
+    @cached_property
+    def _remembered(self) -> Callable[[Point], Point]:
+        """The follower measures from the same few places many times in each look."""
+        return lru_cache(maxsize=PLACES_CACHED)(self._on_table)
+
+    def _on_table(self, at: Point) -> Point:
         size = self.card_length * self.nearness(at)
         return from_overhead(((at[0] - self.centre[0]) / size, (at[1] - self.centre[1]) / size), self.lean)
 
@@ -70,7 +82,12 @@ class Survey:
             self.ruler = self._fitted()
 
     def _fitted(self) -> Ruler:
-        lean = self._lean()
+        """A wide lens makes chips seem to lean where the table does not, so the cards' sizes must bear a lean out."""
+        ruler = self._fitted_with(lean := self._lean())
+        towards = direction((0, 0), (lean.real, lean.imag))
+        return self._fitted_with(0j) if lean and dot(direction((0, 0), ruler.gradient), towards) < ALIGNED else ruler
+
+    def _fitted_with(self, lean: complex) -> Ruler:
         sizes = {at: _length(seen, lean) for at, seen in self._cards.items()}
         ruler = _fit(sizes)
         errors = {at: size / (ruler.card_length * ruler.nearness(at) ** GROWTH) for at, size in sizes.items()}
@@ -82,7 +99,8 @@ class Survey:
         if len(self._leans) < FEWEST_LEANS:
             return 0j
         leans = [_nearer(lean, 1 / self.ruler.nearness(at)) for at, lean in self._leans.items()]
-        return complex(median(lean.real for lean in leans), median(lean.imag for lean in leans))
+        usual = complex(median(lean.real for lean in leans), median(lean.imag for lean in leans))
+        return usual if 2 * sum(abs(lean - usual) < AGREEING for lean in leans) > len(leans) else 0j
 
 
 def _voted(votes: dict[Point, T], new: dict[Point, T], near: float) -> dict[Point, T]:
