@@ -33,7 +33,7 @@ def referee_night(seed, rounds, rate, stacked_from=None):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--first-seed", type=int, default=48000, help="seeds below 48000 were used in development")
+    parser.add_argument("--first-seed", type=int, default=50000, help="seeds below 50000 were used in development")
     parser.add_argument("--nights", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=4, help="in each night")
     parser.add_argument("--rate", type=float, default=6, help="frames a second")

@@ -480,3 +480,11 @@ def test_a_shuffle_on_the_table_deals_nobody_a_face_down_hand():
     stage_.now += 2
     stage_.carry(staged.dealer.shoulder, washed, [Pose(deck, face_up=False)] * 3, 1.0, away=True)
     assert_followed(Followed(staged).finish())
+
+
+def test_a_sideways_card_that_busts_a_hand_doubles_no_bet_that_lies_in_plain_view():
+    assert_followed(Followed(turned(stage("Ana 20: 9C 5D KS; Ben 10: KC 9H; dealer: 9S 9D"), ["KS"], 80)).finish())
+
+
+def test_a_round_is_over_though_a_card_drawn_to_soft_18_brings_the_dealer_down_to_12():
+    assert_followed(follow("Ana 10: KS 6H QD; Ben 10: 10C 7D; dealer: 7C AD 4D", sweep="partial"))

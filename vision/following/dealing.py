@@ -100,9 +100,9 @@ class Dealing:
     def _place(self, track: CardTrack, fresh: list[CardTrack], now: float) -> None:
         round_ = self._round
         settled = track.chances >= 2 and now - track.since >= tuning.SECOND_THOUGHTS
-        claim = round_.owner_at(track.at) or (
-            round_.waiting_near(track.at) if settled and self._was_drawn(track) else None
-        )
+        claim = round_.owner_at(track.at)
+        if claim is None and settled and self._was_drawn(track):
+            claim = round_.waiting_near(track.at)
         if claim is None:
             return
         owner = claim[0]
@@ -132,9 +132,8 @@ class Dealing:
     def _was_drawn(self, track: CardTrack) -> bool:
         """It plainly came from the dealer during play, and is no card of the round on its way to the discards."""
         round_ = self._round
-        new = (
-            track.sure and track.since > round_.dealt_at and not any(c.could_be(track) and c.gone for c in round_.cards)
-        )
+        discarded = any(card.gone is not None and card.could_be(track) for card in round_.cards)
+        new = track.sure and track.since > round_.dealt_at and not discarded
         return new and round_.by_dealer(track.brought, track.at) is not False
 
     def _has_no_place(self, owner: Owner) -> bool:

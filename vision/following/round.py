@@ -53,8 +53,9 @@ class Round:
 
     @property
     def dealer_stands(self) -> bool:
+        """Or should have: a card that is drawn to a soft total by mistake can bring it down again."""
         faces = self.dealer.faces
-        return len(faces) >= 2 and not worth.dealer_must_draw(faces, self.plan.rules)
+        return any(not worth.dealer_must_draw(faces[:held], self.plan.rules) for held in range(len(faces), 1, -1))
 
     @property
     def first_card(self) -> float:

@@ -61,19 +61,19 @@ def read_stakes(
     if spot and bet:
         _StakeReader(round_, player, hands, spot, trusted, stakes).read()
     for hand in hands:
-        if hand.ends_sideways and _doubled_with_no_stake(stakes, bet, hand.split, tossed):
+        if hand.ends_sideways and _doubled_with_no_stake(stakes, bet, hand.split, tossed or trusted):
             stakes.choices.setdefault(("double", hand.number), Choice(after=2))
     return stakes
 
 
-def _doubled_with_no_stake(stakes: Stakes, bet: Fraction, split: bool, tossed: bool) -> bool:
-    """A sideways card is a double, unless the chips say otherwise or this dealer's cards land anyhow."""
+def _doubled_with_no_stake(stakes: Stakes, bet: Fraction, split: bool, needs_proof: bool) -> bool:
+    """A sideways card is a double, unless the chips say otherwise. Some dealers' cards land anyhow."""
     if bet and split and not stakes.unexplained:
         return False  # the split's stake was seen, so a double's would have been
     paid = sum(step.change for step in stakes.settling if step.change > 0 and step.by != "player")
     if bet and not split and not stakes.unexplained and paid in (bet, 2 * bet):
         return paid > bet
-    return not tossed
+    return not needs_proof
 
 
 class _StakeReader:
