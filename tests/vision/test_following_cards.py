@@ -488,3 +488,9 @@ def test_a_sideways_card_that_busts_a_hand_doubles_no_bet_that_lies_in_plain_vie
 
 def test_a_round_is_over_though_a_card_drawn_to_soft_18_brings_the_dealer_down_to_12():
     assert_followed(follow("Ana 10: KS 6H QD; Ben 10: 10C 7D; dealer: 7C AD 4D", sweep="partial"))
+
+
+def test_a_card_too_many_far_along_the_dealers_row_is_no_players_face_down_card():
+    staged = stage("Ana 10: 3C 10C; Ben 10: 6H KC; Cara 10: 9H JD; dealer: KH 7C 7H", shape="round", face_down=True)
+    put_down(things(staged, "7H")[0], staged.dealer.spot(-2.85))
+    assert sorted(Followed(staged).finish().rounds[0]["hands"]["Ana"][0]) == ["10C", "3C"]

@@ -146,7 +146,7 @@ class Round:
 
     def waiting_near(self, at: Point) -> tuple[Owner, float] | None:
         """The nearest hand that is waiting for a card, for one that was tossed or laid well clear of them all."""
-        if self.sweeping:
+        if self.sweeping or self.turned_at < math.inf:
             return None
         waiting = filter(self.wants_card, [*self.hands] if self.back_shows(None) else [*self.hands, None])
         gaps = ((owner, self._gap(at, [card for card in self.of(owner) if card.gone is None])) for owner in waiting)
