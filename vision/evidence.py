@@ -29,6 +29,7 @@ class _Crop:
 class Evidence:
     def __init__(self) -> None:
         self._crops: dict[Owner, _Crop] = {}
+        self._cards_shown: dict[Owner, int] = {}
         self._whole: _Crop | None = None
 
     def keep(self, picture: Picture, to_picture: Mapping, follower: Follower, look: Look | None) -> None:
@@ -43,10 +44,12 @@ class Evidence:
             places = [card.at for card in cards] + [c.at for c in (spot.chips if spot else ()) if c.gone is None]
             first = owner not in self._crops or self._crops[owner].round != round_.number
             in_play = not round_.sweeping and all(card.gone is None for card in cards)
-            touched = look is None or any(map(look.ground.was_read, places))
+            # With no look, an arm may be in the way, so only a card that the last picture lacks is worth the risk.
+            touched = any(map(look.ground.was_read, places)) if look else len(cards) != self._cards_shown.get(owner)
             clear = look is None or Cover.HIDDEN not in map(look.ground.cover, places)
             if cards and (first or (in_play and touched and clear)):
                 self._crops[owner] = _crop(picture, to_picture, places, round_.ruler.card_length, round_.number)
+                self._cards_shown[owner] = len(cards)
         if not round_.sweeping:
             scale = min(WHOLE_TABLE_WIDTH / picture.shape[1], 1.0)
             small = cast(Picture, cv2.resize(picture, None, fx=scale, fy=scale))
