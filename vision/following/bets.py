@@ -27,8 +27,9 @@ class BetFinder:
             return [], False
         centre = self.mark if self.on_spot(first) else first.at
         away = {chip: self.ruler.between(chip.at, centre) for chip in lying if chip is not first}
+        in_question = (chip for chip in away if away[chip] < tuning.BET_DEPTH or chip in self.winnings)
         bet, beside_winnings = [first], False
-        for chip in sorted(away, key=away.__getitem__):
+        for chip in sorted(in_question, key=away.__getitem__):
             near, touching = away[chip] < tuning.ON_SPOT, touches(chip, bet, tuning.TOUCHING)
             as_new = chip.since > first.since - tuning.HANDFUL
             if chip in self.winnings and first not in self.winnings:

@@ -188,7 +188,7 @@ def _lost_track(round_: Round, teller: Teller) -> Iterator[Doubt]:
     if round_.joined_late or (round_.interrupted and _fouls(teller.result())):
         yield Doubt("late", "round", "The camera missed part of this round: are its cards right?", None, None, answers)
     elif round_.closed_at < math.inf:
-        calls = teller.result([ev.RoundClosed(round=round_.number)]).calls
+        calls = teller.result([] if teller.record.swept else [ev.RoundClosed(round=round_.number)]).calls
         fouls = (call for call in calls if call.level == "foul")  # the engine asks about any other itself
         short = [call.player for call in fouls if call.code in ("dealer_stopped_short", "misdeal")]
         if short and (not _watched_to_the_end(round_) or any(_may_hold_more(round_, owner) for owner in short)):

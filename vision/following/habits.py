@@ -56,7 +56,8 @@ class Habits:
 
     def learn(self, spot: Spot, dealt_to: bool) -> None:
         """Until a seat is dealt to, what lies on its spot may be the last round's winnings."""
-        self.colours.update(chip.colours[0] for chip in spot.nearby if chip.established)
+        new = (chip for chip in spot.nearby if chip.colours[0] not in self.colours)
+        self.colours.update([chip.colours[0] for chip in new if chip.established])
         self.confused.update(pair for chip in spot.chips for pair in permutations(chip.names_given, 2))
         self.lays_flat |= spot.laid_flat
         for chip in spot.chips:

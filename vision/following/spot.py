@@ -20,6 +20,7 @@ class Spot(ChipsInPlay):
     def __init__(self, player: str, plan: Plan, last_round: "Spot | None") -> None:
         super().__init__(player, plan, last_round)
         self._plan = plan
+        self._values: dict[Colours, Fraction] = {}
         self.steps: list[Step] = []
         # Stacks that are taken to be other than they read: by what this table usually bets, and by what was paid.
         self.as_usual: dict[ChipTrack, Colours] = {}
@@ -73,7 +74,9 @@ class Spot(ChipsInPlay):
         return self.as_paid.get(chip) or self.as_usual.get(chip) or chip.colours
 
     def value(self, colours: Iterable[str]) -> Fraction:
-        return sum((self._plan.chips.get(colour, Fraction(0)) for colour in colours), Fraction(0))
+        if (stack := tuple(colours)) not in self._values:  # adding fractions is slow
+            self._values[stack] = sum((self._plan.chips.get(colour, Fraction(0)) for colour in stack), Fraction(0))
+        return self._values[stack]
 
     def legible(self, chips: Iterable[ChipTrack]) -> bool:
         return all(colour in self._plan.chips for chip in chips for colour in chip.colours)
