@@ -1,9 +1,9 @@
 """Points, and the shape of a card lying on the table."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from statistics import fmean, median
 
 import numpy as np
 
@@ -73,6 +73,17 @@ def from_overhead(step: Point, lean: complex) -> Point:
     return plus(step, down, dot(step, down) * (1 / _squash(lean) - 1))
 
 
+def agreed_lean(leans: Sequence[complex], within: float) -> complex | None:
+    """Their median, if most of them lie within so many degrees of it."""
+    usual = complex(median(lean.real for lean in leans), median(lean.imag for lean in leans))
+    return usual if 2 * sum(abs(lean - usual) < within for lean in leans) > len(leans) else None
+
+
+def length_from_overhead(seen: SeenCard, lean: complex) -> float:
+    reach = fmean(math.hypot(*from_overhead(minus(corner.top, seen.at), lean)) for corner in seen.corners)
+    return LENGTH_PER_REACH * reach
+
+
 def _squash(lean: complex) -> float:
     return math.cos(math.radians(min(abs(lean), MOST_FLATTENED)))
 
@@ -125,8 +136,7 @@ def _slanted_halves(seen: SeenCard, axis: Point) -> tuple[Point, Point] | None:
     if abs(seen.lean) < WORTH_FLATTENING:
         return None
     slant = foreshortening(seen.lean)
-    reach = fmean(math.hypot(*from_overhead(minus(corner.top, seen.at), seen.lean)) for corner in seen.corners)
     x, y = from_overhead(axis, seen.lean)
-    half = LENGTH_PER_REACH * reach / 2 / (math.hypot(x, y) or 1.0)
+    half = length_from_overhead(seen, seen.lean) / 2 / (math.hypot(x, y) or 1.0)
     end, side = (half * slant @ (x, y)).tolist(), (half * WIDTH_PER_LENGTH * slant @ (-y, x)).tolist()
     return tuple(end), tuple(side)

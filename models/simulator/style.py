@@ -15,7 +15,6 @@ class Style:
 
     shape: Shape = "arc"
     tilt: float = 0.0  # degrees off vertical
-    distance: float = 18.0  # of the camera
     turn: float = 0.0  # degrees around the table
     pace: float = 1.0  # seconds that the dealer takes over one card
     sloppy: float = 0.04  # how far a card lands from where it was aimed

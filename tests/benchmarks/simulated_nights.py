@@ -1,6 +1,6 @@
 """Referee simulated nights from their pixels. Every seed has its own deck, chips, table, camera and habits.
 
-python tests/benchmarks/simulated_nights.py --first-seed 48000 --nights 75 --jobs 2
+python tests/benchmarks/simulated_nights.py --first-seed 50000 --nights 75 --jobs 2
 """
 
 import argparse

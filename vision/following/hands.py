@@ -202,9 +202,8 @@ def _was_split(
     more_than_a_double = paired and bool(staked) and len(later) > 1
     if apart < (tuning.NEARLY_APART if more_than_a_double else tuning.APART):
         return False
-    at_first = (
-        first.trail[0][1] if first.face_down and not second.face_down and first.trail else first.where(second.since)
-    )  # as it was turned
+    turned_alone = first.face_down and not second.face_down and first.trail
+    at_first = first.trail[0][1] if turned_alone else first.where(second.since)
     parted = apart - ruler.between(at_first, second.landed) > tuning.PARTED
     each_drew = all(
         any(ruler.between(card.landed, mine) < min(tuning.HEAPED, ruler.between(card.landed, other)) for card in later)

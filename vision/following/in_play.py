@@ -102,8 +102,9 @@ class ChipsInPlay:
         return [chip for chip in self.nearby if chip.believed and chip not in claimed and chip.since > self.locked_at]
 
     def _bet_finder(self) -> BetFinder:
-        unseen_coming = {chip for chip in self.nearby if chip.brought is None}
-        pile = unseen_coming if self._old_pile is None else self._old_pile
+        pile = self._old_pile
+        if pile is None:  # in the first round, it is whatever no arm was seen to bring
+            pile = {chip for chip in self.nearby if chip.brought is None}
         rivals = [spot._mark for spot in self.neighbours]
         return BetFinder(self._mark, self._outward, rivals, self._ruler, self._old_winnings, pile)
 

@@ -4,13 +4,12 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from statistics import fmean, median
 from typing import TypeVar
 
 import numpy as np
 
 from upcard.vision.following.tracks import CardTrack, ChipTrack
-from upcard.vision.geometry import LENGTH_PER_REACH, direction, dot, from_overhead, middle, minus
+from upcard.vision.geometry import agreed_lean, direction, dot, from_overhead, length_from_overhead, middle, minus
 from upcard.vision.look import Look
 from upcard.vision.sight import Point, SeenCard
 
@@ -46,11 +45,8 @@ class Ruler:
     def direction(self, start: Point, end: Point) -> Point:
         return direction(self.on_table(start), self.on_table(end))
 
-    def on_table(self, at: Point) -> Point:
-        return self._remembered(at)
-
     @cached_property
-    def _remembered(self) -> Callable[[Point], Point]:
+    def on_table(self) -> Callable[[Point], Point]:
         """The follower measures from the same few places many times in each look."""
         return lru_cache(maxsize=PLACES_CACHED)(self._on_table)
 
@@ -88,7 +84,7 @@ class Survey:
         return self._fitted_with(0j) if lean and dot(direction((0, 0), ruler.gradient), towards) < ALIGNED else ruler
 
     def _fitted_with(self, lean: complex) -> Ruler:
-        sizes = {at: _length(seen, lean) for at, seen in self._cards.items()}
+        sizes = {at: length_from_overhead(seen, lean) for at, seen in self._cards.items()}
         ruler = _fit(sizes)
         errors = {at: size / (ruler.card_length * ruler.nearness(at) ** GROWTH) for at, size in sizes.items()}
         agreeing = {at: size for at, size in sizes.items() if abs(errors[at] - 1) < MISPLACED}
@@ -99,8 +95,7 @@ class Survey:
         if len(self._leans) < FEWEST_LEANS:
             return 0j
         leans = [_nearer(lean, 1 / self.ruler.nearness(at)) for at, lean in self._leans.items()]
-        usual = complex(median(lean.real for lean in leans), median(lean.imag for lean in leans))
-        return usual if 2 * sum(abs(lean - usual) < AGREEING for lean in leans) > len(leans) else 0j
+        return agreed_lean(leans, AGREEING) or 0j
 
 
 def _voted(votes: dict[Point, T], new: dict[Point, T], near: float) -> dict[Point, T]:
@@ -113,11 +108,6 @@ def _voted(votes: dict[Point, T], new: dict[Point, T], near: float) -> dict[Poin
 def _nearer(lean: complex, times: float) -> complex:
     squash = min(math.cos(math.radians(abs(lean))) * times, 1.0)
     return lean and lean / abs(lean) * math.degrees(math.acos(squash))
-
-
-def _length(seen: SeenCard, lean: complex) -> float:
-    reaches = (from_overhead(minus(corner.top, seen.at), lean) for corner in seen.corners)
-    return LENGTH_PER_REACH * fmean(math.hypot(*reach) for reach in reaches)
 
 
 def _fit(sizes: dict[Point, float]) -> Ruler:

@@ -6,10 +6,9 @@ A lean is a complex number: its length is the tilt in degrees off vertical, and 
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from statistics import median
 
 from upcard.models.weights.formats import Array
-from upcard.vision.geometry import foreshortening
+from upcard.vision.geometry import agreed_lean, foreshortening
 from upcard.vision.recognition.indices import point
 from upcard.vision.sight import Corner, Point, SeenCard
 
@@ -38,8 +37,7 @@ class Leans:
         if len(self._places) < FEWEST:
             return None
         near = [lean for _, lean in sorted(self._places, key=lambda place: math.dist(place[0], at))[:NEAREST]]
-        usual = complex(median(lean.real for lean in near), median(lean.imag for lean in near))
-        return usual if 2 * sum(abs(lean - usual) < AGREEING for lean in near) > len(near) else None
+        return agreed_lean(near, AGREEING)
 
 
 def slanted_corner(corner: Corner, slant: Array) -> Corner:
