@@ -291,8 +291,8 @@ class RoundActor:
             self._collect(name)
         self._stage.now += THINK
 
-    def _next_card(self, owner: str | None) -> Card | None:
-        move = self._moves[owner].pop(0)
+    def _next_card(self, owner: str | None, skipping: int = 0) -> Card | None:
+        move = self._moves[owner].pop(skipping)
         assert isinstance(move, ev.CardDealt)
         return move.card
 
@@ -314,17 +314,19 @@ class RoundActor:
         self._stage.carry(self._dealer.shoulder, hand[-1:], [goal], style.pace, start=deck, pause=pause)
 
     def _deal_to_dealer(self) -> None:
-        dealer, position, last = self._dealer, len(self._dealers), 2 if self._style.wide_row else 3
+        dealer, style, dealt = self._dealer, self._style, len(self._dealers)
+        has_hole, last = self._truth.rules.hole_card == "peek", 2 if style.wide_row else 3
+        position = 1 - dealt if has_hole and style.hole_first and dealt < 2 else dealt
         at = dealer.spot(-self._row * min(position, last), -0.5 * max(position - last, 0))
-        goal = self._aim(dealer, at, 0.5)
-        if position == 1 and self._truth.rules.hole_card == "peek":
-            goal = replace(goal, face_up=False)
-            if self._style.tucked:
-                up = self._dealers[0].last
-                goal = replace(up, at=up.at + self._slip(0.04), face_up=False, layer=-1)
-        self._dealers.append(Thing(self._next_card(None)))
-        deck = self._company.dealer.spot(*DECK)
-        self._stage.carry(dealer.shoulder, self._dealers[-1:], [goal], self._style.pace, start=deck)
+        goal = replace(self._aim(dealer, at, 0.5), face_up=not (has_hole and position == 1))
+        if has_hole and style.tucked and dealt == 0 and style.hole_first:
+            goal = replace(goal, at=goal.at + dealer.cards - at)
+        elif has_hole and style.tucked and dealt == 1:
+            first = self._dealers[0].last
+            goal = replace(first, at=first.at + self._slip(0.04), face_up=goal.face_up, layer=0 if goal.face_up else -1)
+        card = Thing(self._next_card(None, skipping=int(position > dealt)))
+        self._dealers.insert(position, card)
+        self._stage.carry(dealer.shoulder, [card], [goal], style.pace, start=self._company.dealer.spot(*DECK))
 
     def _turn_up(self, name: str) -> None:
         """Face-down cards are laid out again, clear of any that were drawn to them."""

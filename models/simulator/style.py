@@ -29,6 +29,7 @@ class Style:
     one_down: bool = False  # only the first of them
     holds_cards: bool = False  # players pick up their cards after the deal, and put them back once they have played
     burns: bool = False  # a card is laid face down beside the dealer's place before the deal
+    hole_first: bool = False  # the dealer's first card is the one that lies face down
     tucked: bool = False  # the hole card, under the up card
     shows_peek: bool = False  # the camera glimpses the hole card
     split_at_once: bool = False  # both split hands get a card before either is played
@@ -97,4 +98,5 @@ def any_style(seed: int) -> Style:
         lamp_at=tuple(sorted(rng.uniform(10, 150) for _ in range(2 * chance(0.3)))),
         bump_at=(rng.uniform(10, 150),) * chance(0.3),
         hunting=chance(0.2),
+        hole_first=chance(0.3),
     )

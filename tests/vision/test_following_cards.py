@@ -60,6 +60,12 @@ def test_it_follows(game, style):
     assert_followed(follow(game, Rules(min_bet=10), **style))
 
 
+@pytest.mark.parametrize("dealer_last", [False, True])
+@pytest.mark.parametrize("tucked", [False, True])
+def test_the_hole_card_may_be_dealt_before_the_up_card(dealer_last, tucked):
+    assert_followed(follow(TWO_ROUNDS, hole_first=True, dealer_last=dealer_last, tucked=tucked))
+
+
 @pytest.mark.parametrize("rate", [3, 5, 30])
 def test_the_frame_rate_does_not_matter(rate):
     assert_followed(follow(SPLIT, rate=rate, pace=0.8))

@@ -91,10 +91,11 @@ class UnreadCards:
                 round_.cards = [card for card in round_.cards if card not in round_.face_down(owner)]
 
     def assume_hole_card(self) -> None:
-        """A hole card tucked under the up card cannot be seen, and nor can one of two backs that lie together."""
+        """One that is tucked under the up card cannot be seen. A lone back is the hole card, dealt first."""
         round_ = self._round
         dealer = round_.of(None)
-        if len(dealer) == 1 and round_.plan.rules.hole_card == "peek" and round_.dealt_at < math.inf:
+        lone_up_card = len(dealer) == 1 and dealer[0].face is not None
+        if lone_up_card and round_.plan.rules.hole_card == "peek" and round_.dealt_at < math.inf:
             since = max(round_.dealt_at, dealer[0].since) + tuning.TOGETHER
             round_.cards.append(Dealt(None, since, dealer[0].at, face_down=True))
 
