@@ -52,10 +52,13 @@ class BettingSpot:
 
     def collect(self, next_amount: Fraction) -> None:
         bet = self.stakes[0] if self.stakes else []
-        if self._style.bets_stay and all(thing.poses[-1] for thing in bet) and _worth(bet) <= next_amount:
+        lying = [thing for things in self._columns.values() for thing in things if thing.poses[-1]]
+        if self._style.lets_ride and _worth(lying) == next_amount:
+            self.next_bet = lying
+        elif self._style.bets_stay and all(thing.poses[-1] for thing in bet) and _worth(bet) <= next_amount:
             self.next_bet += bet
         left = self.next_bet + self.winnings * self._style.winnings_stay
-        self.take([thing for things in self._columns.values() for thing in things if thing not in left], self._place)
+        self.take([thing for thing in lying if thing not in left], self._place)
         self.stakes, self.insurance, self.winnings = [], [], []
 
     def straighten(self) -> None:

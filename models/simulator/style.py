@@ -43,6 +43,7 @@ class Style:
     two_handfuls: bool = False
     winnings_stay: bool = False  # beside the next bet
     bets_stay: bool = False  # one that was not lost is left for the next round, and added to if need be
+    lets_ride: bool = False  # all that lies on the spot is left there, if it comes to the next bet
     bets_early: bool = False  # a seat collects and bets again as soon as it is settled
     settles_backwards: bool = False  # from the last seat to the first
     straightens: bool = False  # a player shifts their bet a little during play

@@ -118,6 +118,27 @@ def test_winnings_left_beside_the_spot_are_not_the_next_bet(first, then, sweep):
     assert not calls(followed)
 
 
+@pytest.mark.parametrize("chips", ["flat", "stacked"])
+@pytest.mark.parametrize("then", ["10S 6H", "10S 9S", "AS KD", "10S 6H QD", "6S 5H double KD", "9S 9D split 6D / 5D"])
+def test_winnings_that_are_let_ride_are_the_next_bet_once_the_chips_show_it(then, chips):
+    game = f"Ana 10: KS 9H; dealer: 10H 8C\n\nAna 20: {then}; Ben 10: 10D 7C; dealer: JH 8D"
+    followed = follow(game, lets_ride=True, chips=chips)
+    assert followed.rounds == followed.truth
+    assert not followed.fouls_shown
+
+
+def test_winnings_may_ride_twice():
+    rounds = "Ana 10: KS 9H; dealer: 10H 8C", "Ana 20: QS JS; dealer: 9C 9D", "Ana 40: 10S 7D; dealer: JH 8D"
+    followed = follow("\n\n".join(rounds), lets_ride=True)
+    assert followed.rounds == followed.truth
+
+
+def test_a_bet_that_stays_beside_its_winnings_is_not_raised_by_them():
+    game = "Ana 10: KS 9H; dealer: 10H 8C\n\nAna 10: 6S 5H double KD; dealer: JH 8D\n\nAna 10: 9S 7D; dealer: QH 8H"
+    followed = follow(game, bets_stay=True, winnings_stay=True)
+    assert followed.rounds == followed.truth
+
+
 def test_winnings_that_stay_while_their_owner_sits_out_are_not_the_next_bet():
     rounds = WIN, "Ben 10: 9C 9D; dealer: 7H KC", "Ana 10: 10S 6H; Ben 10: 10D 7C; dealer: JH 9C"
     followed = follow("\n\n".join(rounds), winnings_stay=True)

@@ -22,6 +22,7 @@ from upcard.vision.following.recount import (
     recount_by_payment,
     recount_by_stake,
 )
+from upcard.vision.following.riding import winnings_rode
 from upcard.vision.following.round import Round
 from upcard.vision.following.spot import Spot
 from upcard.vision.following.stakes import Choice, Stakes, count_stakes, read_stakes
@@ -59,6 +60,8 @@ class Account:
             spot.count(first, dealt, now, dealer_from, dealt_to=player in seats)
             if player not in seats:
                 spot.sit_out()
+            elif winnings_rode(spot, until, self._odds(seats[player])):
+                spot.let_ride(now)
             self._habits.learn(spot, dealt_to=player in seats)
             recount_by_habit(spot, self._habits)
             recount_by_stake(spot, until, self._habits)
@@ -93,6 +96,9 @@ class Account:
         if any(stakes.settling for stakes in self._stakes.values()) or round_.closed_at < math.inf:
             doubts += self._tell_payments(now, next_deal)
         teller.doubts([*card_doubts(round_, teller), *doubts, *self._chip_doubts()])
+
+    def _odds(self, cards: list[Dealt]) -> Fraction:
+        return self.round.plan.rules.blackjack_pays if Hand(0, cards).natural else Fraction(1)
 
     def _further_stakes(self, player: str, until: float) -> int | None:
         if self.resumed or self.round.joined_late:

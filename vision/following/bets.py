@@ -55,5 +55,12 @@ class BetFinder:
         return nearest and depth < tuning.TOWARDS_PILE and not piled
 
 
+def adjoining(group: Sequence[ChipTrack], chips: Iterable[ChipTrack], widths: float) -> list[ChipTrack]:
+    """The other chips that touch the group, or touch one that does."""
+    others = [chip for chip in chips if chip not in group]
+    beside = [chip for chip in others if touches(chip, group, widths)]
+    return beside and beside + adjoining([*group, *beside], others, widths)
+
+
 def touches(thing: Track, chips: Iterable[ChipTrack], widths: float) -> bool:
     return any(chip.widths_from(thing.at) < widths for chip in chips)

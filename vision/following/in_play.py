@@ -6,7 +6,7 @@ from functools import partial
 from typing import Self
 
 from upcard.vision.following import tuning
-from upcard.vision.following.bets import BetFinder, touches
+from upcard.vision.following.bets import BetFinder, adjoining, touches
 from upcard.vision.following.plan import Plan
 from upcard.vision.following.ruler import Ruler
 from upcard.vision.following.steps import Mover
@@ -34,6 +34,7 @@ class ChipsInPlay:
         self.nearby: dict[ChipTrack, None] = {}
         self.bet: list[ChipTrack] = []
         self.chips: list[ChipTrack] = []  # the bet, and all that joined it
+        self.may_ride: list[ChipTrack] = []  # the last round's chips that lie against the bet, and are not in it
         self.at = self._mark  # or the bet's place, once there is one
         self.locked_at = math.inf
         self.beside_winnings = self.off_spot = False
@@ -48,7 +49,7 @@ class ChipsInPlay:
         """All that came beside the bet until it was settled is no part of the next bet."""
         left_over = {chip for chip in self._old_winnings if chip.gone is None}
         won = {chip for chip in self.chips if chip.since < settled_at + tuning.PASSING}
-        won |= {chip for chip in self._strays() if self._mover(chip.brought) != "player"}
+        won |= {chip for chip in self._strays() if self.mover(chip.brought) != "player"}
         self._winnings.clear()
         self._winnings.update((left_over | won).difference(self.bet))
 
@@ -89,6 +90,8 @@ class ChipsInPlay:
         self.at = self.bet[0].at if self.bet else self._mark
         self.off_spot = any(not finder.on_spot(chip) or chip in (self._old_pile or ()) for chip in self.bet[:1])
         winnings = [chip for chip in lying if self.beside_winnings and chip in self._old_winnings]
+        left = [chip for chip in lying if chip in self._old_winnings or chip in self._old_chips]
+        self.may_ride = adjoining(self.bet, left, tuning.TOUCHING) if self.beside_winnings else []
         pile = [chip for chip in lying if chip not in self.bet and chip not in winnings]
         self.chips, self._pile = list(self.bet), set(pile) - self._old_winnings
         self._loose, self._maybe_paid, self._shifted = False, [], []
@@ -110,7 +113,7 @@ class ChipsInPlay:
 
     def _take_in(self, chip: ChipTrack, here: Sequence[ChipTrack]) -> None:
         """People toy with their chips. What they put down clear of the bet and behind it is still their own."""
-        mover = self._mover(chip.brought)
+        mover = self.mover(chip.brought)
         if any(other.left_for(chip) and other.colours == chip.colours for other in self.chips):
             self._shifted.append(chip)
         elif self.bet and mover != "dealer":
@@ -133,7 +136,7 @@ class ChipsInPlay:
             return False  # it is the medallion on a card's back, or was laid on the cards to stand
         in_play = [self.at, *(other.at for other in here)]
         to_play = min(map(away, in_play))
-        paid = self._mover(chip.brought) != "player" and touches(chip, self.bet, tuning.TOUCHING)
+        paid = self.mover(chip.brought) != "player" and touches(chip, self.bet, tuning.TOUCHING)
         if not paid and touches(chip, (other for other in pile if away(other.at) < to_play), tuning.TOUCHING):
             return False
         together = (other for other in handful_of(chip, self.nearby) if other.believed)
@@ -156,7 +159,7 @@ class ChipsInPlay:
     def _from_mark(self, thing: Track) -> float:
         return self._ruler.between(thing.at, self._mark)
 
-    def _mover(self, reach: Reach | None) -> Mover:
+    def mover(self, reach: Reach | None) -> Mover:
         if reach is None:
             return None
         came = self._ruler.direction(self.at, reach.origin)

@@ -40,6 +40,10 @@ class Spot(ChipsInPlay):
         self._sort_chips(first_card, dealt, dealer_from, dealt_to)
         self.steps = self._find_steps(now)
 
+    def let_ride(self, now: float) -> None:
+        self.bet, self.chips = self.bet + self.may_ride, self.chips + self.may_ride
+        self.steps = self._find_steps(now)
+
     @property
     def murky(self) -> bool:
         """Something that could not be read lies among the chips, or lay there for long."""
@@ -98,7 +102,7 @@ class Spot(ChipsInPlay):
         mine = [chip for chip in self.chips if chip not in self.bet]
         theirs = [chip for spot in self.neighbours for chip in spot.chips if chip not in spot.bet]
         strays = self._strays()
-        dealers = [chip for chip in strays if self._mover(chip.brought) == "dealer"] + self._maybe_paid
+        dealers = [chip for chip in strays if self.mover(chip.brought) == "dealer"] + self._maybe_paid
         sums = {-self.worth(handful_of(chip, among)) for chip in dealers for among in (dealers, strays)}
         for own, rivals, sign in ((mine, self.neighbours, 1), (theirs, [self], -1)):
             for chip in own:
@@ -133,9 +137,9 @@ class Spot(ChipsInPlay):
         moves = []
         for chip in self.chips:
             if chip not in self.bet:
-                moves.append(Move(chip.since, self.worth([chip]), self._mover(chip.brought), chip.since))
+                moves.append(Move(chip.since, self.worth([chip]), self.mover(chip.brought), chip.since))
             if chip.gone is not None:
-                moves.append(Move(chip.gone, -self.worth([chip]), self._mover(chip.taken), chip.since))
+                moves.append(Move(chip.gone, -self.worth([chip]), self.mover(chip.taken), chip.since))
         return in_steps(moves, self.worth(self.bet), now)
 
 
