@@ -75,7 +75,7 @@ class ScriptedEyes:
     def __init__(self, night, errors):
         self.night, self.errors, self.rng = night, errors, Random(night.style.seed)
         self.lying, self.still, self.limbs = [], {}, []
-        self.as_read, self.owed, self.area, self.changes, self.reaches = {}, [], [], [], []
+        self.as_read, self.owed, self.area, self.changes, self.reaches = [], [], [], [], []
         self.began, self.missed = None, set()
         self.seconds, self.resumed_at = 0.0, -math.inf
 
@@ -87,7 +87,8 @@ class ScriptedEyes:
         self.still = {thing: pose for thing, pose in self.lying if before.get(thing) == pose or self.began is None}
         limbs, self.limbs = self.limbs, [(a.shoulder, a.palm(seconds)) for a in self.night.stage.reaching(seconds)]
         self.reaches = [*self.reaches[-40:], *((seconds, limb) for limb in self.limbs)]
-        changed = self.still.items() ^ self.as_read.items()
+        changed = [entry for entry in self.as_read if self.still.get(entry[0]) != entry[1]]
+        changed += [entry for entry in self.still.items() if entry not in self.as_read]
         self.area = [pose.at for _, pose in changed if not self.moving(pose.at, limbs)]
         self.area += [at for at in self.owed if not any(under(limb, at, 0.05) for limb in self.limbs)]
         self.area += [place(at) for at in again]
@@ -100,9 +101,9 @@ class ScriptedEyes:
             if self.was_read(point(pose.at)):
                 self.changes = [*self.changes[-150:], (seconds, thing, pose)]
                 if self.still.get(thing) == pose:
-                    self.as_read[thing] = pose
-                elif self.as_read.get(thing) == pose:
-                    del self.as_read[thing]
+                    self.as_read.append((thing, pose))
+                else:
+                    self.as_read.remove((thing, pose))
         looked_at = [pose.at for _, pose in (*self.lying, *changed) if self.was_read(point(pose.at))]
         self.owed += {at for at in looked_at if any(under(limb, at, 0.05) for limb in self.limbs)}
         return self.look(seconds)

@@ -500,3 +500,42 @@ def test_a_card_too_many_far_along_the_dealers_row_is_no_players_face_down_card(
     staged = stage("Ana 10: 3C 10C; Ben 10: 6H KC; Cara 10: 9H JD; dealer: KH 7C 7H", shape="round", face_down=True)
     put_down(things(staged, "7H")[0], staged.dealer.spot(-2.85))
     assert sorted(Followed(staged).finish().rounds[0]["hands"]["Ana"][0]) == ["10C", "3C"]
+
+
+def dealer_shows(staged, name, aside, out, seconds, lies):
+    """One more card is turned up by the dealer's place, and later taken away."""
+    table, dealer, card = staged.stage, staged.dealer, Thing(read_card(name))
+    table.now = seconds
+    table.carry(dealer.shoulder, [card], [Pose(dealer.spot(aside, out))], 0.8, start=dealer.pile)
+    table.now += lies
+    table.carry(dealer.shoulder, [card], [Pose(dealer.pile)], 0.8, away=True)
+    return staged
+
+
+@pytest.mark.parametrize("lies", [1.2, 1.6])
+def test_a_card_that_is_burned_face_up_is_not_the_up_card(lies):
+    assert_followed(Followed(dealer_shows(stage(PLAIN), "2C", 0, 0, 1.2, lies)).finish())
+
+
+def test_a_card_that_is_shown_once_the_bets_are_being_settled_is_no_overdraw():
+    staged = stage(PLAIN)
+    paid = max(thing.times[1] for thing in staged.stage.things if thing.chips and len(thing.times) > 1)
+    assert_followed(Followed(dealer_shows(staged, "5C", 0, -1, paid, 2)).finish())
+
+
+@pytest.mark.parametrize("style", [{"tucked": True}, {"chips": "none", "tucked": True}, {"face_down": True}])
+@pytest.mark.parametrize("hole_card", ["peek", "none"])
+def test_a_seated_dealer_is_found_though_no_hole_card_shows(style, hole_card):
+    rules, seats = Rules(hole_card=hole_card, min_bet=10), ["Ana", "Ben", "Cara"]
+    followed = follow(PLAIN.replace("20", "10"), rules, seats=seats, seated_dealer=True, **style)
+    assert followed.rounds[0]["net"] == followed.truth[0]["net"]
+    assert followed.rounds[0]["dealer"] == followed.truth[0]["dealer"]
+    assert not followed.fouls_shown
+
+
+def test_an_up_card_that_is_laid_on_the_hole_card_does_not_take_its_place():
+    staged = stage(PLAIN, hole_first=True, dealer_last=True, tucked=True)
+    hole, landed = things(staged, "6C")[0], things(staged, "10H")[0].times[1]
+    under = hole.poses[1]
+    hole.times[2:2], hole.poses[2:2] = [landed + 1.5, landed + 4], [replace(under, layer=10**6), under]
+    assert_followed(Followed(staged).finish())

@@ -427,3 +427,14 @@ def test_a_bet_that_comes_just_after_a_quick_deal_is_still_the_bet():
     for moved in (*bet, staged.stage.arms[0]):
         moved.times[:] = [seconds + dealt - 0.5 if seconds < dealt else seconds for seconds in moved.times]
     assert Followed(staged).finish().rounds[0]["net"] == {"Ana": 20}
+
+
+@pytest.mark.parametrize("lies", [2, 8])
+def test_a_lost_bet_that_rests_beyond_the_cards_is_neither_a_refund_nor_a_second_loss(lies):
+    staged = stage("Ana 10: KS 6H QD; Ben 10: 2C 3D 4D 2H 9D; dealer: 10H 8C")
+    table, dealer, chip = staged.stage, staged.dealer, Thing(chips=("blue",))
+    table.now = next(thing.times[-1] for thing in table.things if thing.chips == ("blue",))
+    table.carry(dealer.shoulder, [chip], [Pose(staged.places["Ana"].spot(1, -0.9))], 1.0, start=dealer.pile)
+    table.now += lies
+    table.carry(dealer.shoulder, [chip], [Pose(dealer.pile)], 1.0, away=True)
+    assert not Followed(staged).finish().fouls_shown

@@ -69,6 +69,7 @@ class Account:
             player: arrange(cards, round_.ruler, self._further_stakes(player, until), until)
             for player, cards in seats.items()
         }
+        round_.settling_from = self._settling_from()
         self._habits.learn_of_aim([*round_.all_hands(), round_.dealer])
         for player, stakes in self._stakes.items():
             for hand in round_.hands.get(player, ()):
@@ -96,6 +97,13 @@ class Account:
         if any(stakes.settling for stakes in self._stakes.values()) or round_.closed_at < math.inf:
             doubts += self._tell_payments(now, next_deal)
         teller.doubts([*card_doubts(round_, teller), *doubts, *self._chip_doubts()])
+
+    def _settling_from(self) -> float:
+        round_ = self.round
+        drawn = max((card.trail[0][0] for card in round_.of(None) if card.track), default=math.inf)
+        waited = (spot for name, spot in self.spots.items() if any(each.live for each in round_.hands.get(name, ())))
+        settled = (step for spot in waited for step in spot.steps if step.by != "player")
+        return min((step.seconds for step in settled if step.seconds > max(drawn, round_.turned_at)), default=math.inf)
 
     def _odds(self, cards: list[Dealt]) -> Fraction:
         return self.round.plan.rules.blackjack_pays if Hand(0, cards).natural else Fraction(1)

@@ -80,13 +80,19 @@ class Dealing:
             left_alone = _left_alone(card, track, [other for other in others if other in hand.cards] or others)
             only_card = track.gone is not None and not others and not round_.decided and card.owner is not None
             only_card &= round_.of(card.owner)[1:2] != [card]  # it was dealt face up on a back, and may be nudged
-            peeked_at = self._turning.turned_back(card)
-            mistaken = left_alone or only_card or peeked_at or _was_only_moved(card, track, others)
+            shown_only = self._turning.turned_back(card) or self._was_burned(card)
+            mistaken = left_alone or only_card or shown_only or _was_only_moved(card, track, others)
             if not track.believed or (mistaken and not round_.sweeping):
                 if card.face_down:
                     card.track, card.earlier_trail, card.glimpsed = None, [], track.card
                 else:
                     round_.cards.remove(card)
+
+    def _was_burned(self, card: Dealt) -> bool:
+        """It was turned up by the dealer before any other, and left before the players had theirs."""
+        round_ = self._round
+        opened = card.owner is None and card.since <= round_.first_card
+        return opened and card.gone is not None and card.gone < round_.dealt_at and not round_.decided
 
     def _was_picked_up(self, card: Dealt, gone: float) -> bool:
         """With the rest of its hand, before the dealer played, and by an arm that was not the dealer's."""
@@ -122,6 +128,8 @@ class Dealing:
             slot.track = track
         elif owner is not None and self._turning.was_face_down(track, owner, fresh):
             round_.cards.append(Dealt(owner, round_.first_card, track.at, track, face_down=True))
+        elif round_.dealer_stands and track.since > round_.settling_from:
+            self.ignored.add(track)  # someone wanted to know what would have come
         elif round_.wants_card(owner) or settled:
             last = max((card.since for card in round_.of(owner)), default=-math.inf)
             since = track.since if track.since < last - tuning.TOGETHER else max(track.since, last + 1e-3)

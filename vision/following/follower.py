@@ -11,6 +11,7 @@ from upcard.vision.following.dealing import Dealing
 from upcard.vision.following.habits import Habits
 from upcard.vision.following.plan import Plan
 from upcard.vision.following.round import Round
+from upcard.vision.following.seated_dealer import seated_dealer
 from upcard.vision.following.spot import Spot
 from upcard.vision.following.teller import Doubt, Teller
 from upcard.vision.following.tracker import Tracker
@@ -152,27 +153,9 @@ class Follower:
         self._dealing.update(now)
         account.teller.adopt()
         account.arrange(now)
-        if self._find_seated_dealer():
+        if player := seated_dealer(round_, account.spots, self.journal.table.dealer.at(round_.number), now):
+            round_.seat_dealer(player)
             account.arrange(now)
-
-    def _find_seated_dealer(self) -> bool:
-        """When the deal passes round, the dealer's cards may lie at that player's own seat."""
-        round_ = self.round
-        if round_.dealers_seat is not None or round_.of(None):
-            return False
-        named = self.journal.table.dealer.at(round_.number)
-        for player in round_.hands:
-            spot, cards = self._account.spots.get(player), round_.of(player)
-            others = [round_.of(other) for other in round_.hands if other != player]
-            holds_hole_card = len(cards) == 1 and round_.has_back(player) and not cards[0].face_down
-            others_dealt = bool(others) and all(len(hand) >= 2 and hand[1].track for hand in others)
-            if (player == named or (holds_hole_card and others_dealt)) and not (spot and spot.bet):
-                round_.dealers_seat = player
-                round_.backs = {back: None if owner == player else owner for back, owner in round_.backs.items()}
-                for card in cards:
-                    card.owner = None
-                return True
-        return False
 
     def _is_over(self, now: float) -> bool:
         round_ = self.round

@@ -123,6 +123,11 @@ class Hand:
         return self.shown and worth.is_natural(self.faces, split=self.split)
 
     @property
+    def live(self) -> bool:
+        """Its result waits on the dealer's hand."""
+        return not (self.bust or self.natural)
+
+    @property
     def finished(self) -> bool:
         return self.natural or self.doubled or worth.hard_total(self.faces) >= 21
 

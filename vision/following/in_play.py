@@ -149,7 +149,9 @@ class ChipsInPlay:
             return False
         if aside > tuning.SPOT_WIDTH or depth > tuning.ON_SPOT:
             return touches(chip, here, tuning.TOUCHING)
-        by_the_cards = away(self._cards_at) < tuning.LANDING
+        # A stake may be put by the cards. So may a lost bet, on its way to the dealer.
+        taken = self.mover(chip.brought) == "dealer" or (bool(here) and not any(lay(each, chip.since) for each in here))
+        by_the_cards = away(self._cards_at) < tuning.LANDING and not taken
         return by_the_cards or to_play < tuning.BET_DEPTH or min(map(chip.widths_from, in_play)) < tuning.ALONGSIDE
 
     @property

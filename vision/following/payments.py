@@ -130,7 +130,7 @@ class Payment:
             self._habits.players_hand_over |= step.by == "player"
             self._to_take -= taken
             self._count(step)
-        elif step.by == "dealer" and not self._gave and step.seconds < self._clearing.hand:
+        elif step.by == "dealer" and not self._gave and step.laid < self._began and step.seconds < self._clearing.hand:
             self._to_take, self._took = Fraction(0), True
             self._count(step)
         else:

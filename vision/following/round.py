@@ -28,16 +28,24 @@ class Round:
         self.dealers_seat: str | None = None  # a player who is dealing from their own seat
         self.joined_late = False
         self.gap_at = -math.inf  # when cards or chips were last found to have moved unseen
+        self.settling_from = math.inf  # when the dealer first paid or took a hand that had waited for the dealer's
         self.closed_at = math.inf
 
     def of(self, owner: Owner) -> list[Dealt]:
         return sorted((card for card in self.cards if card.owner == owner), key=lambda card: card.since)
 
+    def seat_dealer(self, player: str) -> None:
+        """The cards at this seat are the dealer's."""
+        self.dealers_seat = player
+        self.backs = {back: None if owner == player else owner for back, owner in self.backs.items()}
+        for card in self.of(player):
+            card.owner = None
+
     def all_hands(self) -> list[Hand]:
         return [hand for hands in self.hands.values() for hand in hands]
 
     def live_hands(self) -> list[Hand]:
-        return [hand for hand in self.all_hands() if not (hand.bust or hand.natural)]
+        return [hand for hand in self.all_hands() if hand.live]
 
     @property
     def dealer(self) -> Hand:
@@ -168,7 +176,7 @@ class Round:
         """They have picked up a live hand, and may still draw to it."""
         if owner is None or self.turned_at < math.inf or not self.dealer.faces or self.dealer.gone is not None:
             return False
-        return any(hand.held and not (hand.bust or hand.natural) for hand in self.hands.get(owner, ()))
+        return any(hand.held and hand.live for hand in self.hands.get(owner, ()))
 
     def by_dealer(self, reach: Reach | None, at: Point) -> bool | None:
         """None: no arm was seen."""

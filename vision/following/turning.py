@@ -31,8 +31,8 @@ class Turning:
         """The face-down card that this one is, turned over."""
         round_ = self._round
         slots = round_.face_down(owner)
-        if not slots or owner is None:
-            return slots[0] if slots and (round_.dealer.faces or not round_.back_shows(owner)) else None
+        if not slots or owner is None:  # the dealer's first face is the up card, even if it was dealt face down
+            return slots[0] if slots and round_.dealer.faces else None
         if again := next((slot for slot in slots if slot.glimpsed == track.card), None):
             return again
         backs = [back for back, holder in round_.backs.items() if holder == owner]
