@@ -438,3 +438,29 @@ def test_a_lost_bet_that_rests_beyond_the_cards_is_neither_a_refund_nor_a_second
     table.now += lies
     table.carry(dealer.shoulder, [chip], [Pose(dealer.pile)], 1.0, away=True)
     assert not Followed(staged).finish().fouls_shown
+
+
+def puts_down(staged, name, colour, at, seconds):
+    seat, now = staged.places[name], staged.stage.now
+    staged.stage.now = seconds
+    staged.stage.carry(seat.shoulder, [Thing(chips=(colour,))], [Pose(at)], 1.0, start=seat.pile)
+    staged.stage.now = now
+
+
+def test_a_stake_that_is_built_on_a_chip_that_already_lay_there_is_not_short():
+    staged = stage("Ana 30: 8S 8D split 10H / 9H; Ben 10: 2C 3D 4D 2H 9D; dealer: 10C 8C", resting_arm=3)
+    red = [thing for thing in staged.stage.things if thing.chips == ("red",)][1]
+    staged.stage.things.remove(red)
+    puts_down(staged, "Ana", "red", red.poses[1].at + 0.4, red.times[0] - 2.2)
+    assert not Followed(staged).finish().fouls_shown
+
+
+def test_a_chip_between_two_close_bets_changes_neither():
+    staged = stage("Ana 10: KS 9H; Ben 10: 2C 3D 4D 2H 9D; dealer: 10H 8C")
+    ana, ben = staged.places["Ana"].bet, staged.places["Ben"].bet
+    for chip in (thing for thing in staged.stage.things if thing.chips == ("blue",)):
+        side = -0.6 if abs(chip.poses[1].at - ana) < abs(chip.poses[1].at - ben) else 0.6
+        chip.poses[:] = [pose and replace(pose, at=pose.at + side) for pose in chip.poses]
+    drawn = next(thing.times[0] for thing in staged.stage.things if str(thing.card) == "4D")
+    puts_down(staged, "Ana", "red", (ana + ben) / 2 + 0.15, drawn)
+    assert not Followed(staged).finish().fouls_shown

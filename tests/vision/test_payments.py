@@ -38,8 +38,8 @@ def test_a_short_payment_is_wrong_only_once_the_dealer_has_moved_on():
 
 @pytest.mark.parametrize(
     ("seconds", "amount", "wrong"),
-    [(12, 10, False), (12, 5, True), (SWEPT + 2, 10, True)],
-    ids=["the rest, from a mistaken arm", "still short", "the next bet"],
+    [(12, 10, False), (12, 15, False), (12, 5, True), (SWEPT + 2, 10, True)],
+    ids=["the rest, from a mistaken arm", "with a chip of the player's", "still short", "the next bet"],
 )
 def test_chips_from_the_players_side_excuse_a_short_payment_that_they_complete_in_time(seconds, amount, wrong):
     assert paid_on_a_win_of_20((10, 10, "dealer"), (seconds, amount, "player")).wrong(LONG_AFTER) == wrong

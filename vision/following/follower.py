@@ -181,7 +181,7 @@ class Follower:
         round_, account = self.round, self._account
         round_.closed_at = min([now, *(track.since for track in self._dealing.waiting)])
         played = bool(round_.dealer.faces) and any(len(hand.cards) >= 2 for hand in round_.all_hands())
-        if not played and not account.resumed:
+        if not played and not round_.resumed:
             self._abandon(now)
             return
         self._dealing.unread.drop_needless_backs()
@@ -223,7 +223,7 @@ class Follower:
         lying = [track for track in self.tracker.cards if track.showing]
         logged = [card.card for _, _, card in self._account.teller.record.cards() if card.card and not card.pinned]
         if logged and not self.round.cards:
-            self._account.resumed = True
+            self.round.resumed = True
             if 2 * sum(track.card in logged for track in lying) > len(lying):
                 return
             self.round.joined_late = self._account.teller.result().phase != "paying"

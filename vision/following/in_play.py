@@ -28,7 +28,7 @@ class ChipsInPlay:
         self._winnings: set[ChipTrack] = set()
         self._pile: set[ChipTrack] = set()
         self._loose = False  # some chips that were taken for a stake lie clear of the rest
-        self._maybe_paid: list[ChipTrack] = []  # taken for the player's own, though no arm was seen
+        self._kept_back: list[ChipTrack] = []  # put down behind the bet, and so taken for the player's own
         self._shifted: list[ChipTrack] = []  # chips in play that were moved aside, in their new places
         self.neighbours: list[Self] = []
         self.nearby: dict[ChipTrack, None] = {}
@@ -94,7 +94,7 @@ class ChipsInPlay:
         self.may_ride = adjoining(self.bet, left, tuning.TOUCHING) if self.beside_winnings else []
         pile = [chip for chip in lying if chip not in self.bet and chip not in winnings]
         self.chips, self._pile = list(self.bet), set(pile) - self._old_winnings
-        self._loose, self._maybe_paid, self._shifted = False, [], []
+        self._loose, self._kept_back, self._shifted = False, [], []
         for chip in believed:
             if chip.since > lock and self._joins(chip, [*self.chips, *winnings], pile):
                 self._take_in(chip, [*self.chips, *winnings])
@@ -117,11 +117,11 @@ class ChipsInPlay:
         if any(other.left_for(chip) and other.colours == chip.colours for other in self.chips):
             self._shifted.append(chip)
         elif self.bet and mover != "dealer":
-            handful = [other for other in handful_of(chip, self.nearby) if touches(other, [chip], tuning.ALONGSIDE)]
+            handful = [chip, *adjoining([chip], handful_of(chip, self.nearby), tuning.CLEAR)]
             depth = min(dot(self._ruler.step(self.at, each.at), self._outward) for each in handful)
             by_the_bet = any(touches(each, (*self.bet, *self._shifted), tuning.CLEAR) for each in handful)
             if depth > tuning.BEHIND and not by_the_bet:
-                self._maybe_paid += [chip] if mover is None else []
+                self._kept_back.append(chip)
                 return
             self._loose |= not any(touches(each, here, tuning.CLEAR) for each in handful)
         self.chips.append(chip)

@@ -78,7 +78,7 @@ class Payment:
 
     def wrong(self, now: float) -> bool:
         """It is complete, and not what was owed. Winnings that never touched the spot prove nothing."""
-        if min(abs(self.excess), abs(self.excess + self._by_player)) < self._smallest:
+        if -self._by_player - self._smallest < self.excess < self._smallest:
             return False
         if self._to_give and not self._gave and not (self._took and self.amount < min(self.due, Fraction(0))):
             return False

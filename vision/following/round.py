@@ -27,6 +27,7 @@ class Round:
         self.patches: dict[PatchTrack, Owner] = {}
         self.dealers_seat: str | None = None  # a player who is dealing from their own seat
         self.joined_late = False
+        self.resumed = False  # its start is known only from the log
         self.gap_at = -math.inf  # when cards or chips were last found to have moved unseen
         self.settling_from = math.inf  # when the dealer first paid or took a hand that had waited for the dealer's
         self.closed_at = math.inf

@@ -97,13 +97,28 @@ class Spot(ChipsInPlay):
         read = self.legible(lasting) and all(chip.sure and chip.looks >= 2 for chip in lasting)
         return read and not (self.murky or self._loose)
 
-    def disputed_sums(self) -> set[Fraction]:
+    def disputed_payments(self) -> set[Fraction]:
         """What the spot's total would be too high by, if one chip or handful had been given to the wrong place."""
-        mine = [chip for chip in self.chips if chip not in self.bet]
-        theirs = [chip for spot in self.neighbours for chip in spot.chips if chip not in spot.bet]
         strays = self._strays()
-        dealers = [chip for chip in strays if self.mover(chip.brought) == "dealer"] + self._maybe_paid
+        dealers = [chip for chip in strays if self.mover(chip.brought) == "dealer"]
+        dealers += [chip for chip in self._kept_back if self.mover(chip.brought) is None]
         sums = {-self.worth(handful_of(chip, among)) for chip in dealers for among in (dealers, strays)}
+        return sums | self._disputed_with_neighbours(math.inf)
+
+    def disputed_stakes(self, play_ended: float) -> set[Fraction]:
+        """Likewise for the stakes. One may be built on a chip that its player had already put down."""
+        staked = [chip for chip in self.chips if chip not in self.bet and chip.since < play_ended]
+        kept = (chip for chip in self._kept_back if chip.since < play_ended)
+        beside = [chip for chip in kept if touches(chip, staked, tuning.ALONGSIDE)]
+        sums = {-self.worth(handful_of(chip, beside)) for chip in beside}
+        return sums | self._disputed_with_neighbours(play_ended)
+
+    def _disputed_with_neighbours(self, until: float) -> set[Fraction]:
+        def added(spot: Spot) -> list[ChipTrack]:
+            return [chip for chip in spot.chips if chip not in spot.bet and chip.since < until]
+
+        mine, theirs = added(self), [chip for spot in self.neighbours for chip in added(spot)]
+        sums = set()
         for own, rivals, sign in ((mine, self.neighbours, 1), (theirs, [self], -1)):
             for chip in own:
                 if any(spot.might_claim(chip) for spot in rivals):

@@ -91,10 +91,10 @@ class _StakeReader:
         self._take_insurance(raises)
         self._take_splits(raises)
         spare = [each for each in raises if each.amount and not self._take_double(each)]
-        left = sum(each.amount for each in spare)
+        left = sum((each.amount for each in spare), Fraction(0))
         if left and self._round.play_ended < math.inf:
             face_down_double = left == self._bet and self._round.has_back(self._player)
-            witnessed = self._trusted and all(each.by_player for each in spare)
+            witnessed = self._beyond_doubt(left) and all(each.by_player for each in spare)
             dealer_unseen = self._round.turned_at == math.inf and self._round.live_hands()  # so play's end is unknown
             if left == self._bet and not face_down_double and (hand := self._drew_unseen(spare[-1])):
                 self._stakes.choices["double", hand.number] = Choice(after=2)
@@ -102,6 +102,10 @@ class _StakeReader:
             elif witnessed and self._bet + left >= 0 and not (face_down_double or dealer_unseen):
                 self._stakes.changed_bet = self._bet + left
             self._stakes.unexplained |= not face_down_double
+
+    def _beyond_doubt(self, excess: Fraction) -> bool:
+        """The stakes are out by that much, and no chip that may be a neighbour's or its player's own explains it."""
+        return self._trusted and excess not in self._spot.disputed_stakes(self._round.play_ended)
 
     def _find_raises(self) -> list[_Raise]:
         """The player's own changes during play, with those that were put straight back left out."""
@@ -193,7 +197,9 @@ class _StakeReader:
                 return
             amount = self._bet if stake.amount % self._bet == 0 else stake.amount
             stake.amount -= amount
-            if amount != self._bet and self._trusted and len(hand.cards) > 1:
+            if amount != self._bet and not self._beyond_doubt(amount - self._bet):
+                self._stakes.unexplained |= self._trusted
+            elif amount != self._bet and len(hand.cards) > 1:
                 self._stakes.choices["split", hand.number] = Choice(amount)
 
     def _paired_from(self, card: Dealt) -> float:
@@ -214,10 +220,11 @@ class _StakeReader:
         card, hand = (after or late)[0]
         held, equal = hand.cards.index(card), stake.amount == self._bet
         last, in_turn = card is hand.cards[-1], self._in_turn(stake.seconds, card)
-        if held == 2 and ((equal and (last or in_turn)) or (last and not self._trusted)):
+        sure = self._beyond_doubt(stake.amount if equal else stake.amount - self._bet)
+        if held == 2 and ((equal and (last or in_turn)) or (last and not sure)):
             self._stakes.choices["double", hand.number] = Choice(after=2)
             self._stakes.unexplained |= not equal
-        elif last and in_turn and self._trusted and (held == 2 or equal):
+        elif last and in_turn and sure and (held == 2 or equal):
             self._stakes.choices["double", hand.number] = Choice(stake.amount, held)
         else:
             return False

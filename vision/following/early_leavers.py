@@ -1,0 +1,72 @@
+"""Hands that ended before the dealer played: by even money, by surrender, or by a bust on a card that was missed."""
+
+import math
+from collections.abc import Iterator, Mapping, Set
+from fractions import Fraction
+
+from upcard.engine import events as ev
+from upcard.engine import hands as worth
+from upcard.engine.cards import Card
+from upcard.vision.following import tuning
+from upcard.vision.following.hands import Dealt, Hand
+from upcard.vision.following.plan import Owner
+from upcard.vision.following.round import Round
+from upcard.vision.following.spot import Spot
+from upcard.vision.following.stakes import Choice, Stakes
+from upcard.vision.following.teller import Doubt
+
+LEAST_BUSTABLE = 12
+
+
+class EarlyLeavers:
+    def __init__(self, round_: Round, spots: Mapping[str, Spot]) -> None:
+        self._round, self._spots = round_, spots
+        self._guesses: dict[tuple[str, int], Dealt] = {}
+
+    def explain(self, stakes: Mapping[str, Stakes], trusted: Set[str]) -> list[Doubt]:
+        """Adds the choices that it finds to `stakes`, and asks about any other hand."""
+        round_, doubts = self._round, []
+        earlier, self._guesses = self._guesses, {}
+        for player, hands in round_.hands.items():
+            spot, choices = self._spots.get(player), stakes[player].choices
+            bet = spot.worth(spot.bet) if spot else Fraction(0)
+            early = [step for step in stakes[player].settling if step.seconds < round_.turned_at]
+            paid_evens = bool(early) and early[0].change == bet and early[0].lasted > tuning.HANDFUL
+            offered = hands[0].natural and round_.ace_up and round_.plan.rules.offers_even_money
+            if offered and paid_evens and ("insure", 0) not in choices:
+                choices["even-money", 0] = Choice()
+            halved = bool(bet) and any(step.total == bet / 2 for step in early)
+            may_surrender = round_.plan.rules.surrender != "none" or (halved and player in trusted)
+            for hand in filter(self._left_early, hands):
+                if hand.held and not halved:
+                    continue
+                if may_surrender and len(hand.cards) == 2 and not hand.split:
+                    choices["surrender", 0] = Choice()
+                else:
+                    doubts.append(self._what_happened(player, hand, earlier.get((player, hand.number))))
+        return doubts
+
+    def hands(self) -> Iterator[tuple[Owner, Hand]]:
+        """The players' hands, with the card that is guessed to have bust each that left."""
+        for player, hands in self._round.hands.items():
+            for hand in hands:
+                guess = self._guesses.get((player, hand.number))
+                yield player, Hand(hand.number, [*hand.cards, guess]) if guess else hand
+
+    def _what_happened(self, player: str, hand: Hand, guess: Dealt | None) -> Doubt:
+        key, at = (player, hand.number), hand.cards[-1].landed
+        text = f"{player}'s cards left the table on {worth.total(hand.faces)}: what happened?"
+        if worth.hard_total(hand.faces) < LEAST_BUSTABLE:
+            return Doubt(key, "hand", text, player, at, (ev.Answer("It stood"),))
+        ten = self._guesses[key] = guess or Dealt(player, math.inf, at, given_face=Card("10"))
+        stood = ev.Answer("It stood", (ev.CardRetracted(round=self._round.number, card_id=ten.id),))
+        return Doubt(key, "hand", text, player, ten.landed, (ev.Answer("It bust"), stood))
+
+    def _left_early(self, hand: Hand) -> bool:
+        round_ = self._round
+        if hand.gone is None or not hand.shown or len(hand.cards) < 2 or worth.total(hand.faces) >= 21:
+            return False
+        if round_.turned_at < math.inf:
+            return hand.gone < round_.turned_at - tuning.TOGETHER
+        others_played_on = any(card.since > hand.gone for card in round_.cards if card.track)
+        return others_played_on or (round_.closed_at < math.inf and round_.plan.rules.surrender != "none")
