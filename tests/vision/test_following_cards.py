@@ -11,6 +11,7 @@ from upcard.engine import events as ev
 from upcard.engine.cards import read_card
 from upcard.engine.rules import Rules
 from upcard.models.simulator.stage import Pose, Thing, unit
+from upcard.vision.look import Reach
 
 PLAIN = "Ana 10: 9S 7H 4D; Ben 20: KC 8D; dealer: 10H 6C 2S"
 TWO_ROUNDS = PLAIN + "\n\nAna 10: 5C 6D 9H; Ben 10: QS QD; dealer: 7D JC"
@@ -539,3 +540,12 @@ def test_an_up_card_that_is_laid_on_the_hole_card_does_not_take_its_place():
     under = hole.poses[1]
     hole.times[2:2], hole.poses[2:2] = [landed + 1.5, landed + 4], [replace(under, layer=10**6), under]
     assert_followed(Followed(staged).finish())
+
+
+def test_a_draw_to_a_split_hand_is_not_a_card_of_the_bust_hand_that_its_player_threw_in():
+    staged = stage("Ana 10: 6C 6D split 7H 9C / 8C AS 9S; Ben 10: KH 9D; dealer: QC JC")
+    cleared, shoulder = things(staged, "9C")[0].times[2], staged.places["Ana"].shoulder
+    followed = Followed(staged, rate=6).until(cleared)
+    followed.eyes.last_reach = lambda at: Reach(followed.seconds, point(shoulder))
+    followed.until(cleared + 2).eyes.last_reach = lambda at: None
+    assert_followed(followed.finish())

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise, product
 
 from upcard.vision.following import tuning
+from upcard.vision.following.card_joining import whole_cards
 from upcard.vision.following.card_matching import card_cost, dealers_arm_came, has_surfaced, is_pinned, nudged_along
 from upcard.vision.following.card_parts import (
     Sighting,
@@ -12,17 +13,18 @@ from upcard.vision.following.card_parts import (
     among_indices,
     further_corners,
     has_shifted,
+    is_torn,
+    last_changed,
+    partly_covered,
+    shows_part_of,
+)
+from upcard.vision.following.false_cards import (
     is_a_scrap,
     is_cut_off,
     is_misreading_of,
     is_other_corner,
     is_part_of,
     is_same_paper,
-    is_torn,
-    last_changed,
-    partly_covered,
-    shows_part_of,
-    whole_cards,
 )
 from upcard.vision.following.matching import not_gone, pair
 from upcard.vision.following.missing_cards import miss, under_a_card

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from upcard.vision.following import tuning
 from upcard.vision.following.hands import Dealt
-from upcard.vision.following.moved_cards import MovedCards
+from upcard.vision.following.moved_cards import Arrival
 from upcard.vision.following.old_cards import OldCards
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.round import Round
@@ -23,7 +23,7 @@ class Dealing:
         self.ignored = ignored  # left over from the last round, or struck out by the host
         self.unread = UnreadCards(round_, tracker, last_round)
         self._old_cards = OldCards(round_, last_round, ignored)
-        self._moved, self._turning = MovedCards(round_, self._old_cards), Turning(round_)
+        self._turning = Turning(round_)
         self._placed: set[CardTrack] = set()  # even if they were then lost from sight for a moment
         self.waiting: list[CardTrack] = []  # fresh cards that this round has no place for
 
@@ -41,7 +41,7 @@ class Dealing:
             track = min(fresh, key=lambda track: self._order(track, fresh))
             fresh.remove(track)
             old = track not in self._placed and self._old_cards.claim(track, fresh)
-            if not old and not self._moved.claim(track, fresh, now):
+            if not old and not Arrival(self._round, self._old_cards, track, fresh, now).follow_if_moved():
                 self._place(track, fresh, now)
         self._note_how_they_lie(now)
         self.unread.assume_hole_card()

@@ -2,95 +2,130 @@
 
 import math
 from collections.abc import Sequence
+from enum import Enum, auto
 
 from upcard.vision.following import tuning
 from upcard.vision.following.card_parts import alike
 from upcard.vision.following.hands import Dealt
 from upcard.vision.following.old_cards import OldCards
-from upcard.vision.following.plan import Owner
 from upcard.vision.following.round import Round
 from upcard.vision.following.tracks import CardTrack
 
 
-class MovedCards:
-    def __init__(self, round_: Round, old_cards: OldCards) -> None:
-        self._round, self._old_cards = round_, old_cards
-        self._twins = round_.plan.rules.decks > 1
+class Verdict(Enum):
+    ANOTHER_CARD = auto()
+    TOO_SOON = auto()  # the next looks will tell
+    MOVED = auto()
+    PASSED_ON = auto()  # it was dealt to the wrong place, and is this one's
+    NEXT_ROUND = auto()
 
-    def claim(self, track: CardTrack, fresh: Sequence[CardTrack], now: float) -> bool:
-        """Follows the card that this one is, if any. With twins in the shoe, a name alone proves nothing."""
-        round_ = self._round
+
+class Arrival:
+    """A card that has just shown. With twins in the shoe, its name alone proves nothing."""
+
+    def __init__(
+        self, round_: Round, old_cards: OldCards, track: CardTrack, fresh: Sequence[CardTrack], now: float
+    ) -> None:
+        self._round, self._old_cards, self._track, self._fresh = round_, old_cards, track, fresh
+        self._age, self._twins = now - track.since, round_.plan.rules.decks > 1
         claim = round_.owner_at(track.at)
-        owner = claim[0] if claim else None
-        if now - track.since < tuning.HELD and any(_may_have_slid(old, track) for old in round_.tracks()):
-            return True  # the next look will show
-        lifted = [card for card in round_.of(owner) if claim and _was_lifted(card, track)]
-        namesakes = [card for card in lifted if card.held] or round_.namesakes(track.card) or lifted
-        namesakes.sort(key=lambda card: _unlikeliness(card, track))
-        none_left = sum(other.card == track.card for other in round_.tracks()) >= round_.plan.rules.decks
-        for card in namesakes:
+        self._at_a_hand, self._owner = claim is not None, claim[0] if claim else None
+
+    def follow_if_moved(self) -> bool:
+        """Returns whether it is, or may yet prove to be, a card that the round already has."""
+        track = self._track
+        if self._age < tuning.HELD and any(_awaits_a_look(old, track) for old in self._round.tracks()):
+            return True
+        for card in self._namesakes():
             assert card.track is not None
-            if self._swept_onto(owner, card, track):
+            verdict = self._judge(card, card.track)
+            if verdict in (Verdict.MOVED, Verdict.PASSED_ON):
                 card.follow(track)
-                return True
-            if card.track.seen_at > track.seen_at or card.track.seen_at > track.since + tuning.TOGETHER:
-                continue
-            if card.track.pinned and card.gone is None:
-                continue
-            may_be_another = self._twins or card.track.card != track.card
-            if card.held and may_be_another and not self._is_put_back(card, owner, track, fresh):
-                if now - track.since < tuning.PASSING:
-                    return True  # the card that was held with it may yet show
-                continue
-            just_lost = card.track.hidden or card.track.lost_at > track.since - tuning.TOGETHER
-            nudged = (just_lost or none_left) and round_.ruler.between(card.at, track.at) < tuning.SLIDE
-            if self._twins and card.track.hidden and not nudged and now - track.since < tuning.HELD:
-                return True  # the arm will soon show whether that card is still there
-            hand = round_.hand_of(card)
-            picked_up = (
-                claim is not None and owner == card.owner and card.gone is not None and not (hand.bust or hand.natural)
-            )
-            carried = card.could_be(track) and (card.gone is not None or round_.sweeping)
-            wanted = claim is not None and round_.wants_card(owner) and not round_.sweeping
-            if round_.sweeping and claim and self._begins_next_round(track, claim, fresh):
-                return False
-            turned_up = wanted and owner not in (None, card.owner) and bool(round_.face_down(owner))  # so it has a mate
-            alone = turned_up or not self._old_cards.came_in_a_heap(track, fresh)
-            carried |= round_.sweeping and card.gone is not None and not alone  # a heap may hide it for any time
-            resplit = hand.split and hand.is_pair  # a third hand is laid wherever there is room
-            misplaced = carried and wanted and alone and card is hand.cards[-1] and hand.gone is None
-            if not self._twins or card.held or nudged or picked_up or misplaced or (carried and not (wanted and alone)):
-                card.follow(track)
-                if misplaced and owner != card.owner and not (card.face_down or resplit):
-                    card.owner, card.since, card.landed = owner, track.since, track.at
-                return True
+            if verdict is Verdict.PASSED_ON:
+                card.owner, card.since, card.landed = self._owner, track.since, track.at
+            if verdict is not Verdict.ANOTHER_CARD:
+                return verdict is not Verdict.NEXT_ROUND
         return False
 
-    def _is_put_back(self, card: Dealt, owner: Owner, track: CardTrack, fresh: Sequence[CardTrack]) -> bool:
+    def _namesakes(self) -> list[Dealt]:
+        """The likeliest first."""
+        round_, track = self._round, self._track
+        lifted = [card for card in round_.of(self._owner) if self._at_a_hand and _was_lifted(card, track)]
+        held = [card for card in lifted if card.held]
+        return sorted(held or round_.namesakes(track.card) or lifted, key=lambda card: _unlikeliness(card, track))
+
+    def _judge(self, card: Dealt, old: CardTrack) -> Verdict:
+        round_, track = self._round, self._track
+        if self._swept_onto_a_hand(card):
+            return Verdict.MOVED
+        if old.seen_at > min(track.seen_at, track.since + tuning.TOGETHER) or (old.pinned and card.gone is None):
+            return Verdict.ANOTHER_CARD
+        if card.held and (self._twins or old.card != track.card) and not self._is_put_back(card):
+            return Verdict.TOO_SOON if self._age < tuning.PASSING else Verdict.ANOTHER_CARD  # its mate may yet show
+        nudged = self._was_nudged(old)
+        if self._twins and old.hidden and not nudged and self._age < tuning.HELD:
+            return Verdict.TOO_SOON
+        if round_.sweeping and self._begins_next_round():
+            return Verdict.NEXT_ROUND
+        hand = round_.hand_of(card)
+        carried, as_if_dealt = self._was_carried(card), self._lies_as_if_dealt(card)
+        if carried and as_if_dealt and card is hand.cards[-1] and hand.gone is None:
+            resplit = hand.split and hand.is_pair  # a third hand is laid wherever there is room
+            return Verdict.MOVED if self._owner == card.owner or card.face_down or resplit else Verdict.PASSED_ON
+        put_back = self._at_a_hand and self._owner == card.owner and card.gone is not None and hand.live
+        same = not self._twins or card.held or nudged or put_back or (carried and not as_if_dealt)
+        return Verdict.MOVED if same else Verdict.ANOTHER_CARD
+
+    def _was_nudged(self, old: CardTrack) -> bool:
+        """It lay near by, and was lost from sight just then, or the shoe holds no more of its name."""
+        round_, track = self._round, self._track
+        just_lost = old.hidden or old.lost_at > track.since - tuning.TOGETHER
+        none_left = sum(other.card == track.card for other in round_.tracks()) >= round_.plan.rules.decks
+        return (just_lost or none_left) and round_.ruler.between(old.at, track.at) < tuning.SLIDE
+
+    def _was_carried(self, card: Dealt) -> bool:
+        if not self._round.sweeping:
+            return card.gone is not None and card.could_be(self._track)
+        return card.could_be(self._track) or (card.gone is not None and self._in_a_heap())  # which may hide it long
+
+    def _lies_as_if_dealt(self, card: Dealt) -> bool:
+        """At a hand that wants a card, and alone, unless that hand's face-down pair has just been turned."""
+        round_, owner = self._round, self._owner
+        if not self._at_a_hand or round_.sweeping or not round_.wants_card(owner):
+            return False
+        return (owner not in (None, card.owner) and bool(round_.face_down(owner))) or not self._in_a_heap()
+
+    def _in_a_heap(self) -> bool:
+        return self._old_cards.came_in_a_heap(self._track, self._fresh)
+
+    def _is_put_back(self, card: Dealt) -> bool:
         """Held cards come back together, or to their own seat, and the dealer brings only new ones."""
-        round_ = self._round
-        if any(other.came_with(track, tuning.TOGETHER) for other in (*fresh, *round_.tracks())):
+        round_, track, owner = self._round, self._track, self._owner
+        if any(other.came_with(track, tuning.TOGETHER) for other in (*self._fresh, *round_.tracks())):
             return True
         hand = round_.hand_of(card)
-        if owner == card.owner and hand.is_pair and not all(other.held for other in hand.cards):
+        if owner != card.owner or (hand.bust and round_.wants_card(owner)):
+            return False  # or it is a draw to their other hand
+        if hand.is_pair and not all(other.held for other in hand.cards):
             return True  # it was put back under the other, and the split has uncovered it
-        return owner == card.owner and not (round_.by_dealer(track.brought, track.at) and round_.wants_card(owner))
+        return not (round_.by_dealer(track.brought, track.at) and round_.wants_card(owner))
 
-    def _swept_onto(self, owner: Owner, card: Dealt, track: CardTrack) -> bool:
+    def _swept_onto_a_hand(self, card: Dealt) -> bool:
         """After the dealer has stood, it left its place, and then this showed on a player's finished hand."""
-        round_ = self._round
+        round_, owner, shown = self._round, self._owner, self._track.first_seen
         if owner is None or card.gone is None or round_.is_empty(owner) or round_.face_down(owner):
             return False
-        return round_.dealer_stands and round_.turned_at < card.gone <= track.first_seen < card.gone + tuning.CARRY
+        return round_.dealer_stands and round_.turned_at < card.gone <= shown < card.gone + tuning.CARRY
 
-    def _begins_next_round(self, track: CardTrack, claim: tuple[Owner, float], fresh: Sequence[CardTrack]) -> bool:
-        """A card alone on the mark of a place that is empty, after a shuffle that nobody saw."""
-        on_mark = self._round.owner_at(track.at, marks_only=True)
-        alone = not self._old_cards.came_in_a_heap(track, fresh)
-        return bool(on_mark and on_mark[1] < tuning.ON_MARK and alone and self._round.is_empty(claim[0]))
+    def _begins_next_round(self) -> bool:
+        """It is alone on the mark of a place that is empty, after a shuffle that nobody saw."""
+        on_mark = self._round.owner_at(self._track.at, marks_only=True)
+        if on_mark is None or on_mark[1] >= tuning.ON_MARK:
+            return False
+        return self._round.is_empty(self._owner) and not self._in_a_heap()
 
 
-def _may_have_slid(old: CardTrack, track: CardTrack) -> bool:
+def _awaits_a_look(old: CardTrack, track: CardTrack) -> bool:
     """That card's place has not been read since this one came, or it has just gone missing and read as another suit."""
     if old.card == track.card:
         return old.showing and old.uncovered
