@@ -464,3 +464,34 @@ def test_a_chip_between_two_close_bets_changes_neither():
     drawn = next(thing.times[0] for thing in staged.stage.things if str(thing.card) == "4D")
     puts_down(staged, "Ana", "red", (ana + ben) / 2 + 0.15, drawn)
     assert not Followed(staged).finish().fouls_shown
+
+
+def with_late_stake(game, late, **style):
+    """Ana's second blue chip goes out that many seconds later than it was staged."""
+    staged = stage(game, **style)
+    stake = [thing for thing in staged.stage.things if thing.chips == ("blue",)][2]
+    arm = next(arm for arm in staged.stage.arms if arm.times[1] == stake.times[0])
+    arm.times[:], stake.times[:2] = ([seconds + late for seconds in times] for times in (arm.times, stake.times[:2]))
+    return Followed(staged).finish()
+
+
+@pytest.mark.parametrize("card", ["9S", "KS"])
+@pytest.mark.parametrize("sideways", [False, True])
+def test_a_stake_that_comes_after_its_card_is_a_double_and_is_asked_about_unless_that_lies_sideways(card, sideways):
+    game = f"Ana 10: 6C 5D double {card}; Ben 10: 2C 3D 4D 2H 9D; dealer: 10H 8C"
+    followed = with_late_stake(game, 5, sideways=sideways)
+    assert followed.rounds[0]["net"] == followed.truth[0]["net"]
+    assert calls(followed) == ([] if sideways else [("question", "unsure_hand", "Ana")])
+    assert not followed.fouls_shown
+
+
+def test_even_money_in_two_handfuls_by_an_unseen_arm_is_not_too_much_insurance():
+    game = "Ana 10: JS AH even-money; Ben 10: 2C 3D 4D 2H 9D; dealer: AC 8C"
+    followed = Followed(stage(game, Rules(insurance=True), two_handfuls=True))
+    followed.eyes.last_reach = lambda at: None
+    assert not followed.finish().fouls_shown
+
+
+def test_the_sweep_is_no_surrender_where_the_dealers_open_cards_need_no_draw():
+    followed = follow("Ana 10: KC KS; Ben 10: 10C 7D; dealer: 10H QC", Rules(hole_card="open", surrender="late"))
+    assert followed.rounds == followed.truth

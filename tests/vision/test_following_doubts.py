@@ -345,3 +345,9 @@ def test_a_face_down_hand_of_which_only_one_card_is_read_is_asked_about():
     followed.eyes.look = lambda at: see(at) if at < 12 else replace(see(at), unread=())
     assert not followed.finish().fouls_shown
     assert [asked.player for asked in questions(followed)] == ["Ana"]
+
+
+def test_a_twin_that_no_arm_was_seen_to_lay_is_asked_about_before_anyone_is_accused():
+    followed = Followed(stage("Ana 10: 7D 6S 6S; dealer: 10H 8C", Rules(decks=2), covering=True))
+    followed.eyes.last_reach = lambda at: None
+    assert not followed.finish().fouls_shown

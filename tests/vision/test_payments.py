@@ -8,6 +8,7 @@ import pytest
 
 from upcard.engine.notation import score
 from upcard.engine.rules import Rules
+from upcard.models.simulator.counters import CHIPS
 from upcard.vision.following.habits import Habits
 from upcard.vision.following.payments import Clearing, Payment
 from upcard.vision.following.steps import Step
@@ -23,7 +24,7 @@ def paid_on(cards, *handfuls, next_deal=False):
     for (seconds, amount, by), (until, *_) in pairwise([*handfuls, (LONG_AFTER,)]):
         total += amount
         steps.append(Step(seconds, Fraction(amount), total, by, lasted=until - seconds))
-    return Payment(steps, result.players[0], Fraction(5), Clearing(SWEPT, SWEPT, next_deal), Habits())
+    return Payment(steps, result.players[0], CHIPS.values(), Clearing(SWEPT, SWEPT, next_deal), Habits())
 
 
 def paid_on_a_win_of_20(*handfuls):
@@ -97,7 +98,7 @@ def test_an_overpayment_is_put_right_only_if_the_rest_of_the_chips_stay(lasted, 
         Step(20, Fraction(-10), Fraction(40), "player", lasted),
         Step(20 + lasted, Fraction(-40), Fraction(0), "player", lasted=10),
     ]
-    payment = Payment(steps, result.players[0], Fraction(5), Clearing(SWEPT, SWEPT, next_deal=False), Habits())
+    payment = Payment(steps, result.players[0], CHIPS.values(), Clearing(SWEPT, SWEPT, next_deal=False), Habits())
     assert payment.wrong(LONG_AFTER) == wrong
 
 
@@ -108,16 +109,22 @@ def test_winnings_picked_up_and_a_new_bet_by_an_unseen_arm_are_not_the_dealer_ma
         Step(15, Fraction(-40), Fraction(0), None, lasted=2),
         Step(17, Fraction(10), Fraction(10), None, lasted=10),
     ]
-    assert Payment(steps, result.players[0], Fraction(5), Clearing(SWEPT, SWEPT, next_deal=True), Habits()).right
+    assert Payment(steps, result.players[0], CHIPS.values(), Clearing(SWEPT, SWEPT, next_deal=True), Habits()).right
 
 
 def test_a_handful_by_an_unseen_arm_counts_towards_a_payment_that_is_made_after_the_sweep():
     assert not paid_on_a_win_of_20((SWEPT + 1, 10, None), (SWEPT + 3, 10, "dealer")).wrong(LONG_AFTER)
 
 
-def test_too_much_is_not_called_until_the_dealer_has_had_time_to_take_change():
+@pytest.mark.parametrize(("paid", "lasted", "wrong"), [(30, 2, False), (30, 3, True), (25, 5, False), (25, 7, True)])
+def test_too_much_is_not_called_until_there_has_been_time_to_make_change(paid, lasted, wrong):
     (result,) = score("Ana 20: KS 9H\ndealer: 10H 8C", Rules())
-    for lasted, wrong in ((2, False), (3, True)):
-        steps = [Step(10, Fraction(25), Fraction(45), "dealer", lasted)]
-        payment = Payment(steps, result.players[0], Fraction(5), Clearing(math.inf, math.inf, False), Habits())
-        assert payment.wrong(10 + lasted) == wrong
+    steps = [Step(10, Fraction(paid), Fraction(20 + paid), "dealer", lasted)]
+    payment = Payment(steps, result.players[0], CHIPS.values(), Clearing(math.inf, math.inf, False), Habits())
+    assert payment.wrong(10 + lasted) == wrong
+
+
+@pytest.mark.parametrize("first_by", ["dealer", None])
+def test_a_winner_who_picks_up_the_bet_before_being_paid_in_two_handfuls_is_not_short(first_by):
+    assert not paid_on_a_win_of_20((8, -20, "player"), (10, 10, first_by)).wrong(now=12)
+    assert not paid_on_a_win_of_20((8, -20, "player"), (10, 10, first_by), (12, 10, "dealer")).wrong(LONG_AFTER)

@@ -68,7 +68,8 @@ class CardTracking:
                 track.trail.append((look.seconds, footprint.at))
                 track.looks = 1  # another look may find the first of two twins still lying under it
             if twins and track.established and track.free and has_shifted(seen, track):
-                track.shifted_at += [look.seconds] if dealers_arm_came(track, look) else []
+                dealt, moved = dealers_arm_came(track, look), math.dist(track.at, footprint.at) / footprint.length
+                track.shifted_at += [look.seconds] if dealt or (dealt is None and moved > 2 * tuning.SAME_INDEX) else []
             self._note_sighting(seen, footprint, track, look)
             sighted.append((seen, track))
         for seen, track in sighted:

@@ -69,4 +69,5 @@ class EarlyLeavers:
         if round_.turned_at < math.inf:
             return hand.gone < round_.turned_at - tuning.TOGETHER
         others_played_on = any(card.since > hand.gone for card in round_.cards if card.track)
-        return others_played_on or (round_.closed_at < math.inf and round_.plan.rules.surrender != "none")
+        dealer_never_played = round_.closed_at < math.inf and len(round_.dealer.faces) < 2
+        return others_played_on or (dealer_never_played and round_.plan.rules.surrender != "none")

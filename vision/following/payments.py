@@ -1,11 +1,12 @@
 """What the dealer gave or took at one spot, and whether the payment is complete."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, zip_longest
 
+from upcard.engine.money import smallest_step
 from upcard.engine.results import PlayerResult
 from upcard.vision.following import tuning
 from upcard.vision.following.habits import Habits
@@ -25,10 +26,11 @@ class Payment:
     """Follows the chips after the last stake. `amount` is all that the dealer gave, less all that the dealer took."""
 
     def __init__(
-        self, steps: Sequence[Step], owed: PlayerResult, smallest: Fraction, clearing: Clearing, habits: Habits
+        self, steps: Sequence[Step], owed: PlayerResult, chips: Collection[Fraction], clearing: Clearing, habits: Habits
     ) -> None:
         self.due, self._bet = owed.net or Fraction(0), owed.bet
-        self._smallest, self._clearing, self._habits = smallest, clearing, habits
+        self._values, self._smallest = chips, smallest_step(chips)
+        self._clearing, self._habits = clearing, habits
         nets = [hand.net or Fraction(0) for hand in owed.hands] + [owed.insurance_net or Fraction(0)]
         self._wins = [net for net in nets if net > 0] if len(owed.hands) >= tuning.CROWDING_HANDS else []
         self._bust = all(hand.outcome == "bust" for hand in owed.hands)
@@ -91,9 +93,15 @@ class Payment:
         if self._last.lasted < tuning.PASSING * (1 if pocketed else 2):
             return False
         if self._gave and self.amount > self.due and self._to_take <= 0:
-            return pocketed or self._last.lasted > tuning.HANDFUL or self._clearing.next_deal  # or change may be taken
+            return pocketed or self._last.lasted > self._time_for_change or self._clearing.next_deal
         moved_on = now > max(self._clearing.hand, self._last.seconds) + tuning.MOVED_ON
         return moved_on or self._collected or self._clearing.next_deal
+
+    @property
+    def _time_for_change(self) -> float:
+        """The dealer soon takes back a chip too many. For a large chip, the player must first find the difference."""
+        rounded_up = any(self.amount % value == 0 and self.excess < value for value in self._values)
+        return tuning.FUMBLING if rounded_up else tuning.HANDFUL
 
     def _makes_change(self, step: Step, following: Step | None) -> bool:
         """Chips go and others come straight back, and not because a lost bet was followed by the next."""
@@ -106,15 +114,15 @@ class Payment:
 
     def _rise(self, step: Step) -> None:
         """Chips that a player adds are the next bet. But arms are mistaken, so they may yet excuse a short payment."""
-        spot_was_bare = step.total == step.change
-        in_time = step.seconds < self._clearing.table and not self._collected and not spot_was_bare
+        emptied = self._collected or step.total == step.change
+        in_time = step.seconds < self._clearing.table and not emptied
         may_be_refunded = self._bust and step.seconds < self._clearing.hand
         over = (self.right and not may_be_refunded) or step.seconds > self._clearing.hand + tuning.MOVED_ON
-        next_bet = (spot_was_bare or self._collected) and over  # whoever puts it out
+        next_bet = emptied and over  # whoever puts it out
         if (step.by == "dealer" and not next_bet) or (step.by != "player" and (in_time or self._completes(step))):
-            self._gave = True
+            self._gave, self._collected = True, False
             self._count(step)
-        elif in_time or (step.by is None and not (spot_was_bare or self._collected)):
+        elif in_time or (step.by is None and (step.seconds < self._clearing.hand or not emptied)):
             self._by_player += step.change
 
     def _fall(self, step: Step) -> None:

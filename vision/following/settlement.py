@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from upcard.engine.money import smallest_step
 from upcard.engine.results import PlayerResult
 from upcard.vision.following.certainty import Certainty
 from upcard.vision.following.chip_doubts import ChipDoubts
@@ -66,8 +65,7 @@ class Settlement:
         round_ = self.round
         left = [hand.gone or round_.closed_at for hand in round_.hands[owed.name]]
         clearing = Clearing(max(left), round_.closed_at, next_deal)
-        smallest = smallest_step(round_.plan.chips.values())
-        return Payment(self.stakes[owed.name].settling, owed, smallest, clearing, self.habits)
+        return Payment(self.stakes[owed.name].settling, owed, round_.plan.chips.values(), clearing, self.habits)
 
     def _excused(self, player: str, payment: Payment) -> bool:
         """The stakes are unclear, or stray or hidden chips or another reading of a stack would make it right."""

@@ -90,7 +90,7 @@ class _StakeReader:
         self._stakes.matches_bet = {each.amount for each in raises} == {self._bet}
         self._take_insurance(raises)
         self._take_splits(raises)
-        spare = [each for each in raises if each.amount and not self._take_double(each)]
+        spare = [each for each in raises if each.amount and not (self._take_double(each) or self._take_late(each))]
         left = sum((each.amount for each in spare), Fraction(0))
         if left and self._round.play_ended < math.inf:
             face_down_double = left == self._bet and self._round.has_back(self._player)
@@ -147,6 +147,8 @@ class _StakeReader:
         return step.seconds - last.seconds < tuning.HANDFUL or (step.change > 0) != (last.amount > 0)
 
     def _is_players_move(self, step: Step) -> bool:
+        if self._is_late_stake(step):
+            return True
         if step.seconds >= self._round.play_ended:
             return False
         done = [hand for hand in self._hands if hand.cards[-1].since <= step.seconds]
@@ -162,6 +164,17 @@ class _StakeReader:
         cleared_by = step.seconds + tuning.MOVED_ON
         over = any(worth.total(hand.faces) >= 21 or (hand.gone or math.inf) < cleared_by for hand in done)
         return not (over or step.by == "dealer" or (self._round.ace_up and step.by is None))
+
+    def _is_late_stake(self, step: Step) -> bool:
+        """A player says "double", and the dealer may have dealt the card and gone on before the chips are out."""
+        beside_the_bet = step.by == "player" and step.total > step.change == self._bet
+        in_time = not self._stakes.settling and step.seconds < self._round.play_ended + tuning.STAKE_LAG
+        return beside_the_bet and in_time and self._just_drew(step.seconds) is not None
+
+    def _just_drew(self, seconds: float) -> Hand | None:
+        """A hand whose third and last card came shortly before."""
+        threes = (hand for hand in self._hands if len(hand.cards) == 3 and not hand.bust)
+        return next((hand for hand in threes if 0 < seconds - hand.cards[2].since < tuning.FUMBLING), None)
 
     def _is_out_of_play(self, step: Step) -> bool:
         """The bet was taken, or every hand has bust or left, so the next bet may go out while the others play on."""
@@ -184,7 +197,7 @@ class _StakeReader:
             return
         drew = len(self._cards) > 2
         if offered and in_time and first.amount > 0 and not drew and self._round.play_ended < math.inf:
-            self._stakes.choices["insure", 0] = Choice(first.amount if self._trusted else None)
+            self._stakes.choices["insure", 0] = Choice(first.amount if self._trusted and first.by_player else None)
             first.amount = Fraction(0)
 
     def _take_splits(self, raises: list[_Raise]) -> None:
@@ -220,6 +233,8 @@ class _StakeReader:
         card, hand = (after or late)[0]
         held, equal = hand.cards.index(card), stake.amount == self._bet
         last, in_turn = card is hand.cards[-1], self._in_turn(stake.seconds, card)
+        if not last and self._just_drew(stake.seconds) not in (None, hand):
+            return False  # it came late, for the hand before
         sure = self._beyond_doubt(stake.amount if equal else stake.amount - self._bet)
         if held == 2 and ((equal and (last or in_turn)) or (last and not sure)):
             self._stakes.choices["double", hand.number] = Choice(after=2)
@@ -228,6 +243,15 @@ class _StakeReader:
             self._stakes.choices["double", hand.number] = Choice(stake.amount, held)
         else:
             return False
+        return True
+
+    def _take_late(self, stake: _Raise) -> bool:
+        """A slow double and a bet raised on a good card look alike, unless the dealer laid that card as a double's."""
+        hand = self._just_drew(stake.seconds) if stake.amount == self._bet else None
+        if hand is None or ("double", hand.number) in self._stakes.choices:
+            return False
+        self._stakes.choices["double", hand.number] = Choice(after=2)
+        self._stakes.unexplained |= not hand.ends_sideways
         return True
 
     def _drew_unseen(self, stake: _Raise) -> Hand | None:

@@ -105,7 +105,7 @@ class CardTrack(Track):
     lay_elsewhere: bool = False  # it is a card of the round, put down again
     pinned: bool = False  # the card that was drawn to it has not moved, so nor has it
     under_twin: bool = False  # a namesake has come to lie on the card that covered it
-    shifted_at: list[float] = field(default_factory=list)  # under the arm that deals, as if a twin had landed on it
+    shifted_at: list[float] = field(default_factory=list)  # by no player's arm, as if a twin had landed on it
     stirred_at: set[float] = field(default_factory=set)  # each time that its place was found to have changed
     confidence: float = 0.0  # of its best reading
     most_corners: int = 0  # in any one look

@@ -78,6 +78,7 @@ LATE_BET = 1.0  # after the first card, a bet that was on its way may still land
 HANDFUL = 2.5  # chips put down within this long are one stake or one payment
 PASSING = 0.8  # an amount that lasts less than this was a hand's work in progress
 STAKE_LAG = 1.5  # a stake may be seen this long after the card that it bought
+FUMBLING = 6.0  # the longest that a player takes to find the chips for a stake, or for change
 MOVED_ON = 3.0  # after a hand is cleared, the dealer has finished paying it
 
 # Rounds
