@@ -12,12 +12,13 @@ from upcard.engine.cards import Card
 from upcard.engine.results import PlayerResult, RoundResult
 from upcard.models.simulator.counters import BettingSpot
 from upcard.models.simulator.room import Place
-from upcard.models.simulator.stage import Pose, Stage, Thing
+from upcard.models.simulator.stage import Pose, Stage, Thing, unit
 from upcard.models.simulator.style import Style
 
 CASCADE = (0.24, -0.2)  # to the player's right, and away from them
 ROW, WIDE_ROW = 0.8, 1.4  # between the dealer's cards
 TOSSED = 0.55  # radians
+SHORT = (0.8, 1.8)  # towards the dealer
 SPLIT_GAP = 1.15
 DECK, DISCARDS, BURNED = (-3.2, 1.1), (2.4, 1.1), (1.2, 0.5)  # from the dealer's cards
 THINK = 0.7  # seconds
@@ -51,12 +52,14 @@ class RoundActor:
         self._burned: list[Thing] = []
         self._settled: set[tuple[str, int]] = set()
         self._collected: set[str] = set()
+        self._short: dict[Thing, Pose] = {}  # where each belongs
         self._held: dict[Thing, Pose] = {}  # as each lay before it was picked up
 
     def act(self) -> None:
         self._gather_cards_needed_again()
         self._bet()
         self._deal()
+        self._pull_in()
         self._meddle()
         self._pick_up()
         for player in self._players.values():
@@ -107,6 +110,13 @@ class RoundActor:
         while len(self._dealers) < 1 + hole:
             self._deal_to_dealer()
         self._stage.now += THINK
+
+    def _pull_in(self) -> None:
+        for name, hands in self._hands.items() if self._short else ():
+            began, goals = self._stage.now, [self._short.pop(card) for card in hands[0]]
+            self._stage.carry(self._company.places[name].shoulder, hands[0], goals, 1.0)
+            self._stage.now = began + self._rng.uniform(0.2, 1.2)
+        self._stage.now += 2 * THINK * self._style.deals_short
 
     def _meddle(self) -> None:
         """What people do to a table besides playing on it."""
@@ -298,10 +308,10 @@ class RoundActor:
 
     def _deal_to(self, name: str, number: int, card: Card | None, face_up: bool = True, sideways: bool = False) -> None:
         place, hand, style = self._company.places[name], self._hands[name][number], self._style
-        top = self._held.get(hand[-1], hand[-1].last) if hand else None
+        top = (self._held | self._short).get(hand[-1], hand[-1].last) if hand else None
         at = top.at + place.spot(*CASCADE) - place.cards if top else place.cards
         if len(hand) == 1 and style.side_by_side and len(self._hands[name]) == 1:
-            at = hand[0].last.at + place.spot(ROW) - place.cards
+            at = self._short.get(hand[0], hand[0].last).at + place.spot(ROW) - place.cards
         goal = replace(self._aim(place, at, 0.4 if hand else 1.0), face_up=face_up)
         if top and len(hand) == 2 and style.covering and not sideways and top.face_up:
             goal = replace(top, at=top.at + place.spot(-0.1, -0.08) - place.cards, layer=0)
@@ -310,6 +320,9 @@ class RoundActor:
         over = self._rng.choice(list(self._company.places.values())).spot(0.2, -0.3)
         pause = (over, 0.6) if style.carries and self._rng.random() < 0.2 else None
         hand.append(Thing(card))
+        if style.deals_short and len(hand) <= 2 and len(self._hands[name]) == 1:
+            self._short[hand[-1]], short = goal, unit(self._dealer.cards - place.cards) * self._rng.uniform(*SHORT)
+            goal = replace(goal, at=goal.at + short + self._slip(0.3))
         deck = self._company.dealer.spot(*DECK)
         self._stage.carry(self._dealer.shoulder, hand[-1:], [goal], style.pace, start=deck, pause=pause)
 

@@ -19,6 +19,7 @@ class Style:
     pace: float = 1.0  # seconds that the dealer takes over one card
     sloppy: float = 0.04  # how far a card lands from where it was aimed
     tosses: bool = False  # cards land at any angle
+    deals_short: bool = False  # the first two cards land well short of each seat, and players then pull them in
     wide_row: bool = False  # the dealer's cards lie well apart
     bets_stray: bool = False  # each player bets in a place of their own, beside the mark
 

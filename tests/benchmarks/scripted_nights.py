@@ -26,7 +26,7 @@ RARE = [("split",), ("split", "double"), ("split", "split"), ("split", "paid"), 
 INSURED = [("insure", "split"), ("insure", "double")]
 CHIP_HABITS = ("winnings_stay", "bets_stay", "bets_early", "settles_backwards", "straightens")
 CARD_HABITS = ("holds_cards", "one_down", "burns", "tosses", "wide_row")
-HABITS = (*CHIP_HABITS, *CARD_HABITS, "bets_stray", "toys", "doubles_down")
+HABITS = (*CHIP_HABITS, *CARD_HABITS, "bets_stray", "toys", "doubles_down", "deals_short")
 
 
 def rare_night(seed):

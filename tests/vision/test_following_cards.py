@@ -549,3 +549,29 @@ def test_a_draw_to_a_split_hand_is_not_a_card_of_the_bust_hand_that_its_player_t
     followed.eyes.last_reach = lambda at: Reach(followed.seconds, point(shoulder))
     followed.until(cleared + 2).eyes.last_reach = lambda at: None
     assert_followed(followed.finish())
+
+
+FOUR_SEATS = "Ana 10: 9S 7H 4D; Ben 20: KC QD; Cara 10: JS 8H; Dev 10: 10D 9C; dealer: 10H 6C 2S"
+
+
+@pytest.mark.parametrize("shape", ["arc", "round"])
+def test_cards_may_be_dealt_well_short_of_their_seats_and_pulled_in(shape):
+    assert_followed(follow(FOUR_SEATS, deals_short=True, shape=shape))
+
+
+def test_a_card_that_lands_nearer_a_neighbour_is_the_players_who_pulls_it_in():
+    staged = stage(FOUR_SEATS, deals_short=True)
+    put_down(things(staged, "9S")[0], staged.places["Ben"].spot(1.0, -1.0))
+    followed = Followed(staged).finish()
+    assert followed.rounds == followed.truth
+
+
+def test_a_dealer_who_squares_up_the_dealers_cards_before_settling_has_left_no_bet():
+    game = "Ana 10: 9S 7H; dealer: KC 8D\n\nAna 20: KS QH; Ben 10: 10C 6D; dealer: 5D AC 2D"
+    staged = stage(game, Rules(hole_card="none"), two_handfuls=True)
+    cards = [things(staged, name)[0] for name in ("5D", "AC", "2D")]
+    squared = cards[-1].times[1] + 0.8
+    for number, card in enumerate(cards):
+        card.times[2:2] = squared, squared + 0.8
+        card.poses[2:2] = None, Pose(staged.dealer.cards + 0.02 * number, layer=1000 + number)
+    assert not Followed(staged).finish().fouls_shown

@@ -43,6 +43,7 @@ class Dealing:
             old = track not in self._placed and self._old_cards.claim(track, fresh)
             if not old and not Arrival(self._round, self._old_cards, track, fresh, now).follow_if_moved():
                 self._place(track, fresh, now)
+        self._follow_cards_pulled_in()
         self._note_how_they_lie(now)
         self.unread.assume_hole_card()
         self.unread.note_patches()
@@ -56,6 +57,18 @@ class Dealing:
         claim = self._round.owner_at(track.at)
         late = track.since > min(other.since for other in fresh) + tuning.TOGETHER / 3
         return late, claim[1] if claim else math.inf
+
+    def _follow_cards_pulled_in(self) -> None:
+        """A card of the deal that landed between two seats belongs to the one that takes it, and is short of cards."""
+        round_ = self._round
+        if round_.turned_at < math.inf:
+            return
+        for card in (card for card in round_.cards if len(card.trail) > 1 and not card.given_face):
+            in_the_deal = not round_.of(None) or card.since < round_.dealt_by
+            if in_the_deal and round_.seat_under(card.trail[0][1]) is None:
+                player = round_.seat_under(card.at)
+                if player is not None and len(round_.of(player)) < 2:
+                    card.owner = player
 
     def _note_how_they_lie(self, now: float) -> None:
         """A card may pause on its way down. It turns later only as it is gathered up, or in a misreading."""
@@ -106,10 +119,8 @@ class Dealing:
     def _place(self, track: CardTrack, fresh: list[CardTrack], now: float) -> None:
         round_ = self._round
         settled = track.chances >= 2 and now - track.since >= tuning.SECOND_THOUGHTS
-        claim = round_.owner_at(track.at)
-        if claim is None and settled and self._was_drawn(track):
-            claim = round_.waiting_near(track.at)
-        if claim is None:
+        claim = round_.owner_at(track.at, drawn=self._was_drawn(track))
+        if claim is None or (claim != round_.owner_at(track.at) and not settled):
             return
         owner = claim[0]
         if self._has_no_place(owner) and not self._turning.is_unseen_hand(track, owner, fresh):
@@ -138,11 +149,12 @@ class Dealing:
             track.brought = None  # its player turned it, and that arm must not be taken for the one that deals
 
     def _was_drawn(self, track: CardTrack) -> bool:
-        """It plainly came from the dealer during play, and is no card of the round on its way to the discards."""
+        """It plainly came from the dealer, and is no card of the round on its way to the discards."""
         round_ = self._round
         discarded = any(card.gone is not None and card.could_be(track) for card in round_.cards)
-        new = track.sure and track.since > round_.dealt_at and not discarded
-        return new and round_.by_dealer(track.brought, track.at) is not False
+        dealt = round_.by_dealer(track.brought, track.at)
+        announced = dealt or (dealt is None and track.since > round_.first_card)
+        return announced and track.sure and track.since > round_.began and not discarded
 
     def _has_no_place(self, owner: Owner) -> bool:
         round_ = self._round

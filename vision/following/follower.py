@@ -139,8 +139,8 @@ class Follower:
             self._close(now)
             self._follow_cards(now)
         if self.paying:
-            next_deal = bool(self.round.cards)
-            self.paying.arrange(min(now, self.round.first_card))
+            next_deal = len(self.round.cards) > 1  # one may be the last round's, being tidied or gathered up
+            self.paying.arrange(min(now, self.round.first_card) if next_deal else now)
             self.paying.tell(now, next_deal)
             self.paying = None if next_deal else self.paying
         self._account.tell(now)

@@ -137,29 +137,33 @@ class Round:
             return self.plan.cards_at[self.dealers_seat]
         return median(x for x, _ in origins), median(y for _, y in origins)
 
-    def owner_at(self, at: Point, marks_only: bool = False) -> tuple[Owner, float] | None:
-        """Whose card would land here, and how many card lengths it is from their mark or their cards."""
+    def owner_at(self, at: Point, marks_only: bool = False, drawn: bool = False) -> tuple[Owner, float] | None:
+        """Whose card would land here, and how many card lengths it is from their mark or their cards.
+
+        One that was plainly `drawn` from the deck just now may have been tossed well short of a hand that awaits it.
+        """
         claims = []
         for owner, mark in self.plan.cards_at.items():
             holder = None if owner == self.dealers_seat else owner
             lying = [] if marks_only else [card for card in self.of(holder) if card.gone is None or card.held]
             to_mark, to_cards = self.ruler.between(at, mark), self._gap(at, lying)
-            in_the_row = holder is None and to_cards < tuning.STRAY and self._dealer_is_drawing
-            if to_mark < tuning.LANDING or to_cards < tuning.BESIDE or in_the_row:
+            if holder is None and self._dealer_is_drawing:
+                astray = to_cards < tuning.STRAY
+            else:
+                astray = drawn and min(to_mark, to_cards) < tuning.STRAY and self._awaits_card(holder)
+            if to_mark < tuning.LANDING or to_cards < tuning.BESIDE or astray:
                 # Cards that are turned up at the end go by their mark and by each other, wherever hits have crept.
                 if holder is not None and self.face_down(holder) and self.turned_at < math.inf:
                     to_cards = self._gap(at, [card for card in lying if card.face_down and card.track])
                 distance = min(to_mark, to_cards)
-                claims.append((distance + self._handicap(holder), holder, distance))
+                out_of_turn = tuning.DEALT_TO * (drawn and self._is_ahead_in_the_deal(holder))
+                claims.append((distance + self._handicap(holder) + out_of_turn, holder, distance))
         return min(claims, key=lambda claim: claim[0])[1:] if claims else None
 
-    def waiting_near(self, at: Point) -> tuple[Owner, float] | None:
-        """The nearest hand that is waiting for a card, for one that was tossed or laid well clear of them all."""
-        if self.sweeping or self.turned_at < math.inf:
-            return None
-        waiting = filter(self.wants_card, [*self.hands] if self.back_shows(None) else [*self.hands, None])
-        gaps = ((owner, self._gap(at, [card for card in self.of(owner) if card.gone is None])) for owner in waiting)
-        return min((gap for gap in gaps if gap[1] < tuning.STRAY), key=lambda gap: gap[1], default=None)
+    def seat_under(self, at: Point) -> str | None:
+        """The player on whose mark this lies."""
+        claim = self.owner_at(at, marks_only=True)
+        return claim[0] if claim and claim[1] < tuning.ON_MARK else None
 
     def wants_card(self, owner: Owner) -> bool:
         if owner is None:
@@ -210,6 +214,20 @@ class Round:
     @property
     def _dealer_is_drawing(self) -> bool:
         return self.turned_at < math.inf and not self.dealer_stands and bool(self.live_hands())
+
+    @property
+    def _being_dealt(self) -> bool:
+        return self.turned_at == math.inf and (self.dealt_at == math.inf or not self.of(None))
+
+    def _awaits_card(self, owner: Owner) -> bool:
+        if self._being_dealt:
+            return owner is not None and len(self.of(owner)) < 2
+        if self.sweeping or self.turned_at < math.inf or self.is_empty(owner):
+            return False
+        return self.wants_card(owner) and not (owner is None and self.back_shows(None))
+
+    def _is_ahead_in_the_deal(self, owner: Owner) -> bool:
+        return self._being_dealt and any(len(self.of(other)) < len(self.of(owner)) for other in self.plan.players)
 
     def _handicap(self, owner: Owner) -> float:
         """How much nearer than a neighbour's this place must be to claim a card."""

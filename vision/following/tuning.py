@@ -32,9 +32,10 @@ FORGET = 30.0  # after a thing has gone
 # Whose card it is
 LANDING = 1.5  # from a seat's mark
 BESIDE = 1.45  # from another card of the same hand
-STRAY = 2.6  # or from a hand that is waiting for a card, if no other claims it
+STRAY = 2.6  # or from a seat that is waiting for a card
 ON_MARK = 1.0  # from its mark, a lone card at an empty seat was dealt there and not swept there
 FINISHED_HAND = 0.3  # added to the distance to a hand that wants no card
+DEALT_TO = 0.8  # or, during the deal, to one that has more cards than another
 BUST_HAND = 0.6  # or to one that has bust, since a dealer draws to that still more rarely
 HEAPED = 0.7  # cards this close overlap
 CARRY = 4.0  # a card that turns up within this long of leaving another place was carried from there
