@@ -13,7 +13,7 @@ from upcard.engine.play import Play, PlayedHand
 from upcard.engine.record import DealtCard, Record
 from upcard.engine.results import Call, DealerResult, HandResult, Level, PlayerResult, RoundResult, ShownCard
 from upcard.engine.rules import Rules
-from upcard.engine.settle import Showdown, Verdict, blackjack, settle_hand, settle_insurance
+from upcard.engine.settle import Showdown, Verdict, blackjack, settle_hand, settle_insurance, settle_unshown
 from upcard.engine.turns import (
     Turn,
     allowed_actions,
@@ -120,6 +120,7 @@ class _Referee:
             for hand in play.hands
             if (hand.live or (hand.natural and awaits_second_card and not hand.even_money))
             and not self.record.is_void(play.name, hand.number)
+            and not settle_unshown(play, dealer)
         ]
         if not live or not (self.closed or (dealer.revealed and not dealer.hidden and paying_has_begun(self.plays))):
             return False
@@ -160,6 +161,8 @@ class _Referee:
         if hand.short and (verdict := self._rule_on_misdeal(play, hand)):
             return verdict
         verdict = settle_hand(hand, hand is play.hands[0], self.showdown)
+        if verdict is None and self.closed and (unshown := settle_unshown(play, self.dealer)):
+            return unshown
         if verdict is None and self.closed:
             message = f"{play.name}'s cards were not all seen, so the stake goes back: what were they?"
             self.docket.call("unread_card", play.name, message, hand=hand.number, level="question")

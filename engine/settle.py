@@ -6,7 +6,7 @@ from fractions import Fraction
 from upcard.engine import hands
 from upcard.engine.dealer import Dealer
 from upcard.engine.money import ZERO, written
-from upcard.engine.play import PlayedHand
+from upcard.engine.play import Play, PlayedHand
 from upcard.engine.results import Outcome
 from upcard.engine.rules import Rules
 
@@ -58,6 +58,19 @@ def settle_hand(hand: PlayedHand, is_first: bool, showdown: Showdown) -> Verdict
         return _compare(hand, dealer)
     if showdown.closed:
         return Verdict("push", ZERO, "The dealer's hand was never finished, so a live hand pushes.")
+    return None
+
+
+def settle_unshown(play: Play, dealer: Dealer) -> Verdict | None:
+    """A player who has lost, or whose dealer has bust, often throws the cards in unturned. The chips then tell."""
+    payment, (hand, *split) = play.seat.paid, play.hands
+    if payment is None or payment.basis == "assumed" or split or play.insurance or not hand.hidden:
+        return None
+    stake = hand.stake + hand.second_stake
+    if payment.amount == -stake:
+        return Verdict("lose", -stake, f"The cards were thrown in unseen and the stake taken: loses {written(stake)}.")
+    if payment.amount == stake and hands.is_bust(dealer.cards):
+        return Verdict("win", stake, f"The dealer bust, and paid without seeing the cards: wins {written(stake)}.")
     return None
 
 

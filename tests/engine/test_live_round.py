@@ -180,6 +180,15 @@ def test_cards_that_were_never_seen_are_a_question_and_move_nothing(ana, dealer)
     assert (result.net, codes(result), codes(result, "question")) == ({"Ana": 0}, [], ["unread_card"])
 
 
+@pytest.mark.parametrize(("dealer", "paid"), [("10 8", -10), ("10 2", -10), ("10 6 K", 10)])
+def test_cards_that_are_thrown_in_unseen_are_settled_as_the_chips_were(dealer, paid):
+    table = LiveTable()
+    table.send(ev.BetPlaced, player="Ana", amount=10)
+    table.send(ev.Paid, player="Ana", amount=paid, basis="seen")
+    table.play_round(dealer, Ana="? ?")
+    assert (table.view.last_round.net, table.view.last_round.calls) == ({"Ana": paid}, ())
+
+
 def test_a_round_joined_midway_gets_a_question_and_never_a_foul():
     table = LiveTable("Ana", "Ben")
     question = table.send(ev.QuestionAsked, about="round", text="I joined this round late: is it right?")

@@ -559,9 +559,11 @@ def test_cards_may_be_dealt_well_short_of_their_seats_and_pulled_in(shape):
     assert_followed(follow(FOUR_SEATS, deals_short=True, shape=shape))
 
 
-def test_a_card_that_lands_nearer_a_neighbour_is_the_players_who_pulls_it_in():
-    staged = stage(FOUR_SEATS, deals_short=True)
-    put_down(things(staged, "9S")[0], staged.places["Ben"].spot(1.0, -1.0))
+@pytest.mark.parametrize("decks", [1, 2])
+@pytest.mark.parametrize("aside", [0.6, 1.0])
+def test_a_card_that_lands_nearer_a_neighbour_is_the_players_who_pulls_it_in(decks, aside):
+    staged = stage(FOUR_SEATS, Rules(decks=decks), deals_short=True)
+    put_down(things(staged, "9S")[0], staged.places["Ben"].spot(aside, -1.1))
     followed = Followed(staged).finish()
     assert followed.rounds == followed.truth
 

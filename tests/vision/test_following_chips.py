@@ -495,3 +495,12 @@ def test_even_money_in_two_handfuls_by_an_unseen_arm_is_not_too_much_insurance()
 def test_the_sweep_is_no_surrender_where_the_dealers_open_cards_need_no_draw():
     followed = follow("Ana 10: KC KS; Ben 10: 10C 7D; dealer: 10H QC", Rules(hole_card="open", surrender="late"))
     assert followed.rounds == followed.truth
+
+
+@pytest.mark.parametrize("dealer", ["10H 9C", "10H 6C KD"], ids=["lost", "the dealer bust"])
+def test_a_hand_that_is_never_turned_up_is_settled_by_its_chips(dealer):
+    staged = stage(f"Ana 10: KS 7H; Ben 10: 10C QD; dealer: {dealer}", face_down=True)
+    for card in (thing for thing in staged.stage.things if str(thing.card) in ("KS", "7H")):
+        card.poses[:] = [pose and replace(pose, face_up=False) for pose in card.poses]
+    followed = Followed(staged).finish()
+    assert (followed.rounds[0]["net"], calls(followed)) == (followed.truth[0]["net"], [])

@@ -61,11 +61,8 @@ class Dealing:
     def _follow_cards_pulled_in(self) -> None:
         """A card of the deal that landed between two seats belongs to the one that takes it, and is short of cards."""
         round_ = self._round
-        if round_.turned_at < math.inf:
-            return
-        for card in (card for card in round_.cards if len(card.trail) > 1 and not card.given_face):
-            in_the_deal = not round_.of(None) or card.since < round_.dealt_by
-            if in_the_deal and round_.seat_under(card.trail[0][1]) is None:
+        for card in round_.cards:
+            if len(card.trail) > 1 and not card.given_face and round_.landed_between_seats(card):
                 player = round_.seat_under(card.at)
                 if player is not None and len(round_.of(player)) < 2:
                     card.owner = player

@@ -73,7 +73,8 @@ class Arrival:
             resplit = hand.split and hand.is_pair  # a third hand is laid wherever there is room
             return Verdict.MOVED if self._owner == card.owner or card.face_down or resplit else Verdict.PASSED_ON
         put_back = self._at_a_hand and self._owner == card.owner and card.gone is not None and hand.live
-        same = not self._twins or card.held or nudged or put_back or (carried and not as_if_dealt)
+        taken_there = carried and (not as_if_dealt or round_.landed_between_seats(card))
+        same = not self._twins or card.held or nudged or put_back or taken_there
         return Verdict.MOVED if same else Verdict.ANOTHER_CARD
 
     def _was_nudged(self, old: CardTrack) -> bool:

@@ -165,6 +165,11 @@ class Round:
         claim = self.owner_at(at, marks_only=True)
         return claim[0] if claim and claim[1] < tuning.ON_MARK else None
 
+    def landed_between_seats(self, card: Dealt) -> bool:
+        """In the deal, so that it may not be the card of the seat that it was given to."""
+        in_the_deal = not self.of(None) or card.since < self.dealt_by
+        return self.turned_at == math.inf and in_the_deal and self.seat_under(card.trail[0][1]) is None
+
     def wants_card(self, owner: Owner) -> bool:
         if owner is None:
             return not self.dealer_stands

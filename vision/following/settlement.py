@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from upcard.engine import events as ev
 from upcard.engine.results import PlayerResult
 from upcard.vision.following.certainty import Certainty
 from upcard.vision.following.chip_doubts import ChipDoubts
@@ -52,6 +53,7 @@ class Settlement:
             spot.note_winnings(payment.last_moved or round_.play_ended)
             standing = owed[player].paid == payment.amount  # the next bet, half seen, must not lift a call
             told = payment.right or player in certain or (standing and player in wrong)
+            told |= self._settles_unshown(owed[player], payment)
             self.teller.paid(player, payment.amount if told and spot.bet else None)
         if sum(payments[player].wrong_way and _rests_on_dealer(owed[player]) for player in wrong) > 1:
             return [dealers_hand_doubt(round_)]
@@ -66,6 +68,13 @@ class Settlement:
         left = [hand.gone or round_.closed_at for hand in round_.hands[owed.name]]
         clearing = Clearing(max(left), round_.closed_at, next_deal)
         return Payment(self.stakes[owed.name].settling, owed, round_.plan.chips.values(), clearing, self.habits)
+
+    def _settles_unshown(self, owed: PlayerResult, payment: Payment) -> bool:
+        """The cards were never turned, and the engine can settle on this payment in their place."""
+        if not payment.amount or all(hand.shown for hand in self.round.hands[owed.name]):
+            return False
+        paid = ev.Paid(round=self.round.number, player=owed.name, amount=payment.amount, basis="seen")
+        return self.teller.result([paid]).net.get(owed.name) == payment.amount
 
     def _excused(self, player: str, payment: Payment) -> bool:
         """The stakes are unclear, or stray or hidden chips or another reading of a stack would make it right."""
