@@ -504,3 +504,25 @@ def test_a_hand_that_is_never_turned_up_is_settled_by_its_chips(dealer):
         card.poses[:] = [pose and replace(pose, face_up=False) for pose in card.poses]
     followed = Followed(staged).finish()
     assert (followed.rounds[0]["net"], calls(followed)) == (followed.truth[0]["net"], [])
+
+
+def test_a_third_stake_counts_though_the_mark_was_tapped_askew_of_the_row():
+    game = "Ana 10: 8S 8D split 3C double 10H / 9H; dealer: 10C 7C"
+    for aside in (-0.45, 0.45):
+        followed = with_bet_mark_moved(game, aside)
+        assert followed.rounds == followed.truth
+
+
+@pytest.mark.parametrize(("aside", "out"), [(-0.5, -1.6), (-1.7, 0.2)], ids=["in front", "to one side"])
+def test_a_changed_bet_is_called_wherever_the_table_bets(aside, out):
+    staged = stage("Ana 20: KS 9H; dealer: 10H 8C", raises_bet="Ana")
+    seat = staged.places["Ana"]
+    shift = seat.spot(aside, out) - seat.bet
+    for chip in (thing for thing in staged.stage.things if thing.chips and len(thing.poses) > 1):
+        for arm in (arm for arm in staged.stage.arms if arm.times[1] in chip.times):
+            near = [abs(at - seat.bet) < 1.2 for at in arm.fingertips]
+            arm.fingertips[:] = [at + shift * moved for at, moved in zip(arm.fingertips, near, strict=True)]
+        chip.poses[:] = [pose and replace(pose, at=pose.at + shift) for pose in chip.poses]
+    followed = Followed(staged)
+    followed.follower.set_plan(replace(followed.follower.plan, bet_at={"Ana": point(seat.spot(aside, out))}))
+    assert calls(followed.finish()) == [("foul", "bet_changed", "Ana")]

@@ -55,6 +55,14 @@ class BetFinder:
         return nearest and depth < tuning.TOWARDS_PILE and not piled
 
 
+def towards_player(cards: Point, mark: Point, dealer: Point, ruler: Ruler) -> Point:
+    """Most tables bet behind the cards, but some bet in front of them or to one side."""
+    (x, y), away = ruler.direction(cards, mark), ruler.direction(dealer, cards)
+    if dot((x, y), away) > tuning.BETS_BEHIND:
+        return x, y
+    return max((-x, -y), (-y, x), (y, -x), key=lambda way: dot(way, away)) if x or y else away
+
+
 def adjoining(group: Sequence[ChipTrack], chips: Iterable[ChipTrack], widths: float) -> list[ChipTrack]:
     """The other chips that touch the group, or touch one that does."""
     others = [chip for chip in chips if chip not in group]

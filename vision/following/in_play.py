@@ -6,7 +6,7 @@ from functools import partial
 from typing import Self
 
 from upcard.vision.following import tuning
-from upcard.vision.following.bets import BetFinder, adjoining, touches
+from upcard.vision.following.bets import BetFinder, adjoining, touches, towards_player
 from upcard.vision.following.plan import Plan
 from upcard.vision.following.ruler import Ruler
 from upcard.vision.following.steps import Mover
@@ -20,7 +20,8 @@ from upcard.vision.sight import Point
 class ChipsInPlay:
     def __init__(self, player: str, plan: Plan, last_round: "ChipsInPlay | None") -> None:
         self._cards_at, self._mark = plan.cards_at[player], plan.bet_at[player]
-        self._ruler, self._dealer_from = Ruler(1.0), plan.cards_at[None]
+        self._dealers_mark = self._dealer_from = plan.cards_at[None]
+        self._ruler, self._outward = Ruler(1.0), (0.0, 1.0)
         # The very set, since the last round may be paid after this one has begun.
         self._old_winnings: set[ChipTrack] = last_round._winnings if last_round else set()
         self._old_chips = set(last_round.chips) if last_round else set()
@@ -41,6 +42,7 @@ class ChipsInPlay:
 
     def gather(self, tracker: Tracker) -> None:
         self._ruler = tracker.ruler
+        self._outward = towards_player(self._cards_at, self._mark, self._dealers_mark, self._ruler)
         for chip in tracker.chips:
             if chip not in self.nearby and chip.gone is None and self._from_mark(chip) < 1.5 * tuning.SPOT_WIDTH:
                 self.nearby[chip] = None
@@ -118,7 +120,8 @@ class ChipsInPlay:
             self._shifted.append(chip)
         elif self.bet and mover != "dealer":
             handful = [chip, *adjoining([chip], handful_of(chip, self.nearby), tuning.CLEAR)]
-            depth = min(dot(self._ruler.step(self.at, each.at), self._outward) for each in handful)
+            stakes = [self.at, *(each.at for each in self.chips if touches(each, handful, tuning.TOUCHING))]
+            depth = min(dot(self._ruler.step(at, each.at), self._outward) for each in handful for at in stakes)
             by_the_bet = any(touches(each, (*self.bet, *self._shifted), tuning.CLEAR) for each in handful)
             if depth > tuning.BEHIND and not by_the_bet:
                 self._kept_back.append(chip)
@@ -153,10 +156,6 @@ class ChipsInPlay:
         taken = self.mover(chip.brought) == "dealer" or (bool(here) and not any(lay(each, chip.since) for each in here))
         by_the_cards = away(self._cards_at) < tuning.LANDING and not taken
         return by_the_cards or to_play < tuning.BET_DEPTH or min(map(chip.widths_from, in_play)) < tuning.ALONGSIDE
-
-    @property
-    def _outward(self) -> Point:
-        return self._ruler.direction(self._cards_at, self._mark)
 
     def _from_mark(self, thing: Track) -> float:
         return self._ruler.between(thing.at, self._mark)

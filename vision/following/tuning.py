@@ -59,6 +59,7 @@ ON_SPOT = 0.75  # from the betting mark
 OFF_SPOT, TOWARDS_PILE = 1.6, 1.05  # the farthest that a fresh bet is sought from it, and towards its player
 BET_DEPTH = 1.35  # the farthest that a bet laid flat reaches from its mark
 BEHIND = 0.25  # the bet, towards its player
+BETS_BEHIND = 0.35  # the cosine within which a mark lies on the far side of its cards from the dealer
 SPOT_WIDTH = 2.2  # to each side of the mark, for further stakes and winnings
 TOUCHING = 1.45  # chip widths, middle to middle
 FRINGE = 0.7  # likewise, within which something unread is only a chip's own edge or shadow
