@@ -100,7 +100,7 @@ class RoundActor:
             goal = replace(self._aim(self._dealer, self._dealer.spot(*BURNED)), face_up=False)
             self._stage.carry(self._dealer.shoulder, self._burned, [goal], 1.0, start=self._company.dealer.spot(*DECK))
         for turn in range(2):
-            down = self._style.face_down or (self._style.one_down and turn == 0)
+            down = self._style.face_down or (self._style.one_down, self._style.second_down)[turn]
             for name in self._players:
                 self._deal_to(name, 0, self._next_card(name), face_up=not down)
                 if self._company.unswept:

@@ -28,6 +28,7 @@ class Style:
     covering: bool = False  # a third card hides the second altogether
     face_down: bool = False  # the players' first two cards
     one_down: bool = False  # only the first of them
+    second_down: bool = False  # or only the second
     holds_cards: bool = False  # players pick up their cards after the deal, and put them back once they have played
     burns: bool = False  # a card is laid face down beside the dealer's place before the deal
     hole_first: bool = False  # the dealer's first card is the one that lies face down

@@ -32,7 +32,7 @@ class Dealing:
         self._withdraw_mistaken()
         for card in self._round.cards:
             card.held = card.gone is not None and (card.held or self._was_picked_up(card, card.gone))
-        self.unread.note_backs()
+        self.unread.note_backs(now)
         self._old_cards.sort_out_returned(now)
         taken = {*self._round.tracks(), *self.ignored}
         fresh = [card for card in self._tracker.cards if card.gone is None and card.believed and card not in taken]

@@ -222,7 +222,7 @@ class Round:
 
     @property
     def _being_dealt(self) -> bool:
-        return self.turned_at == math.inf and (self.dealt_at == math.inf or not self.of(None))
+        return min(self.turned_at, self.first_draw) == math.inf and (self.dealt_at == math.inf or not self.of(None))
 
     def _awaits_card(self, owner: Owner) -> bool:
         if self._being_dealt:
@@ -232,7 +232,10 @@ class Round:
         return self.wants_card(owner) and not (owner is None and self.back_shows(None))
 
     def _is_ahead_in_the_deal(self, owner: Owner) -> bool:
-        return self._being_dealt and any(len(self.of(other)) < len(self.of(owner)) for other in self.plan.players)
+        if not self._being_dealt:
+            return False
+        has_up_card = owner is None and bool(self.dealer.faces) and self.plan.rules.hole_card != "open"
+        return has_up_card or any(len(self.of(other)) < len(self.of(owner)) for other in self.plan.players)
 
     def _handicap(self, owner: Owner) -> float:
         """How much nearer than a neighbour's this place must be to claim a card."""

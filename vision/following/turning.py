@@ -41,11 +41,12 @@ class Turning:
         other_turned = len(slots) == 1 and any(card.face_down and card.track for card in round_.of(owner))
         by_dealer = round_.by_dealer(track.brought, track.at)
         turned = paired and (other_turned or by_dealer is False or not round_.back_shows(owner))
-        if [card.face_down for card in round_.of(owner)[:2]] == [True, False]:  # one down and one up
+        if {card.face_down for card in round_.of(owner)[:2]} == {True, False}:  # one down and one up
             turned |= by_dealer is False or (by_dealer is None and any(back.left_for(track) for back in backs))
         if replaced or turned or round_.turned_at < track.since:
             return slots[0]
-        if len(round_.of(owner)) == 1 and self._is_a_hit(track):  # so the second back lay unseen on the first
+        dealt_later = not any(back.came_with(track, tuning.DEAL_GAP) for back in backs)
+        if len(round_.of(owner)) == 1 and dealt_later and self._is_a_hit(track):  # so one back hid the other
             round_.cards.append(Dealt(owner, slots[0].since + tuning.TOGETHER, slots[0].landed, face_down=True))
         return None
 

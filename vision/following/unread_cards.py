@@ -27,7 +27,7 @@ class UnreadCards:
             if len(hands[0].faces) >= 2 and (hands[0].bust or dealt_up or not (seen_well or turned)):
                 round_.cards = [card for card in round_.cards if card not in round_.face_down(player)]
 
-    def note_backs(self) -> None:
+    def note_backs(self, now: float) -> None:
         round_ = self._round
         for back in (*self._tracker.backs, *filter(self._may_be_a_back, self._tracker.patches)):
             old = back.since < round_.began and back not in self._early_backs
@@ -53,15 +53,17 @@ class UnreadCards:
                 round_.cards.append(Dealt(owner, since, back.at, face_down=True))
         self._withdraw_passing_backs()
         for back, owner in round_.backs.items():
-            if owner is not None and self._is_doubles_card(back, owner):
+            if owner is not None and self._joins_open_cards(back, owner, now):
                 round_.cards.append(Dealt(owner, back.since, back.at, face_down=True))
 
-    def _is_doubles_card(self, back: Track, player: str) -> bool:
-        """Many dealers lay it face down on the player's two, and turn it once they have played their own."""
+    def _joins_open_cards(self, back: Track, player: str, now: float) -> bool:
+        """It is their second card, or a double's, which many dealers turn only once they have played their own."""
         round_, cards = self._round, self._round.of(player)
-        open_pair = len(cards) == 2 and all(card.track and card.gone is None for card in cards)
-        if not (open_pair and back.established and back.showing and round_.turned_at == math.inf):
+        all_open = 0 < len(cards) <= 2 and all(card.track and card.gone is None for card in cards)
+        if not (all_open and back.established and back.showing and round_.turned_at == math.inf):
             return False
+        if len(cards) == 1:
+            return not cards[0].face_down and now - back.since > tuning.HELD  # or it is about to be turned up
         return back.since > max(round_.dealt_at, *(card.trail[0][0] for card in cards)) + tuning.DEAL_GAP
 
     def _may_be_a_back(self, patch: PatchTrack) -> bool:
