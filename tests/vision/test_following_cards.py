@@ -582,7 +582,7 @@ def test_a_dealer_who_squares_up_the_dealers_cards_before_settling_has_left_no_b
 @pytest.mark.parametrize("style", [{"second_down": True}, {"one_down": True, "deals_short": True}])
 @pytest.mark.parametrize("seed", range(2))
 def test_a_face_down_card_may_reach_its_seat_after_the_open_one(style, seed):
-    game = "Ana 10: 9S 2H AD 9D; Ben 20: KC QD; Cara 10: JS 6H 8H; dealer: 10H 6C 2S"
+    game = "Ana 10: 9S 2H AD 9D; Ben 20: KC 5S AH JD; Cara 10: JS 6H 8H; dealer: 10H 6C 2S"
     followed = follow(game, seed=seed, **style)
     assert (followed.rounds[0]["net"], followed.rounds[0]["calls"]) == (followed.truth[0]["net"], [])
     assert not followed.fouls_shown

@@ -51,10 +51,8 @@ class Arrival:
         """The likeliest first."""
         round_, track = self._round, self._track
         lifted = [card for card in round_.of(self._owner) if self._at_a_hand and _was_lifted(card, track)]
-        namesakes = round_.namesakes(track.card)
-        if any(card.held for card in lifted):
-            namesakes = [card for card in dict.fromkeys([*lifted, *namesakes]) if card.held]
-        return sorted(namesakes or lifted, key=lambda card: _unlikeliness(card, track))
+        held = [card for card in lifted if card.held]
+        return sorted(held or round_.namesakes(track.card) or lifted, key=lambda card: _unlikeliness(card, track))
 
     def _judge(self, card: Dealt, old: CardTrack) -> Verdict:
         round_, track = self._round, self._track
