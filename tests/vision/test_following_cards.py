@@ -586,3 +586,42 @@ def test_a_face_down_card_may_reach_its_seat_after_the_open_one(style, seed):
     followed = follow(game, seed=seed, **style)
     assert (followed.rounds[0]["net"], followed.rounds[0]["calls"]) == (followed.truth[0]["net"], [])
     assert not followed.fouls_shown
+
+
+def test_an_open_card_that_is_lifted_with_the_face_down_one_on_it_is_still_one_of_the_first_two():
+    staged = stage("Ana 10: 9S JC; Ben 10: 2C 3D 4D 2H 9D; dealer: 10H 7C", second_down=True)
+    lifted = things(staged, "4D")[0].times[1]
+    for card in (things(staged, name)[0] for name in ("9S", "JC")):
+        card.times[2:2] = lifted, lifted + 0.7 + 0.6 * card.poses[1].face_up
+        card.poses[2:2] = None, replace(card.poses[1], at=card.poses[1].at + 0.5)
+    followed = Followed(staged).finish()
+    assert (followed.rounds[0]["net"], followed.rounds[0]["calls"]) == (followed.truth[0]["net"], [])
+
+
+def test_a_naturals_ace_that_is_lost_as_the_hand_is_nudged_is_no_twin_when_it_shows_again():
+    staged = stage("Ana 10: AS QC; Ben 10: 2C 3D 4D 2H 9D; dealer: 9H 8C", TWO_DECKS, clears_early=False)
+    ace, nudged = things(staged, "AS")[0], things(staged, "4D")[0].times[1]
+    ace.times[2:2], ace.poses[2:2] = (nudged, nudged + 6), (None, replace(ace.poses[1], at=ace.poses[1].at - 0.3))
+    assert_followed(Followed(staged).finish())
+
+
+def test_a_buried_card_that_comes_to_light_as_its_hand_is_moved_is_no_twin():
+    staged = stage("Ana 10: JH 9C; Ben 10: 2C 3D 4D 2H 9D; dealer: 9H 8C", TWO_DECKS)
+    lower, upper, moved = things(staged, "JH")[0], things(staged, "9C")[0], things(staged, "4D")[0].times[1]
+    put_down(upper, resting_place(lower))
+    for card, shift in ((lower, -0.6), (upper, 0.15)):
+        card.times[2:2], card.poses[2:2] = [moved], [replace(card.poses[1], at=card.poses[1].at + shift)]
+    assert_followed(Followed(staged).finish())
+
+
+def test_a_twin_that_is_drawn_to_a_held_hand_keeps_its_place_though_no_arm_was_seen_to_deal_it():
+    followed = Followed(stage("Ana 10: 3H KC 3H 8C; Ben 10: KD 9D; dealer: 9H 8D", TWO_DECKS, holds_cards=True))
+    followed.until(things(followed.staged, "3H")[1].times[0]).eyes.last_reach = lambda at: None
+    assert not followed.finish().fouls_shown
+
+
+def test_a_face_down_card_that_was_never_seen_is_no_extra_card_when_a_bust_hand_is_turned():
+    game = "Ana 10: 5H AH 8C KH; dealer: 9H 8D"
+    followed = follow(game, errors=Errors(unseen_backs=True), second_down=True, resting_arm=4)
+    assert followed.rounds[0]["net"] == followed.truth[0]["net"]
+    assert not followed.fouls_shown

@@ -89,7 +89,7 @@ class Dealing:
             hand = round_.hand_of(card)
             left_alone = _left_alone(card, track, [other for other in others if other in hand.cards] or others)
             only_card = track.gone is not None and not others and not round_.decided and card.owner is not None
-            only_card &= round_.of(card.owner)[1:2] != [card]  # it was dealt face up on a back, and may be nudged
+            only_card &= not (round_.face_down(card.owner) and card in round_.of(card.owner)[:2])  # or it is nudged
             shown_only = self._turning.turned_back(card) or self._was_burned(card)
             mistaken = left_alone or only_card or shown_only or _was_only_moved(card, track, others)
             if not track.believed or (mistaken and not round_.sweeping):
@@ -139,11 +139,20 @@ class Dealing:
         elif round_.dealer_stands and track.since > round_.settling_from:
             self.ignored.add(track)  # someone wanted to know what would have come
         elif round_.wants_card(owner) or settled:
-            last = max((card.since for card in round_.of(owner)), default=-math.inf)
-            since = track.since if track.since < last - tuning.TOGETHER else max(track.since, last + 1e-3)
+            since = self._drawn_at(track, owner)
             round_.cards.append(Dealt(owner, since, track.at, track, noticed=track.first_seen, first_read=track.card))
         if owner is not None and any(card.face_down and card.track is track for card in round_.cards):
             track.brought = None  # its player turned it, and that arm must not be taken for the one that deals
+
+    def _drawn_at(self, track: CardTrack, owner: Owner) -> float:
+        """If it comes back with a held card, then its twin, which seemed to be put back alone, was the one drawn."""
+        cards = self._round.of(owner)
+        put_back = [card.track for card in cards if card.track and card.earlier_track]
+        twin = next((old for old in put_back if old.card == track.card and old.since < track.since), None)
+        if twin and any(mate is not twin and mate.came_with(track, tuning.TOGETHER) for mate in put_back):
+            return twin.since
+        last = max((card.since for card in cards), default=-math.inf)
+        return track.since if track.since < last - tuning.TOGETHER else max(track.since, last + 1e-3)
 
     def _was_drawn(self, track: CardTrack) -> bool:
         """It plainly came from the dealer, and is no card of the round on its way to the discards."""

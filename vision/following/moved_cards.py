@@ -62,7 +62,7 @@ class Arrival:
             return Verdict.ANOTHER_CARD
         if card.held and (self._twins or old.card != track.card) and not self._is_put_back(card):
             return Verdict.TOO_SOON if self._age < tuning.PASSING else Verdict.ANOTHER_CARD  # its mate may yet show
-        nudged = self._was_nudged(old)
+        nudged = self._was_nudged(card, old)
         if self._twins and old.hidden and not nudged and self._age < tuning.HELD:
             return Verdict.TOO_SOON
         if round_.sweeping and self._begins_next_round():
@@ -72,17 +72,22 @@ class Arrival:
         if carried and as_if_dealt and card is hand.cards[-1] and hand.gone is None:
             resplit = hand.split and hand.is_pair  # a third hand is laid wherever there is room
             return Verdict.MOVED if self._owner == card.owner or card.face_down or resplit else Verdict.PASSED_ON
-        put_back = self._at_a_hand and self._owner == card.owner and card.gone is not None and hand.live
+        still_in_play = hand.live or hand.gone is None
+        put_back = self._at_a_hand and self._owner == card.owner and card.gone is not None and still_in_play
         taken_there = carried and (not as_if_dealt or round_.landed_between_seats(card))
         same = not self._twins or card.held or nudged or put_back or taken_there
         return Verdict.MOVED if same else Verdict.ANOTHER_CARD
 
-    def _was_nudged(self, old: CardTrack) -> bool:
-        """It lay near by, and was lost from sight just then, or the shoe holds no more of its name."""
+    def _was_nudged(self, card: Dealt, old: CardTrack) -> bool:
+        """It lay near by and was lost just then, or a card on it has moved, or the shoe holds no more of its name."""
         round_, track = self._round, self._track
         just_lost = old.hidden or old.lost_at > track.since - tuning.TOGETHER
         none_left = sum(other.card == track.card for other in round_.tracks()) >= round_.plan.rules.decks
-        return (just_lost or none_left) and round_.ruler.between(old.at, track.at) < tuning.SLIDE
+        moves = (
+            when for other in round_.hand_of(card).cards if other.since > card.since for when, _ in other.trail[1:]
+        )
+        uncovered = old.gone is None and any(abs(when - track.since) < tuning.PASSING for when in moves)
+        return (just_lost or uncovered or none_left) and round_.ruler.between(old.at, track.at) < tuning.SLIDE
 
     def _was_carried(self, card: Dealt) -> bool:
         if not self._round.sweeping:

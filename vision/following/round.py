@@ -156,7 +156,7 @@ class Round:
                 if holder is not None and self.face_down(holder) and self.turned_at < math.inf:
                     to_cards = self._gap(at, [card for card in lying if card.face_down and card.track])
                 distance = min(to_mark, to_cards)
-                out_of_turn = tuning.DEALT_TO * (drawn and self._is_ahead_in_the_deal(holder))
+                out_of_turn = self._out_of_turn(holder, distance) if drawn and self._being_dealt else 0
                 claims.append((distance + self._handicap(holder) + out_of_turn, holder, distance))
         return min(claims, key=lambda claim: claim[0])[1:] if claims else None
 
@@ -231,11 +231,11 @@ class Round:
             return False
         return self.wants_card(owner) and not (owner is None and self.back_shows(None))
 
-    def _is_ahead_in_the_deal(self, owner: Owner) -> bool:
-        if not self._being_dealt:
-            return False
-        has_up_card = owner is None and bool(self.dealer.faces) and self.plan.rules.hole_card != "open"
-        return has_up_card or any(len(self.of(other)) < len(self.of(owner)) for other in self.plan.players)
+    def _out_of_turn(self, owner: Owner, distance: float) -> float:
+        """The handicap in the deal. Beside the up card, only a hole card that is turned in its place can show."""
+        if owner is None and self.dealer.faces and self.plan.rules.hole_card != "open":
+            return tuning.DEALT_TO + distance
+        return tuning.DEALT_TO * any(len(self.of(other)) < len(self.of(owner)) for other in self.plan.players)
 
     def _handicap(self, owner: Owner) -> float:
         """How much nearer than a neighbour's this place must be to claim a card."""
