@@ -6,6 +6,7 @@ from upcard.engine.cards import RANKS, SUITS, read_card
 from upcard.engine.rules import Rules
 from upcard.vision.following.dealing import Dealing
 from upcard.vision.following.hands import Dealt, Hand, arrange
+from upcard.vision.following.landing import owner_at
 from upcard.vision.following.plan import Plan
 from upcard.vision.following.round import Round
 from upcard.vision.following.ruler import Ruler
@@ -74,7 +75,7 @@ def test_a_card_turned_up_at_the_end_goes_with_its_mate_rather_than_to_the_neare
     mate.face_down = True
     backs = [Dealt(owner, 1, (x, 0), face_down=True) for owner, x in (("Ana", 0), ("Ben", 300), ("Ben", 300))]
     round_ = round_of(mate, *backs, dealt(None, "9C", 0, -300, 1), dealt(None, "9D", 30, -300, 10))
-    assert round_.owner_at((160, 0))[0] == "Ana"
+    assert owner_at(round_, (160, 0))[0] == "Ana"
 
 
 def test_a_bust_hands_card_that_is_glimpsed_on_its_way_off_is_not_dealt_to_the_other_hand():

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from upcard.vision.following import tuning
 from upcard.vision.following.hands import Dealt
+from upcard.vision.following.landing import landed_between_seats, owner_at, seat_under
+from upcard.vision.following.mistaken_cards import withdraw_mistaken
 from upcard.vision.following.moved_cards import Arrival
 from upcard.vision.following.old_cards import OldCards
 from upcard.vision.following.plan import Owner
@@ -29,7 +31,7 @@ class Dealing:
 
     def update(self, now: float) -> None:
         self._placed.update(track for track in self._round.tracks() if track.seen_well)
-        self._withdraw_mistaken()
+        withdraw_mistaken(self._round, self._turning)
         for card in self._round.cards:
             card.held = card.gone is not None and (card.held or self._was_picked_up(card, card.gone))
         self.unread.note_backs(now)
@@ -54,7 +56,7 @@ class Dealing:
 
     def _order(self, track: CardTrack, fresh: Sequence[CardTrack]) -> tuple[bool, float]:
         """The earliest first. Cards that came together were laid outwards from the mark."""
-        claim = self._round.owner_at(track.at)
+        claim = owner_at(self._round, track.at)
         late = track.since > min(other.since for other in fresh) + tuning.TOGETHER / 3
         return late, claim[1] if claim else math.inf
 
@@ -62,8 +64,8 @@ class Dealing:
         """A card of the deal that landed between two seats belongs to the one that takes it, and is short of cards."""
         round_ = self._round
         for card in round_.cards:
-            if len(card.trail) > 1 and not card.given_face and round_.landed_between_seats(card):
-                player = round_.seat_under(card.at)
+            if len(card.trail) > 1 and not card.given_face and landed_between_seats(round_, card):
+                player = seat_under(round_, card.at)
                 if player is not None and len(round_.of(player)) < 2:
                     card.owner = player
 
@@ -75,34 +77,6 @@ class Dealing:
                 card.landed = card.where(card.since + tuning.HELD)
             if card.track and (card.axis is None or now - tuning.HELD < card.trail[-1][0] < turned_at):
                 card.axis = self._round.ruler.direction(card.at, card.track.footprint.point(1, 0))
-
-    def _withdraw_mistaken(self) -> None:
-        """A card that later looks did not bear out, or that only paused here, was never dealt."""
-        round_ = self._round
-        for card in list(round_.cards):
-            if card.track and (not card.track.believed or _never_moved(card, card.track)):
-                card.forget_move()
-            track = card.track
-            if track is None or card.given_face:
-                continue
-            others = [other for other in round_.of(card.owner) if other is not card and other.track]
-            hand = round_.hand_of(card)
-            left_alone = _left_alone(card, track, [other for other in others if other in hand.cards] or others)
-            only_card = track.gone is not None and not others and not round_.decided and card.owner is not None
-            only_card &= not (round_.face_down(card.owner) and card in round_.of(card.owner)[:2])  # or it is nudged
-            shown_only = self._turning.turned_back(card) or self._was_burned(card)
-            mistaken = left_alone or only_card or shown_only or _was_only_moved(card, track, others)
-            if not track.believed or (mistaken and not round_.sweeping):
-                if card.face_down:
-                    card.track, card.earlier_trail, card.glimpsed = None, [], track.card
-                else:
-                    round_.cards.remove(card)
-
-    def _was_burned(self, card: Dealt) -> bool:
-        """It was turned up by the dealer before any other, and left before the players had theirs."""
-        round_ = self._round
-        opened = card.owner is None and card.since <= round_.first_card
-        return opened and card.gone is not None and card.gone < round_.dealt_at and not round_.decided
 
     def _was_picked_up(self, card: Dealt, gone: float) -> bool:
         """With the rest of its hand, before the dealer played, and by an arm that was not the dealer's."""
@@ -116,8 +90,8 @@ class Dealing:
     def _place(self, track: CardTrack, fresh: list[CardTrack], now: float) -> None:
         round_ = self._round
         settled = track.chances >= 2 and now - track.since >= tuning.SECOND_THOUGHTS
-        claim = round_.owner_at(track.at, drawn=self._was_drawn(track))
-        if claim is None or (claim != round_.owner_at(track.at) and not settled):
+        claim = owner_at(round_, track.at, drawn=self._was_drawn(track))
+        if claim is None or (claim != owner_at(round_, track.at) and not settled):
             return
         owner = claim[0]
         if self._has_no_place(owner) and not self._turning.is_unseen_hand(track, owner, fresh):
@@ -174,30 +148,3 @@ class Dealing:
             return False
         unplayed = round_.turned_at < math.inf and not cards and not round_.has_back(owner)
         return round_.sweeping or unplayed
-
-
-def _left_alone(card: Dealt, track: CardTrack, mates: Sequence[Dealt]) -> bool:
-    """It has gone while its hand stays, and either lay only a moment or was never more than one doubtful index."""
-    if track.gone is None:
-        return False
-    # One glimpse cannot say since when, and nor can a cloth's pattern that passed faintly for an index.
-    faint = track.confidence < tuning.PLAIN_READING and not card.earlier_trail
-    came = track.first_seen if track.chances < 2 or faint else card.trail[0][0]
-    brief = track.gone - came < (tuning.BRIEF if track.let_go or card.earlier_trail else tuning.LONGEST_HELD)
-    showing = [mate.track and mate.track.showing for mate in mates]
-    if faint and brief and any(showing):
-        return True  # the others may be buried, or as false
-    doubtful = faint and track.most_corners == 1 and track.confidence < tuning.CERTAIN
-    return all(showing) and (brief or (doubtful and bool(mates)))
-
-
-def _never_moved(card: Dealt, track: CardTrack) -> bool:
-    """It shows again where it lay, and what it was taken for was only glimpsed."""
-    back = card.earlier_track is not None and card.earlier_track.showing and card.earlier_track.gone is None
-    return back and not track.showing and track.seen_at - track.first_seen < tuning.PASSING
-
-
-def _was_only_moved(card: Dealt, track: CardTrack, mates: Sequence[Dealt]) -> bool:
-    """It was misread at first, and now reads as a card that left its place just as it came."""
-    renamed = card.first_read not in (None, track.card)
-    return renamed and any(mate.gone is not None and mate.could_be(track) for mate in mates)

@@ -9,6 +9,7 @@ from upcard.vision.following import tuning
 from upcard.vision.following.account import Account
 from upcard.vision.following.dealing import Dealing
 from upcard.vision.following.habits import Habits
+from upcard.vision.following.landing import owner_at
 from upcard.vision.following.plan import Plan
 from upcard.vision.following.round import Round
 from upcard.vision.following.seated_dealer import seated_dealer
@@ -54,7 +55,7 @@ class Follower:
                 return True
             if isinstance(track, ChipTrack):
                 return not track.believed or (track.looks < 2 and not self.round.cards)
-            return track.looks < 2 or self.round.owner_at(track.at) is not None
+            return track.looks < 2 or owner_at(self.round, track.at) is not None
 
         return [track.at for track in self.tracker.due(seconds) if matters(track)]
 
@@ -215,7 +216,7 @@ class Follower:
             return False
         known = {track.card for track in self.round.tracks()}
         arrived = [seen for seen in look.sight.cards if seen.card not in known and seen.confidence >= tuning.AT_ONCE]
-        places = {claim[0] for seen in arrived if (claim := self.round.owner_at(seen.at, marks_only=True))}
+        places = {claim[0] for seen in arrived if (claim := owner_at(self.round, seen.at, marks_only=True))}
         return len(places) >= 2
 
     def _join(self, now: float) -> None:

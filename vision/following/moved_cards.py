@@ -7,6 +7,7 @@ from enum import Enum, auto
 from upcard.vision.following import tuning
 from upcard.vision.following.card_parts import alike
 from upcard.vision.following.hands import Dealt
+from upcard.vision.following.landing import landed_between_seats, owner_at
 from upcard.vision.following.old_cards import OldCards
 from upcard.vision.following.round import Round
 from upcard.vision.following.tracks import CardTrack
@@ -28,7 +29,7 @@ class Arrival:
     ) -> None:
         self._round, self._old_cards, self._track, self._fresh = round_, old_cards, track, fresh
         self._age, self._twins = now - track.since, round_.plan.rules.decks > 1
-        claim = round_.owner_at(track.at)
+        claim = owner_at(round_, track.at)
         self._at_a_hand, self._owner = claim is not None, claim[0] if claim else None
 
     def follow_if_moved(self) -> bool:
@@ -74,7 +75,7 @@ class Arrival:
             return Verdict.MOVED if self._owner == card.owner or card.face_down or resplit else Verdict.PASSED_ON
         still_in_play = hand.live or hand.gone is None
         put_back = self._at_a_hand and self._owner == card.owner and card.gone is not None and still_in_play
-        taken_there = carried and (not as_if_dealt or round_.landed_between_seats(card))
+        taken_there = carried and (not as_if_dealt or landed_between_seats(round_, card))
         same = not self._twins or card.held or nudged or put_back or taken_there
         return Verdict.MOVED if same else Verdict.ANOTHER_CARD
 
@@ -125,7 +126,7 @@ class Arrival:
 
     def _begins_next_round(self) -> bool:
         """It is alone on the mark of a place that is empty, after a shuffle that nobody saw."""
-        on_mark = self._round.owner_at(self._track.at, marks_only=True)
+        on_mark = owner_at(self._round, self._track.at, marks_only=True)
         if on_mark is None or on_mark[1] >= tuning.ON_MARK:
             return False
         return self._round.is_empty(self._owner) and not self._in_a_heap()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from upcard.vision.following import tuning
 from upcard.vision.following.hands import Dealt
+from upcard.vision.following.landing import owner_at
 from upcard.vision.following.round import Round
 from upcard.vision.following.tracks import CardTrack, Track
 
@@ -59,7 +60,7 @@ class OldCards:
     def _opened_the_deal(self, card: Dealt, track: CardTrack) -> bool:
         """It came as the last cards were being swept, stayed when they went, and the deal has gone on around it."""
         round_ = self._round
-        claim = round_.owner_at(track.at, marks_only=True)
+        claim = owner_at(round_, track.at, marks_only=True)
         on_mark = claim is not None and claim[1] < 2 * tuning.NUDGE
         came_late = bool(card.earlier_trail) and track.since > round_.began - tuning.CARRY
         return on_mark and came_late and bool(round_.cards) and self._outstayed(card, track)
@@ -76,7 +77,7 @@ class OldCards:
     def _lies_as_dealt(self, track: CardTrack) -> bool:
         """It is on a mark or a hand, or beside a hand that is waiting for a card."""
         round_ = self._round
-        if (claim := round_.owner_at(track.at)) is None:
+        if (claim := owner_at(round_, track.at)) is None:
             return False
         owner, distance = claim
         return distance < tuning.ON_MARK or (bool(round_.of(owner)) and round_.wants_card(owner))

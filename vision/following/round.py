@@ -1,4 +1,4 @@
-"""The cards of one round: whose each is, and how far the round has got."""
+"""The cards of one round, and how far it has got."""
 
 import math
 from collections import Counter
@@ -137,39 +137,6 @@ class Round:
             return self.plan.cards_at[self.dealers_seat]
         return median(x for x, _ in origins), median(y for _, y in origins)
 
-    def owner_at(self, at: Point, marks_only: bool = False, drawn: bool = False) -> tuple[Owner, float] | None:
-        """Whose card would land here, and how many card lengths it is from their mark or their cards.
-
-        One that was plainly `drawn` from the deck just now may have been tossed well short of a hand that awaits it.
-        """
-        claims = []
-        for owner, mark in self.plan.cards_at.items():
-            holder = None if owner == self.dealers_seat else owner
-            lying = [] if marks_only else [card for card in self.of(holder) if card.gone is None or card.held]
-            to_mark, to_cards = self.ruler.between(at, mark), self._gap(at, lying)
-            if holder is None and self._dealer_is_drawing:
-                astray = to_cards < tuning.STRAY
-            else:
-                astray = drawn and min(to_mark, to_cards) < tuning.STRAY and self._awaits_card(holder)
-            if to_mark < tuning.LANDING or to_cards < tuning.BESIDE or astray:
-                # Cards that are turned up at the end go by their mark and by each other, wherever hits have crept.
-                if holder is not None and self.face_down(holder) and self.turned_at < math.inf:
-                    to_cards = self._gap(at, [card for card in lying if card.face_down and card.track])
-                distance = min(to_mark, to_cards)
-                out_of_turn = self._out_of_turn(holder, distance) if drawn and self._being_dealt else 0
-                claims.append((distance + self._handicap(holder) + out_of_turn, holder, distance))
-        return min(claims, key=lambda claim: claim[0])[1:] if claims else None
-
-    def seat_under(self, at: Point) -> str | None:
-        """The player on whose mark this lies."""
-        claim = self.owner_at(at, marks_only=True)
-        return claim[0] if claim and claim[1] < tuning.ON_MARK else None
-
-    def landed_between_seats(self, card: Dealt) -> bool:
-        """In the deal, so that it may not be the card of the seat that it was given to."""
-        in_the_deal = not self.of(None) or card.since < self.dealt_by
-        return self.turned_at == math.inf and in_the_deal and self.seat_under(card.trail[0][1]) is None
-
     def wants_card(self, owner: Owner) -> bool:
         if owner is None:
             return not self.dealer_stands
@@ -215,41 +182,6 @@ class Round:
 
     def tracks(self) -> Iterable[CardTrack]:
         return (card.track for card in self.cards if card.track)
-
-    @property
-    def _dealer_is_drawing(self) -> bool:
-        return self.turned_at < math.inf and not self.dealer_stands and bool(self.live_hands())
-
-    @property
-    def _being_dealt(self) -> bool:
-        return min(self.turned_at, self.first_draw) == math.inf and (self.dealt_at == math.inf or not self.of(None))
-
-    def _awaits_card(self, owner: Owner) -> bool:
-        if self._being_dealt:
-            return owner is not None and len(self.of(owner)) < 2
-        if self.sweeping or self.turned_at < math.inf or self.is_empty(owner):
-            return False
-        return self.wants_card(owner) and not (owner is None and self.back_shows(None))
-
-    def _out_of_turn(self, owner: Owner, distance: float) -> float:
-        """The handicap in the deal. Beside the up card, only a hole card that is turned in its place can show."""
-        if owner is None and self.dealer.faces and self.plan.rules.hole_card != "open":
-            return tuning.DEALT_TO + distance
-        return tuning.DEALT_TO * any(len(self.of(other)) < len(self.of(owner)) for other in self.plan.players)
-
-    def _handicap(self, owner: Owner) -> float:
-        """How much nearer than a neighbour's this place must be to claim a card."""
-        if self.wants_card(owner):
-            return 0
-        if self.turned_at < math.inf and not self.dealer_stands:
-            return tuning.BESIDE  # a seated dealer's row can reach a neighbour's cards
-        if owner is None or self.turned_at < math.inf:
-            return tuning.FINISHED_HAND
-        bust = all(hand.bust and hand.shown for hand in self.hands[owner])
-        return tuning.BUST_HAND if bust else tuning.FINISHED_HAND
-
-    def _gap(self, at: Point, cards: Iterable[Dealt]) -> float:
-        return min((self.ruler.between(at, card.at) for card in cards), default=math.inf)
 
     def _disturbed(self, hand: Hand, since: float) -> bool:
         return (hand.gone is not None and hand.gone > since) or self._carried_off(hand, since)

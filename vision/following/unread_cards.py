@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from upcard.vision.following import tuning
 from upcard.vision.following.hands import Dealt
+from upcard.vision.following.landing import owner_at
 from upcard.vision.following.round import Round
 from upcard.vision.following.tracker import Tracker
 from upcard.vision.following.tracks import PatchTrack, Track
@@ -33,7 +34,7 @@ class UnreadCards:
             old = back.since < round_.began and back not in self._early_backs
             if back in round_.backs or back.gone is not None or not back.believed or old:
                 continue
-            claim = round_.owner_at(back.at)
+            claim = owner_at(round_, back.at)
             if claim is None or round_.sweeping or (claim[0] is None and back.since < round_.first_card):
                 continue  # what lay by the dealer before the deal is the deck, or a burned card
             owner, distance = claim
@@ -71,7 +72,7 @@ class UnreadCards:
         round_ = self._round
         if not patch.lasting or not round_.cards or (patch.like_card and not self._dealt_face_down()):
             return False
-        claim = round_.owner_at(patch.at, marks_only=True)
+        claim = owner_at(round_, patch.at, marks_only=True)
         return bool(claim and claim[0] and claim[1] < 2 * tuning.NUDGE and not round_.of(claim[0]))
 
     def _dealt_face_down(self) -> bool:
@@ -105,12 +106,12 @@ class UnreadCards:
         round_ = self._round
         for patch in self._tracker.patches:
             new = patch not in round_.patches and patch.showing and patch.since >= round_.began
-            if new and not round_.sweeping and (claim := round_.owner_at(patch.at)) and claim[1] < tuning.BESIDE:
+            if new and not round_.sweeping and (claim := owner_at(round_, patch.at)) and claim[1] < tuning.BESIDE:
                 round_.patches[patch] = claim[0]
 
 
 def _dealt_early(backs: Sequence[Track], last_round: Round) -> list[Track]:
     """The backs that landed at an empty seat just before the last round was cleared."""
     late = (back for back in backs if back.since > last_round.closed_at - tuning.DEAL_PASS)
-    claims = {back: last_round.owner_at(back.at, marks_only=True) for back in late if back not in last_round.backs}
+    claims = {back: owner_at(last_round, back.at, marks_only=True) for back in late if back not in last_round.backs}
     return [back for back, claim in claims.items() if claim and claim[0] and last_round.is_empty(claim[0])]
