@@ -62,8 +62,10 @@ class Turning:
         dealt_by = round_.dealt_by
         if sum(card.since <= dealt_by for card in round_.of(player)) >= 2:
             return False
-        cannot_be_drawn = track.since > round_.turned_at or not round_.wants_card(player)
-        return cannot_be_drawn or (track.since > dealt_by and self._paired(track, player, fresh))
+        unasked = not (round_.wants_card(player) or round_.by_dealer(track.brought, track.at))
+        return (
+            unasked or track.since > round_.turned_at or (track.since > dealt_by and self._paired(track, player, fresh))
+        )
 
     def is_unseen_hand(self, track: CardTrack, owner: Owner, fresh: Sequence[CardTrack]) -> bool:
         """A pair shows at a seat that seemed empty, while the dealer's cards still lie. A new deal comes singly."""
