@@ -1,26 +1,20 @@
-"""Bets, further stakes and payments, read from scripted sightings."""
+"""Bets and further stakes, read from scripted sightings."""
 
 from dataclasses import replace
 
 import pytest
+from support.games import (
+    WIN,
+    calls,
+    payments,
+)
 from support.sightings import Errors, Followed, follow, place, point, stage
 
-from upcard.engine import events as ev
 from upcard.engine.rules import Rules
 from upcard.models.simulator.stage import Pose, Thing
 from upcard.vision.following.tracks import ChipTrack
 from upcard.vision.look import Reach
 from upcard.vision.sight import ChipStack
-
-WIN = "Ana 20: KS 9H; Ben 10: 10C 7D; dealer: 10H 8C"
-
-
-def calls(followed):
-    return [call for result in followed.rounds for call in result["calls"]]
-
-
-def payments(followed):
-    return {event.player: event.amount for event in followed.night.log if isinstance(event, ev.Paid)}
 
 
 @pytest.mark.parametrize("style", [{}, {"chips": "stacked"}, {"two_handfuls": True}, {"fidgets": True}])
@@ -28,40 +22,6 @@ def test_bets_and_payments_are_read_beside_the_players_own_piles(style):
     followed = follow(WIN, **style)
     assert [(player.bet, player.basis) for player in followed.night.round(1).players] == [(20, "seen"), (10, "seen")]
     assert payments(followed) == {"Ana": 20, "Ben": -10}
-    assert not followed.fouls_shown
-
-
-@pytest.mark.parametrize(
-    ("game", "code"),
-    [
-        ("Ana 10: 7S 7H 7D paid 15; Ben 20: KC 9D; dealer: 10H 8C", "not_blackjack"),
-        ("Ana 10: AD AC split KS / 9H paid 25; Ben 20: KC 9D; dealer: 8S QC", "not_blackjack"),
-        ("Ana 20: AC QS paid 20; Ben 10: KC 9D; dealer: 7D JD", "wrong_payout"),
-        ("Ana 10: KC 8D paid -10; Ben 10: KD 9D; dealer: 8S JD", "wrong_payout"),
-        ("Ana 10: KC 7D paid 10; Ben 10: KD 9D; dealer: 8S JD", "wrong_payout"),
-        (WIN + "\n\nAna 10: KC 6D 9S paid 0; Ben 10: KD 9D; dealer: 6S JD 8H", "wrong_payout"),
-    ],
-    ids=["7-7-7", "split ace-king", "natural paid evens", "push taken", "loser paid", "bust refunded"],
-)
-def test_a_wrong_payment_is_called(game, code):
-    followed = follow(game)
-    assert calls(followed) == [("foul", code, "Ana")]
-    assert followed.rounds == followed.truth
-
-
-def test_the_call_clears_when_the_dealer_makes_the_payment_up():
-    staged = stage("Ana 20: AC QS paid 20; Ben 10: 2C 3D 4D 2H 9D; dealer: 7D JD")
-    staged.stage.now = next(thing.times[0] for thing in staged.stage.things if str(thing.card) == "9D")
-    owed = Pose(staged.places["Ana"].bet + 0.55)
-    staged.stage.carry(staged.dealer.shoulder, [Thing(chips=("blue",))], [owed], 1.0, start=staged.dealer.pile)
-    followed = Followed(staged).finish()
-    assert followed.fouls_shown == {(1, "wrong_payout", "Ana")}
-    assert calls(followed) == []
-
-
-def test_a_split_that_wins_one_hand_and_loses_the_other_is_paid_nothing():
-    followed = follow("Ana 10: 8S 8D split KC / 9H 3D; Ben 10: JC 9D; dealer: 9C 10S")
-    assert payments(followed)["Ana"] == 0
     assert not followed.fouls_shown
 
 
@@ -171,11 +131,6 @@ def test_stacks_seen_from_straight_above_never_make_a_foul():
     assert not follow(game, errors=Errors(overhead=True), chips="stacked").fouls_shown
 
 
-def test_where_bets_are_stacked_an_uncounted_one_is_asked_about_unless_its_payment_bears_it_out():
-    followed = follow(WIN, errors=Errors(uncounted=True), chips="stacked")
-    assert calls(followed) == [("question", "unsure_bet", "Ben")]
-
-
 def test_chips_whose_colour_is_a_guess_accuse_nobody():
     game = "Ana 10: KS 9H paid 15; Ben 20: KC 9D; dealer: 10H 8C"
     assert calls(follow(game)) == [("foul", "wrong_payout", "Ana")]
@@ -219,29 +174,6 @@ def test_a_chip_glimpsed_only_under_an_arm_has_not_lain_there_since_its_place_la
     assert chip.fleeting == fleeting
 
 
-@pytest.mark.parametrize("askew", [0.05, 0.18])
-def test_a_chip_paid_askew_over_the_bet_accuses_nobody(askew):
-    staged = stage("Ana 10: KS 9H; dealer: 10H 8C", two_handfuls=True)
-    place = staged.places["Ana"]
-    assert not paid_at(staged, [place.spot(-0.6, 1.3), place.bet + askew]).fouls_shown
-
-
-def test_a_chip_paid_on_top_of_the_bet_is_no_short_payment():
-    game = "Ana 30: 9H 9S split 2H double JD / 10C; Ben 20: KC 9D; dealer: 10H 8C"
-    followed = follow(game, errors=Errors(overhead=True), two_handfuls=True)
-    assert not followed.fouls_shown
-    assert followed.rounds[0]["net"] == followed.truth[0]["net"]
-
-
-@pytest.mark.parametrize("ana", ["KS 9H", "KS 8H", "KS 7H"], ids=["won", "pushed", "lost"])
-def test_the_next_bet_is_no_payment_even_when_the_dealer_puts_it_out(ana):
-    staged = stage(f"Ana 10: {ana}; Ben 10: 10C 7D; dealer: 10H 8C")
-    staged.stage.now, staged.seconds = staged.seconds, staged.seconds + 8
-    bet = Pose(staged.places["Ana"].bet)
-    staged.stage.carry(staged.dealer.shoulder, [Thing(chips=("green",))], [bet], 1.0, start=staged.dealer.pile)
-    assert not Followed(staged).finish().fouls_shown
-
-
 def test_a_colour_that_is_never_read_is_asked_about_even_if_everyone_bets_it():
     followed = follow("Ana 10: KS 7H; Ben 10: 10C 7D; dealer: 10H 8C", errors=Errors(unreadable=("blue",)))
     assert calls(followed) == [("question", "unsure_bet", "Ana"), ("question", "unsure_bet", "Ben")]
@@ -251,46 +183,6 @@ def test_insurance_and_a_split_stake_put_out_in_quick_succession_are_not_one_han
     game = "Ana 10: 4C 4S insure split JC / KH 5S; dealer: AC 10H"
     followed = follow(game, Rules(hole_card="none", insurance=True), pace=0.7)
     assert followed.rounds == followed.truth
-
-
-def paid_at(staged, places):
-    """Moves the chips that come after the bets, in the order that they come."""
-    chips = [thing for thing in staged.stage.things if thing.chips and thing.times[0] > 6]
-    for thing, at in zip(chips, places, strict=True):
-        thing.poses[1] = replace(thing.poses[1], at=at)
-    return Followed(staged).finish()
-
-
-def test_a_row_of_winnings_counts_to_its_end_though_that_is_wide_of_the_spot():
-    staged = stage("Ana 45: KS 9H; dealer: 10H 8C", two_handfuls=True)
-    followed = paid_at(staged, [staged.places["Ana"].spot(aside, 1.3) for aside in (-0.7, -1.25, -1.8, -2.35)])
-    assert followed.night.round(1).players[0].paid == 45
-
-
-def test_a_handful_that_reaches_towards_a_neighbours_stakes_is_paid_to_one_seat_only():
-    staged = stage("Ana 30: KS AH; Ben 10: 6C 4D double 2S; dealer: 10H 8C", clears_early=False)
-    ana, ben = (staged.places[name].bet for name in ("Ana", "Ben"))
-    way = (ben - ana) / abs(ben - ana)
-    double, winnings = ana + 1.85 * way, [ana + step * way for step in (0.5, 0.5 + 0.47j, 1.06)]
-    followed = paid_at(staged, [double, *winnings])
-    assert followed.rounds == followed.truth
-
-
-def test_a_handful_that_lands_against_a_neighbours_winnings_is_no_short_payment():
-    staged = stage("Ana 10: KS 9H; Ben 20: KC 9D; dealer: 10H 8C", two_handfuls=True)
-    ana, ben = (staged.places[name].bet for name in ("Ana", "Ben"))
-    way = (ben - ana) / abs(ben - ana)
-    places = [ana + step * way for step in (0.5, 1.0, 1.5, 1.5 + 0.47j)]
-    assert not paid_at(staged, [*places, ben + 0.5 * way]).fouls_shown
-
-
-def test_a_handful_that_lands_wide_of_the_spot_is_no_short_payment():
-    staged = stage("Ana 10: KS 9H paid 5; Ben 20: KC 7D; dealer: 10H 8C")
-    assert Followed(staged).finish().fouls_shown
-    staged.stage.now = [thing for thing in staged.stage.things if thing.chips][-1].times[1] + 0.5
-    wide = Pose(staged.places["Ana"].spot(-1.4, 2.2))
-    staged.stage.carry(staged.dealer.shoulder, [Thing(chips=("red",))], [wide], 1.0, start=staged.dealer.pile)
-    assert not Followed(staged).finish().fouls_shown
 
 
 def test_a_wide_handful_is_the_dealers_if_any_of_it_is():
@@ -320,11 +212,6 @@ def test_chips_that_first_show_after_play_has_ended_accuse_nobody_of_raising_a_b
     spot.nearby[pip] = None
     assert not followed.finish().fouls_shown
     assert pip in spot.chips
-
-
-def test_a_player_who_takes_back_their_own_stake_has_not_returned_an_overpayment():
-    followed = follow("Ana 10: KS 9H paid 20; dealer: 10H 8C", winnings_stay=True)
-    assert calls(followed) == [("foul", "wrong_payout", "Ana")]
 
 
 def test_a_quick_double_on_the_second_split_hand_is_not_blamed_on_the_first_hands_last_hit():
@@ -368,34 +255,9 @@ def test_a_chip_that_a_player_toys_with_behind_the_bet_is_no_stake(seed):
     assert not followed.fouls_shown
 
 
-def test_a_split_whose_stake_was_not_seen_supports_no_wrong_payment():
-    staged = stage("Ana 10: 8S 8D split KD / 7H 9H; Ben 10: 9C 9D; dealer: 10H 7S")
-    staged.stage.things.remove([thing for thing in staged.stage.things if thing.chips == ("blue",)][2])
-    assert not Followed(staged).finish().fouls_shown
-
-
 def test_a_fresh_bet_is_the_bet_though_old_winnings_lie_nearer_the_mark():
     followed = with_bet_mark_moved(f"{WIN}\n\nAna 10: 9S 7H; Ben 10: 10S 8H; dealer: 9C 10H", -0.4, winnings_stay=True)
     assert followed.rounds == followed.truth
-
-
-def test_no_payment_is_called_wrong_on_a_cloth_where_several_bets_could_not_be_read():
-    game = "Ana 25: KS 9H; Ben 25: 10C 9D; Cara 10: KC 9S paid 20; dealer: 10H 8C"
-    assert not follow(game, errors=Errors(unreadable=("green",))).fouls_shown
-
-
-def test_a_payment_that_lands_between_the_bet_and_old_winnings_is_no_part_of_the_next_bet():
-    game = "\n\n".join(
-        ["Ana 10: KS 9H; dealer: 10H 8C", "Ana 10: KC 9D; dealer: 10D 8S", "Ana 20: QC 7C; dealer: JD 8H"]
-    )
-    staged = stage(game, winnings_stay=True)
-    first, second = [thing for thing in staged.stage.things if thing.chips == ("blue",)][1:4:2]
-    for chip, aside in ((first, -1.02), (second, -0.55)):
-        at = staged.places["Ana"].bet + aside
-        chip.poses[:] = [pose if pose is None or pose.held else replace(pose, at=at) for pose in chip.poses]
-    followed = Followed(staged).finish()
-    assert followed.rounds == followed.truth
-    assert followed.night.round(2).players[0].paid == 10
 
 
 def test_a_chip_laid_on_the_cards_is_no_stake():
@@ -427,17 +289,6 @@ def test_a_bet_that_comes_just_after_a_quick_deal_is_still_the_bet():
     for moved in (*bet, staged.stage.arms[0]):
         moved.times[:] = [seconds + dealt - 0.5 if seconds < dealt else seconds for seconds in moved.times]
     assert Followed(staged).finish().rounds[0]["net"] == {"Ana": 20}
-
-
-@pytest.mark.parametrize("lies", [2, 8])
-def test_a_lost_bet_that_rests_beyond_the_cards_is_neither_a_refund_nor_a_second_loss(lies):
-    staged = stage("Ana 10: KS 6H QD; Ben 10: 2C 3D 4D 2H 9D; dealer: 10H 8C")
-    table, dealer, chip = staged.stage, staged.dealer, Thing(chips=("blue",))
-    table.now = next(thing.times[-1] for thing in table.things if thing.chips == ("blue",))
-    table.carry(dealer.shoulder, [chip], [Pose(staged.places["Ana"].spot(1, -0.9))], 1.0, start=dealer.pile)
-    table.now += lies
-    table.carry(dealer.shoulder, [chip], [Pose(dealer.pile)], 1.0, away=True)
-    assert not Followed(staged).finish().fouls_shown
 
 
 def puts_down(staged, name, colour, at, seconds):
@@ -495,15 +346,6 @@ def test_even_money_in_two_handfuls_by_an_unseen_arm_is_not_too_much_insurance()
 def test_the_sweep_is_no_surrender_where_the_dealers_open_cards_need_no_draw():
     followed = follow("Ana 10: KC KS; Ben 10: 10C 7D; dealer: 10H QC", Rules(hole_card="open", surrender="late"))
     assert followed.rounds == followed.truth
-
-
-@pytest.mark.parametrize("dealer", ["10H 9C", "10H 6C KD"], ids=["lost", "the dealer bust"])
-def test_a_hand_that_is_never_turned_up_is_settled_by_its_chips(dealer):
-    staged = stage(f"Ana 10: KS 7H; Ben 10: 10C QD; dealer: {dealer}", face_down=True)
-    for card in (thing for thing in staged.stage.things if str(thing.card) in ("KS", "7H")):
-        card.poses[:] = [pose and replace(pose, face_up=False) for pose in card.poses]
-    followed = Followed(staged).finish()
-    assert (followed.rounds[0]["net"], calls(followed)) == (followed.truth[0]["net"], [])
 
 
 def test_a_third_stake_counts_though_the_mark_was_tapped_askew_of_the_row():
