@@ -10,6 +10,7 @@ from support.games import (
 )
 from support.sightings import Errors, Followed, follow, place, point, stage
 
+from upcard.engine import events as ev
 from upcard.engine.rules import Rules
 from upcard.models.simulator.stage import Pose, Thing
 from upcard.vision.following.tracks import ChipTrack
@@ -368,3 +369,9 @@ def test_a_changed_bet_is_called_wherever_the_table_bets(aside, out):
     followed = Followed(staged)
     followed.follower.set_plan(replace(followed.follower.plan, bet_at={"Ana": point(seat.spot(aside, out))}))
     assert calls(followed.finish()) == [("foul", "bet_changed", "Ana")]
+
+
+def test_a_stake_for_the_second_split_hand_never_shows_as_a_double_on_the_first():
+    followed = follow("Ana 10: 8S 8D split 3C 9H / 2D double KD; dealer: 10H 7C", split_at_once=True)
+    doubles = [event for event in followed.night.log if isinstance(event, ev.Decided) and event.action == "double"]
+    assert [event.hand for event in doubles] == [1]

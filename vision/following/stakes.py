@@ -247,7 +247,8 @@ class _StakeReader:
 
     def _take_late(self, stake: _Raise) -> bool:
         """A slow double and a bet raised on a good card look alike, unless the dealer laid that card as a double's."""
-        hand = self._just_drew(stake.seconds) if stake.amount == self._bet else None
+        bought_nothing = stake.amount == self._bet and self._round.play_ended < math.inf
+        hand = self._just_drew(stake.seconds) if bought_nothing else None
         if hand is None or ("double", hand.number) in self._stakes.choices:
             return False
         self._stakes.choices["double", hand.number] = Choice(after=2)

@@ -63,9 +63,8 @@ class Turning:
         if sum(card.since <= dealt_by for card in round_.of(player)) >= 2:
             return False
         unasked = not (round_.wants_card(player) or round_.by_dealer(track.brought, track.at))
-        return (
-            unasked or track.since > round_.turned_at or (track.since > dealt_by and self._paired(track, player, fresh))
-        )
+        turned_as_a_pair = track.since > dealt_by and self._paired(track, player, fresh)
+        return unasked or turned_as_a_pair or track.since > round_.turned_at
 
     def is_unseen_hand(self, track: CardTrack, owner: Owner, fresh: Sequence[CardTrack]) -> bool:
         """A pair shows at a seat that seemed empty, while the dealer's cards still lie. A new deal comes singly."""
