@@ -297,8 +297,14 @@ def test_cards_may_be_dealt_well_short_of_their_seats_and_pulled_in(shape):
 def test_a_card_that_lands_nearer_a_neighbour_is_the_players_who_pulls_it_in(decks, aside):
     staged = stage(FOUR_SEATS, Rules(decks=decks), deals_short=True)
     put_down(things(staged, "9S")[0], staged.places["Ben"].spot(aside, -1.1))
-    followed = Followed(staged).finish()
-    assert followed.rounds == followed.truth
+    assert_followed(Followed(staged).finish())
+
+
+def test_a_neighbours_cards_that_have_yet_to_be_pulled_in_accuse_nobody():
+    staged = stage(FOUR_SEATS, deals_short=True)
+    for name, aside in (("9S", 0.5), ("7H", 0.8), ("KC", -0.3), ("QD", -0.1)):
+        put_down(things(staged, name)[0], staged.places["Ben"].spot(aside, -1.2 if aside > 0 else -0.4))
+    assert_followed(Followed(staged).finish())
 
 
 def test_a_dealer_who_squares_up_the_dealers_cards_before_settling_has_left_no_bet():

@@ -89,3 +89,10 @@ def test_a_twin_that_is_drawn_to_a_held_hand_keeps_its_place_though_no_arm_was_s
     followed = Followed(stage("Ana 10: 3H KC 3H 8C; Ben 10: KD 9D; dealer: 9H 8D", TWO_DECKS, holds_cards=True))
     followed.until(things(followed.staged, "3H")[1].times[0]).eyes.last_reach = lambda at: None
     assert not followed.finish().fouls_shown
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_foul_stands_though_its_whole_hand_was_nudged_by_an_unseen_arm(seed):
+    followed = Followed(stage("Ana 10: KS 9H paid 15; dealer: 10H 8C", TWO_DECKS, nudges=True, seed=seed))
+    followed.eyes.last_reach = lambda at: None
+    assert_followed(followed.finish())

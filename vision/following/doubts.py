@@ -12,6 +12,7 @@ from upcard.engine.cards import RANKS, Card
 from upcard.engine.results import RoundResult
 from upcard.vision.following import tuning
 from upcard.vision.following.hands import Dealt, Hand
+from upcard.vision.following.landing import may_be_meant_for
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.round import Round
 from upcard.vision.following.teller import Doubt, Teller
@@ -23,7 +24,7 @@ OUT_OF_ORDER = ("out_of_turn", "hole_card_exposed")  # also what a phantom card 
 
 def card_doubts(round_: Round, teller: Teller) -> list[Doubt]:
     doubts = [doubt for card in round_.cards if (doubt := _misread(card, round_, teller))]
-    doubts += [*_unread(round_), *_twins(round_, teller), *_strays(round_, teller)]
+    doubts += [*_unread(round_), *_twins(round_, teller), *_strays(round_, teller), *_dealt_between(round_, teller)]
     return [*doubts, *_lost_track(round_, teller), *_muddles(teller)]
 
 
@@ -123,17 +124,30 @@ def _strays(round_: Round, teller: Teller) -> Iterator[Doubt]:
             yield Doubt((first, "stray"), "round", text, None, first.landed, answers, answers_rest_on=rest_on)
 
 
+def _dealt_between(round_: Round, teller: Teller) -> Iterator[Doubt]:
+    """A foul may rest on a card that lies between two seats, and that the other player has yet to pull in."""
+    for card in round_.cards:
+        if card.owner and card.face and card.track and (neighbour := may_be_meant_for(round_, card)):
+            move = ev.CardMoved(round=round_.number, card_id=card.id, player=neighbour)
+            if _fouls(teller.result()) - _fouls(teller.result([move])):
+                text = f"Is the {card.face.rank} between {card.owner} and {neighbour} {whose(card.owner)}?"
+                answers = ev.Answer(whose(card.owner)), ev.Answer(whose(neighbour), (move,))
+                yield Doubt((card, "between"), "card", text, card.owner, card.at, answers)
+
+
 def _next_drawn(hand: Hand, seconds: float) -> str | None:
     """A missed card goes before this one, or the hand would seem to have drawn on a total that it never had."""
     return next((card.id for card in hand.cards if card.face and card.since > seconds + tuning.TOGETHER), None)
 
 
 def _shifted_on_its_turn(card: Dealt, round_: Round) -> bool:
-    """It lay on top of a hand that could still draw, and was not just being split off or swept up."""
+    """It lay on top of a hand that could still draw, and was not being split off, nudged with it or swept up."""
     drawn = round_.of(card.owner)[2:3]
     for seconds in card.track.shifted_at if card.track else ():
         swept = card.gone is not None and card.gone - seconds < tuning.BRIEF
-        if swept or (round_.hand_of(card).split and drawn and seconds < drawn[0].since):
+        mates = (other for other in round_.of(card.owner) if other is not card and other.track)
+        nudged = any(abs(seconds - when) < tuning.PASSING for other in mates for when, _ in other.trail[1:])
+        if swept or nudged or (round_.hand_of(card).split and drawn and seconds < drawn[0].since):
             continue
         held = [each for each in round_.hand_of(card).cards if each.since <= seconds]
         faces = [each.face for each in held if each.face]

@@ -46,6 +46,15 @@ def landed_between_seats(round_: Round, card: Dealt) -> bool:
     return round_.turned_at == math.inf and in_the_deal and seat_under(round_, card.trail[0][1]) is None
 
 
+def may_be_meant_for(round_: Round, card: Dealt) -> str | None:
+    """A seat within its reach that is short of cards, if it has lain on no mark and its own seat has more than two."""
+    if len(round_.of(card.owner)) <= 2 or not landed_between_seats(round_, card) or seat_under(round_, card.at):
+        return None
+    marks = round_.plan.cards_at
+    short = [player for player in round_.plan.players if len(round_.of(player)) < 2]
+    return next((player for player in short if round_.ruler.between(card.at, marks[player]) < tuning.STRAY), None)
+
+
 def _dealer_is_drawing(round_: Round) -> bool:
     return round_.turned_at < math.inf and not round_.dealer_stands and bool(round_.live_hands())
 
