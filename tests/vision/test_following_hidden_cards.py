@@ -82,25 +82,26 @@ def test_a_face_down_card_that_is_lost_and_read_again_after_its_mate_is_no_hit()
     assert sorted(str(card.face) for card in held) == ["8D", "8S"]
 
 
+def read_its_mate_late(followed, first, late):
+    """Ana's unreadable card clears up that many seconds after her other card is read, and seems to come only then."""
+    while not any(str(track.card) == first for track in followed.follower.tracker.cards):
+        followed.until(followed.seconds + 0.01)
+    followed.until(followed.seconds + late)
+    followed.eyes.errors.unreadable, followed.eyes.changed = (), lambda at: followed.seconds
+    followed.eyes.owed.append(followed.staged.places["Ana"].cards)
+
+
 def test_a_pair_that_is_turned_up_and_read_a_second_apart_is_no_two_hits():
     errors = Errors(unreadable=("10C",))
     followed = Followed(stage("Ana 20: 10C AS; Ben 10: 9D 9H; dealer: 7S KD", face_down=True), errors)
-    while not any(str(track.card) == "AS" for track in followed.follower.tracker.cards):
-        followed.until(followed.seconds + 0.01)
-    followed.until(followed.seconds + 0.6)
-    errors.unreadable, followed.eyes.changed = (), lambda at: followed.seconds
-    followed.eyes.owed.append(followed.staged.places["Ana"].cards)
+    read_its_mate_late(followed, "AS", 0.6)
     assert [(got["net"], got["calls"]) for got in followed.finish().rounds] == [({"Ana": 30, "Ben": 10}, [])]
 
 
 def test_pale_backs_are_face_down_hands_and_no_unread_cards():
     errors = Errors(pale_backs=True, unreadable=("5C",))
     followed = Followed(stage("Ana 30: 5C 10C; Ben 10: KS 3S QD; dealer: 6H 4H KH", face_down=True), errors)
-    while not any(str(track.card) == "10C" for track in followed.follower.tracker.cards):
-        followed.until(followed.seconds + 0.01)
-    followed.until(followed.seconds + 0.9)
-    errors.unreadable, followed.eyes.changed = (), lambda at: followed.seconds
-    followed.eyes.owed.append(followed.staged.places["Ana"].cards)
+    read_its_mate_late(followed, "10C", 0.9)
     assert [(got["net"], got["calls"]) for got in followed.finish().rounds] == [({"Ana": -30, "Ben": -10}, [])]
 
 

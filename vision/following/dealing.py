@@ -91,7 +91,7 @@ class Dealing:
         round_ = self._round
         settled = track.chances >= 2 and now - track.since >= tuning.SECOND_THOUGHTS
         claim = owner_at(round_, track.at, drawn=self._was_drawn(track))
-        if claim is None or (claim != owner_at(round_, track.at) and not settled):
+        if claim is None or (not settled and claim != owner_at(round_, track.at)):
             return
         owner = claim[0]
         if self._has_no_place(owner) and not self._turning.is_unseen_hand(track, owner, fresh):

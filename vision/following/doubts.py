@@ -129,7 +129,7 @@ def _dealt_between(round_: Round, teller: Teller) -> Iterator[Doubt]:
     for card in round_.cards:
         if card.owner and card.face and card.track and (neighbour := may_be_meant_for(round_, card)):
             move = ev.CardMoved(round=round_.number, card_id=card.id, player=neighbour)
-            if _fouls(teller.result()) - _fouls(teller.result([move])):
+            if (fouls := _fouls(teller.result())) and fouls - _fouls(teller.result([move])):
                 text = f"Is the {card.face.rank} between {card.owner} and {neighbour} {whose(card.owner)}?"
                 answers = ev.Answer(whose(card.owner)), ev.Answer(whose(neighbour), (move,))
                 yield Doubt((card, "between"), "card", text, card.owner, card.at, answers)
@@ -145,8 +145,7 @@ def _shifted_on_its_turn(card: Dealt, round_: Round) -> bool:
     drawn = round_.of(card.owner)[2:3]
     for seconds in card.track.shifted_at if card.track else ():
         swept = card.gone is not None and card.gone - seconds < tuning.BRIEF
-        mates = (other for other in round_.of(card.owner) if other is not card and other.track)
-        nudged = any(abs(seconds - when) < tuning.PASSING for other in mates for when, _ in other.trail[1:])
+        nudged = any(other.moved_at(seconds) for other in round_.of(card.owner) if other is not card and other.track)
         if swept or nudged or (round_.hand_of(card).split and drawn and seconds < drawn[0].since):
             continue
         held = [each for each in round_.hand_of(card).cards if each.since <= seconds]

@@ -55,6 +55,10 @@ class Dealt:
     def where(self, seconds: float) -> Point:
         return next((at for moved, at in reversed(self.trail) if moved <= seconds), self.landed)
 
+    def moved_at(self, seconds: float) -> bool:
+        """It was found in a new place at about that time."""
+        return any(abs(moved - seconds) < tuning.PASSING for moved, _ in self.trail[1:])
+
     def lies_across(self, other: "Dealt", degrees: float = tuning.SIDEWAYS) -> bool:
         return bool(self.axis and other.axis and degrees_between(self.axis, other.axis) > degrees)
 

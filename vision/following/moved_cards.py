@@ -84,10 +84,8 @@ class Arrival:
         round_, track = self._round, self._track
         just_lost = old.hidden or old.lost_at > track.since - tuning.TOGETHER
         none_left = sum(other.card == track.card for other in round_.tracks()) >= round_.plan.rules.decks
-        moves = (
-            when for other in round_.hand_of(card).cards if other.since > card.since for when, _ in other.trail[1:]
-        )
-        uncovered = old.gone is None and any(abs(when - track.since) < tuning.PASSING for when in moves)
+        on_top = (other for other in round_.hand_of(card).cards if other.since > card.since)
+        uncovered = old.gone is None and any(other.moved_at(track.since) for other in on_top)
         return (just_lost or uncovered or none_left) and round_.ruler.between(old.at, track.at) < tuning.SLIDE
 
     def _was_carried(self, card: Dealt) -> bool:
