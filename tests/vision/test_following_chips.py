@@ -8,7 +8,7 @@ from support.games import (
     calls,
     payments,
 )
-from support.sightings import Errors, Followed, follow, place, point, stage
+from support.sightings import Errors, Followed, follow, place, point, put_down, stage, things
 
 from upcard.engine import events as ev
 from upcard.engine.rules import Rules
@@ -375,3 +375,47 @@ def test_a_stake_for_the_second_split_hand_never_shows_as_a_double_on_the_first(
     followed = follow("Ana 10: 8S 8D split 3C 9H / 2D double KD; dealer: 10H 7C", split_at_once=True)
     doubles = [event for event in followed.night.log if isinstance(event, ev.Decided) and event.action == "double"]
     assert [event.hand for event in doubles] == [1]
+
+
+SPLIT_AND_DRAW = "Ana 30: 4H 4C split JS 6S / 3S 2D 5C 7S; Ben 10: 2C 3D 4D 2H 9D; dealer: 10H 8C"
+
+
+def with_toy(game, card, after, aside, behind, lies_for, rules=None):
+    """Ana puts a red chip down near her bet, some seconds after that card has landed, and takes it up again."""
+    staged = stage(game, rules)
+    seat, chip = staged.places["Ana"], Thing(chips=("red",))
+    staged.stage.now = things(staged, card)[0].times[1] + after
+    at = seat.bet + seat.spot(aside, behind) - seat.cards
+    staged.stage.carry(seat.shoulder, [chip], [Pose(at)], 1.0, start=seat.pile)
+    staged.stage.now += lies_for
+    staged.stage.carry(seat.shoulder, [chip], [Pose(seat.pile)], 1.0, away=True)
+    return Followed(staged).finish()
+
+
+def test_a_chip_that_is_set_down_just_behind_the_bet_does_not_raise_it():
+    followed = with_toy("Ana 10: KS 9H; Ben 10: 2C 3D 4D 9D; dealer: 10H 8C", "4D", 0, 0.4, 0.65, lies_for=7)
+    assert not followed.fouls_shown
+    assert followed.rounds == followed.truth
+
+
+def test_a_chip_that_its_player_takes_back_during_play_was_no_double_for_less():
+    followed = with_toy(SPLIT_AND_DRAW, "JS", -0.5, 1.05, 0.1, lies_for=11)
+    assert followed.rounds == followed.truth
+
+
+def test_two_stakes_that_come_to_two_bets_are_right_however_the_handfuls_fell():
+    staged = stage("Ana 30: 8S 8D split 8C split 10H / 9H / KD; Ben 10: JC 9D; dealer: 7H 10S")
+    reds = [thing for thing in staged.stage.things if thing.chips == ("red",) and thing.times[0] > 8]
+    first, second = [red for red in reds if abs(red.poses[1].at - staged.places["Ana"].bet) < 1.5][:2]
+    second.times[:2] = first.times[:2]
+    followed = Followed(staged).finish()
+    assert not followed.fouls_shown
+    assert followed.rounds[0]["net"] == followed.truth[0]["net"]
+
+
+def test_a_stake_beside_a_pair_that_lies_apart_is_asked_about_and_not_called_a_late_double():
+    staged = stage("Ana 10: 2C 3D 2S double 9H; Ben 10: JC 9D; dealer: 7H 10S")
+    put_down(things(staged, "2S")[0], staged.places["Ana"].spot(1.0))
+    followed = Followed(staged).finish()
+    assert not followed.fouls_shown
+    assert [call.player for call in followed.night.round(1).calls if call.level == "question"] == ["Ana"]

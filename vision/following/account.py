@@ -53,6 +53,7 @@ class Account:
             self._habits.learn(spot, dealt_to=player in seats)
             recount_by_habit(spot, self._habits)
             recount_by_stake(spot, until, self._habits)
+        round_.betting = {player for player, spot in self.spots.items() if spot.freshly_placed}
         round_.hands = {
             player: arrange(cards, round_.ruler, self._further_stakes(player, until), until)
             for player, cards in seats.items()
@@ -132,4 +133,4 @@ class Account:
                 doubts = ChipDoubts(player, self.spots[player], stakes, self.round, self.teller)
                 if not self.round.resumed:
                     yield from doubts.about_the_bet(self._habits)
-                yield from doubts.about_a_double()
+                yield from doubts.about_the_stakes()

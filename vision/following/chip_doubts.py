@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from upcard.engine import events as ev
 from upcard.engine.money import written
-from upcard.vision.following.doubts import any_rank
+from upcard.vision.following.doubts import AS_IT_STANDS, any_rank
 from upcard.vision.following.habits import Habits
 from upcard.vision.following.recount import is_uncounted, rival_bets
 from upcard.vision.following.round import Round
@@ -33,8 +33,8 @@ class ChipDoubts:
             trouble = "stack could not be counted, so lay bets flat" if uncounted else "chips could not all be read"
             yield self._what_was_the_bet(f"{self.player}'s {trouble}")
 
-    def about_a_double(self) -> Iterator[Doubt]:
-        """Its card was not seen, or its stake seems to be the wrong size."""
+    def about_the_stakes(self) -> Iterator[Doubt]:
+        """A double's card or a split was not seen, or a double's stake seems to be the wrong size."""
         player, stakes = self.player, self.stakes
         doubles = [hand for action, hand in stakes.choices if action == "double"]
         if stakes.doubled_unseen is not None:
@@ -42,6 +42,9 @@ class ChipDoubts:
                 owner == player and patch.like_card and patch.lasting for patch, owner in self.round.patches.items()
             ):
                 yield self._which_card(stakes.doubled_unseen)  # something unread has a question of its own
+        elif stakes.split_unseen:
+            text = f"{player} put out a further stake, and may have split unseen: are those cards right?"
+            yield Doubt((player, "split"), "hand", text, player, None, (ev.Answer(AS_IT_STANDS),))
         elif stakes.unexplained and doubles and stakes.changed_bet is None:
             undo = ev.DecisionWithdrawn(round=self.round.number, player=player, action="double", hand=doubles[0])
             answers = ev.Answer("Doubled"), ev.Answer("Only hit", (undo,))

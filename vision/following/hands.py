@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from uuid import uuid4
 
 from upcard.engine import hands as worth
@@ -33,12 +34,13 @@ class Dealt:
     held: bool = False  # its player has picked it up, and may put it back
     first_read: Card | None = None  # if it was dealt face up
     glimpsed: Card | None = None  # what it read as when it was turned, before it was lost again
+    face_by_deck: Card | None = None  # the shoe holds no more of the suit that it reads as
     given_face: Card | None = None  # by the host
     given_hand: int | None = None  # by the host, or by the log of a round that was resumed
 
     @property
     def face(self) -> Card | None:
-        return self.given_face or (self.track.card if self.track else None)
+        return self.given_face or (self.face_by_deck or self.track.card if self.track else None)
 
     @property
     def at(self) -> Point:
@@ -177,6 +179,17 @@ def arrange(cards: Sequence[Dealt], ruler: Ruler, stakes: int | None, until: flo
             hand.split = len(hands) > 1
     _put_in_playing_order(hands)
     return hands
+
+
+def in_order_dealt(hands: Sequence[Hand]) -> list[Dealt]:
+    return sorted((card for hand in hands for card in hand.cards), key=lambda card: card.since)
+
+
+def may_be_two_hands(hand: Hand, ruler: Ruler, until: float) -> bool:
+    """It has drawn, and two cards of one value lay apart in it as play ended, or one has yet to be seen."""
+    places = [(card.face.value, card.where(until)) for card in hand.cards if card.face]
+    apart = (one == other and ruler.between(a, b) > tuning.APART for (one, a), (other, b) in combinations(places, 2))
+    return len(hand.cards) > 2 and (not hand.shown or any(apart))
 
 
 def _resplit_from(card: Dealt, hands: Sequence[Hand], ruler: Ruler) -> Hand | None:

@@ -30,6 +30,7 @@ class ChipsInPlay:
         self._pile: set[ChipTrack] = set()
         self._loose = False  # some chips that were taken for a stake lie clear of the rest
         self._kept_back: list[ChipTrack] = []  # put down behind the bet, and so taken for the player's own
+        self._set_back: list[ChipTrack] = []  # behind the bet too, but so near that they may be a stake
         self._shifted: list[ChipTrack] = []  # chips in play that were moved aside, in their new places
         self.neighbours: list[Self] = []
         self.nearby: dict[ChipTrack, None] = {}
@@ -96,7 +97,7 @@ class ChipsInPlay:
         self.may_ride = adjoining(self.bet, left, tuning.TOUCHING) if self.beside_winnings else []
         pile = [chip for chip in lying if chip not in self.bet and chip not in winnings]
         self.chips, self._pile = list(self.bet), set(pile) - self._old_winnings
-        self._loose, self._kept_back, self._shifted = False, [], []
+        self._loose, self._kept_back, self._set_back, self._shifted = False, [], [], []
         for chip in believed:
             if chip.since > lock and self._joins(chip, [*self.chips, *winnings], pile):
                 self._take_in(chip, [*self.chips, *winnings])
@@ -126,8 +127,14 @@ class ChipsInPlay:
             if depth > tuning.BEHIND and not by_the_bet:
                 self._kept_back.append(chip)
                 return
+            if self._lies_behind([chip, *adjoining([chip], handful, tuning.TOUCHING)]):
+                self._set_back.append(chip)
             self._loose |= not any(touches(each, here, tuning.CLEAR) for each in handful)
         self.chips.append(chip)
+
+    def _lies_behind(self, group: Sequence[ChipTrack]) -> bool:
+        depth = min(dot(self._ruler.step(self.at, chip.at), self._outward) for chip in group)
+        return depth > tuning.BEHIND and not any(touches(chip, self.bet, tuning.TOUCHING) for chip in group)
 
     def _joins(self, chip: ChipTrack, here: Sequence[ChipTrack], pile: Sequence[ChipTrack]) -> bool:
         """Is a chip that arrived during the round in play, rather than on the player's own pile?"""

@@ -23,6 +23,7 @@ class Round:
         self.ruler = Ruler(1.0)
         self.cards: list[Dealt] = []
         self.hands: dict[str, list[Hand]] = {}
+        self.betting: set[str] = set()  # the players who have put out a bet for this round
         self.backs: dict[Track, Owner] = {}
         self.patches: dict[PatchTrack, Owner] = {}
         self.dealers_seat: str | None = None  # a player who is dealing from their own seat

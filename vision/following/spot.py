@@ -111,7 +111,11 @@ class Spot(ChipsInPlay):
         kept = (chip for chip in self._kept_back if chip.since < play_ended)
         beside = [chip for chip in kept if touches(chip, staked, tuning.ALONGSIDE)]
         sums = {-self.worth(handful_of(chip, beside)) for chip in beside}
-        return sums | self._disputed_with_neighbours(play_ended)
+        return sums | self.set_back_sums(play_ended) | self._disputed_with_neighbours(play_ended)
+
+    def set_back_sums(self, until: float) -> set[Fraction]:
+        """The handfuls that were taken for stakes, though their player may only have been toying with them."""
+        return {self.worth(handful_of(chip, self._set_back)) for chip in self._set_back if chip.since < until}
 
     def _disputed_with_neighbours(self, until: float) -> set[Fraction]:
         def added(spot: Spot) -> list[ChipTrack]:

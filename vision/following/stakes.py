@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from upcard.engine import hands as worth
 from upcard.engine.events import Action
 from upcard.vision.following import tuning
-from upcard.vision.following.hands import Dealt, Hand
+from upcard.vision.following.hands import Dealt, Hand, in_order_dealt, may_be_two_hands
+from upcard.vision.following.raises import Raise, SortedSteps, just_drew
 from upcard.vision.following.round import Round
 from upcard.vision.following.spot import Spot
 from upcard.vision.following.steps import Step
@@ -26,15 +26,9 @@ class Stakes:
     changed_bet: Fraction | None = None
     unexplained: bool = False  # the chips moved in a way that is no sure foul and no legal play
     doubled_unseen: int | None = None  # the hand whose double seems to have bought a card that was missed
+    split_unseen: bool = False  # a stake bought nothing, and a hand may really be two
     matches_bet: bool = False  # each further stake was read as the same amount as the bet
     settling: list[Step] = field(default_factory=list)  # the steps that are not stakes
-
-
-@dataclass(slots=True)
-class _Raise:
-    seconds: float
-    amount: Fraction
-    by_player: bool = False  # their own arm was seen to do it
 
 
 def count_stakes(spot: Spot | None, until: float, ace_up: bool) -> int | None:
@@ -83,109 +77,46 @@ class _StakeReader:
         self._round, self._player, self._hands = round_, player, hands
         self._spot, self._trusted, self._stakes = spot, trusted, stakes
         self._bet = spot.worth(spot.bet)
-        self._cards = sorted((card for hand in hands for card in hand.cards), key=lambda card: card.since)
+        self._adds_up = False  # to a whole number of bets, however the handfuls fell
+        self._cards = in_order_dealt(hands)
 
     def read(self) -> None:
-        raises = self._find_raises()
+        steps = SortedSteps(self._round, self._hands, self._spot)
+        raises, self._stakes.settling = steps.raises, steps.settling
         self._stakes.matches_bet = {each.amount for each in raises} == {self._bet}
         self._take_insurance(raises)
+        self._adds_up = sum(each.amount for each in raises) % self._bet == 0
         self._take_splits(raises)
         spare = [each for each in raises if each.amount and not (self._take_double(each) or self._take_late(each))]
         left = sum((each.amount for each in spare), Fraction(0))
         if left and self._round.play_ended < math.inf:
-            face_down_double = left == self._bet and self._round.has_back(self._player)
-            witnessed = self._beyond_doubt(left) and all(each.by_player for each in spare)
-            dealer_unseen = self._round.turned_at == math.inf and self._round.live_hands()  # so play's end is unknown
-            if left == self._bet and not face_down_double and (hand := self._drew_unseen(spare[-1])):
-                self._stakes.choices["double", hand.number] = Choice(after=2)
-                self._stakes.doubled_unseen = hand.number
-            elif witnessed and self._bet + left >= 0 and not (face_down_double or dealer_unseen):
-                self._stakes.changed_bet = self._bet + left
-            self._stakes.unexplained |= not face_down_double
+            self._explain(left, spare)
+
+    def _explain(self, left: Fraction, spare: Sequence[Raise]) -> None:
+        """Play is over, and these raises seem to have bought nothing."""
+        round_, stakes = self._round, self._stakes
+        if left == self._bet and round_.has_back(self._player):
+            return  # a double whose card is still face down
+        stakes.unexplained = True
+        witnessed = self._beyond_doubt(left) and all(each.by_player for each in spare)
+        dealer_unseen = round_.turned_at == math.inf and round_.live_hands()  # so play's end is unknown
+        if left == self._bet and (hand := self._drew_unseen(spare[-1])):
+            stakes.choices["double", hand.number] = Choice(after=2)
+            stakes.doubled_unseen = hand.number
+        elif left > 0 and self._adds_up and self._may_hide_a_split():
+            stakes.split_unseen = True
+        elif witnessed and self._bet + left >= 0 and not dealer_unseen:
+            stakes.changed_bet = self._bet + left
 
     def _beyond_doubt(self, excess: Fraction) -> bool:
-        """The stakes are out by that much, and no chip that may be a neighbour's or its player's own explains it."""
-        return self._trusted and excess not in self._spot.disputed_stakes(self._round.play_ended)
+        """The stakes are out by that much, and no stray chip, uneven handful or unseen split explains it."""
+        explained = self._adds_up if excess % self._bet else excess > 0 and self._may_hide_a_split()
+        return self._trusted and not explained and excess not in self._spot.disputed_stakes(self._round.play_ended)
 
-    def _find_raises(self) -> list[_Raise]:
-        """The player's own changes during play, with those that were put straight back left out."""
-        raises: list[_Raise] = []
-        for step in self._without_lifts(self._spot.steps):
-            last = raises[-1] if raises else None
-            if not self._is_players_move(step) or self._loses_insurance(raises, step):
-                self._stakes.settling.append(step)
-            elif last and self._continues(last, step):
-                last.amount += step.change
-            else:
-                raises.append(_Raise(step.seconds, step.change, step.by == "player"))
-        return raises
+    def _may_hide_a_split(self) -> bool:
+        return any(may_be_two_hands(hand, self._round.ruler, self._round.play_ended) for hand in self._hands)
 
-    def _loses_insurance(self, raises: Sequence[_Raise], step: Step) -> bool:
-        """It lay through the peek, so it was lost whichever arm takes it."""
-        if not (self._round.ace_up and self._round.plan.rules.insurance and len(raises) == 1):
-            return False
-        (put_out,) = raises
-        return put_out.amount == -step.change <= self._bet / 2 and step.seconds - put_out.seconds > tuning.HANDFUL
-
-    def _without_lifts(self, steps: Sequence[Step]) -> list[Step]:
-        """Chips that were lifted, or lost from sight, and are back before any hand has bust never left."""
-        bust = min((hand.cards[-1].since for hand in self._hands if hand.bust), default=math.inf)
-        kept: list[Step] = []
-        for step in steps:
-            back = bool(kept) and step.change == -kept[-1].change > 0 and kept[-1].total < self._bet
-            if back and kept[-1].seconds < min(bust, self._round.play_ended):
-                kept.pop()
-            else:
-                kept.append(step)
-        return kept
-
-    def _continues(self, last: _Raise, step: Step) -> bool:
-        if any(last.seconds < card.since < step.seconds for card in self._cards) and last.amount > 0:
-            return False
-        if self._round.ace_up and 2 * last.amount == self._bet == step.change:  # insurance, and then a stake
-            return False
-        return step.seconds - last.seconds < tuning.HANDFUL or (step.change > 0) != (last.amount > 0)
-
-    def _is_players_move(self, step: Step) -> bool:
-        if self._is_late_stake(step):
-            return True
-        if step.seconds >= self._round.play_ended:
-            return False
-        done = [hand for hand in self._hands if hand.cards[-1].since <= step.seconds]
-        if step.change > 0:
-            if self._is_out_of_play(step):
-                return False
-            has_21 = len(done) == len(self._hands) and any(worth.total(hand.faces) == 21 for hand in done)
-            just_drawn = step.seconds - self._cards[-1].since < tuning.TOGETHER and len(self._cards) > 2
-            nothing_owed = not has_21 and step.seconds < self._round.first_draw  # so the arm was mistaken
-            first = not self._stakes.settling and (step.by != "dealer" or nothing_owed)
-            insures = first and self._round.ace_up and step.change <= self._bet / 2
-            return insures or just_drawn or not (has_21 or (step.by == "dealer" and len(done) == len(self._hands)))
-        cleared_by = step.seconds + tuning.MOVED_ON
-        over = any(worth.total(hand.faces) >= 21 or (hand.gone or math.inf) < cleared_by for hand in done)
-        return not (over or step.by == "dealer" or (self._round.ace_up and step.by is None))
-
-    def _is_late_stake(self, step: Step) -> bool:
-        """A player says "double", and the dealer may have dealt the card and gone on before the chips are out."""
-        beside_the_bet = step.by == "player" and step.total > step.change == self._bet
-        in_time = not self._stakes.settling and step.seconds < self._round.play_ended + tuning.STAKE_LAG
-        return beside_the_bet and in_time and self._just_drew(step.seconds) is not None
-
-    def _just_drew(self, seconds: float) -> Hand | None:
-        """A hand whose third and last card came shortly before."""
-        threes = (hand for hand in self._hands if len(hand.cards) == 3 and not hand.bust)
-        return next((hand for hand in threes if 0 < seconds - hand.cards[2].since < tuning.FUMBLING), None)
-
-    def _is_out_of_play(self, step: Step) -> bool:
-        """The bet was taken, or every hand has bust or left, so the next bet may go out while the others play on."""
-        settled, drawn = bool(self._stakes.settling), max(self._cards[-1].since, self._cards[-1].noticed)
-        if settled and step.total == step.change:
-            return True
-        lost = settled or step.seconds > drawn + tuning.STAKE_LAG
-        over = ((hand.bust and lost) or (hand.gone or math.inf) < step.seconds for hand in self._hands)
-        return step.seconds > drawn and all(over)
-
-    def _take_insurance(self, raises: list[_Raise]) -> None:
+    def _take_insurance(self, raises: list[Raise]) -> None:
         if not raises or not self._round.ace_up:
             return
         first, offered = raises[0], self._round.plan.rules.insurance
@@ -193,6 +124,7 @@ class _StakeReader:
         if in_time and (0 < first.amount <= self._bet / 2 if offered else first.amount == self._bet / 2):
             if offered or self._trusted:
                 self._stakes.choices["insure", 0] = Choice(first.amount)
+                self._stakes.unexplained |= first.amount in self._spot.set_back_sums(self._round.first_draw)
             first.amount = Fraction(0)
             return
         drew = len(self._cards) > 2
@@ -200,7 +132,7 @@ class _StakeReader:
             self._stakes.choices["insure", 0] = Choice(first.amount if self._trusted and first.by_player else None)
             first.amount = Fraction(0)
 
-    def _take_splits(self, raises: list[_Raise]) -> None:
+    def _take_splits(self, raises: list[Raise]) -> None:
         for hand in sorted((hand for hand in self._hands if hand.number), key=lambda hand: hand.number):
             unspent = [each for each in raises if each.amount > 0]
             paired = self._paired_from(hand.cards[0])
@@ -220,7 +152,7 @@ class _StakeReader:
         earlier = (other.since for other in self._cards if other.since < card.since - tuning.TOGETHER)
         return max([card.since - 2 * tuning.STAKE_LAG, *earlier])
 
-    def _take_double(self, stake: _Raise) -> bool:
+    def _take_double(self, stake: Raise) -> bool:
         """A double is a stake that buys a card."""
         draws = [(card, hand) for hand in self._hands for card in hand.cards[2:]]
         draws.sort(key=lambda draw: draw[0].since)
@@ -233,7 +165,7 @@ class _StakeReader:
         card, hand = (after or late)[0]
         held, equal = hand.cards.index(card), stake.amount == self._bet
         last, in_turn = card is hand.cards[-1], self._in_turn(stake.seconds, card)
-        if not last and self._just_drew(stake.seconds) not in (None, hand):
+        if not last and just_drew(self._hands, stake.seconds) not in (None, hand):
             return False  # it came late, for the hand before
         sure = self._beyond_doubt(stake.amount if equal else stake.amount - self._bet)
         if held == 2 and ((equal and (last or in_turn)) or (last and not sure)):
@@ -245,17 +177,17 @@ class _StakeReader:
             return False
         return True
 
-    def _take_late(self, stake: _Raise) -> bool:
+    def _take_late(self, stake: Raise) -> bool:
         """A slow double and a bet raised on a good card look alike, unless the dealer laid that card as a double's."""
         bought_nothing = stake.amount == self._bet and self._round.play_ended < math.inf
-        hand = self._just_drew(stake.seconds) if bought_nothing else None
+        hand = just_drew(self._hands, stake.seconds) if bought_nothing else None
         if hand is None or ("double", hand.number) in self._stakes.choices:
             return False
         self._stakes.choices["double", hand.number] = Choice(after=2)
         self._stakes.unexplained |= not hand.ends_sideways
         return True
 
-    def _drew_unseen(self, stake: _Raise) -> Hand | None:
+    def _drew_unseen(self, stake: Raise) -> Hand | None:
         """A hand of two cards that was disturbed after this stake, before the dealer went on to any other."""
         later = (card.since for card in self._round.cards if card.since > stake.seconds)
         start, end = stake.seconds + tuning.TOGETHER, min([self._round.play_ended, *later]) - tuning.PASSING
