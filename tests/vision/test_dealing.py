@@ -1,11 +1,15 @@
 """Which tracked cards are dealt into a round, and which are one of its cards again."""
 
+from dataclasses import replace
+
 import pytest
 from support.looks import TOP, Table, seen
 
+from upcard.engine.cards import SUITS
 from upcard.engine.rules import Rules
 from upcard.vision.following.dealing import Dealing
 from upcard.vision.following.hands import Dealt, Hand
+from upcard.vision.following.landing import owner_at
 from upcard.vision.following.plan import Plan
 from upcard.vision.following.round import Round
 from upcard.vision.following.ruler import Ruler
@@ -128,3 +132,51 @@ def test_a_card_put_back_with_its_suit_misread_is_not_taken_for_one_that_a_neigh
     dealing.update(table.deal(seen("AD", 20, 30), seen("7S", 110, 30), after=8).seconds)
     assert [card.held for card in round_.of("Ben")] == [True, True]
     assert [card.gone for card in round_.of("Ana")] == [None, None]
+
+
+def torn_suit(card, other, share):
+    suits = tuple({card.card.suit: 1 - share, other: share}.get(suit, 0.0) for suit in SUITS)
+    return replace(card, corners=tuple(replace(corner, suits=suits) for corner in card.corners))
+
+
+@pytest.mark.parametrize(
+    ("decks", "other", "share", "second"),
+    [(1, "C", 0.3, "8C"), (1, "C", 0.0, "8S"), (1, "H", 0.3, "8S"), (2, "C", 0.3, "8S")],
+    ids=["a doubtful suit", "a plain duplicate", "the other colour", "twins are possible"],
+)
+def test_a_second_copy_takes_the_suit_that_the_deck_has_left(decks, other, share, second):
+    table, round_, dealing = dealing_to("Ana", Rules(decks=decks))
+    dealing.update(table.deal(seen("8S")).seconds)
+    dealing.update(table.deal(seen("8S"), torn_suit(seen("8S", 90), other, share), after=2).seconds)
+    assert [str(card.face) for card in round_.of("Ana")] == ["8S", second]
+
+
+def test_a_card_that_moves_on_alone_to_the_next_seat_is_that_players():
+    table, round_ = Table(), Round(1, Plan({"Ana": (0, 0), "Ben": (190, 0), None: (0, 500)}, {}, {}, Rules()), 0)
+    round_.ruler, dealing = Ruler(100), Dealing(round_, table.tracker, None, set())
+    lying = [seen("7S", -40, 0), seen("4D", 0, 0)]
+    for showing in lying, [*lying, seen("3H", 50, 0)], [*lying, seen("3H", 180, 0)]:
+        dealing.update(table.deal(*showing, after=2).seconds)
+        round_.hands = {"Ana": [Hand(0, round_.of("Ana"))]}
+    assert [str(card.face) for card in round_.of("Ben")] == ["3H"]
+
+
+def test_a_card_that_shows_again_where_it_lay_keeps_its_turn_and_its_twin_comes_after():
+    table, round_, dealing = dealing_to("Ana", Rules(decks=2))
+    dealing.update(table.deal(seen("4C")).seconds)
+    (first,) = round_.cards
+    lay, twin = first.track, table.deal(seen("4C"), seen("4C", 110), after=5).tracker.cards[1]
+    first.follow(twin)
+    lay.never_left()
+    dealing.update(table.show(seen("4C"), seen("4C", 110), after=2).seconds)
+    assert [(card.track, len(card.trail)) for card in round_.of("Ana")] == [(lay, 1), (twin, 1)]
+
+
+@pytest.mark.parametrize(("betting", "owner"), [({"Ana", "Ben"}, "Ben"), ({"Ana"}, None)])
+def test_the_deal_goes_on_while_a_player_who_has_bet_has_no_cards(betting, owner):
+    table = Table()
+    round_ = Round(1, Plan({"Ana": (0, 0), "Ben": (300, 0), None: (300, 400)}, {}, {}, Rules(hole_card="none")), 0)
+    round_.ruler, dealing = Ruler(100), Dealing(round_, table.tracker, None, set())
+    dealing.update(table.deal(seen("7S"), seen("4D", 60), seen("9C", 300, 400)).seconds)
+    round_.hands, round_.betting = {"Ana": [Hand(0, round_.of("Ana"))]}, betting
+    assert owner_at(round_, (300, 210), drawn=True)[0] == owner

@@ -316,3 +316,25 @@ def test_a_dealer_who_squares_up_the_dealers_cards_before_settling_has_left_no_b
         card.times[2:2] = squared, squared + 0.8
         card.poses[2:2] = None, Pose(staged.dealer.cards + 0.02 * number, layer=1000 + number)
     assert not Followed(staged).finish().fouls_shown
+
+
+@pytest.mark.parametrize("decks", [1, 2])
+def test_a_card_that_lands_by_the_dealers_is_the_players_who_pulls_it_in(decks):
+    staged = stage(FOUR_SEATS, Rules(decks=decks), deals_short=True, hole_first=True)
+    put_down(things(staged, "7H")[0], staged.dealer.spot(1.4, -0.3))
+    followed = Followed(staged).finish()
+    assert followed.rounds == followed.truth
+    assert not followed.fouls_shown
+
+
+def test_a_card_that_is_pulled_off_a_neighbours_mark_is_not_its_own_twin():
+    staged = stage(FOUR_SEATS, TWO_DECKS, deals_short=True)
+    put_down(things(staged, "7H")[0], staged.places["Ben"].spot(0.75, -0.3))
+    followed = Followed(staged).finish()
+    assert followed.rounds == followed.truth
+
+
+@pytest.mark.parametrize("shape", ["round", "square"])
+def test_a_card_that_is_dealt_short_as_its_twin_is_cleared_is_not_that_twin(shape):
+    game = "Ana 10: 9S 7H; Ben 10: 8S 5H 6D; dealer: 10H 8C\n\nAna 10: 8S 5H 4S; Ben 10: QS QD; dealer: 7D JC"
+    assert_followed(follow(game, TWO_DECKS, deals_short=True, sweep="partial", shape=shape))

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 from upcard.vision.following import tuning
 from upcard.vision.following.hands import Dealt
-from upcard.vision.following.landing import landed_between_seats, owner_at, seat_under
+from upcard.vision.following.landing import owner_at
 from upcard.vision.following.mistaken_cards import withdraw_mistaken
 from upcard.vision.following.moved_cards import Arrival
 from upcard.vision.following.old_cards import OldCards
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.round import Round
+from upcard.vision.following.slid_cards import follow_slid_cards
+from upcard.vision.following.suits import fit_suits_to_decks
 from upcard.vision.following.tracker import Tracker
 from upcard.vision.following.tracks import CardTrack, Track
 from upcard.vision.following.turning import Turning
@@ -45,8 +47,9 @@ class Dealing:
             old = track not in self._placed and self._old_cards.claim(track, fresh)
             if not old and not Arrival(self._round, self._old_cards, track, fresh, now).follow_if_moved():
                 self._place(track, fresh, now)
-        self._follow_cards_pulled_in()
+        follow_slid_cards(self._round)
         self._note_how_they_lie(now)
+        fit_suits_to_decks(self._round.cards, self._round.plan.rules.decks)
         self.unread.assume_hole_card()
         self.unread.note_patches()
 
@@ -59,15 +62,6 @@ class Dealing:
         claim = owner_at(self._round, track.at)
         late = track.since > min(other.since for other in fresh) + tuning.TOGETHER / 3
         return late, claim[1] if claim else math.inf
-
-    def _follow_cards_pulled_in(self) -> None:
-        """A card of the deal that landed between two seats belongs to the one that takes it, and is short of cards."""
-        round_ = self._round
-        for card in round_.cards:
-            if len(card.trail) > 1 and not card.given_face and landed_between_seats(round_, card):
-                player = seat_under(round_, card.at)
-                if player is not None and len(round_.of(player)) < 2:
-                    card.owner = player
 
     def _note_how_they_lie(self, now: float) -> None:
         """A card may pause on its way down. It turns later only as it is gathered up, or in a misreading."""
@@ -134,7 +128,8 @@ class Dealing:
         discarded = any(card.gone is not None and card.could_be(track) for card in round_.cards)
         dealt = round_.by_dealer(track.brought, track.at)
         announced = dealt or (dealt is None and track.since > round_.first_card)
-        return announced and track.sure and track.since > round_.began and not discarded
+        began = round_.began - (tuning.DEAL_PASS if dealt else 0)  # a deal may open as the last cards are cleared
+        return announced and track.sure and track.since > began and not discarded
 
     def _has_no_place(self, owner: Owner) -> bool:
         round_ = self._round

@@ -10,7 +10,9 @@ from upcard.vision.following.round import Round
 from upcard.vision.sight import Point
 
 
-def owner_at(round_: Round, at: Point, marks_only: bool = False, drawn: bool = False) -> tuple[Owner, float] | None:
+def owner_at(
+    round_: Round, at: Point, marks_only: bool = False, drawn: bool = False, without: Dealt | None = None
+) -> tuple[Owner, float] | None:
     """Whose card would land here, and how many card lengths it is from their mark or their cards.
 
     One that was plainly `drawn` from the deck just now may have been tossed well short of a hand that awaits it.
@@ -18,7 +20,8 @@ def owner_at(round_: Round, at: Point, marks_only: bool = False, drawn: bool = F
     claims = []
     for owner, mark in round_.plan.cards_at.items():
         holder = None if owner == round_.dealers_seat else owner
-        lying = [] if marks_only else [card for card in round_.of(holder) if card.gone is None or card.held]
+        cards = () if marks_only else round_.of(holder)
+        lying = [card for card in cards if card is not without and (card.gone is None or card.held)]
         to_mark, to_cards = round_.ruler.between(at, mark), _gap(round_, at, lying)
         if holder is None and _dealer_is_drawing(round_):
             astray = to_cards < tuning.STRAY
@@ -34,6 +37,10 @@ def owner_at(round_: Round, at: Point, marks_only: bool = False, drawn: bool = F
     return min(claims, key=lambda claim: claim[0])[1:] if claims else None
 
 
+def on_a_mark(round_: Round, at: Point) -> bool:
+    return any(round_.ruler.between(at, mark) < tuning.ON_MARK for mark in round_.plan.cards_at.values())
+
+
 def seat_under(round_: Round, at: Point) -> str | None:
     """The player on whose mark this lies."""
     claim = owner_at(round_, at, marks_only=True)
@@ -42,8 +49,11 @@ def seat_under(round_: Round, at: Point) -> str | None:
 
 def landed_between_seats(round_: Round, card: Dealt) -> bool:
     """In the deal, so that it may not be the card of the seat that it was given to."""
-    in_the_deal = not round_.of(None) or card.since < round_.dealt_by
-    return round_.turned_at == math.inf and in_the_deal and seat_under(round_, card.trail[0][1]) is None
+    if card.owner is None:  # whose hand then only seems to have been played
+        in_the_deal = card.since < min(round_.dealt_at + tuning.DEAL_PASS, round_.first_draw) and not round_.sweeping
+    else:
+        in_the_deal = round_.turned_at == math.inf and (not round_.of(None) or card.since < round_.dealt_by)
+    return in_the_deal and not on_a_mark(round_, card.trail[0][1])
 
 
 def may_be_meant_for(round_: Round, card: Dealt) -> str | None:
@@ -60,7 +70,9 @@ def _dealer_is_drawing(round_: Round) -> bool:
 
 
 def _being_dealt(round_: Round) -> bool:
-    return min(round_.turned_at, round_.first_draw) == math.inf and (round_.dealt_at == math.inf or not round_.of(None))
+    if min(round_.turned_at, round_.first_draw) < math.inf:
+        return False
+    return round_.dealt_at == math.inf or not round_.of(None) or not round_.betting <= round_.hands.keys()
 
 
 def _awaits_card(round_: Round, owner: Owner) -> bool:

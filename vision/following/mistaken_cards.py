@@ -12,7 +12,7 @@ from upcard.vision.following.turning import Turning
 def withdraw_mistaken(round_: Round, turning: Turning) -> None:
     """A card that later looks did not bear out, or that only paused here, was never dealt."""
     for card in list(round_.cards):
-        if card.track and (not card.track.believed or _never_moved(card, card.track)):
+        if card.track and (not card.track.believed or _never_moved(card)):
             card.forget_move()
         track = card.track
         if track is None or card.given_face:
@@ -52,10 +52,9 @@ def _left_alone(card: Dealt, track: CardTrack, mates: Sequence[Dealt]) -> bool:
     return all(showing) and (brief or (doubtful and bool(mates)))
 
 
-def _never_moved(card: Dealt, track: CardTrack) -> bool:
-    """It shows again where it lay, and what it was taken for was only glimpsed."""
-    back = card.earlier_track is not None and card.earlier_track.showing and card.earlier_track.gone is None
-    return back and not track.showing and track.seen_at - track.first_seen < tuning.PASSING
+def _never_moved(card: Dealt) -> bool:
+    """It shows again where it lay, so what it was taken for is a twin or a misreading."""
+    return card.earlier_track is not None and card.earlier_track.showing and card.earlier_track.gone is None
 
 
 def _was_only_moved(card: Dealt, track: CardTrack, mates: Sequence[Dealt]) -> bool:

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from upcard.vision.following import tuning
 from upcard.vision.following.card_parts import alike
 from upcard.vision.following.hands import Dealt
-from upcard.vision.following.landing import landed_between_seats, owner_at
+from upcard.vision.following.landing import landed_between_seats, on_a_mark, owner_at
 from upcard.vision.following.old_cards import OldCards
 from upcard.vision.following.round import Round
 from upcard.vision.following.tracks import CardTrack
@@ -73,6 +73,8 @@ class Arrival:
         if carried and as_if_dealt and card is hand.cards[-1] and hand.gone is None:
             resplit = hand.split and hand.is_pair  # a third hand is laid wherever there is room
             return Verdict.MOVED if self._owner == card.owner or card.face_down or resplit else Verdict.PASSED_ON
+        if carried and self._was_pulled_in(card):
+            return Verdict.PASSED_ON
         still_in_play = hand.live or hand.gone is None
         put_back = self._at_a_hand and self._owner == card.owner and card.gone is not None and still_in_play
         taken_there = carried and (not as_if_dealt or landed_between_seats(round_, card))
@@ -92,6 +94,12 @@ class Arrival:
         if not self._round.sweeping:
             return card.gone is not None and card.could_be(self._track)
         return card.could_be(self._track) or (card.gone is not None and self._in_a_heap())  # which may hide it long
+
+    def _was_pulled_in(self, card: Dealt) -> bool:
+        """A player who is short of cards has taken it from a neighbour who had too many."""
+        round_, track = self._round, self._track
+        uneven = self._owner is not None and len(round_.of(self._owner)) < 2 < len(round_.of(card.owner))
+        return uneven and round_.turned_at == math.inf and round_.by_dealer(track.brought, track.at) is False
 
     def _lies_as_if_dealt(self, card: Dealt) -> bool:
         """At a hand that wants a card, and alone, unless that hand's face-down pair has just been turned."""
@@ -124,10 +132,7 @@ class Arrival:
 
     def _begins_next_round(self) -> bool:
         """It is alone on the mark of a place that is empty, after a shuffle that nobody saw."""
-        on_mark = owner_at(self._round, self._track.at, marks_only=True)
-        if on_mark is None or on_mark[1] >= tuning.ON_MARK:
-            return False
-        return self._round.is_empty(self._owner) and not self._in_a_heap()
+        return on_a_mark(self._round, self._track.at) and self._round.is_empty(self._owner) and not self._in_a_heap()
 
 
 def _awaits_a_look(old: CardTrack, track: CardTrack) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from upcard.vision.following import tuning
 from upcard.vision.following.hands import Dealt
-from upcard.vision.following.landing import owner_at
+from upcard.vision.following.landing import owner_at, seat_under
 from upcard.vision.following.round import Round
 from upcard.vision.following.tracks import CardTrack, Track
 
@@ -36,7 +36,7 @@ class OldCards:
     def claim(self, track: CardTrack, fresh: Sequence[CardTrack]) -> bool:
         """Takes it for one of these, if it is still being gathered up."""
         sources = [card for card in self._cards if card.could_be(track)]
-        if not sources:
+        if not sources or self._was_pulled_in(track, sources[0]):
             return False
         if self._lies_as_dealt(track) and not self.came_in_a_heap(track, fresh):
             return False
@@ -64,6 +64,12 @@ class OldCards:
         on_mark = claim is not None and claim[1] < 2 * tuning.NUDGE
         came_late = bool(card.earlier_trail) and track.since > round_.began - tuning.CARRY
         return on_mark and came_late and bool(round_.cards) and self._outstayed(card, track)
+
+    def _was_pulled_in(self, track: CardTrack, source: Dealt) -> bool:
+        """It was dealt short as its namesake was cleared, and a player who lacks cards has drawn it to their mark."""
+        round_, player = self._round, seat_under(self._round, track.at)
+        lacking = player not in (None, source.owner) and len(round_.of(player)) < 2
+        return lacking and len(round_.cards) > 1 and round_.by_dealer(track.brought, track.at) is False
 
     def _outstayed(self, card: Dealt, track: CardTrack) -> bool:
         others = (other for other in self._cards if other is not card and other.track)

@@ -22,6 +22,7 @@ FAINT = 0.3  # below this, it is noise
 SOMETHING_THERE = 0.3  # how much a miss counts against a chip or a back, when something still lies in its place
 SURE_READING = 0.8  # the share of the votes that a value or a colour needs
 LIKELY_ANSWER = 0.1  # the share that makes another value worth asking about
+POSSIBLE_SUIT = 0.02  # the share that lets a card take another suit, when the shoe has no more of its own
 HALF_COVERED = 0.15  # the weight of an index that a later card or a hand is touching
 HELD = 2.0  # a card with a hand on it is being carried or peeked at, until it has lain this long
 LONGEST_HELD = 6.0  # and if it lay longer than this, what seemed a hand was something beside it
