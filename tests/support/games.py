@@ -20,6 +20,12 @@ def assert_followed(followed):
     assert followed.fouls_shown == planted
 
 
+def assert_settled(followed):
+    """Nobody can see in which order two face-down cards were dealt."""
+    assert [(line["net"], line["calls"]) for line in followed.rounds] == [(line["net"], []) for line in followed.truth]
+    assert not followed.fouls_shown
+
+
 def calls(followed):
     return [call for result in followed.rounds for call in result["calls"]]
 

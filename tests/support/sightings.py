@@ -44,6 +44,7 @@ class Errors:
     torn: dict[str, str] = field(default_factory=dict)  # cards that are as likely to be some other rank
     pale_backs: bool = False  # which pass for faces that cannot be read
     unseen_backs: bool = False
+    doubled_backs: bool = False  # each is found twice
     misnamed: dict[str, str] = field(default_factory=dict)  # colours of chip that always read as another
     overhead: bool = False  # stacks show only their top chip
     uncounted: bool = False  # every height is a guess
@@ -139,8 +140,8 @@ class ScriptedEyes:
                 unread += [Patch(point(pose.at), like_card=True)] * self.shows(pose.at, above, -0.15)
             elif not pose.face_up:
                 if self.shows(pose.at, above, -0.15) and not self.errors.unseen_backs:
-                    x, y = self.near(pose.at)
-                    backs.append(Back((x, y), (int(x - 36), int(y - 50), int(x + 36), int(y + 50)), 0.95))
+                    for x, y in map(self.near, [pose.at, pose.at + 0.25 * pose.up][: 1 + self.errors.doubled_backs]):
+                        backs.append(Back((x, y), (int(x - 36), int(y - 50), int(x + 36), int(y + 50)), 0.95))
             elif str(thing.card) in self.errors.unreadable:
                 unread += [Patch(point(pose.at + pose.up * (0.38 + 0.25j)), like_card=True)] * self.shows(
                     pose.at, above

@@ -419,3 +419,11 @@ def test_a_stake_beside_a_pair_that_lies_apart_is_asked_about_and_not_called_a_l
     followed = Followed(staged).finish()
     assert not followed.fouls_shown
     assert [call.player for call in followed.night.round(1).calls if call.level == "question"] == ["Ana"]
+
+
+def test_an_old_chip_against_a_lost_bet_was_no_part_of_it_if_the_dealer_leaves_it():
+    staged = stage("Ana 10: 10S 9H; Ben 10: 9S 7H; dealer: 9C 10H")
+    staged.stage.now = 0
+    staged.stage.put(Thing(chips=("green",)), Pose(staged.places["Ben"].bet + 0.48))
+    followed = Followed(staged).finish()
+    assert followed.rounds == followed.truth

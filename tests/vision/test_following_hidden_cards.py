@@ -10,12 +10,14 @@ from support.games import (
     TWO_DECKS,
     TWO_ROUNDS,
     assert_followed,
+    assert_settled,
 )
 from support.sightings import Errors, Followed, follow, point, put_down, stage, things
 
 from upcard.engine import events as ev
 from upcard.engine.rules import Rules
 from upcard.models.simulator.stage import Pose, Thing
+from upcard.vision.look import Reach
 
 
 @pytest.mark.parametrize("dealer_last", [False, True])
@@ -243,3 +245,25 @@ def test_a_face_down_card_that_was_never_seen_is_no_extra_card_when_a_bust_hand_
     followed = follow(game, errors=Errors(unseen_backs=True), second_down=True, resting_arm=4)
     assert followed.rounds[0]["net"] == followed.truth[0]["net"]
     assert not followed.fouls_shown
+
+
+@pytest.mark.parametrize("deal", ["one_down", "second_down", "face_down"])
+def test_a_back_that_is_found_twice_is_one_card(deal):
+    assert_settled(follow(TWO_ROUNDS, errors=Errors(doubled_backs=True), **{deal: True}))
+
+
+def test_a_hand_that_seems_held_but_whose_bet_the_dealer_takes_is_asked_about():
+    staged = stage("Ana 10: 10C 4C KC; Ben 10: 2C 3D 4D 9D; dealer: 10H 6C QS")
+    (unseen,) = things(staged, "KC")
+    staged.stage.things.remove(unseen)
+    cleared, shoulder = things(staged, "4C")[0].times[2], staged.places["Ana"].shoulder
+    followed = Followed(staged).until(cleared)
+    followed.eyes.last_reach = lambda at: Reach(followed.seconds, point(shoulder))
+    del followed.until(cleared + 1.5).eyes.last_reach
+    assert not followed.finish().fouls_shown
+    assert followed.rounds[0]["net"] == followed.truth[0]["net"]
+
+
+def test_a_turned_card_that_is_cleared_with_its_bust_hand_is_not_the_next_players_twin():
+    game = "Ana 10: 8D 5H KD; Ben 10: 4H 10D 5H; Cara 10: 3H 6D QH; dealer: 8H AS"
+    assert_settled(follow(game, TWO_DECKS, face_down=True))

@@ -13,7 +13,7 @@ from upcard.vision.following.early_leavers import EarlyLeavers
 from upcard.vision.following.habits import Habits
 from upcard.vision.following.hands import Dealt, Hand, arrange
 from upcard.vision.following.recount import recount_by_habit, recount_by_stake
-from upcard.vision.following.riding import winnings_rode
+from upcard.vision.following.riding import left_by_dealer, winnings_rode
 from upcard.vision.following.round import Round
 from upcard.vision.following.settlement import Settlement
 from upcard.vision.following.spot import Spot
@@ -50,6 +50,8 @@ class Account:
                 spot.sit_out()
             elif winnings_rode(spot, until, self._odds(seats[player])):
                 spot.let_ride(now)
+            elif left := left_by_dealer(spot):
+                spot.leave_out(left, now)
             self._habits.learn(spot, dealt_to=player in seats)
             recount_by_habit(spot, self._habits)
             recount_by_stake(spot, until, self._habits)

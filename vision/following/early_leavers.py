@@ -36,11 +36,12 @@ class EarlyLeavers:
             if offered and paid_evens and ("insure", 0) not in choices:
                 choices["even-money", 0] = Choice()
             halved = bool(bet) and any(step.total == bet / 2 for step in early)
+            lost = bool(bet) and any(step.total == 0 and step.by == "dealer" for step in early)
             may_surrender = round_.plan.rules.surrender != "none" or (halved and player in trusted)
             for hand in filter(self._left_early, hands):
-                if hand.held and not halved:
+                if hand.held and not (halved or lost):
                     continue
-                if may_surrender and len(hand.cards) == 2 and not hand.split:
+                if may_surrender and len(hand.cards) == 2 and not hand.split and (halved or not hand.held):
                     choices["surrender", 0] = Choice()
                 else:
                     doubts.append(self._what_happened(player, hand, earlier.get((player, hand.number))))

@@ -49,6 +49,8 @@ def seat_under(round_: Round, at: Point) -> str | None:
 
 def landed_between_seats(round_: Round, card: Dealt) -> bool:
     """In the deal, so that it may not be the card of the seat that it was given to."""
+    if card.face_down:
+        return False  # its trail begins where it was turned
     if card.owner is None:  # whose hand then only seems to have been played
         in_the_deal = card.since < min(round_.dealt_at + tuning.DEAL_PASS, round_.first_draw) and not round_.sweeping
     else:

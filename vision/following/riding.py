@@ -1,9 +1,10 @@
-"""Whether winnings that were left against a bet were let ride. They look the same either way, so the play must tell."""
+"""Whether old chips that lie against a bet were let ride. They look the same either way, so the play must tell."""
 
 from fractions import Fraction
 
 from upcard.vision.following import tuning
 from upcard.vision.following.spot import Spot
+from upcard.vision.following.tracks import ChipTrack
 
 
 def winnings_rode(spot: Spot, play_ended: float, odds: Fraction) -> bool:
@@ -18,6 +19,19 @@ def winnings_rode(spot: Spot, play_ended: float, odds: Fraction) -> bool:
             return amount == whole
     paid = sum(step.change for step in rises if step.by != "player" and step.total > step.change and step not in stakes)
     return paid == whole * odds or (not paid and _taken_with_the_bet(spot))
+
+
+def left_by_dealer(spot: Spot) -> list[ChipTrack]:
+    """The older chips of what was read as a lost bet, if the dealer took the newer ones and no more."""
+    taken = [chip for chip in spot.bet if chip.gone is not None and spot.mover(chip.taken) == "dealer"]
+    if not taken or 2 * spot.worth(taken) == spot.worth(spot.bet):  # or it was a surrender
+        return []
+    put_out, lost = min(chip.since for chip in taken), max(chip.gone or 0 for chip in taken)
+    left = [chip for chip in spot.bet if chip not in taken]
+    older = all(chip.since < put_out - tuning.HANDFUL for chip in left)
+    stayed = all(chip.gone is None or spot.mover(chip.taken) == "player" for chip in left)
+    change_given = any(step.change > 0 and step.by == "dealer" and step.seconds > lost for step in spot.steps)
+    return left if older and stayed and not change_given else []
 
 
 def _taken_with_the_bet(spot: Spot) -> bool:

@@ -44,6 +44,10 @@ class Spot(ChipsInPlay):
         self.bet, self.chips = self.bet + self.may_ride, self.chips + self.may_ride
         self.steps = self._find_steps(now)
 
+    def leave_out(self, chips: Sequence[ChipTrack], now: float) -> None:
+        self.bet, self.chips = ([chip for chip in each if chip not in chips] for each in (self.bet, self.chips))
+        self.beside_winnings, self.steps = True, self._find_steps(now)
+
     @property
     def murky(self) -> bool:
         """Something that could not be read lies among the chips, or lay there for long."""
