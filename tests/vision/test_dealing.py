@@ -9,7 +9,7 @@ from upcard.engine.cards import SUITS
 from upcard.engine.rules import Rules
 from upcard.vision.following.dealing import Dealing
 from upcard.vision.following.hands import Dealt, Hand
-from upcard.vision.following.landing import owner_at
+from upcard.vision.following.landing import landed_between_seats, owner_at
 from upcard.vision.following.plan import Plan
 from upcard.vision.following.round import Round
 from upcard.vision.following.ruler import Ruler
@@ -180,3 +180,10 @@ def test_the_deal_goes_on_while_a_player_who_has_bet_has_no_cards(betting, owner
     dealing.update(table.deal(seen("7S"), seen("4D", 60), seen("9C", 300, 400)).seconds)
     round_.hands, round_.betting = {"Ana": [Hand(0, round_.of("Ana"))]}, betting
     assert owner_at(round_, (300, 210), drawn=True)[0] == owner
+
+
+def test_a_card_that_was_turned_up_beside_its_mark_did_not_land_between_seats():
+    table, round_, _ = dealing_to("Ana", Rules())
+    (track,) = table.deal(seen("5H", 120)).tracker.cards
+    assert landed_between_seats(round_, Dealt("Ana", 0, track.at, track))
+    assert not landed_between_seats(round_, Dealt("Ana", 0, (0, 0), track, face_down=True))

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from support.games import (
     DOUBLE,
+    FOUR_SEATS,
     PLAIN,
     TWO_DECKS,
     TWO_ROUNDS,
@@ -264,6 +265,9 @@ def test_a_hand_that_seems_held_but_whose_bet_the_dealer_takes_is_asked_about():
     assert followed.rounds[0]["net"] == followed.truth[0]["net"]
 
 
-def test_a_turned_card_that_is_cleared_with_its_bust_hand_is_not_the_next_players_twin():
-    game = "Ana 10: 8D 5H KD; Ben 10: 4H 10D 5H; Cara 10: 3H 6D QH; dealer: 8H AS"
-    assert_settled(follow(game, TWO_DECKS, face_down=True))
+def test_a_back_that_reads_afresh_under_the_second_card_is_the_same_back():
+    staged = stage(FOUR_SEATS, one_down=True)
+    (back,), (second,) = things(staged, "9S"), things(staged, "7H")
+    back.times.insert(2, second.times[1])
+    back.poses.insert(2, replace(back.poses[1], at=back.poses[1].at - 0.3))
+    assert_settled(Followed(staged).finish())

@@ -48,21 +48,25 @@ class UnreadCards:
                 wanted = len(cards) < 2 and not round_.face_down(None) and round_.plan.rules.has_hole_card
             else:
                 second = len(cards) == 1 and cards[0].face_down and not seen_before
-                second = second and not self._is_read_twice(back, owner)
+                second = second and back.since - cards[0].since > tuning.DEAL_GAP  # some designs are found twice
                 wanted = round_.turned_at == math.inf and (not cards or second)
             if wanted:  # something unread may have lain there since the last round, so it cannot begin this one
                 since = max(back.since, round_.first_card) if isinstance(back, PatchTrack) else back.since
                 round_.cards.append(Dealt(owner, since, back.at, face_down=True))
         self._withdraw_passing_backs()
+        self._withdraw_backs_found_again()
         for back, owner in round_.backs.items():
             if owner is not None and self._joins_open_cards(back, owner, now):
                 round_.cards.append(Dealt(owner, back.since, back.at, face_down=True))
 
-    def _is_read_twice(self, back: Track, player: str) -> bool:
-        """Some designs pass for two backs, almost on top of each other. A real second card shows when it is turned."""
-        others = (other for other, owner in self._round.backs.items() if owner == player and other is not back)
-        near = (other for other in others if self._round.ruler.between(other.at, back.at) < 2 * tuning.NUDGE)
-        return any(abs(other.since - back.since) < tuning.DEAL_GAP for other in near)
+    def _withdraw_backs_found_again(self) -> None:
+        """A back that the next card half covers can read as a new one, which then seems to have come with that card."""
+        for player in self._round.plan.players:
+            cards = self._round.of(player)
+            faces = [card for card in cards if not card.face_down]
+            for slot in (card for card in cards[1:] if card.face is None and cards[0].face_down):
+                if any(abs(face.since - slot.since) < tuning.TOGETHER for face in faces):
+                    self._round.cards.remove(slot)
 
     def _joins_open_cards(self, back: Track, player: str, now: float) -> bool:
         """It is their second card, or a double's, which many dealers turn only once they have played their own."""
