@@ -265,9 +265,10 @@ def test_a_hand_that_seems_held_but_whose_bet_the_dealer_takes_is_asked_about():
     assert followed.rounds[0]["net"] == followed.truth[0]["net"]
 
 
-def test_a_back_that_reads_afresh_under_the_second_card_is_the_same_back():
+@pytest.mark.parametrize("earlier", [0, 1.2])
+def test_a_back_that_reads_afresh_as_the_second_card_comes_is_the_same_back(earlier):
     staged = stage(FOUR_SEATS, one_down=True)
     (back,), (second,) = things(staged, "9S"), things(staged, "7H")
-    back.times.insert(2, second.times[1])
+    back.times.insert(2, second.times[1] - earlier)
     back.poses.insert(2, replace(back.poses[1], at=back.poses[1].at - 0.3))
     assert_settled(Followed(staged).finish())

@@ -95,9 +95,14 @@ class Turning:
         if not round_.of(None):
             return False
         seats = [round_.of(player)[:2] for player in round_.plan.players]
-        if seconds_down := [cards[1].face_down for cards in seats if len(cards) == 2]:
+        seconds_down = [cards[1].face_down for cards in seats if len(cards) == 2]
+        lone_pair = seconds_down == [True] and sum(map(bool, seats)) > 2  # which may be one back, found again
+        if seconds_down and not lone_pair:
             return 2 * sum(seconds_down) > len(seconds_down)
-        return len(round_.of(None)) > 1 or track.since > max(card.since for card in round_.cards) + tuning.DEAL_PASS
+        faces = (card.since for card in round_.cards if card.owner is not None and not card.face_down)
+        first_face = min([track.since, *faces])
+        before = max((card.since for card in round_.cards if card.since < first_face), default=first_face)
+        return len(round_.of(None)) > 1 or first_face > before + tuning.DEAL_PASS
 
     def _paired(self, track: CardTrack, player: str, fresh: Sequence[CardTrack]) -> bool:
         """Face-down cards are turned up together."""

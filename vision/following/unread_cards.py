@@ -60,12 +60,17 @@ class UnreadCards:
                 round_.cards.append(Dealt(owner, back.since, back.at, face_down=True))
 
     def _withdraw_backs_found_again(self) -> None:
-        """A back that the next card half covers can read as a new one, which then seems to have come with that card."""
-        for player in self._round.plan.players:
-            cards = self._round.of(player)
-            faces = [card for card in cards if not card.face_down]
-            for slot in (card for card in cards[1:] if card.face is None and cards[0].face_down):
-                if any(abs(face.since - slot.since) < tuning.TOGETHER for face in faces):
+        """A back can read as a new one when an arm or the next card crosses it.
+
+        It then seems to come with that card, or to give one seat two backs where the others have one down and one up.
+        """
+        seats = [cards for player in self._round.plan.players if len(cards := self._round.of(player)) > 1]
+        one_up = sum(first.face_down and not second.face_down for first, second, *_ in seats)
+        for first, *later in seats:
+            faces = [card for card in later if not card.face_down]
+            for slot in (card for card in later if card.face is None and first.face_down):
+                odd_one_out = slot is later[0] and bool(faces) and one_up > max(1, len(seats) / 2)
+                if odd_one_out or any(abs(face.since - slot.since) < tuning.TOGETHER for face in faces):
                     self._round.cards.remove(slot)
 
     def _joins_open_cards(self, back: Track, player: str, now: float) -> bool:
