@@ -351,3 +351,12 @@ def test_a_twin_that_no_arm_was_seen_to_lay_is_asked_about_before_anyone_is_accu
     followed = Followed(stage("Ana 10: 7D 6S 6S; dealer: 10H 8C", Rules(decks=2), covering=True))
     followed.eyes.last_reach = lambda at: None
     assert not followed.finish().fouls_shown
+
+
+def test_two_players_who_seem_short_of_a_card_are_asked_about():
+    staged = stage("Ana 10: 9S 7H; Ben 10: KC 8H; Cara 10: QS QD; dealer: 10H 7C")
+    for name in ("7H", "8H"):
+        staged.stage.things.remove(things(staged, name)[0])
+    followed = Followed(staged).finish()
+    assert questions(followed)
+    assert not followed.fouls_shown

@@ -272,3 +272,15 @@ def test_a_back_that_reads_afresh_as_the_second_card_comes_is_the_same_back(earl
     back.times.insert(2, second.times[1] - earlier)
     back.poses.insert(2, replace(back.poses[1], at=back.poses[1].at - 0.3))
     assert_settled(Followed(staged).finish())
+
+
+@pytest.mark.parametrize("deal", ["one_down", "second_down"])
+def test_a_down_card_whose_back_was_never_seen_is_no_draw_when_its_player_shows_a_bust(deal):
+    hand = "2C 4D 8S KD" if deal == "one_down" else "4D 2C 8S KD"
+    game = f"Ana 10: {hand}; Ben 10: KC QD; Cara 10: JS 8H; Dev 10: 10D 9C; dealer: 10H 8C"
+    assert_settled(follow(game, errors=Errors(unseen_backs=True), pace=0.7, **{deal: True}))
+
+
+def test_pale_backs_in_a_deal_of_one_down_and_one_up_are_not_asked_about():
+    game = "Ana 10: 3C 3D split 7S 9H / 5D KD; Ben 10: 9C 2S JH; dealer: 10H 8C"
+    assert_settled(follow(game, errors=Errors(pale_backs=True), one_down=True, dealer_last=True))

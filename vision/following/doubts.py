@@ -178,13 +178,19 @@ def _left_alone(patch: PatchTrack, hand: Hand) -> bool:
 def _is_pale_back(patch: PatchTrack, owner: Owner, round_: Round) -> bool:
     """A pale back looks like a face that cannot be read. A hole card lies beside the up card until it is turned."""
     if owner is not None:
-        return any(card.face_down for card in round_.of(owner)) and patch.since < round_.dealt_by
+        in_the_deal = {holder for each, holder in round_.patches.items() if _was_dealt(each, round_)} - {None}
+        all_round = len(in_the_deal) > max(1, len(round_.hands) / 2)
+        return _was_dealt(patch, round_) and (all_round or any(card.face_down for card in round_.of(owner)))
     if not round_.plan.rules.has_hole_card or not round_.dealer.faces:
         return False
     up_card_dealt = min((card.trail[0][0] for card in round_.of(None) if card.track), default=math.inf)
     beside_it = up_card_dealt < patch.seen_at < round_.turned_at + tuning.BRIEF
     deal_ended = max(round_.dealt_at + tuning.DEAL_PASS, round_.dealt_by)
     return beside_it and patch.since < min(deal_ended, round_.turned_at)
+
+
+def _was_dealt(patch: PatchTrack, round_: Round) -> bool:
+    return patch.like_card and patch.lasting and patch.since < round_.dealt_by
 
 
 def _cannot_matter(round_: Round, owner: Owner) -> bool:
@@ -204,7 +210,8 @@ def _lost_track(round_: Round, teller: Teller) -> Iterator[Doubt]:
         calls = teller.result([] if teller.record.swept else [ev.RoundClosed(round=round_.number)]).calls
         fouls = (call for call in calls if call.level == "foul")  # the engine asks about any other itself
         short = [call.player for call in fouls if call.code in ("dealer_stopped_short", "misdeal")]
-        if short and (not _watched_to_the_end(round_) or any(_may_hold_more(round_, owner) for owner in short)):
+        unseen = len(short) > 1 or any(_may_hold_more(round_, owner) for owner in short)
+        if short and (unseen or not _watched_to_the_end(round_)):
             text = "The camera did not see how this round ended: are its cards right?"
             yield Doubt("end", "round", text, None, None, answers)
 
@@ -223,8 +230,8 @@ def _muddles(teller: Teller) -> Iterator[Doubt]:
 
 
 def _may_hold_more(round_: Round, owner: Owner) -> bool:
-    """Something unread lay there that was not the hole card, or a lone card that seemed to move was a twin."""
-    if owner is not None and any(len(card.trail) > 1 for card in round_.of(owner)):
+    """Something unread lay there that was not the hole card, or a lone card may have hidden a twin or a back."""
+    if owner is not None and any(len(card.trail) > 1 or card.face_down for card in round_.of(owner)):
         return True
     after = round_.turned_at + tuning.TOGETHER if owner is None else -math.inf
     return any(holder == owner and patch.evidence and patch.seen_at > after for patch, holder in round_.patches.items())

@@ -59,6 +59,8 @@ class Turning:
         short = hidden.count(player) < 2 and len(hidden) - hidden.count(player) >= 2
         if short and round_.of(player) and self._paired(track, player, fresh):
             return True  # what it seemed to be dealt were hits
+        if not round_.wants_card(player) and self._shown_by_its_player(track, player):
+            return True
         dealt_by = round_.dealt_by
         if sum(card.since <= dealt_by for card in round_.of(player)) >= 2:
             return False
@@ -88,6 +90,14 @@ class Turning:
             return False
         backs = (back for back, owner in self._round.backs.items() if owner is None and back.showing)
         return len(self._round.of(None)) == 2 and any(back.since > card.track.since for back in backs)
+
+    def _shown_by_its_player(self, track: CardTrack, player: str) -> bool:
+        """It came by an arm that was not the dealer's, unlike their other cards."""
+        round_ = self._round
+        dealt = [card.track for card in round_.of(player) if card.track and not card.face_down]
+        arms = {round_.by_dealer(other.brought, other.at) for other in dealt}
+        room = sum(card.face_down for card in round_.of(player)) < 2
+        return room and False not in arms and round_.by_dealer(track.brought, track.at) is False
 
     def _is_a_hit(self, track: CardTrack) -> bool:
         """Some tables deal one card down and the next up, which then follows the rest of the deal with no pause."""
