@@ -427,3 +427,11 @@ def test_an_old_chip_against_a_lost_bet_was_no_part_of_it_if_the_dealer_leaves_i
     staged.stage.put(Thing(chips=("green",)), Pose(staged.places["Ben"].bet + 0.48))
     followed = Followed(staged).finish()
     assert followed.rounds == followed.truth
+
+
+def test_a_bet_beside_its_mark_is_found_though_no_arm_was_seen_to_bring_it():
+    staged = stage(WIN)
+    staged.places["Ana"] = replace(staged.places["Ana"], cards=staged.places["Ana"].spot(1.0))
+    followed = Followed(staged)
+    followed.eyes.last_reach = lambda at: None
+    assert followed.finish().rounds == followed.truth

@@ -284,3 +284,9 @@ def test_a_down_card_whose_back_was_never_seen_is_no_draw_when_its_player_shows_
 def test_pale_backs_in_a_deal_of_one_down_and_one_up_are_not_asked_about():
     game = "Ana 10: 3C 3D split 7S 9H / 5D KD; Ben 10: 9C 2S JH; dealer: 10H 8C"
     assert_settled(follow(game, errors=Errors(pale_backs=True), one_down=True, dealer_last=True))
+
+
+def test_hands_that_all_leave_after_the_deal_are_being_held_though_no_arm_was_seen():
+    followed = Followed(stage("Ana 10: 9C 2S 7C; Ben 20: 2D KH 2H 7D; dealer: 9D 9H", holds_cards=True))
+    followed.eyes.last_reach = lambda at: None
+    assert_settled(followed.finish())

@@ -47,7 +47,8 @@ class BetFinder:
     def _missed_the_spot(self, chip: ChipTrack, lying: Sequence[ChipTrack]) -> bool:
         """It was put out for this round, nearer this mark than any other, and not on its player's pile."""
         away = self.ruler.between(chip.at, self.mark)
-        if chip.brought is None or chip in self.winnings or chip in self.pile or away > tuning.OFF_SPOT:
+        put_out = chip.brought is not None or (chip.established and chip.support >= tuning.AT_ONCE)
+        if not put_out or chip in self.winnings or chip in self.pile or away > tuning.OFF_SPOT:
             return False
         nearest = all(self.ruler.between(chip.at, rival) > away for rival in self.rivals)
         depth = dot(self.ruler.step(self.mark, chip.at), self.outward)

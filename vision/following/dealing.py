@@ -73,13 +73,19 @@ class Dealing:
                 card.axis = self._round.ruler.direction(card.at, card.track.footprint.point(1, 0))
 
     def _was_picked_up(self, card: Dealt, gone: float) -> bool:
-        """With the rest of its hand, before the dealer played, and by an arm that was not the dealer's."""
+        """With the rest of its hand, before the dealer played, and by an arm that was not the dealer's.
+
+        Where no arm was seen, it is enough that another player's live hand has gone the same way.
+        """
         round_ = self._round
         if card.owner is None or gone > round_.turned_at or round_.hand_of(card).gone is None:
             return False
         tracks = (each.track for each in round_.of(card.owner) if each.track)
         together = (track for track in tracks if track.gone is not None and abs(track.gone - gone) < tuning.BRIEF)
-        return {round_.by_dealer(track.taken, track.at) for track in together} - {None} == {False}
+        if arms := {round_.by_dealer(track.taken, track.at) for track in together} - {None}:
+            return arms == {False}
+        lifted = {hand.cards[0].owner for hand in round_.live_hands() if (hand.gone or math.inf) < round_.turned_at}
+        return len(lifted) > 1 and card.owner in lifted and len(round_.of(card.owner)) <= 2
 
     def _place(self, track: CardTrack, fresh: list[CardTrack], now: float) -> None:
         round_ = self._round

@@ -109,8 +109,9 @@ class ChipsInPlay:
 
     def _bet_finder(self) -> BetFinder:
         pile = self._old_pile
-        if pile is None:  # in the first round, it is whatever no arm was seen to bring
-            pile = {chip for chip in self.nearby if chip.brought is None}
+        if pile is None:  # in the first round, it is whatever lay there first, with no arm seen to bring it
+            first = min((chip.since for chip in self.nearby), default=0)
+            pile = {chip for chip in self.nearby if chip.brought is None and chip.since < first + tuning.BRIEF}
         rivals = [spot._mark for spot in self.neighbours]
         return BetFinder(self._mark, self._outward, rivals, self._ruler, self._old_winnings, pile)
 
