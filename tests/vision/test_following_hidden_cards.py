@@ -287,6 +287,7 @@ def test_pale_backs_in_a_deal_of_one_down_and_one_up_are_not_asked_about():
 
 
 def test_hands_that_all_leave_after_the_deal_are_being_held_though_no_arm_was_seen():
-    followed = Followed(stage("Ana 10: 9C 2S 7C; Ben 20: 2D KH 2H 7D; dealer: 9D 9H", holds_cards=True))
+    game = "Ana 10: 9C 2S 7C; Ben 20: 2D KH 2H 7D; Cara 10: AC QD; dealer: 9D 9H"
+    followed = Followed(stage(game, holds_cards=True))
     followed.eyes.last_reach = lambda at: None
     assert_settled(followed.finish())

@@ -85,7 +85,7 @@ class Dealing:
         if arms := {round_.by_dealer(track.taken, track.at) for track in together} - {None}:
             return arms == {False}
         lifted = {hand.cards[0].owner for hand in round_.live_hands() if (hand.gone or math.inf) < round_.turned_at}
-        return len(lifted) > 1 and card.owner in lifted and len(round_.of(card.owner)) <= 2
+        return bool(lifted - {card.owner}) and len(round_.of(card.owner)) <= 2
 
     def _place(self, track: CardTrack, fresh: list[CardTrack], now: float) -> None:
         round_ = self._round
