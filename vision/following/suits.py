@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from upcard.engine.cards import SUITS, Card
 from upcard.vision.following import tuning
-from upcard.vision.following.card_parts import alike
 from upcard.vision.following.hands import Dealt
 from upcard.vision.following.tracks import CardTrack
+
+SAME_COLOUR = {"S": "C", "C": "S", "H": "D", "D": "H"}
 
 
 def fit_suits_to_decks(cards: Sequence[Dealt], decks: int) -> None:
@@ -16,9 +17,7 @@ def fit_suits_to_decks(cards: Sequence[Dealt], decks: int) -> None:
         card.face_by_deck = None
     copies = Counter(card.face for card in cards if card.face)
     for name in [name for name in copies if copies[name] > decks and name.suit]:
-        other = next(
-            Card(name.rank, suit) for suit in SUITS if suit != name.suit and alike(name, Card(name.rank, suit))
-        )
+        other = Card(name.rank, SAME_COLOUR[name.suit])
         tracks = {card: card.track for card in cards if card.track and card.face == name and not card.given_face}
         doubtful = max(tracks, key=lambda card: _share(tracks[card], other), default=None)
         if doubtful and copies[other] < decks and _may_be(tracks[doubtful], other, list(tracks.values())):
