@@ -322,9 +322,7 @@ def test_a_dealer_who_squares_up_the_dealers_cards_before_settling_has_left_no_b
 def test_a_card_that_lands_by_the_dealers_is_the_players_who_pulls_it_in(decks):
     staged = stage(FOUR_SEATS, Rules(decks=decks), deals_short=True, hole_first=True)
     put_down(things(staged, "7H")[0], staged.dealer.spot(1.4, -0.3))
-    followed = Followed(staged).finish()
-    assert followed.rounds == followed.truth
-    assert not followed.fouls_shown
+    assert_followed(Followed(staged).finish())
 
 
 def test_a_card_that_is_pulled_off_a_neighbours_mark_is_not_its_own_twin():

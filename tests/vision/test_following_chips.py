@@ -377,12 +377,9 @@ def test_a_stake_for_the_second_split_hand_never_shows_as_a_double_on_the_first(
     assert [event.hand for event in doubles] == [1]
 
 
-SPLIT_AND_DRAW = "Ana 30: 4H 4C split JS 6S / 3S 2D 5C 7S; Ben 10: 2C 3D 4D 2H 9D; dealer: 10H 8C"
-
-
-def with_toy(game, card, after, aside, behind, lies_for, rules=None):
+def with_toy(game, card, after, aside, behind, lies_for):
     """Ana puts a red chip down near her bet, some seconds after that card has landed, and takes it up again."""
-    staged = stage(game, rules)
+    staged = stage(game)
     seat, chip = staged.places["Ana"], Thing(chips=("red",))
     staged.stage.now = things(staged, card)[0].times[1] + after
     at = seat.bet + seat.spot(aside, behind) - seat.cards
@@ -399,7 +396,8 @@ def test_a_chip_that_is_set_down_just_behind_the_bet_does_not_raise_it():
 
 
 def test_a_chip_that_its_player_takes_back_during_play_was_no_double_for_less():
-    followed = with_toy(SPLIT_AND_DRAW, "JS", -0.5, 1.05, 0.1, lies_for=11)
+    game = "Ana 30: 4H 4C split JS 6S / 3S 2D 5C 7S; Ben 10: 2C 3D 4D 2H 9D; dealer: 10H 8C"
+    followed = with_toy(game, "JS", -0.5, 1.05, 0.1, lies_for=11)
     assert followed.rounds == followed.truth
 
 

@@ -178,9 +178,11 @@ def _left_alone(patch: PatchTrack, hand: Hand) -> bool:
 def _is_pale_back(patch: PatchTrack, owner: Owner, round_: Round) -> bool:
     """A pale back looks like a face that cannot be read. A hole card lies beside the up card until it is turned."""
     if owner is not None:
+        if not _was_dealt(patch, round_):
+            return False
         in_the_deal = {holder for each, holder in round_.patches.items() if _was_dealt(each, round_)} - {None}
         all_round = len(in_the_deal) > max(1, len(round_.hands) / 2)
-        return _was_dealt(patch, round_) and (all_round or any(card.face_down for card in round_.of(owner)))
+        return all_round or any(card.face_down for card in round_.of(owner))
     if not round_.plan.rules.has_hole_card or not round_.dealer.faces:
         return False
     up_card_dealt = min((card.trail[0][0] for card in round_.of(None) if card.track), default=math.inf)

@@ -40,7 +40,7 @@ class Dealt:
 
     @property
     def face(self) -> Card | None:
-        return self.given_face or (self.face_by_deck or self.track.card if self.track else None)
+        return self.given_face or ((self.face_by_deck or self.track.card) if self.track else None)
 
     @property
     def at(self) -> Point:

@@ -2,7 +2,7 @@
 
 import math
 
-from upcard.vision.following.hands import Dealt, Hand
+from upcard.vision.following.hands import Dealt
 from upcard.vision.following.landing import landed_between_seats, owner_at, seat_under
 from upcard.vision.following.round import Round
 
@@ -13,7 +13,7 @@ def follow_slid_cards(round_: Round) -> None:
             continue
         if player := _pulled_in_by(card, round_):
             card.owner = player
-        elif player := _carried_on_to(card, round_.hand_of(card), round_):
+        elif player := _carried_on_to(card, round_):
             card.owner, (card.since, card.landed) = player, card.trail[-1]
 
 
@@ -23,10 +23,12 @@ def _pulled_in_by(card: Dealt, round_: Round) -> str | None:
     return player if player is not None and len(round_.of(player)) < 2 else None
 
 
-def _carried_on_to(card: Dealt, hand: Hand, round_: Round) -> str | None:
+def _carried_on_to(card: Dealt, round_: Round) -> str | None:
     """A hit that moves on alone to a seat that is waiting had only paused, or gone to the wrong hand."""
-    hit = len(hand.cards) > 2 and card is hand.cards[-1] and not (card.face_down or hand.split)
-    if not hit or round_.turned_at < math.inf:
+    if card.face_down or round_.turned_at < math.inf:
+        return None
+    hand = round_.hand_of(card)
+    if hand.split or len(hand.cards) <= 2 or card is not hand.cards[-1]:
         return None
     moved, here = card.trail[-1]
     if any(other.gone is not None or other.moved_at(moved) for other in hand.cards[:-1]):
