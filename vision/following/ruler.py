@@ -4,13 +4,12 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import TypeVar
-
-import numpy as np
+from statistics import fmean
 
 from upcard.vision.following.tracks import CardTrack, ChipTrack
 from upcard.vision.geometry import agreed_lean, direction, dot, from_overhead, length_from_overhead, middle, minus
 from upcard.vision.look import Look
+from upcard.vision.places import Places, size_gradient
 from upcard.vision.sight import Point, SeenCard
 
 REMEMBERED = 60  # places
@@ -20,11 +19,8 @@ AGREEING = 12.0  # degrees, within which most of the chips must lean
 ALIGNED = 0.5  # the cosine within which cards must grow the way that the chips lean
 ONE_PLACE = 0.5  # card lengths
 GROWTH = 1.5  # nearer the camera, widths grow as the nearness does and depths as its square
-DOUBT = 1.0  # card lengths squared: holds the gradient back while all the cards lie close together
 MISPLACED = 0.15  # the share by which a card must differ from the fit to be left out of it
 FARTHEST = 0.4  # of the usual nearness: an arm may come from near the horizon
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -59,20 +55,21 @@ class Ruler:
 
 
 class Survey:
-    """Makes the ruler: its sizes from the cards, and its lean from the chips. Each place has one vote."""
+    """Makes the ruler: its sizes from the cards, and its lean from the chips."""
 
     def __init__(self) -> None:
         self.ruler = Ruler(1.0)
-        self._cards: dict[Point, SeenCard] = {}
-        self._leans: dict[Point, complex] = {}
+        self._cards = Places[SeenCard](REMEMBERED)
+        self._leans = Places[complex](REMEMBERED)
 
     def learn(self, look: Look, cards: Iterable[CardTrack], chips: Iterable[ChipTrack]) -> None:
         lying = {card.at for card in cards if card.established and card.let_go}
         whole = {seen.at: seen for seen in look.sight.cards if seen.at in lying and len(seen.corners) > 1}
         leans = {chip.at: chip.lean for chip in chips if chip.seen_at == look.seconds and chip.established}
         near = ONE_PLACE * look.card_length
-        self._cards, self._leans = _voted(self._cards, whole, near), _voted(self._leans, leans, near)
-        if not self._cards:
+        self._cards.vote(whole, near)
+        self._leans.vote(leans, near)
+        if not self._cards.votes:
             self.ruler = Ruler(look.card_length)
         elif whole:
             self.ruler = self._fitted()
@@ -84,7 +81,7 @@ class Survey:
         return self._fitted_with(0j) if lean and dot(direction((0, 0), ruler.gradient), towards) < ALIGNED else ruler
 
     def _fitted_with(self, lean: complex) -> Ruler:
-        sizes = {at: length_from_overhead(seen, lean) for at, seen in self._cards.items()}
+        sizes = {at: length_from_overhead(seen, lean) for at, seen in self._cards.votes.items()}
         ruler = _fit(sizes)
         errors = {at: size / (ruler.card_length * ruler.nearness(at) ** GROWTH) for at, size in sizes.items()}
         agreeing = {at: size for at, size in sizes.items() if abs(errors[at] - 1) < MISPLACED}
@@ -92,17 +89,10 @@ class Survey:
 
     def _lean(self) -> complex:
         """At the middle of the cards. Chips lie to one side of that, and so are seen from lower or higher."""
-        if len(self._leans) < FEWEST_LEANS:
+        if len(self._leans.votes) < FEWEST_LEANS:
             return 0j
-        leans = [_nearer(lean, 1 / self.ruler.nearness(at)) for at, lean in self._leans.items()]
+        leans = [_nearer(lean, 1 / self.ruler.nearness(at)) for at, lean in self._leans.votes.items()]
         return agreed_lean(leans, AGREEING) or 0j
-
-
-def _voted(votes: dict[Point, T], new: dict[Point, T], near: float) -> dict[Point, T]:
-    if not new:
-        return votes
-    kept = [(at, vote) for at, vote in votes.items() if all(math.dist(at, other) > near for other in new)]
-    return dict([*kept, *new.items()][-REMEMBERED:])
 
 
 def _nearer(lean: complex, times: float) -> complex:
@@ -111,9 +101,6 @@ def _nearer(lean: complex, times: float) -> complex:
 
 
 def _fit(sizes: dict[Point, float]) -> Ruler:
-    """The nearness of a flat table is linear across the picture."""
-    centre, nearness = middle(sizes), np.array(list(sizes.values())) ** (1 / GROWTH)
-    length = float(nearness.mean() ** GROWTH)
-    places = (np.array(list(sizes)) - centre) / length
-    slope = np.linalg.solve(places.T @ places + DOUBT * np.eye(2), places.T @ (nearness / nearness.mean() - 1))
-    return Ruler(length, centre, (float(slope[0] / length), float(slope[1] / length)))
+    nearness = {at: size ** (1 / GROWTH) for at, size in sizes.items()}
+    length = fmean(nearness.values()) ** GROWTH
+    return Ruler(length, middle(sizes), size_gradient(nearness, length))

@@ -3,12 +3,12 @@
 A lean is a complex number: its length is the tilt in degrees off vertical, and it points down a stack.
 """
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
 from upcard.models.weights.formats import Array
 from upcard.vision.geometry import agreed_lean, foreshortening
+from upcard.vision.places import Places
 from upcard.vision.recognition.indices import point
 from upcard.vision.sight import Corner, Point, SeenCard
 
@@ -26,18 +26,14 @@ class Leans:
     """One chip is sometimes fitted upside down or as if from overhead, but its neighbours outvote it."""
 
     def __init__(self) -> None:
-        self._places: list[tuple[Point, complex]] = []
+        self._places = Places[complex](REMEMBERED)
 
     def learn(self, at: Point, radius: float, lean: complex) -> None:
-        """A place has one vote, however often it is seen."""
-        others = [place for place in self._places if math.dist(place[0], at) > radius]
-        self._places = [*others[1 - REMEMBERED :], (at, lean)]
+        self._places.vote({at: lean}, radius)
 
     def at(self, at: Point) -> complex | None:
-        if len(self._places) < FEWEST:
-            return None
-        near = [lean for _, lean in sorted(self._places, key=lambda place: math.dist(place[0], at))[:NEAREST]]
-        return agreed_lean(near, AGREEING)
+        near = list(self._places.nearest(at, NEAREST).values())
+        return agreed_lean(near, AGREEING) if len(near) >= FEWEST else None
 
 
 def slanted_corner(corner: Corner, slant: Array) -> Corner:
