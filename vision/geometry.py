@@ -62,7 +62,7 @@ def foreshortening(lean: complex | None) -> Array:
     if lean is None or abs(lean) < WORTH_FLATTENING:
         return OVERHEAD
     down = np.array([lean.real, lean.imag]) / abs(lean)
-    return np.asarray(OVERHEAD - (1 - _squash(lean)) * np.outer(down, down))
+    return np.asarray(OVERHEAD - (1 - squash(lean)) * np.outer(down, down))
 
 
 def from_overhead(step: Point, lean: complex) -> Point:
@@ -70,7 +70,7 @@ def from_overhead(step: Point, lean: complex) -> Point:
     if abs(lean) < WORTH_FLATTENING:
         return step
     down = lean.real / abs(lean), lean.imag / abs(lean)
-    return plus(step, down, dot(step, down) * (1 / _squash(lean) - 1))
+    return plus(step, down, dot(step, down) * (1 / squash(lean) - 1))
 
 
 def agreed_lean(leans: Sequence[complex], within: float) -> complex | None:
@@ -84,8 +84,9 @@ def length_from_overhead(seen: SeenCard, lean: complex) -> float:
     return LENGTH_PER_REACH * reach
 
 
-def _squash(lean: complex) -> float:
-    return math.cos(math.radians(min(abs(lean), MOST_FLATTENED)))
+def squash(lean: complex) -> float:
+    """What the slant leaves of a step along the line of sight."""
+    return 1.0 if abs(lean) < WORTH_FLATTENING else math.cos(math.radians(min(abs(lean), MOST_FLATTENED)))
 
 
 @dataclass(frozen=True, slots=True)

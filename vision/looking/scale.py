@@ -4,12 +4,16 @@ import math
 from collections import deque
 from statistics import median
 
-from upcard.vision.geometry import Footprint
+from upcard.vision.geometry import Footprint, dot, from_overhead, length_from_overhead, middle, minus, squash
+from upcard.vision.places import Places, size_gradient
 from upcard.vision.recognition.lean import Leans
-from upcard.vision.sight import ChipStack, Point, Sight
+from upcard.vision.sight import ChipStack, Point, SeenCard, Sight
 
 REMEMBERED = 60  # cards
-NEAREST = 7  # a tilted camera sees far cards smaller, so the scale at a place comes from the cards nearest to it
+PLACES, ONE_PLACE = 80, 0.25  # that are remembered, and the size of each in card lengths
+NEAREST = 5  # a tilted camera sees far cards smaller, so the scale at a place comes from the cards nearest to it
+FEWEST_CHIPS = 3  # to show how sizes change across the table
+SMALLEST = 0.4  # of the usual size: an arm may come from near the horizon
 SURE = 0.65
 PLAIN_INDEX = 0.97  # the confidence from which a lone index may set the scale
 ENOUGH = 2  # sure cards before the scale counts as known
@@ -30,7 +34,8 @@ class Scale:
     def __init__(self, picture_side: float) -> None:
         self.card_length = CARD_PER_PICTURE * picture_side
         self.leans = Leans()
-        self._cards: deque[tuple[Point, float, float]] = deque(maxlen=REMEMBERED)
+        self._lengths: deque[float] = deque(maxlen=REMEMBERED)
+        self._index_heights, self._chip_radii = Places[float](PLACES), Places[float](PLACES)
         self._guesses: deque[float] = deque(maxlen=REMEMBERED)
         self._reaches: deque[float] = deque(maxlen=REMEMBERED)
         self._tilts: deque[float] = deque(maxlen=REMEMBERED)
@@ -38,7 +43,7 @@ class Scale:
 
     @property
     def known(self) -> bool:
-        return len(self._cards) >= ENOUGH
+        return len(self._lengths) >= ENOUGH
 
     @property
     def chip_radius(self) -> float:
@@ -58,7 +63,8 @@ class Scale:
             # Sought at any scale, two chips that touch can pass for the 8 of a huge card.
             trusted = self.known or len(card.corners) > 1 or card.confidence >= PLAIN_INDEX
             if card.confidence >= SURE and trusted:
-                self._cards.append((card.at, card.corners[0].height, Footprint.of_card(card).length))
+                self._lengths.append(Footprint.of_card(card).length)
+                self._index_heights.vote({card.at: _index_height(card)}, ONE_PLACE * self.card_length)
             if card.confidence >= SURE and len(card.corners) in (2, 4):
                 self._reaches.append(math.dist(card.corners[0].at, card.at) / card.corners[0].height)
         self._guesses.extend(CARD_PER_CHIP_RADIUS * chip.radius for chip in sight.chips if chip.confidence >= SURE)
@@ -67,8 +73,9 @@ class Scale:
         for chip in sight.chips:
             if chip.confidence >= SURE:
                 self.leans.learn(chip.at, chip.radius, chip.lean)
-        if self._cards:
-            self.card_length = median(length for _, _, length in self._cards)
+                self._chip_radii.vote({chip.at: chip.radius}, chip.radius)
+        if self._lengths:
+            self.card_length = median(self._lengths)
         elif self._guesses:
             self.card_length = median(self._guesses)
 
@@ -81,8 +88,23 @@ class Scale:
         return stack.tilt > min(usual + TILT_RANGE, farthest)
 
     def index_height(self, at: Point) -> float:
-        """The size to read a region for. Jumbo indices count as smaller, or the chips would shrink out of sight."""
-        nearest = sorted(self._cards, key=lambda card: math.dist(card[0], at))[:NEAREST]
-        if not nearest:
+        """The size to read a region for: that of an index along the line of sight, with half its slant undone."""
+        if not (nearest := self._index_heights.nearest(at, NEAREST)):
             return INDEX_PER_CARD * self.card_length
-        return median(min(height, LARGEST_INDEX * length) for _, height, length in nearest)
+        here, *there = self._sizes([at, *nearest])
+        height = median(height * here / size for height, size in zip(nearest.values(), there, strict=True))
+        return height * math.sqrt(squash(self.leans.at(at) or 0j))
+
+    def _sizes(self, places: list[Point]) -> list[float]:
+        """Over the usual size. Chips lie at every seat before its first card does."""
+        if len(radii := self._chip_radii.votes) < FEWEST_CHIPS:
+            return [1.0] * len(places)
+        centre, gradient = middle(radii), size_gradient(radii, self.card_length)
+        return [max(1 + dot(gradient, minus(at, centre)), SMALLEST) for at in places]
+
+
+def _index_height(card: SeenCard) -> float:
+    """From overhead. Jumbo indices count as smaller, or the chips would shrink out of sight."""
+    corner = card.corners[0]
+    height = math.hypot(*from_overhead(minus(corner.top, corner.bottom), card.lean))
+    return min(height, LARGEST_INDEX * length_from_overhead(card, card.lean))
