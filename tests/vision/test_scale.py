@@ -60,3 +60,12 @@ def test_a_foreshortened_index_is_read_for_the_size_that_the_finder_will_see():
     scale = Scale(1920)
     scale.learn(Sight((sized("9C", (500, 500), 1, 50j),), chips=chips(lambda _: 1, 50j)))
     assert scale.index_height((500, 500)) == pytest.approx(20 * math.cos(math.radians(50)) ** 0.5)
+
+
+@pytest.mark.parametrize("lean", [0j, 55j])
+def test_a_jumbo_deck_is_read_at_one_size_for_the_chips_whatever_the_slant(lean):
+    card = sized("9C", (500, 500), 1, lean)
+    jumbo = tuple(replace(each, bottom=(each.bottom[0], 500)) for each in card.corners)
+    scale = Scale(1920)
+    scale.learn(Sight((replace(card, corners=jumbo),), chips=chips(lambda _: 1, lean)))
+    assert scale.index_height((500, 500)) == pytest.approx(27, rel=0.05)

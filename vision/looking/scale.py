@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from dataclasses import dataclass
 from statistics import median
 
 from upcard.vision.geometry import Footprint, dot, from_overhead, length_from_overhead, middle, minus, squash
@@ -28,6 +29,23 @@ CARD_PER_CHIP_RADIUS = 4.2
 INDEX_PER_CARD = 0.21
 
 
+@dataclass(frozen=True, slots=True)
+class CardSize:
+    """As from overhead."""
+
+    index: float
+    length: float
+
+    @classmethod
+    def of(cls, card: SeenCard) -> "CardSize":
+        index = from_overhead(minus(card.corners[0].top, card.corners[0].bottom), card.lean)
+        return cls(math.hypot(*index), length_from_overhead(card, card.lean))
+
+    def read_for(self, lean: complex) -> float:
+        """A jumbo index counts as smaller, or the chips would shrink out of sight. No slant makes them narrower."""
+        return min(self.index * math.sqrt(squash(lean)), LARGEST_INDEX * self.length)
+
+
 class Scale:
     """In table pixels."""
 
@@ -35,7 +53,7 @@ class Scale:
         self.card_length = CARD_PER_PICTURE * picture_side
         self.leans = Leans()
         self._lengths: deque[float] = deque(maxlen=REMEMBERED)
-        self._index_heights, self._chip_radii = Places[float](PLACES), Places[float](PLACES)
+        self._cards, self._chip_radii = Places[CardSize](PLACES), Places[float](PLACES)
         self._guesses: deque[float] = deque(maxlen=REMEMBERED)
         self._reaches: deque[float] = deque(maxlen=REMEMBERED)
         self._tilts: deque[float] = deque(maxlen=REMEMBERED)
@@ -64,7 +82,7 @@ class Scale:
             trusted = self.known or len(card.corners) > 1 or card.confidence >= PLAIN_INDEX
             if card.confidence >= SURE and trusted:
                 self._lengths.append(Footprint.of_card(card).length)
-                self._index_heights.vote({card.at: _index_height(card)}, ONE_PLACE * self.card_length)
+                self._cards.vote({card.at: CardSize.of(card)}, ONE_PLACE * self.card_length)
             if card.confidence >= SURE and len(card.corners) in (2, 4):
                 self._reaches.append(math.dist(card.corners[0].at, card.at) / card.corners[0].height)
         self._guesses.extend(CARD_PER_CHIP_RADIUS * chip.radius for chip in sight.chips if chip.confidence >= SURE)
@@ -89,11 +107,11 @@ class Scale:
 
     def index_height(self, at: Point) -> float:
         """The size to read a region for: that of an index along the line of sight, with half its slant undone."""
-        if not (nearest := self._index_heights.nearest(at, NEAREST)):
+        if not (nearest := self._cards.nearest(at, NEAREST)):
             return INDEX_PER_CARD * self.card_length
         here, *there = self._sizes([at, *nearest])
-        height = median(height * here / size for height, size in zip(nearest.values(), there, strict=True))
-        return height * math.sqrt(squash(self.leans.at(at) or 0j))
+        lean = self.leans.at(at) or 0j
+        return median(card.read_for(lean) * here / size for card, size in zip(nearest.values(), there, strict=True))
 
     def _sizes(self, places: list[Point]) -> list[float]:
         """Over the usual size. Chips lie at every seat before its first card does."""
@@ -101,10 +119,3 @@ class Scale:
             return [1.0] * len(places)
         centre, gradient = middle(radii), size_gradient(radii, self.card_length)
         return [max(1 + dot(gradient, minus(at, centre)), SMALLEST) for at in places]
-
-
-def _index_height(card: SeenCard) -> float:
-    """From overhead. Jumbo indices count as smaller, or the chips would shrink out of sight."""
-    corner = card.corners[0]
-    height = math.hypot(*from_overhead(minus(corner.top, corner.bottom), card.lean))
-    return min(height, LARGEST_INDEX * length_from_overhead(card, card.lean))
