@@ -96,3 +96,13 @@ def test_a_foul_stands_though_its_whole_hand_was_nudged_by_an_unseen_arm(seed):
     followed = Followed(stage("Ana 10: KS 9H paid 15; dealer: 10H 8C", TWO_DECKS, nudges=True, seed=seed))
     followed.eyes.last_reach = lambda at: None
     assert_followed(followed.finish())
+
+
+def test_the_hole_card_is_not_its_twin_that_was_dealt_short_and_has_just_been_cleared():
+    game = "Ana 10: 10S 9H; Ben 10: 2C 3D 9H 9S; dealer: 6C 3D 7S QH"
+    assert_followed(follow(game, TWO_DECKS, deals_short=True, pace=0.7))
+
+
+def test_a_card_that_was_pulled_in_under_its_pair_is_no_twin_when_they_are_split():
+    game = "Ana 10: 7D 7H split JD / QS; Ben 10: KC 9D; dealer: 10H 8C"
+    assert_followed(follow(game, TWO_DECKS, deals_short=True, tosses=True, seed=8))

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from upcard.vision.following import tuning
 from upcard.vision.following.card_parts import alike
-from upcard.vision.following.hands import Dealt
+from upcard.vision.following.hands import Dealt, Hand
 from upcard.vision.following.landing import landed_between_seats, on_a_mark, owner_at
 from upcard.vision.following.old_cards import OldCards
 from upcard.vision.following.round import Round
@@ -77,7 +77,8 @@ class Arrival:
             return Verdict.PASSED_ON
         still_in_play = hand.live or hand.gone is None
         put_back = self._at_a_hand and self._owner == card.owner and card.gone is not None and still_in_play
-        taken_there = carried and (not as_if_dealt or landed_between_seats(round_, card))
+        astray = landed_between_seats(round_, card) and round_.first_draw > track.since
+        taken_there = carried and (astray or not as_if_dealt)
         same = not self._twins or card.held or nudged or put_back or taken_there
         return Verdict.MOVED if same else Verdict.ANOTHER_CARD
 
@@ -119,7 +120,8 @@ class Arrival:
         hand = round_.hand_of(card)
         if owner != card.owner or (hand.bust and round_.wants_card(owner)):
             return False  # or it is a draw to their other hand
-        if hand.is_pair and not all(other.held for other in hand.cards):
+        pair = hand if len(hand.cards) > 1 else Hand(0, round_.of(owner))  # which may seem split already
+        if pair.is_pair and not all(other.held for other in pair.cards):
             return True  # it was put back under the other, and the split has uncovered it
         return not (round_.by_dealer(track.brought, track.at) and round_.wants_card(owner))
 
