@@ -167,9 +167,9 @@ def test_a_chip_taken_back_after_the_deal_is_still_called_once_the_cards_have_go
     assert ("foul", "bet_changed", "Ana") in calls(Followed(staged).finish())
 
 
-@pytest.mark.parametrize(("held", "fleeting"), [(True, True), (False, False)])
-def test_a_chip_glimpsed_only_under_an_arm_has_not_lain_there_since_its_place_last_changed(held, fleeting):
-    chip = ChipTrack(at=(0, 0), radius=20, since=10)
+@pytest.mark.parametrize(("held", "since", "fleeting"), [(True, 28, True), (False, 10, True), (False, 28, False)])
+def test_a_chip_glimpsed_under_an_arm_or_long_after_its_place_changed_has_not_lain_there(held, since, fleeting):
+    chip = ChipTrack(at=(0, 0), radius=20, since=since)
     chip.sighted(30, 0.95, held)
     chip.gone = 30.3
     assert chip.fleeting == fleeting

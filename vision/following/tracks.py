@@ -221,7 +221,8 @@ class ChipTrack(Track):
     @property
     def fleeting(self) -> bool:
         """It was barely seen and soon gone, as a cuff, a ring or the edge of a card's back may be."""
-        came = self.since if self.let_go else self.first_seen  # an arm's cuff shows where nothing had changed
+        # A cuff, or a chip that is being dragged off, shows where nothing had seemed to change.
+        came = self.since if self.let_go and self.first_seen - self.since < tuning.CARRY else self.first_seen
         moment = tuning.PASSING if self.support >= tuning.AT_ONCE else tuning.HELD
         return self.gone is not None and self.gone - came < moment and not self.seen_well
 
