@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from support.games import TWO_DECKS, assert_followed
+from support.games import TWO_DECKS, assert_followed, assert_settled
 from support.sightings import Followed, follow, put_down, resting_place, stage, things
 
 from upcard.engine.rules import Rules
@@ -106,3 +106,8 @@ def test_the_hole_card_is_not_its_twin_that_was_dealt_short_and_has_just_been_cl
 def test_a_card_that_was_pulled_in_under_its_pair_is_no_twin_when_they_are_split():
     game = "Ana 10: 7D 7H split JD / QS; Ben 10: KC 9D; dealer: 10H 8C"
     assert_followed(follow(game, TWO_DECKS, deals_short=True, tosses=True, seed=8))
+
+
+def test_a_card_dealt_short_by_a_neighbours_is_not_left_behind_as_their_twin_when_it_is_pulled_in():
+    game = "Ana 10: 3H QS 4H; Ben 10: JD 7D; Cara 10: 4D KC; Dev 10: 10C 9D; dealer: 10D 3C KD"
+    assert_settled(follow(game, TWO_DECKS, rate=6, deals_short=True, one_down=True, seed=85))

@@ -77,8 +77,7 @@ class Arrival:
             return Verdict.PASSED_ON
         still_in_play = hand.live or hand.gone is None
         put_back = self._at_a_hand and self._owner == card.owner and card.gone is not None and still_in_play
-        astray = landed_between_seats(round_, card) and round_.first_draw > track.since
-        taken_there = carried and (astray or not as_if_dealt)
+        taken_there = carried and (not as_if_dealt or self._lay_astray(card))
         same = not self._twins or card.held or nudged or put_back or taken_there
         return Verdict.MOVED if same else Verdict.ANOTHER_CARD
 
@@ -95,6 +94,13 @@ class Arrival:
         if not self._round.sweeping:
             return card.gone is not None and card.could_be(self._track)
         return card.could_be(self._track) or (card.gone is not None and self._in_a_heap())  # which may hide it long
+
+    def _lay_astray(self, card: Dealt) -> bool:
+        """It was dealt short, and has not been played on since. A card that went to the wrong seat is no draw."""
+        round_ = self._round
+        draws = (other for player in round_.hands for other in round_.of(player)[2:])
+        played = bool(round_.of(None)) and any(round_.dealt_by < other.since < self._track.since for other in draws)
+        return landed_between_seats(round_, card) and not played
 
     def _was_pulled_in(self, card: Dealt) -> bool:
         """A player who is short of cards has taken it from a neighbour who had too many."""
