@@ -3,11 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from support.games import (
-    WIN,
-    calls,
-    payments,
-)
+from support.games import WIN, assert_followed, calls, payments
 from support.sightings import Errors, Followed, follow, stage
 
 from upcard.models.simulator.stage import Pose, Thing
@@ -104,6 +100,22 @@ def test_a_handful_that_lands_against_a_neighbours_winnings_is_no_short_payment(
     way = (ben - ana) / abs(ben - ana)
     places = [ana + step * way for step in (0.5, 1.0, 1.5, 1.5 + 0.47j)]
     assert not paid_at(staged, [*places, ben + 0.5 * way]).fouls_shown
+
+
+def test_a_neighbour_who_was_paid_right_does_not_excuse_a_wrong_payment():
+    game = "Ana 10: KS 9H; Ben 20: KC 9D paid 15; Cara 20: JC 9S; Dev 10: QS QD; dealer: 10H 8C"
+    assert_followed(follow(game, bets_stray=True, two_handfuls=True, seed=2))
+
+
+@pytest.mark.parametrize("seed", [6, 16, 33])
+def test_a_chip_too_many_that_lies_against_two_seats_chips_does_not_accuse_the_wrong_one(seed):
+    game = "Ana 10: KS 9H; Ben 10: KC 9D; Cara 30: 6C 5D double 9S paid 65; Dev 10: QS QD; dealer: 10H 8C"
+    assert follow(game, bets_stray=True, two_handfuls=True, seed=seed).fouls_shown <= {(1, "wrong_payout", "Cara")}
+
+
+def test_a_short_payment_is_called_though_its_player_picks_it_up_at_once():
+    followed = follow("Ana 20: KS 9H paid 15; Ben 10: KC 9D; dealer: 10H 8C", bets_early=True, pace=0.7)
+    assert calls(followed) == [("foul", "wrong_payout", "Ana")]
 
 
 def test_a_handful_that_lands_wide_of_the_spot_is_no_short_payment():

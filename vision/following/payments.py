@@ -63,9 +63,13 @@ class Payment:
         return self.amount - self.due
 
     @property
+    def square(self) -> bool:
+        """Nothing more is owed either way. A half that no chip can pay may go to either; the engine knows which."""
+        return abs(self.excess) < self._smallest
+
+    @property
     def right(self) -> bool:
-        """A half that no chip can pay may go either way; the engine knows which."""
-        return abs(self.excess) < self._smallest and self._last is not None
+        return self.square and self._last is not None
 
     @property
     def wrong_way(self) -> bool:
@@ -89,13 +93,13 @@ class Payment:
         if self._last is None or (self._to_take > 0 and not self._gave):  # a losing stake was left
             usual = self._habits.dealer_collects and not self._habits.players_hand_over
             return usual and (self._collected or self._clearing.next_deal)
-        pocketed = self._collected and self.amount > self.due
-        if self._last.lasted < tuning.PASSING * (1 if pocketed else 2):
+        hasty = self._last.lasted < 2 * tuning.PASSING  # so another handful may be on its way
+        if self._last.lasted < tuning.PASSING or (hasty and not self._collected):
             return False
         if self._gave and self.amount > self.due and self._to_take <= 0:
-            return pocketed or self._last.lasted > self._time_for_change or self._clearing.next_deal
+            return self._collected or self._last.lasted > self._time_for_change or self._clearing.next_deal
         moved_on = now > max(self._clearing.hand, self._last.seconds) + tuning.MOVED_ON
-        return moved_on or self._collected or self._clearing.next_deal
+        return moved_on or (self._collected and (self.excess > 0 or not hasty)) or self._clearing.next_deal
 
     @property
     def _time_for_change(self) -> float:
@@ -106,7 +110,7 @@ class Payment:
     def _makes_change(self, step: Step, following: Step | None) -> bool:
         """Chips go and others come straight back, and not because a lost bet was followed by the next."""
         returned = following is not None and following.change > 0 and following.by != "player"
-        settled = abs(self.excess) < self._smallest or self._completes(step)
+        settled = self.square or self._completes(step)
         return returned and step.lasted < tuning.HANDFUL and not settled
 
     def _completes(self, step: Step) -> bool:

@@ -38,10 +38,13 @@ class Settlement:
             for player in self.stakes
             if player in owed and player in self.spots
         }
+        paid_right = [self.spots[player] for player, payment in payments.items() if payment.square]
         wrong = [
             player
             for player, payment in payments.items()
-            if payment.wrong(now) and other_fouls.isdisjoint({None, player}) and not self._excused(player, payment)
+            if payment.wrong(now)
+            and other_fouls.isdisjoint({None, player})
+            and not self._excused(player, payment, paid_right)
         ]
         for player in wrong:
             recount_by_payment(self.spots[player], owed[player], payments[player].amount, self.habits)
@@ -76,10 +79,10 @@ class Settlement:
         paid = ev.Paid(round=self.round.number, player=owed.name, amount=payment.amount, basis="seen")
         return self.teller.result([paid]).net.get(owed.name) == payment.amount
 
-    def _excused(self, player: str, payment: Payment) -> bool:
+    def _excused(self, player: str, payment: Payment, paid_right: list[Spot]) -> bool:
         """The stakes are unclear, or stray or hidden chips or another reading of a stack would make it right."""
         spot = self.spots[player]
-        disputed = payment.excess in spot.disputed_payments()
+        disputed = payment.excess in spot.disputed_payments(paid_right)
         misread = payment_may_be_misread(spot, payment.excess, self.habits)
         return self.stakes[player].unexplained or disputed or misread or payment.found_no_room
 

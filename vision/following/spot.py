@@ -1,7 +1,7 @@
 """One betting spot through one round: what its chips are worth, how surely, and how their sum went up and down."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 from itertools import combinations
 
@@ -101,13 +101,16 @@ class Spot(ChipsInPlay):
         read = self.legible(lasting) and all(chip.sure and chip.looks >= 2 for chip in lasting)
         return read and not (self.murky or self._loose)
 
-    def disputed_payments(self) -> set[Fraction]:
-        """What the spot's total would be too high by, if one chip or handful had been given to the wrong place."""
+    def disputed_payments(self, paid_right: Collection["Spot"]) -> set[Fraction]:
+        """What the spot's total would be too high by, if one chip or handful had been given to the wrong place.
+
+        A neighbour who was `paid_right` has no chip to spare and is owed none, unless the two seats' chips meet.
+        """
         strays = self._strays()
         dealers = [chip for chip in strays if self.mover(chip.brought) == "dealer"]
         dealers += [chip for chip in self._kept_back if self.mover(chip.brought) is None]
         sums = {-self.worth(handful_of(chip, among)) for chip in dealers for among in (dealers, strays)}
-        return sums | self._disputed_with_neighbours(math.inf)
+        return sums | self._disputed_with_neighbours(math.inf, paid_right)
 
     def disputed_stakes(self, play_ended: float) -> set[Fraction]:
         """Likewise for the stakes. One may be built on a chip that its player had already put down."""
@@ -121,16 +124,15 @@ class Spot(ChipsInPlay):
         """The handfuls that were taken for stakes, though their player may only have been toying with them."""
         return {self.worth(handful_of(chip, self._set_back)) for chip in self._set_back if chip.since < until}
 
-    def _disputed_with_neighbours(self, until: float) -> set[Fraction]:
-        def added(spot: Spot) -> list[ChipTrack]:
-            return [chip for chip in spot.chips if chip not in spot.bet and chip.since < until]
-
-        mine, theirs = added(self), [chip for spot in self.neighbours for chip in added(spot)]
+    def _disputed_with_neighbours(self, until: float, paid_right: Collection["Spot"] = ()) -> set[Fraction]:
         sums = set()
-        for own, rivals, sign in ((mine, self.neighbours, 1), (theirs, [self], -1)):
-            for chip in own:
-                if any(spot.might_claim(chip) for spot in rivals):
-                    sums |= {sign * self.worth([chip]), sign * self.worth(handful_of(chip, own))}
+        for neighbour in self.neighbours:
+            for holder, rival, sign in ((self, neighbour, 1), (neighbour, self, -1)):
+                added = [chip for chip in holder.chips if chip not in holder.bet and chip.since < until]
+                for chip in filter(rival.might_claim, added):
+                    eithers = holder.mover(chip.brought) is None or touches(chip, rival.chips, tuning.TOUCHING)
+                    if eithers or neighbour not in paid_right:
+                        sums |= {sign * self.worth([chip]), sign * self.worth(handful_of(chip, added))}
         return sums
 
     @property
