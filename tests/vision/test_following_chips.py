@@ -401,6 +401,13 @@ def test_a_chip_that_its_player_takes_back_during_play_was_no_double_for_less():
     assert followed.rounds == followed.truth
 
 
+def test_a_double_for_too_much_is_put_right_when_its_player_takes_the_odd_chip_back():
+    game = "Ana 20: 6C 5D double 9S; Ben 10: 2C 3D 4D 2H 9D; dealer: 10H 8C"
+    followed = with_toy(game, "9S", -2.1, 1.05, 0.1, lies_for=6)
+    assert followed.fouls_shown == {(1, "bad_double", "Ana")}
+    assert followed.rounds == followed.truth
+
+
 def test_two_stakes_that_come_to_two_bets_are_right_however_the_handfuls_fell():
     staged = stage("Ana 30: 8S 8D split 8C split 10H / 9H / KD; Ben 10: JC 9D; dealer: 7H 10S")
     reds = [thing for thing in staged.stage.things if thing.chips == ("red",) and thing.times[0] > 8]

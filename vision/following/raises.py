@@ -35,7 +35,9 @@ class SortedSteps:
         if self._loses_insurance(step):
             self.settling.append(step)
         elif undone := self._taken_back(step):
-            self.raises.remove(undone)
+            undone.amount += step.change
+            if not undone.amount:
+                self.raises.remove(undone)
         elif not self._is_players_move(step):
             self.settling.append(step)
         elif self.raises and self._continues(self.raises[-1], step):
@@ -44,11 +46,13 @@ class SortedSteps:
             self.raises.append(Raise(step.seconds, step.change, step.by == "player"))
 
     def _taken_back(self, step: Step) -> Raise | None:
-        """The odd amount whose very chips its player has picked up again during play."""
+        """The raise whose very chips its player has picked up again during play: all of them, or those too many."""
         if step.by != "player" or step.seconds >= self._round.play_ended or step.change == -self._bet:
             return None
         same_chips = (each for each in self.raises if abs(step.laid - each.seconds) < tuning.TOGETHER)
-        return next((each for each in same_chips if each.amount == -step.change > 0), None)
+        return next(
+            (each for each in same_chips if step.change < 0 and each.amount + step.change in (0, self._bet)), None
+        )
 
     def _loses_insurance(self, step: Step) -> bool:
         """It lay through the peek, so it was lost whichever arm takes it."""
