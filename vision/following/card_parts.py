@@ -12,12 +12,12 @@ from upcard.vision.sight import Point, SeenCard
 
 Sighting = tuple[SeenCard, Footprint]
 
-RED_SUITS = ("H", "D")
+SAME_COLOUR = {"S": "C", "C": "S", "H": "D", "D": "H"}
 
 
 def alike(one: Card, other: Card) -> bool:
     """Could these be two readings of one card? Suits of one colour are too easily confused to say no."""
-    return one.rank == other.rank and (one.suit in RED_SUITS) == (other.suit in RED_SUITS)
+    return one.rank == other.rank and other.suit in (one.suit, SAME_COLOUR.get(one.suit))
 
 
 def partly_covered(seen: SeenCard, track: CardTrack) -> bool:

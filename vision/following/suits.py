@@ -5,10 +5,9 @@ from collections.abc import Sequence
 
 from upcard.engine.cards import SUITS, Card
 from upcard.vision.following import tuning
+from upcard.vision.following.card_parts import SAME_COLOUR
 from upcard.vision.following.hands import Dealt
 from upcard.vision.following.tracks import CardTrack
-
-SAME_COLOUR = {"S": "C", "C": "S", "H": "D", "D": "H"}
 
 
 def fit_suits_to_decks(cards: Sequence[Dealt], decks: int) -> None:
