@@ -3,11 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from support.games import (
-    WIN,
-    calls,
-    payments,
-)
+from support.games import WIN, assert_followed, calls, payments
 from support.sightings import Errors, Followed, follow, place, point, put_down, stage, things
 
 from upcard.engine import events as ev
@@ -377,9 +373,9 @@ def test_a_stake_for_the_second_split_hand_never_shows_as_a_double_on_the_first(
     assert [event.hand for event in doubles] == [1]
 
 
-def with_toy(game, card, after, aside, behind, lies_for):
+def with_toy(game, card, after, aside, behind, lies_for, **style):
     """Ana puts a red chip down near her bet, some seconds after that card has landed, and takes it up again."""
-    staged = stage(game)
+    staged = stage(game, **style)
     seat, chip = staged.places["Ana"], Thing(chips=("red",))
     staged.stage.now = things(staged, card)[0].times[1] + after
     at = seat.bet + seat.spot(aside, behind) - seat.cards
@@ -406,6 +402,24 @@ def test_a_double_for_too_much_is_put_right_when_its_player_takes_the_odd_chip_b
     followed = with_toy(game, "9S", -2.1, 1.05, 0.1, lies_for=6)
     assert followed.fouls_shown == {(1, "bad_double", "Ana")}
     assert followed.rounds == followed.truth
+
+
+SLOW_BEN = "Ben 10: 2C 3D 4D 2H 2D 2S 3S; dealer: 10H 7C"
+
+
+def test_an_odd_chip_that_goes_out_before_a_full_stake_buys_neither_the_split_nor_a_later_hit():
+    followed = with_toy(f"Ana 20: 8S 8D split 10C / 3H 7S; {SLOW_BEN}", "8D", 1.5, -0.6, 0.1, lies_for=13)
+    assert_followed(followed)
+
+
+@pytest.mark.parametrize(
+    ("ana", "card", "after", "style"),
+    [("8S 8D split 10C / 9H", "10C", -1, {"one_down": True}), ("6C 5D 9S", "9S", 0.3, {})],
+    ids=["beside a full stake", "after the card"],
+)
+def test_an_odd_chip_that_bought_no_card_changes_the_bet_and_is_no_double(ana, card, after, style):
+    followed = with_toy(f"Ana 20: {ana}; {SLOW_BEN}", card, after, -0.6, 0.1, lies_for=30, **style)
+    assert followed.fouls_shown == {(1, "bet_changed", "Ana")}
 
 
 def test_two_stakes_that_come_to_two_bets_are_right_however_the_handfuls_fell():

@@ -136,7 +136,8 @@ class _StakeReader:
         for hand in sorted((hand for hand in self._hands if hand.number), key=lambda hand: hand.number):
             unspent = [each for each in raises if each.amount > 0]
             paired = self._paired_from(hand.cards[0])
-            stake = next((each for each in unspent if each.seconds > paired), next(iter(unspent), None))
+            in_time = [each for each in unspent if each.seconds > paired] or unspent[:1]
+            stake = next((each for each in in_time if each.amount % self._bet == 0), next(iter(in_time), None))
             if stake is None:
                 self._stakes.unexplained = True  # it lies out of sight, and may be paid or taken there
                 return
@@ -164,14 +165,16 @@ class _StakeReader:
             return False
         card, hand = (after or late)[0]
         held, equal = hand.cards.index(card), stake.amount == self._bet
-        last, in_turn = card is hand.cards[-1], self._in_turn(stake.seconds, card)
+        last, in_turn = card is hand.cards[-1], self._in_turn(stake, card)
         if not last and just_drew(self._hands, stake.seconds) not in (None, hand):
             return False  # it came late, for the hand before
+        if not equal and ("double", hand.number) in self._stakes.choices:
+            return False  # another stake has bought that card
         sure = self._beyond_doubt(stake.amount if equal else stake.amount - self._bet)
         if held == 2 and ((equal and (last or in_turn)) or (last and not sure)):
             self._stakes.choices["double", hand.number] = Choice(after=2)
             self._stakes.unexplained |= not equal
-        elif last and in_turn and sure and (held == 2 or equal):
+        elif last and in_turn and sure and (equal or (held == 2 and after)):
             self._stakes.choices["double", hand.number] = Choice(stake.amount, held)
         else:
             return False
@@ -197,7 +200,8 @@ class _StakeReader:
                 return hand
         return None
 
-    def _in_turn(self, seconds: float, card: Dealt) -> bool:
-        """Was that the very next card to be dealt?"""
-        others = (other for other in self._round.cards if other.track and other.owner != self._player)
-        return not any(seconds + tuning.TOGETHER < other.since < card.since for other in others)
+    def _in_turn(self, stake: Raise, card: Dealt) -> bool:
+        """Was that the very next card to be dealt? A full stake may go out early, for a split hand that waits."""
+        early = stake.amount == self._bet
+        others = (other for other in self._round.cards if other.track and not (early and other.owner == self._player))
+        return not any(stake.seconds + tuning.TOGETHER < other.since < card.since for other in others)
