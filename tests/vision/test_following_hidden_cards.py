@@ -291,3 +291,14 @@ def test_hands_that_all_leave_after_the_deal_are_being_held_though_no_arm_was_se
     followed = Followed(stage(game, holds_cards=True))
     followed.eyes.last_reach = lambda at: None
     assert_settled(followed.finish())
+
+
+@pytest.mark.parametrize("seed", [11, 29, 32])
+def test_a_pair_of_one_down_and_one_up_is_split_though_its_player_pulled_it_in(seed):
+    game = "Ana 10: 8D 5C KS; Ben 10: 2D 2C split 10S 7H / KC 8C; dealer: KH 2H KD"
+    assert_settled(follow(game, rate=6, one_down=True, deals_short=True, split_at_once=True, pace=0.8, seed=seed))
+
+
+def test_a_hit_after_the_face_down_card_was_turned_is_a_hit_whichever_arm_was_last_there():
+    game = "Ana 10: 2S 2D split JS 4H / 3H 6H 9C; Ben 10: 6C 9S 8H; dealer: 9H 6D JC"
+    assert_settled(follow(game, rate=6, one_down=True, nudges=True, toys=True, pace=0.7, seed=17))

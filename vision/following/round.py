@@ -132,10 +132,16 @@ class Round:
 
     @property
     def dealer_from(self) -> Point:
-        """Where the dealing arm comes into the picture."""
-        origins = [card.track.brought.origin for card in self.cards if card.track and card.track.brought]
+        """Where the dealing arm comes into the picture. A player's arm may bring a card too, from behind their seat."""
+        mark, direction = self.plan.cards_at[self.dealers_seat], self.ruler.direction
+        arms = ((card, card.track.brought.origin) for card in self.cards if card.track and card.track.brought)
+        origins = [
+            origin
+            for card, origin in arms
+            if card.owner is None or dot(direction(card.at, origin), direction(card.at, mark)) > -tuning.TOWARDS
+        ]
         if len(origins) < 2:
-            return self.plan.cards_at[self.dealers_seat]
+            return mark
         return median(x for x, _ in origins), median(y for _, y in origins)
 
     def wants_card(self, owner: Owner) -> bool:

@@ -53,7 +53,7 @@ class Turning:
     def was_face_down(self, track: CardTrack, player: str, fresh: Sequence[CardTrack]) -> bool:
         """A player who got no cards in the deal shows some afterwards: their backs were never recognised."""
         round_ = self._round
-        if not round_.of(None):
+        if not round_.of(None) or self._drew_after_turning(player):
             return False
         hidden = [card.owner for card in round_.cards if card.face_down and card.owner is not None]
         short = hidden.count(player) < 2 and len(hidden) - hidden.count(player) >= 2
@@ -90,6 +90,12 @@ class Turning:
             return False
         backs = (back for back, owner in self._round.backs.items() if owner is None and back.showing)
         return len(self._round.of(None)) == 2 and any(back.since > card.track.since for back in backs)
+
+    def _drew_after_turning(self, player: str) -> bool:
+        """Then they have nothing left to show, since a face-down pair is turned together."""
+        cards = self._round.of(player)
+        turned = min((card.trail[0][0] for card in cards if card.face_down and card.track), default=math.inf)
+        return any(not card.face_down and card.since > turned + tuning.BRIEF for card in cards)
 
     def _shown_by_its_player(self, track: CardTrack, player: str) -> bool:
         """It came by an arm that was not the dealer's, unlike their other cards."""
