@@ -373,13 +373,14 @@ def test_a_stake_for_the_second_split_hand_never_shows_as_a_double_on_the_first(
     assert [event.hand for event in doubles] == [1]
 
 
-def with_toy(game, card, after, aside, behind, lies_for, **style):
+def with_toy(game, card, after, aside, behind, lies_for, brought_by=None, **style):
     """Ana puts a red chip down near her bet, some seconds after that card has landed, and takes it up again."""
     staged = stage(game, **style)
     seat, chip = staged.places["Ana"], Thing(chips=("red",))
     staged.stage.now = things(staged, card)[0].times[1] + after
     at = seat.bet + seat.spot(aside, behind) - seat.cards
-    staged.stage.carry(seat.shoulder, [chip], [Pose(at)], 1.0, start=seat.pile)
+    arm = staged.dealer if brought_by == "dealer" else seat
+    staged.stage.carry(arm.shoulder, [chip], [Pose(at)], 1.0, start=seat.pile)
     staged.stage.now += lies_for
     staged.stage.carry(seat.shoulder, [chip], [Pose(seat.pile)], 1.0, away=True)
     return Followed(staged).finish()
@@ -420,6 +421,10 @@ def test_an_odd_chip_that_goes_out_before_a_full_stake_buys_neither_the_split_no
 def test_an_odd_chip_that_bought_no_card_changes_the_bet_and_is_no_double(ana, card, after, style):
     followed = with_toy(f"Ana 20: {ana}; {SLOW_BEN}", card, after, -0.6, 0.1, lies_for=30, **style)
     assert followed.fouls_shown == {(1, "bet_changed", "Ana")}
+
+
+def test_a_chip_that_never_raised_the_bet_does_not_lower_it_when_its_player_takes_it():
+    assert_followed(with_toy(f"Ana 20: KS 9H; {SLOW_BEN}", "4D", 0, -0.6, 0.1, lies_for=4, brought_by="dealer"))
 
 
 def test_two_stakes_that_come_to_two_bets_are_right_however_the_handfuls_fell():

@@ -40,6 +40,8 @@ class SortedSteps:
                 self.raises.remove(undone)
         elif not self._is_players_move(step):
             self.settling.append(step)
+        elif toy := self._only_toyed_with(step):
+            self.settling.remove(toy)
         elif self.raises and self._continues(self.raises[-1], step):
             self.raises[-1].amount += step.change
         else:
@@ -49,10 +51,12 @@ class SortedSteps:
         """The raise whose very chips its player has picked up again during play: all of them, or those too many."""
         if step.by != "player" or step.seconds >= self._round.play_ended or step.change == -self._bet:
             return None
-        same_chips = (each for each in self.raises if abs(step.laid - each.seconds) < tuning.TOGETHER)
-        return next(
-            (each for each in same_chips if step.change < 0 and each.amount + step.change in (0, self._bet)), None
-        )
+        same_chips = (each for each in self.raises if step.undoes(each.seconds))
+        return next((each for each in same_chips if each.amount + step.change in (0, self._bet)), None)
+
+    def _only_toyed_with(self, step: Step) -> Step | None:
+        """These chips did not raise the bet when they came, so taking them back does not lower it."""
+        return next((each for each in self.settling if step.undoes(each.seconds) and each.change == -step.change), None)
 
     def _loses_insurance(self, step: Step) -> bool:
         """It lay through the peek, so it was lost whichever arm takes it."""

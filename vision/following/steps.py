@@ -30,6 +30,10 @@ class Step:
     lasted: float
     laid: float = math.inf  # when the newest of its chips was put down
 
+    def undoes(self, seconds: float) -> bool:
+        """It takes away chips that were put down then."""
+        return self.change < 0 and abs(self.laid - seconds) < tuning.TOGETHER
+
 
 def in_steps(moves: Iterable[Move], total: Fraction, now: float) -> list[Step]:
     """`total` is what lay there before them."""
