@@ -38,13 +38,10 @@ class Settlement:
             for player in self.stakes
             if player in owed and player in self.spots
         }
-        paid_right = [self.spots[player] for player, payment in payments.items() if payment.square]
         wrong = [
             player
             for player, payment in payments.items()
-            if payment.wrong(now)
-            and other_fouls.isdisjoint({None, player})
-            and not self._excused(player, payment, paid_right)
+            if payment.wrong(now) and other_fouls.isdisjoint({None, player}) and not self._excused(player, payments)
         ]
         for player in wrong:
             recount_by_payment(self.spots[player], owed[player], payments[player].amount, self.habits)
@@ -79,10 +76,12 @@ class Settlement:
         paid = ev.Paid(round=self.round.number, player=owed.name, amount=payment.amount, basis="seen")
         return self.teller.result([paid]).net.get(owed.name) == payment.amount
 
-    def _excused(self, player: str, payment: Payment, paid_right: list[Spot]) -> bool:
+    def _excused(self, player: str, payments: Mapping[str, Payment]) -> bool:
         """The stakes are unclear, or stray or hidden chips or another reading of a stack would make it right."""
-        spot = self.spots[player]
-        disputed = payment.excess in spot.disputed_payments(paid_right)
+        spot, payment = self.spots[player], payments[player]
+        paid_right = [self.spots[name] for name, other in payments.items() if other.square]
+        opposite = (self.spots[name] for name, other in payments.items() if other.excess == -payment.excess)
+        disputed = payment.excess in spot.disputed_payments(paid_right) or any(map(spot.borders, opposite))
         misread = payment_may_be_misread(spot, payment.excess, self.habits)
         return self.stakes[player].unexplained or disputed or misread or payment.found_no_room
 

@@ -112,9 +112,13 @@ class Spot(ChipsInPlay):
         sums = {-self.worth(handful_of(chip, among)) for chip in dealers for among in (dealers, strays)}
         return sums | self._disputed_with_neighbours(math.inf, paid_right)
 
+    def borders(self, other: "Spot") -> bool:
+        """Some chip that came to either during the round may have been meant for the other."""
+        return any(map(other.might_claim, self._added())) or any(map(self.might_claim, other._added()))
+
     def disputed_stakes(self, play_ended: float) -> set[Fraction]:
         """Likewise for the stakes. One may be built on a chip that its player had already put down."""
-        staked = [chip for chip in self.chips if chip not in self.bet and chip.since < play_ended]
+        staked = self._added(play_ended)
         kept = (chip for chip in self._kept_back if chip.since < play_ended)
         beside = [chip for chip in kept if touches(chip, staked, tuning.ALONGSIDE)]
         sums = {-self.worth(handful_of(chip, beside)) for chip in beside}
@@ -124,11 +128,14 @@ class Spot(ChipsInPlay):
         """The handfuls that were taken for stakes, though their player may only have been toying with them."""
         return {self.worth(handful_of(chip, self._set_back)) for chip in self._set_back if chip.since < until}
 
+    def _added(self, until: float = math.inf) -> list[ChipTrack]:
+        return [chip for chip in self.chips if chip not in self.bet and chip.since < until]
+
     def _disputed_with_neighbours(self, until: float, paid_right: Collection["Spot"] = ()) -> set[Fraction]:
         sums = set()
         for neighbour in self.neighbours:
             for holder, rival, sign in ((self, neighbour, 1), (neighbour, self, -1)):
-                added = [chip for chip in holder.chips if chip not in holder.bet and chip.since < until]
+                added = holder._added(until)
                 for chip in filter(rival.might_claim, added):
                     eithers = holder.mover(chip.brought) is None or touches(chip, rival.chips, tuning.TOUCHING)
                     if eithers or neighbour not in paid_right:
