@@ -302,3 +302,9 @@ def test_a_pair_of_one_down_and_one_up_is_split_though_its_player_pulled_it_in(s
 def test_a_hit_after_the_face_down_card_was_turned_is_a_hit_whichever_arm_was_last_there():
     game = "Ana 10: 2S 2D split JS 4H / 3H 6H 9C; Ben 10: 6C 9S 8H; dealer: 9H 6D JC"
     assert_settled(follow(game, rate=6, one_down=True, nudges=True, toys=True, pace=0.7, seed=17))
+
+
+@pytest.mark.parametrize("seed", [0, 11])
+def test_a_held_card_that_is_put_back_with_its_face_down_mate_is_no_twin(seed):
+    game = "Ana 20: JC JD; Ben 10: 4H 4C 6H; dealer: KS 7H"
+    assert_settled(follow(game, TWO_DECKS, rate=6, one_down=True, holds_cards=True, toys=True, pace=1.25, seed=seed))
