@@ -104,7 +104,7 @@ class Spot(ChipsInPlay):
     def disputed_payments(self, paid_right: Collection["Spot"]) -> set[Fraction]:
         """What the spot's total would be too high by, if one chip or handful had been given to the wrong place.
 
-        A neighbour who was `paid_right` has no chip to spare and is owed none, unless the two seats' chips meet.
+        A neighbour who was `paid_right` has no chip to spare and is owed none, unless a chip may be either's.
         """
         strays = self._strays()
         dealers = [chip for chip in strays if self.mover(chip.brought) == "dealer"]
@@ -128,6 +128,11 @@ class Spot(ChipsInPlay):
         """The handfuls that were taken for stakes, though their player may only have been toying with them."""
         return {self.worth(handful_of(chip, self._set_back)) for chip in self._set_back if chip.since < until}
 
+    def _plainly_paid(self, chip: ChipTrack, rival: "Spot") -> bool:
+        """The dealer laid it against this spot's chips, and clear of the rival's."""
+        here = touches(chip, (other for other in self.chips if other is not chip), tuning.TOUCHING)
+        return here and self.mover(chip.brought) == "dealer" and not touches(chip, rival.chips, tuning.TOUCHING)
+
     def _added(self, until: float = math.inf) -> list[ChipTrack]:
         return [chip for chip in self.chips if chip not in self.bet and chip.since < until]
 
@@ -137,8 +142,7 @@ class Spot(ChipsInPlay):
             for holder, rival, sign in ((self, neighbour, 1), (neighbour, self, -1)):
                 added = holder._added(until)
                 for chip in filter(rival.might_claim, added):
-                    eithers = holder.mover(chip.brought) is None or touches(chip, rival.chips, tuning.TOUCHING)
-                    if eithers or neighbour not in paid_right:
+                    if neighbour not in paid_right or not holder._plainly_paid(chip, rival):
                         sums |= {sign * self.worth([chip]), sign * self.worth(handful_of(chip, added))}
         return sums
 
