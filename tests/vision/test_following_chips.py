@@ -427,6 +427,13 @@ def test_a_chip_that_never_raised_the_bet_does_not_lower_it_when_its_player_take
     assert_followed(with_toy(f"Ana 20: KS 9H; {SLOW_BEN}", "4D", 0, -0.6, 0.1, lies_for=4, brought_by="dealer"))
 
 
+@pytest.mark.parametrize(("lies_for", "stands"), [(4, False), (30, True)])
+def test_a_raised_bet_is_put_right_if_the_chip_is_taken_back_before_it_is_settled(lies_for, stands):
+    followed = with_toy("Ana 20: KS 9H; Ben 10: 2C 3D 4D 9D; dealer: 5H 2D 4S 7D", "9D", 0, -0.6, 0.1, lies_for)
+    assert followed.fouls_shown == {(1, "bet_changed", "Ana")}
+    assert calls(followed) == [("foul", "bet_changed", "Ana")] * stands
+
+
 def test_two_stakes_that_come_to_two_bets_are_right_however_the_handfuls_fell():
     staged = stage("Ana 30: 8S 8D split 8C split 10H / 9H / KD; Ben 10: JC 9D; dealer: 7H 10S")
     reds = [thing for thing in staged.stage.things if thing.chips == ("red",) and thing.times[0] > 8]

@@ -48,8 +48,10 @@ class SortedSteps:
             self.raises.append(Raise(step.seconds, step.change, step.by == "player"))
 
     def _taken_back(self, step: Step) -> Raise | None:
-        """The raise whose very chips its player has picked up again during play: all of them, or those too many."""
-        if step.by != "player" or step.seconds >= self._round.play_ended or step.change == -self._bet:
+        """The raise whose very chips its player has picked up again in time: all of them, or those too many."""
+        unsettled = not (self.settling or self._round.ace_up)  # with an ace up, it may be insurance that has won
+        in_time = step.seconds < self._round.play_ended or unsettled
+        if step.by != "player" or not in_time or step.change == -self._bet:
             return None
         same_chips = (each for each in self.raises if step.undoes(each.seconds))
         return next((each for each in same_chips if each.amount + step.change in (0, self._bet)), None)
