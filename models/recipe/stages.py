@@ -52,7 +52,7 @@ CHIP_VIEWS = {
     "far_fitter": ("chips", "flats"),
     "counter": ("chips",),
     "seams": ("chips",),
-    "stacks": ("bets", "shorts"),
+    "stacks": ("bets", "shorts", "webcams"),
     "edges": ("bets", "shorts", "thins", "webcams"),
     "rims": ("shorts", "flats", "thins"),
 }

@@ -25,9 +25,9 @@ TILTS = (12, 66)  # degrees off vertical: the views that it was trained on
 LONGEST = 0.8  # in diameters: the foot of a taller stack is outside the crop
 USUAL_DIAMETER = 70.0  # pixels
 PLAINLY_ONE = 0.9  # a chip that is this likely to lie alone has no side to read
-BY_EDGES, COLOURS_BY_EDGES = 0.6, 0.9  # the edge reader's share of the say
+BY_EDGES = 0.9  # the edge reader's share of the say
 SINGLE_BY_RIM, BY_RIM, COLOURS_BY_RIM = 0.8, 0.55, 0.7  # and the rim reader's, of what they then say
-CAUTION = 0.85  # together the readers are surer of a height than they are right
+CAUTION = 0.72  # together the readers are surer of a height than they are right
 MISFITTED = 13.0  # degrees by which a stack's lean must differ from its neighbours' to be taken for a mistake
 PLAINLY_LEANING = 0.3  # in diameters: a stack this long shows its own lean better than flat chips can
 NO_STACK = 20.0  # one that leans this much further than they do is something else, and must stay so
@@ -89,7 +89,7 @@ class StackReader:
 def with_side(whole: Levels, side: Levels) -> Levels:
     """What the side says of one chip or several is kept apart, since not every view can be trusted on that."""
     several = _as_likely_as(CAUTION * _mixed(whole.odds[1:], side.odds[1:], BY_EDGES), whole.odds[1:])
-    colours, inks = _mixed(whole.colours, side.colours, COLOURS_BY_EDGES), _mixed(whole.inks, side.inks, BY_EDGES)
+    colours, inks = _mixed(whole.colours, side.colours, BY_EDGES), _mixed(whole.inks, side.inks, BY_EDGES)
     return Levels(np.append(whole.odds[0], several), colours, inks, whole.tilt, side.single)
 
 
