@@ -99,6 +99,14 @@ def test_a_twin_that_only_pauses_over_its_namesake_leaves_no_card_behind(ends):
     assert table.names() == ["JH", "10H"]
 
 
+def test_a_twin_that_pauses_where_its_namesake_lay_long_ago_was_not_under_it_all_along():
+    nudged = seen("QC", 22, 20)
+    table = Table().deal(seen("QC")).deal(nudged, after=3)
+    table.show(nudged, seen("QC", ends=[TOP]), after=6, dealt=True, held=True)
+    table.show(nudged, after=0.7, dealt=True).deal(nudged, seen("QC", 300), after=0.3)
+    assert [track.at for track in lying(table.tracker.cards)] == [(22, 20), (300, 0)]
+
+
 def test_a_card_nudged_out_of_the_region_that_was_read_has_its_old_place_read_next():
     table = Table().deal(seen("9C"))
     table.read_from = 10

@@ -224,7 +224,8 @@ def _left_behind(seen: SeenCard, track: CardTrack, look: Look) -> bool:
     """It shows where that card lay before it seemed to be nudged, so the nudge was a twin landing on it."""
     if len(track.trail) < 2:
         return False
-    if len(seen.corners) > 1 and last_changed(seen, look) >= track.trail[-1][0] - tuning.TOGETHER:
+    since_the_nudge = last_changed(seen, look) - track.trail[-1][0]
+    if since_the_nudge >= (-tuning.TOGETHER if len(seen.corners) > 1 else tuning.HELD):
         return False  # it may be the one that came last
     before, length = track.trail[-2][1], track.footprint.length
     return (
