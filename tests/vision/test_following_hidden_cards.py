@@ -101,6 +101,15 @@ def test_a_pair_that_is_turned_up_and_read_a_second_apart_is_no_two_hits():
     assert [(got["net"], got["calls"]) for got in followed.finish().rounds] == [({"Ana": 30, "Ben": 10}, [])]
 
 
+def test_a_turned_card_that_seems_older_than_the_hits_is_still_paired_with_its_mate():
+    staged = stage("Ana 10: 4D AD JC 7D; Ben 10: KS KD; dealer: 10S 8S", face_down=True, pace=0.8)
+    followed = Followed(staged, Errors(unreadable=("AD",))).until_seen("7D")
+    followed.eyes.changed, followed.eyes.last_reach = lambda at: 0, lambda at: None  # as on a white table
+    read_its_mate_late(followed, "4D", 0.1)
+    followed.until(followed.seconds + 1.5)
+    assert {str(card.face) for card in followed.follower.round.of("Ana") if card.face_down} == {"4D", "AD"}
+
+
 def test_pale_backs_are_face_down_hands_and_no_unread_cards():
     errors = Errors(pale_backs=True, unreadable=("5C",))
     followed = Followed(stage("Ana 30: 5C 10C; Ben 10: KS 3S QD; dealer: 6H 4H KH", face_down=True), errors)

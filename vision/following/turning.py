@@ -24,7 +24,7 @@ class Turning:
         backs_unseen = missed_the_deal and not any(card.face_down for card in cards)
         if len(round_.face_down(owner)) < 2 and not backs_unseen:
             return None
-        last = cards[-1]
+        last = max(cards, key=lambda card: max(card.since, card.noticed))  # white on white, it may be dated early
         return last if last.track and not last.given_face and self._paired(track, owner, [last.track]) else None
 
     def slot_for(self, track: CardTrack, owner: Owner, fresh: Sequence[CardTrack]) -> Dealt | None:
