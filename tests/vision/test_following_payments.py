@@ -113,13 +113,23 @@ def test_a_chip_too_many_that_lies_against_two_seats_chips_does_not_accuse_the_w
     assert follow(game, bets_stray=True, two_handfuls=True, seed=seed).fouls_shown <= {(1, "wrong_payout", "Cara")}
 
 
-def test_two_handfuls_between_two_seats_are_no_overpayment_while_the_other_seat_lacks_just_that():
-    staged = stage("Ana 10: KS 9H; Ben 20: KC 9D; dealer: 10H 8C", two_handfuls=True, chips="stacked")
+def paid_between(staged, bens_bet, steps):
+    """Both are in card lengths from Ana's mark towards Ben's."""
     ana, ben = (staged.places[name].bet for name in ("Ana", "Ben"))
     way = (ben - ana) / abs(ben - ana)
-    bet = next(thing for thing in staged.stage.things if thing.chips == ("blue", "blue"))
-    bet.poses[1:3] = [replace(pose, at=ben - 0.5 * way) for pose in bet.poses[1:3]]
-    assert not paid_at(staged, [ana + step * way for step in (-0.5, -1.0, 0.6, 1.1)]).fouls_shown
+    bet = [thing for thing in staged.stage.things if thing.chips and len(thing.times) > 1][1]
+    bet.poses[1:3] = [replace(pose, at=ana + bens_bet * way) for pose in bet.poses[1:3]]
+    return paid_at(staged, [ana + step * way for step in steps])
+
+
+def test_two_handfuls_between_two_seats_are_no_overpayment_while_the_other_seat_lacks_just_that():
+    staged = stage("Ana 10: KS 9H; Ben 20: KC 9D; dealer: 10H 8C", two_handfuls=True, chips="stacked")
+    assert not paid_between(staged, 2.5, (-0.5, -1.0, 0.6, 1.1)).fouls_shown
+
+
+def test_a_chip_that_is_buried_under_a_neighbours_winnings_is_no_short_payment():
+    staged = stage("Ana 10: KS 9H; Ben 10: KC 9D; dealer: 10H 8C", two_handfuls=True)
+    assert not paid_between(staged, 1.75, (0.52, 1.05, 2.25, 1.22)).fouls_shown
 
 
 def test_a_short_payment_is_called_though_its_player_picks_it_up_at_once():

@@ -131,7 +131,7 @@ class Spot(ChipsInPlay):
     def _plainly_paid(self, chip: ChipTrack, rival: "Spot") -> bool:
         """The dealer laid it against this spot's chips, and clear of the rival's."""
         here = touches(chip, (other for other in self.chips if other is not chip), tuning.TOUCHING)
-        return here and self.mover(chip.brought) == "dealer" and not touches(chip, rival.chips, tuning.TOUCHING)
+        return here and self.mover(chip.brought) == "dealer" and not touches(chip, rival.chips, tuning.CLEAR)
 
     def _added(self, until: float = math.inf) -> list[ChipTrack]:
         return [chip for chip in self.chips if chip not in self.bet and chip.since < until]
