@@ -8,10 +8,9 @@ from pathlib import Path
 from tqdm import tqdm
 
 from upcard.models.recipe.labels import Example
-from upcard.models.recipe.scenes import Materials, Studio
+from upcard.models.recipe.scenes import PICTURES_A_STUDIO, Materials, Studio
 
 STUDIOS_A_SHARD = 50
-PICTURES_A_STUDIO = 8
 KINDS = {
     "tiles": Studio.tile,
     "chips": Studio.chip_view,

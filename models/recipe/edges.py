@@ -6,7 +6,7 @@ Its crop holds the side alone, with every chip equally tall, so none of the netw
 import math
 from collections import defaultdict
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
@@ -14,11 +14,12 @@ import onnx
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.utils.data import default_collate
 
-from upcard.models.art.paint import Floats, Image
+from upcard.models.art.paint import Image
 from upcard.models.recipe.labels import Example, StackLabel
 from upcard.models.recipe.layers import plain_convolution, recoloured, standardised
-from upcard.models.recipe.levels import COUNTS, by_chip, chips_above, level_losses
+from upcard.models.recipe.levels import by_chip, chip_head, chips_above, level_losses, level_targets, misses
 from upcard.models.recipe.loop import Step, as_batch, half_precision
 from upcard.models.recipe.misplaced import PlacingError
 from upcard.models.weights.formats import (
@@ -84,9 +85,7 @@ class EdgeReader(nn.Module):
         self.tilt = nn.Conv2d(1, channels, 1)
         self.down = nn.ModuleList(plain_convolution(channels, channels, (1, 3), reach=far) for far in size.reaches)
         self.row_head = nn.Conv2d(channels, 3, 1)
-        self.chip_head = nn.Sequential(
-            nn.Conv2d(2 * channels, 96, 1), nn.ReLU(), nn.Conv2d(96, len(CHIP_COLOURS) + 3, 1)
-        )
+        self.chip_head = chip_head(channels)
         self.whole_head = nn.Sequential(
             nn.Linear(3 * channels + MOST_LEVELS, 96), nn.ReLU(), nn.Linear(96, MOST_LEVELS + 1)
         )
@@ -100,11 +99,10 @@ class EdgeReader(nn.Module):
         reached, face = share.cumsum(2), side[:, :, :FACE_ROWS].mean(2)
         colours, inks = self.chip_head(by_chip(side, share, face))[..., 0].split([len(CHIP_COLOURS), 3], 1)
         total = reached[:, :, -1]
-        misses = (total - COUNTS).abs()
         along = (side * share.detach()).sum(2) / (total.detach() + 0.5)
-        summary = torch.cat([face, along, side.mean(2), torch.exp(-misses.detach())], 1)
+        summary = torch.cat([face, along, side.mean(2), torch.exp(-misses(total).detach())], 1)
         odds, trust = self.whole_head(summary).split([MOST_LEVELS, 1], 1)
-        return odds - functional.softplus(trust + 1) * misses, colours, inks, reached[:, 0], place
+        return odds - functional.softplus(trust + 1) * misses(total), colours, inks, reached[:, 0], place
 
     def _rows(self, crops: Tensor) -> Tensor:
         cells = standardised(crops[:, :3].permute(0, 3, 2, 1).contiguous().permute(0, 3, 1, 2), 12)
@@ -125,7 +123,6 @@ class EdgeReader(nn.Module):
 @dataclass(frozen=True, slots=True)
 class Sample:
     crop: Image
-    above: Floats
     stack: StackLabel
 
 
@@ -135,8 +132,9 @@ def _sample(picture: Image, stack: StackLabel, width: int, rng: Random) -> Sampl
     tilt = max(12, tilt)
     rows = edge_rows(min(MOST_LEVELS, max(1, len(stack.rims) * rng.gauss(1, 0.08) + rng.gauss(0, 0.6))))
     depths = (stack.rims + (stack.top - guess.top) @ guess.down) / guess.diameter - math.cos(math.radians(tilt)) / 2
-    above = chips_above((depths / edge_height(tilt) + EDGE_HEADROOM) * PITCH, PITCH / 2, rows // 2)
-    return Sample(edge_crop(picture, guess.top, guess.down, guess.diameter, tilt, rows, width), above, stack)
+    rims = (depths / edge_height(tilt) + EDGE_HEADROOM) * PITCH
+    crop = edge_crop(picture, guess.top, guess.down, guess.diameter, tilt, rows, width)
+    return Sample(crop, replace(stack, rims=rims))
 
 
 def _cut_samples(examples: list[Example], width: int, rng: Random) -> list[Sample]:
@@ -160,7 +158,9 @@ def stepper(examples: list[Example], width: int) -> Step:
             batch = rng.choices(by_height[len(like.crop)], k=BATCH)
             pictures, tilts = as_batch([each.crop[:, :: rng.choice([1, -1])] for each in batch]).split([3, 1], 1)
             outputs = network(torch.cat([recoloured(pictures, rng), tilts], 1))
-            losses = level_losses(outputs, [each.above for each in batch], [each.stack for each in batch])
+            targets = default_collate([level_targets(each.stack) for each in batch])
+            above = chips_above(targets["rims"], targets["number"], PITCH / 2, len(like.crop) // 2)
+            losses = level_losses(outputs, targets, above)
             totals = {name: totals[name] + losses[name] * LOSS_WEIGHTS[name] / BATCHES_A_STEP for name in totals}
         return totals
 

@@ -14,6 +14,9 @@ from upcard.models.weights.formats import (
     CARD_CROP,
     FACE_CROP,
     FINDER_CLASSES,
+    FLANK_FACE_ROWS,
+    FLANK_SIDE_ROWS,
+    FLANK_WIDTH,
     INDEX_CROP,
     LEVEL_FACE_ROWS,
     LEVEL_SIDE_ROWS,
@@ -40,10 +43,13 @@ def export(name: str, network: nn.Module, folder: Path) -> Path:
         "stacks": ((4, LEVEL_FACE_ROWS + LEVEL_SIDE_ROWS, LEVEL_WIDTH), {0: "batch"}),
         "edges": ((4, edge_rows(1), getattr(network, "width", 0)), {0: "batch", 2: "rows"}),
         "rims": ((4, RIM_BEARINGS, RIM_STEPS), {0: "batch"}),
+        "flanks": ((4, FLANK_FACE_ROWS + FLANK_SIDE_ROWS, FLANK_WIDTH), {0: "batch"}),
     }[name]
     path = folder / f"{name}.onnx"
     folder.mkdir(parents=True, exist_ok=True)
-    network = (ForPlay(network) if name == "finder" else network).to(memory_format=torch.contiguous_format).eval()
+    network = (
+        (ForPlay(network) if name == "finder" else network).to("cpu", memory_format=torch.contiguous_format).eval()
+    )
     with warnings.catch_warnings(action="ignore"):
         example = (torch.zeros(1, *shape),)
         torch.onnx.export(

@@ -1,6 +1,5 @@
 """The training loop that the networks share."""
 
-import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from tqdm import tqdm
 from upcard.models.art.paint import Image
 from upcard.models.recipe.muon import Muon, suits_muon
 
-CHECKPOINT_STEPS = 250
+CHECKPOINT_STEPS = 500
 WARM_UP = 0.03  # share of the steps
 LAST_RATE = 0.01  # share of the peak rate
 WEIGHT_DECAY = 0.03
@@ -38,14 +37,9 @@ def as_batch(pictures: list[Image]) -> Tensor:
     return torch.from_numpy(np.stack(pictures)).permute(0, 3, 1, 2).float()
 
 
-def half_precision() -> torch.autocast:
+def half_precision(device: str = "cpu") -> torch.autocast:
     """bfloat16 about doubles the speed of a CPU that has it, and is far slower on one that has not."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
-
-
-def load_checkpoint(network: nn.Module, checkpoint: Path) -> nn.Module:
-    network.load_state_dict(torch.load(checkpoint)["network"])
-    return network.eval()
+    return torch.autocast(device, torch.bfloat16, enabled=device != "cpu" or torch.cpu._is_avx512_bf16_supported())
 
 
 def _optimisers(network: nn.Module, muon: bool) -> dict[str, torch.optim.Optimizer]:
@@ -69,11 +63,12 @@ def _subnormals_flushed() -> Iterator[None]:
 
 @_subnormals_flushed()
 def train(network: nn.Module, step: Step, schedule: Schedule, checkpoint: Path) -> None:
+    torch.backends.cudnn.benchmark = torch.backends.cuda.matmul.allow_tf32 = True
     network.to(memory_format=torch.channels_last).train()
     optimisers = _optimisers(network, schedule.muon)
-    done, recent = 0, dict[str, float]()
+    done, recent = 0, dict[str, Tensor]()
     if checkpoint.exists():
-        saved = torch.load(checkpoint)
+        saved = torch.load(checkpoint, "cpu")
         network.load_state_dict(saved["network"])
         for name, optimiser in optimisers.items():
             optimiser.load_state_dict(saved[name])
@@ -90,12 +85,15 @@ def train(network: nn.Module, step: Step, schedule: Schedule, checkpoint: Path) 
         losses = step(network, Random(f"{schedule.seed} {number}"))
         network.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
-        if math.isfinite(nn.utils.clip_grad_norm_(network.parameters(), 5, foreach=True)):
-            for optimiser in optimisers.values():
-                optimiser.step()
-        recent = {name: 0.99 * recent.get(name, loss.item()) + 0.01 * loss.item() for name, loss in losses.items()}
-        progress.set_postfix(recent, refresh=False)
+        # Nothing here asks for a number's value, which would make a GPU wait.
+        nn.utils.clip_grad_norm_(network.parameters(), 5, foreach=True)
+        for gradient in (parameter.grad for parameter in network.parameters() if parameter.grad is not None):
+            gradient.nan_to_num_(0, 0, 0)
+        for optimiser in optimisers.values():
+            optimiser.step()
+        recent = {name: recent.get(name, loss).lerp(loss, 0.01).detach() for name, loss in losses.items()}
         if (number + 1) % CHECKPOINT_STEPS == 0 or share == 1:
+            progress.set_postfix({name: loss.item() for name, loss in recent.items()})
             unfinished = checkpoint.with_suffix(".part")
             states = {name: optimiser.state_dict() for name, optimiser in optimisers.items()}
             torch.save({"network": network.state_dict(), **states, "step": number + 1}, unfinished)

@@ -17,16 +17,16 @@ def suits_muon(parameter: nn.Parameter) -> bool:
     return min(len(parameter), parameter[0].numel()) >= LEAST_SIDE
 
 
-def orthogonalised(matrix: Tensor) -> Tensor:
-    """The same singular vectors, with every singular value brought near one."""
-    if len(matrix) > matrix.shape[1]:
-        return orthogonalised(matrix.T).T
+def orthogonalised(matrices: Tensor) -> Tensor:
+    """For each of a batch, the same singular vectors, with every singular value brought near one."""
+    if matrices.shape[1] > matrices.shape[2]:
+        return orthogonalised(matrices.mT).mT
     first, third, fifth = NEWTON_SCHULZ
-    matrix = matrix / (matrix.norm() + 1e-7)
+    matrices = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-7)
     for _ in range(ROUNDS):
-        square = matrix @ matrix.T
-        matrix = torch.addmm(matrix, torch.addmm(square, square, square, beta=third, alpha=fifth), matrix, beta=first)
-    return matrix
+        square = matrices @ matrices.mT
+        matrices = matrices.baddbmm(square.baddbmm(square, square, beta=third, alpha=fifth), matrices, beta=first)
+    return matrices
 
 
 class Muon(torch.optim.Optimizer):
@@ -35,11 +35,15 @@ class Muon(torch.optim.Optimizer):
 
     def step(self, closure: None = None) -> None:
         for group in self.param_groups:
-            for weight in group["params"]:
-                momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
-                momentum.lerp_(weight.grad, 1 - MOMENTUM)
-                update = orthogonalised(weight.grad.lerp(momentum, MOMENTUM).flatten(1))
-                weight.data.mul_(1 - group["lr"] * group["weight_decay"])
-                weight.data.sub_(
-                    update.reshape(weight.shape), alpha=group["lr"] * max(1, len(update) / update.shape[1]) ** 0.5
-                )
+            for shape in {weight.shape for weight in group["params"]}:  # a GPU takes as long for one as for a dozen
+                weights = [weight for weight in group["params"] if weight.shape == shape]
+                updates = orthogonalised(torch.stack([self._pull(weight) for weight in weights]))
+                rate = group["lr"] * max(1, updates.shape[1] / updates.shape[2]) ** 0.5
+                for weight, update in zip(weights, updates, strict=True):
+                    weight.data.mul_(1 - group["lr"] * group["weight_decay"]).sub_(update.reshape(shape), alpha=rate)
+
+    def _pull(self, weight: nn.Parameter) -> Tensor:
+        if "momentum" not in self.state[weight]:
+            self.state[weight]["momentum"] = torch.zeros_like(weight)
+        momentum = self.state[weight]["momentum"].lerp_(weight.grad, 1 - MOMENTUM)
+        return torch.lerp(weight.grad, momentum, MOMENTUM).flatten(1)

@@ -10,7 +10,7 @@ import numpy as np
 
 from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.models.art import clutter
-from upcard.models.art.chips import ChipSet, WornSet
+from upcard.models.art.chips import Chip, ChipSet, WornSet
 from upcard.models.art.decks import HEIGHT, JOKER, Deck
 from upcard.models.art.paint import Floats, Image, Point, log_uniform, moved, placing, resized
 from upcard.models.art.sources import Sources
@@ -22,6 +22,7 @@ from upcard.models.recipe.labels import Example
 from upcard.models.weights.formats import CHIP_COLOURS
 
 TILE = 192
+PICTURES_A_STUDIO = 8
 INDEX_HEIGHTS = (14, 42)  # pixels, before a tilt foreshortens them
 GIANT_INDICES, TINY_INDICES = (62, 130), (2.2, 6)
 CHIP_DIAMETERS = (19, 84)
@@ -33,6 +34,8 @@ FAR = 25  # chip diameters from a camera that sees the whole table
 SIDES_SHOW = 24  # degrees off vertical
 PILE_HEIGHTS = (6, 8, 10, 10, 10, 10, 9, 9, 8, 8, 4, 2, 1, 1)  # the odds of one chip, of two, and so on
 WEBCAM_HEIGHTS = (11, 13, 10, 9, 9, 9, 9, 9, 9, 9, 4, 2, 1, 1)  # likewise
+FLANK_MIXES = (0.0, 0.0, 0.15, 0.4, 0.9)
+PATCH = 112, 144  # pixels around one far stack
 SHORT_HEIGHTS = (9, 13, 5, 1.5, 0.5)  # likewise
 EVENLY_LIT = 0.6  # the share of views from afar: in hard light, the foot of a stack seldom shows at all
 SHARP = 0.6  # of those, for short stacks: the finest marks are learnt only where they can be seen
@@ -167,8 +170,7 @@ class Studio:
     def webcam_view(self) -> Example:
         """Bets and piles, often of worn chips, and often softer and noisier than the other views."""
         rng, own_set = self._rng, self._chips
-        chips = ChipSet(FIRST_SEED + rng.getrandbits(40), "plain") if rng.random() < MORE_PLAIN else own_set
-        self._chips = WornSet(chips, rng) if rng.random() < WORN else chips
+        self._chips = self._harder_set()
         diameter, tilt = rng.triangular(34, 84, 56), rng.triangular(16, 66, 32)
         self._set_up(int(6.4 * diameter), int(3.6 * diameter), tilt, roll=rng.gauss(0, 5))
         self._scatter_clutter(diameter, rng.random() < 0.15)
@@ -177,7 +179,7 @@ class Studio:
             self._lay_hand(diameter / 0.44 / HEIGHT, face_down=0.1)
         flat = rng.random() < 0.05  # a chip that lies across another is no stack
         heights = [1] * 6 if flat else rng.choices(range(1, len(WEBCAM_HEIGHTS) + 1), WEBCAM_HEIGHTS, k=5)
-        self._lay_stacks(diameter, heights, (0, 0, 0.15, 0.4, 0.9), rng.uniform(0.88, 1.12) if flat else 1)
+        self._lay_stacks(diameter, heights, FLANK_MIXES, rng.uniform(0.88, 1.12) if flat else 1)
         if rng.random() < 0.05:
             hand = placing((64, 30), self._anywhere(0.25), rng.uniform(0, 360), diameter / 60)
             self._canvas.lay(clutter.fingers(rng), hand)
@@ -186,11 +188,23 @@ class Studio:
             return self._canvas.example(camera(self._canvas.picture, rng))
         return self._finish(diameter / 50)
 
+    def props(self) -> tuple[list[Chip], Image]:
+        """Chips of one set and a patch of table, for drawing in bulk."""
+        chips = self._harder_set()
+        self._set_up(*PATCH, 0)
+        return [chips.chip(colour) for colour in self._colours], self._canvas.picture
+
     def cloth_tile(self) -> Example:
         """A busy table with nothing on it, whose pattern may pass for chips."""
         make = self._rng.choices([tablecloth, stone], [4, 1])[0]
         self._canvas = Canvas(make(self._rng, TILE, TILE), self._rng)
         return self._finish(0.6)
+
+    def _harder_set(self) -> ChipSet:
+        """Now and then a worn one, or one of plain plastic."""
+        rng = self._rng
+        chips = ChipSet(FIRST_SEED + rng.getrandbits(40), "plain") if rng.random() < MORE_PLAIN else self._chips
+        return WornSet(chips, rng) if rng.random() < WORN else chips
 
     def _set_up(self, width: int, height: int, tilt: float, roll: float | None = None) -> None:
         rng = self._rng

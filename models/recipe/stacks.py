@@ -5,18 +5,19 @@ trained on such views alone, where it can rely on true geometry, and gives the o
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.utils.data import default_collate
 
 from upcard.models.art.paint import Floats, Image
 from upcard.models.recipe.labels import Example, StackLabel
 from upcard.models.recipe.layers import convolution, recoloured, standardised
-from upcard.models.recipe.levels import COUNTS, by_chip, chips_above, level_losses
+from upcard.models.recipe.levels import by_chip, chip_head, chips_above, level_losses, level_targets, misses
 from upcard.models.recipe.loop import Step, as_batch, half_precision
 from upcard.models.recipe.misplaced import near
 from upcard.models.weights.formats import (
@@ -55,9 +56,7 @@ class StackReader(nn.Module):
         self.tilt = nn.Conv2d(1, CHANNELS, 1)
         self.down = nn.ModuleList(_layer(CHANNELS, (1, 3), reach) for reach in (1, 2, 4, 8, 16, 5, 2, 1))
         self.row_head = nn.Conv2d(CHANNELS, 3, 1)
-        self.chip_head = nn.Sequential(
-            nn.Conv2d(2 * CHANNELS, 96, 1), nn.ReLU(), nn.Conv2d(96, len(CHIP_COLOURS) + 3, 1)
-        )
+        self.chip_head = chip_head(CHANNELS)
         self.whole_head = nn.Sequential(
             nn.Linear(4 * CHANNELS + MOST_LEVELS, 128), nn.ReLU(), nn.Linear(128, MOST_LEVELS + 1 + len(USUAL_ERRORS))
         )
@@ -79,20 +78,19 @@ class StackReader(nn.Module):
             face, side = rows[:, :, :RIM_ROW].mean(2), rows[:, :, FACE_ROWS:]
             colours, inks = self.chip_head(by_chip(side, share, face))[..., 0].split([len(CHIP_COLOURS), 3], 1)
             total = reached[:, :, -1]
-            misses = (total - COUNTS).abs()
             along = (side * share.detach()).sum(2) / (total.detach() + 0.5)
-            summary = [face, rows[:, :, RIM_ROW], along, side.mean(2), torch.exp(-misses.detach())]
+            summary = [face, rows[:, :, RIM_ROW], along, side.mean(2), torch.exp(-misses(total).detach())]
             odds, trust, error = self.whole_head(torch.cat(summary, 1)).split([MOST_LEVELS, 1, len(USUAL_ERRORS)], 1)
-        odds = odds - functional.softplus(trust + 1) * misses
+        odds = odds - functional.softplus(trust + 1) * misses(total)
         return odds, error * torch.tensor(USUAL_ERRORS), colours, inks, reached[:, 0], place
 
 
 @dataclass(frozen=True, slots=True)
 class Sample:
     crop: Image
-    above: Floats
+    half: float  # a chip, in rows of the side
     error: Floats
-    stack: StackLabel
+    stack: StackLabel  # with its rims in those rows
 
 
 def _sample(picture: Image, stack: StackLabel, rng: Random) -> Sample:
@@ -105,17 +103,18 @@ def _sample(picture: Image, stack: StackLabel, rng: Random) -> Sample:
     error = np.array([across, down, math.log(stack.diameter / guess.diameter), turn, stack.tilt - tilt])
     depths = stack.rims / guess.diameter + down - math.cos(math.radians(tilt)) / 2
     half = max(0.5, 0.04 * math.sin(math.radians(stack.tilt)) * SIDE_ROWS)
-    above = chips_above((depths + LEVEL_HEADROOM) * SIDE_ROWS, half, SIDE_ROWS)
     crop = level_crop(picture, guess.top, guess.down, guess.diameter, tilt)
     if rng.random() < 0.5:
         crop, error = crop[:, ::-1], error * (-1, 1, 1, -1, 1)
-    return Sample(crop, above, error, stack)
+    return Sample(crop, half, error, replace(stack, rims=(depths + LEVEL_HEADROOM) * SIDE_ROWS))
 
 
 def _losses(outputs: tuple[Tensor, ...], batch: list[Sample]) -> dict[str, Tensor]:
     odds, error, *rest = outputs
     true_error = torch.tensor(np.array([sample.error for sample in batch])).float()
-    losses = level_losses([odds, *rest], [sample.above for sample in batch], [sample.stack for sample in batch])
+    targets = default_collate([level_targets(sample.stack) for sample in batch])
+    above = chips_above(targets["rims"], targets["number"], torch.tensor([[each.half] for each in batch]), SIDE_ROWS)
+    losses = level_losses([odds, *rest], targets, above)
     return losses | {"place": 1.5 * ((error - true_error) / torch.tensor(USUAL_ERRORS)).abs().mean()}
 
 

@@ -65,6 +65,10 @@ RIM_BEARINGS, RIM_STEPS, RIM_STEPS_INSIDE = 96, 20, 5
 RIM_INSIDE, RIM_OUTSIDE = 0.06, 0.09  # diameters; towards the front it reaches as far again as the chips are tall
 RIM_LEVELS = 3  # chips that it counts; its last answer is "more"
 RIM_TILTS = (20, 58)  # degrees off vertical: the views that it knows
+# The flank reader sees the edge reader's crop, a little wider and as tall as any stack, under the rest of the top face.
+FLANK_WIDTH, FLANK_REACH = EDGE_WIDTH, 0.6
+FLANK_FACE_ROWS, FLANK_SIDE_ROWS = 24, 72
+FLANK_BEHIND = 0.07  # diameters of the table that show behind the top face
 
 # What each colour's name covers, in white light: ranges of hue in degrees, saturation and value.
 CHIP_INKS: dict[str, tuple[tuple[float, float], ...]] = {
@@ -190,9 +194,18 @@ def rim_crop(picture: Array, top: Array, down: Array, diameter: float, tilt: flo
     return _with_tilt(cv2.resize(fine, (RIM_STEPS, RIM_BEARINGS), interpolation=cv2.INTER_AREA), tilt)
 
 
-def _levelled(picture: Array, top: Array, down: Array, tilt: float, depths: Array) -> Array:
-    """A row for each depth below the front of the top face, at twice the crop's width."""
-    across = np.linspace(-LEVEL_REACH, LEVEL_REACH, 2 * LEVEL_WIDTH)
+def flank_crop(picture: Array, top: Array, down: Array, diameter: float, tilt: float) -> Array:
+    back, front = -math.cos(math.radians(tilt)) - FLANK_BEHIND, -EDGE_HEADROOM * edge_height(tilt)
+    face = back + (front - back) * _middles(2 * FLANK_FACE_ROWS)
+    side = front + _middles(FLANK_SIDE_ROWS) * FLANK_SIDE_ROWS / EDGE_PITCH * edge_height(tilt)
+    fine, lower = (_levelled(picture, top, down * diameter, tilt, depths, FLANK_REACH) for depths in (face, side))
+    upper = cv2.resize(fine, (FLANK_WIDTH, FLANK_FACE_ROWS), interpolation=cv2.INTER_AREA)
+    return _with_tilt(np.vstack([upper, lower]), tilt)
+
+
+def _levelled(picture: Array, top: Array, down: Array, tilt: float, depths: Array, reach: float = LEVEL_REACH) -> Array:
+    """A row for each depth below the front of the top face, at the edge reader's width."""
+    across = np.linspace(-reach, reach, EDGE_WIDTH)
     drops = depths[:, None] + math.cos(math.radians(tilt)) * np.sqrt((0.25 - across**2).clip(0.04))
     return _sampled(picture, top, down, across, drops, cv2.INTER_CUBIC)
 

@@ -219,5 +219,5 @@ def test_muon_evens_out_an_updates_singular_values(shape):
     from upcard.models.recipe.muon import orthogonalised
 
     update = torch.randn(shape, generator=torch.Generator().manual_seed(0)) * torch.logspace(-1, 0, shape[1])
-    evened = torch.linalg.svdvals(orthogonalised(update))
+    evened = torch.linalg.svdvals(orthogonalised(update[None]))
     assert 0.6 < evened.min() <= evened.max() < 1.25
