@@ -33,17 +33,20 @@ class Muon(torch.optim.Optimizer):
     def __init__(self, parameters: Iterable[nn.Parameter], weight_decay: float) -> None:
         super().__init__(parameters, {"lr": 0.0, "weight_decay": weight_decay})
 
+    @torch.no_grad()
     def step(self, closure: None = None) -> None:
         for group in self.param_groups:
             for shape in {weight.shape for weight in group["params"]}:  # a GPU takes as long for one as for a dozen
                 weights = [weight for weight in group["params"] if weight.shape == shape]
-                updates = orthogonalised(torch.stack([self._pull(weight) for weight in weights]))
+                gradients, momenta = [weight.grad for weight in weights], [self._momentum(each) for each in weights]
+                torch._foreach_lerp_(momenta, gradients, 1 - MOMENTUM)
+                updates = orthogonalised(torch.stack(gradients).lerp(torch.stack(momenta), MOMENTUM).flatten(2))
                 rate = group["lr"] * max(1, updates.shape[1] / updates.shape[2]) ** 0.5
-                for weight, update in zip(weights, updates, strict=True):
-                    weight.data.mul_(1 - group["lr"] * group["weight_decay"]).sub_(update.reshape(shape), alpha=rate)
+                torch._foreach_mul_(weights, 1 - group["lr"] * group["weight_decay"])
+                torch._foreach_sub_(weights, updates.reshape(-1, *shape).unbind(), alpha=rate)
 
-    def _pull(self, weight: nn.Parameter) -> Tensor:
+    def _momentum(self, weight: nn.Parameter) -> Tensor:
         if "momentum" not in self.state[weight]:
             self.state[weight]["momentum"] = torch.zeros_like(weight)
-        momentum = self.state[weight]["momentum"].lerp_(weight.grad, 1 - MOMENTUM)
-        return torch.lerp(weight.grad, momentum, MOMENTUM).flatten(1)
+        momentum: Tensor = self.state[weight]["momentum"]
+        return momentum

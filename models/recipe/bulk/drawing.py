@@ -10,6 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from upcard.models.art.chips import EDGE_COLUMNS, EDGE_ROWS, FACE, Chip
+from upcard.models.art.stacks import UNTIDY
 from upcard.models.recipe.bulk.dice import DEVICE, Dice, constant, steps
 from upcard.models.recipe.levels import Batch
 from upcard.models.recipe.scenes import FAR, FLANK_MIXES, PATCH, WEBCAM_HEIGHTS
@@ -17,8 +18,8 @@ from upcard.models.weights.formats import CHIP_COLOURS, MOST_LEVELS
 
 SPRITE = 192, 272  # pixels, at twice the patch's scale
 DIAMETERS = 42, 74  # what fits in it
-TILTS = 24, 29, 60  # the least, the likeliest and the most: there is little to learn from the side
-UNTIDY = 0.006, 0.035
+TILTS = 25, 30, 58  # the least, the likeliest and the most: there is little to learn from the side
+SLIPS = 0.005, UNTIDY, 0.036  # likewise, for how untidy a stack is
 SHADOWED, LEANING, LINED_UP, NEARER = 0.4, 0.12, 0.08, 0.2  # shares of the stacks
 NEAREST = 5  # diameters from the camera
 
@@ -69,7 +70,7 @@ def stacks_on(tables: Tensor, kits: Batch, dice: Dice) -> Batch:
     mix = dice.choice(FLANK_MIXES, [1] * len(FLANK_MIXES))[:, None]
     kind = _in_runs(dice.below(kits["prints"].shape[1], MOST_LEVELS), mix, dice)
     turn = _in_runs(dice.uniform(0, math.tau, MOST_LEVELS), 1 - 0.7 * dice.chance(LINED_UP, 1), dice)
-    wander = dice.gauss(1, 2, MOST_LEVELS) * UNTIDY[0] * (UNTIDY[1] / UNTIDY[0]) ** dice.uniform(0, 1, 1, 1)
+    wander = dice.gauss(1, 2, MOST_LEVELS) * dice.triangular(*map(math.log, SLIPS)).exp()[:, None, None]
     wander += dice.gauss(0.02, 2, 1) * dice.chance(LEANING, 1, 1)
     distance = FAR * (NEAREST / FAR) ** (dice.uniform(0, 1, 1) * dice.chance(NEARER, 1))
     view = View(diameter[:, None], tilt[:, None].deg2rad(), distance)

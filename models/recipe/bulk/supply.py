@@ -23,7 +23,7 @@ ON_GPU = DEVICE == "cuda"
 BATCH = 1536 if ON_GPU else 10
 LONE = 4 * BATCH // 5  # of a batch, at its start; the rest are from scenes
 STEPS_A_DELIVERY = 4
-STUDIOS_A_DELIVERY, KITS_A_STUDIO = 7 if ON_GPU else 1, 2
+STUDIOS_A_DELIVERY, KITS_A_STUDIO = 4 if ON_GPU else 1, 3
 LONE_A_DELIVERY = STEPS_A_DELIVERY * LONE // 2  # each is used about twice, cropped differently
 KEPT = (200_000, 4_000) if ON_GPU else (2_000, 100)  # stacks of 50 kB, and kits of 400 kB
 
