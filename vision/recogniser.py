@@ -43,11 +43,11 @@ TAP_REACH = 1.5  # how far a host's tap may miss, in the size of what they tappe
 class Recogniser:
     def __init__(self, threads: int = 1, weights: Path | None = None, lessons: Lessons | None = None) -> None:
         """`weights` is another ultralytics model: a retrained finder, or a detector with a class for each card."""
-        finder, reader, fitter, far_fitter, counter, seams, stacks, edges, rims, backs = (
+        finder, reader, fitter, far_fitter, counter, seams, stacks, edges, rims, flanks, backs = (
             Network(shipped.FOLDER / f"{name}.onnx", threads) for name in shipped.NETWORKS
         )
         self._indices, self._fitter, self._far_fitter = IndexReader(reader), Fitter(fitter), Fitter(far_fitter)
-        self._chips = ChipReader(counter, SeamReader(seams), StackReader(stacks, edges, rims))
+        self._chips = ChipReader(counter, SeamReader(seams), StackReader(stacks, edges, rims, flanks))
         self._backs, self._corner_model = BackReader(backs), None
         if weights:
             other = _open_weights(weights, threads)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import onnx
 import torch
+from onnx import numpy_helper
 from torch import nn
 
 from upcard.models.recipe.finder import ForPlay
@@ -30,6 +31,8 @@ from upcard.models.weights.formats import (
     stack_rows,
 )
 
+HALVED = ".halved"  # ends the name of a weight that is stored in 16 bits
+
 
 def export(name: str, network: nn.Module, folder: Path) -> Path:
     shape, free = {
@@ -47,9 +50,8 @@ def export(name: str, network: nn.Module, folder: Path) -> Path:
     }[name]
     path = folder / f"{name}.onnx"
     folder.mkdir(parents=True, exist_ok=True)
-    network = (
-        (ForPlay(network) if name == "finder" else network).to("cpu", memory_format=torch.contiguous_format).eval()
-    )
+    network = ForPlay(network) if name == "finder" else network
+    network.to("cpu", memory_format=torch.contiguous_format).eval()
     with warnings.catch_warnings(action="ignore"):
         example = (torch.zeros(1, *shape),)
         torch.onnx.export(
@@ -66,4 +68,17 @@ def export(name: str, network: nn.Module, folder: Path) -> Path:
         names = str(dict(enumerate(FINDER_CLASSES)))
         onnx.helper.set_model_props(model, {"task": "pose", "stride": "32", "names": names, "kpt_shape": "[3, 2]"})
         onnx.save(model, path)
+    if name == "flanks":
+        _store_halved(path)
     return path
+
+
+def _store_halved(path: Path) -> None:
+    """The largest file keeps its weights in 16 bits. The runtime widens them once, as it opens the file."""
+    model = onnx.load(path)
+    for tensor in model.graph.initializer:
+        if tensor.data_type == onnx.TensorProto.FLOAT and len(tensor.dims) > 1:
+            name = tensor.name
+            tensor.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(tensor).astype("float16"), name + HALVED))
+            model.graph.node.insert(0, onnx.helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT))
+    onnx.save(model, path)

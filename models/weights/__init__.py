@@ -3,4 +3,16 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-NETWORKS = ("finder", "reader", "fitter", "far_fitter", "counter", "seams", "stacks", "edges", "rims", "backs")
+NETWORKS = (
+    "finder",
+    "reader",
+    "fitter",
+    "far_fitter",
+    "counter",
+    "seams",
+    "stacks",
+    "edges",
+    "rims",
+    "flanks",
+    "backs",
+)

@@ -13,6 +13,7 @@ from upcard.models.weights.formats import (
     cut,
     edge_crop,
     edge_rows,
+    flank_crop,
     level_crop,
     rim_crop,
 )
@@ -28,6 +29,8 @@ PLAINLY_ONE = 0.9  # a chip that is this likely to lie alone has no side to read
 BY_EDGES = 0.9  # the edge reader's share of the say
 SINGLE_BY_RIM, BY_RIM, COLOURS_BY_RIM = 0.8, 0.55, 0.7  # and the rim reader's, of what they then say
 CAUTION = 0.72  # together the readers are surer of a height than they are right
+BY_FLANKS = 0.9
+WORTH_A_CLOSER_LOOK = 0.01
 MISFITTED = 13.0  # degrees by which a stack's lean must differ from its neighbours' to be taken for a mistake
 PLAINLY_LEANING = 0.3  # in diameters: a stack this long shows its own lean better than flat chips can
 NO_STACK = 20.0  # one that leans this much further than they do is something else, and must stay so
@@ -44,6 +47,12 @@ class Levels:
     @property
     def single(self) -> float:
         return float(self.odds[0] - np.logaddexp.reduce(self.odds[1:]))
+
+    @property
+    def doubt(self) -> float:
+        """The chance that its likeliest count is wrong."""
+        single = self.single if self.single_by_side is None else self.single_by_side
+        return 1 - float(softmax(np.append(self.odds[0] + single - self.single, self.odds[1:])).max())
 
 
 def seen_from_afar(fit: Fit, in_play: bool) -> bool:
@@ -62,8 +71,8 @@ def leaning_with(fit: Fit, usual: complex | None) -> Fit:
 
 
 class StackReader:
-    def __init__(self, stacks: Network, edges: Network, rims: Network) -> None:
-        self._stacks, self._edges, self._rims = stacks, edges, rims
+    def __init__(self, stacks: Network, edges: Network, rims: Network, flanks: Network) -> None:
+        self._stacks, self._edges, self._rims, self._flanks = stacks, edges, rims, flanks
 
     def read(self, picture: Picture, fit: Fit) -> Levels:
         """The whole stack says exactly how it lies. Then its side is read alone, and so is a short one's rim."""
@@ -78,6 +87,9 @@ class StackReader:
         if levels.odds.argmax() <= RIM_LEVELS and RIM_TILTS[0] < levels.tilt < RIM_TILTS[1]:
             crop = rim_crop(*lying)
             levels = with_rim(levels, _levels(self._rims.run_on_crops([crop, crop[::-1]]), levels.tilt))
+        if levels.tilt >= EDGE_TILTS[0] and levels.doubt > WORTH_A_CLOSER_LOOK:
+            crop = flank_crop(*lying)
+            levels = with_flank(levels, _levels(self._flanks.run_on_crops([crop, crop[:, ::-1]]), levels.tilt))
         return levels
 
     def _whole(self, picture: Picture, place: Place, tilt: float, both_ways: bool) -> tuple[Levels, Place]:
@@ -103,6 +115,12 @@ def with_rim(levels: Levels, rim: Levels) -> Levels:
     so_far = levels.single if levels.single_by_side is None else levels.single_by_side
     single = so_far + SINGLE_BY_RIM * (rim.single - so_far)
     return Levels(np.append(levels.odds[0], several), colours, inks, levels.tilt, single)
+
+
+def with_flank(levels: Levels, flank: Levels) -> Levels:
+    several = _as_likely_as(_mixed(levels.odds[1:], flank.odds[1:], BY_FLANKS), levels.odds[1:])
+    colours, inks = _mixed(levels.colours, flank.colours, BY_FLANKS), _mixed(levels.inks, flank.inks, BY_FLANKS)
+    return Levels(np.append(levels.odds[0], several), colours, inks, levels.tilt, flank.single)
 
 
 def _levels(outputs: list[Array], tilt: float) -> Levels:
