@@ -19,12 +19,12 @@ from upcard.vision.lessons import CardTemplates, Lessons, from_png, to_png
 from upcard.vision.recognition.backs import BackReader
 from upcard.vision.recognition.chips import ChipReader
 from upcard.vision.recognition.colours import Palette
-from upcard.vision.recognition.context import of_the_set, on_the_table, printed_on_a_chip
+from upcard.vision.recognition.context import among_stacks, of_the_set, on_the_table, printed_on_a_chip
 from upcard.vision.recognition.finder import AT_ONE_SCALE, Find, Finder, distinct, suspected_chip
-from upcard.vision.recognition.fitting import USUAL_SCORE, Fitter, Place
+from upcard.vision.recognition.fitting import USUAL_SCORE, Fit, Fitter, Place
 from upcard.vision.recognition.grouping import group_corners
 from upcard.vision.recognition.hints import NO_HINTS, Hints
-from upcard.vision.recognition.indices import IndexReader, index_crop
+from upcard.vision.recognition.indices import IndexReader, index_crop, point
 from upcard.vision.recognition.lean import slanted_card, slanted_corner
 from upcard.vision.recognition.network import Network
 from upcard.vision.recognition.other_weights import CornerModel, is_finder
@@ -37,6 +37,7 @@ SHORTEST_LEVEL = 56
 SMALL_PICTURE = 1000  # one no longer than this is searched at twice its size too
 SMALL_INDEX = 17  # and so is one whose indices are no taller than this
 BEST_INDEX_HEIGHT = 19  # what a region is scaled to: the smallest that the finder sees well, for speed
+BEST_CHIP_DIAMETER = 60  # and what one with stacks in it is scaled to as well
 TAP_REACH = 1.5  # how far a host's tap may miss, in the size of what they tapped
 
 
@@ -77,7 +78,8 @@ class Recogniser:
         """Read a whole picture with no hint of scale."""
         finds = self._search(picture)
         close = any(find.kind == CHIP and find.size >= CLOSE_UP and find.score >= USUAL_SCORE for find in finds)
-        return self._sight(picture, _whole(picture), finds, self._fitter if close else self._far_fitter, NO_HINTS)
+        fits = (self._fitter if close else self._far_fitter).fit(picture, distinct(finds, CHIP))
+        return self._sight(picture, _whole(picture), finds, fits, NO_HINTS)
 
     def read_region(
         self, picture: Picture, box: Box, index_height: float, chips: bool = True, hints: Hints = NO_HINTS
@@ -89,7 +91,10 @@ class Recogniser:
             return Sight()
         scale = _region_scale(index_height, hints.lean(middle([box[:2], box[2:]])))
         finds = self._finder.find(picture, box, scale, AT_ONE_SCALE)
-        return self._sight(picture, box, finds, self._far_fitter if chips else None, hints)
+        fits = self._far_fitter.fit(picture, distinct(finds, CHIP)) if chips else []
+        if any(fit.is_a_stack and hints.wanted(point(fit.place.top)) for fit in fits):
+            fits += self._overlooked(picture, box, [fit.place for fit in fits if fit.plain])
+        return self._sight(picture, box, finds, fits, hints)
 
     def read_chips(
         self, picture: Picture, places: Sequence[Point], radius: float, hints: Hints = NO_HINTS
@@ -130,8 +135,14 @@ class Recogniser:
             finds += self._finder.find(picture, whole, first * (2 if longest <= SMALL_PICTURE else 1.6))
         return finds
 
-    def _sight(self, picture: Picture, box: Box, finds: list[Find], fitter: Fitter | None, hints: Hints) -> Sight:
-        fits = fitter.fit(picture, distinct(finds, CHIP)) if fitter else []
+    def _overlooked(self, picture: Picture, box: Box, found: list[Place]) -> list[Fit]:
+        """One stack that is missed spoils a pile's count, and the scale that suits an index is small for a chip."""
+        diameter = statistics.median(place.diameter for place in found)
+        finds = self._finder.find(picture, box, BEST_CHIP_DIAMETER / diameter, {CHIP: AT_ONE_SCALE[CHIP]})
+        new = [find for find in finds if all(math.dist(find.at, place.top) > diameter / 2 for place in found)]
+        return self._far_fitter.fit(picture, new)
+
+    def _sight(self, picture: Picture, box: Box, finds: list[Find], fits: list[Fit], hints: Hints) -> Sight:
         stacks = self._chips.read(picture, fits, self._palette, hints)
         lean = None if self._corner_model else hints.lean(middle([box[:2], box[2:]]))
         slant = foreshortening(lean)
@@ -142,7 +153,7 @@ class Recogniser:
         corners = [corner for corner in corners if not printed_on_a_chip(slanted_corner(corner, slant), stacks)]
         cards = [slanted_card(card, lean) for card in group_corners(corners, hints.reach)]
         backs = self._backs.read(picture, finds)
-        return Sight(tuple(cards), tuple(backs), tuple(on_the_table(stacks, cards, backs)))
+        return Sight(tuple(cards), tuple(backs), tuple(among_stacks(on_the_table(stacks, cards, backs))))
 
 
 def _open_weights(path: Path, threads: int) -> Network:

@@ -21,6 +21,7 @@ from upcard.models.recipe.scenes import Materials
 from upcard.models.weights.formats import (
     CHIP_COLOURS,
     EDGE_PITCH,
+    FLANK_ERRORS,
     FLANK_FACE_ROWS,
     FLANK_SIDE_ROWS,
     FLANK_WIDTH,
@@ -51,7 +52,9 @@ class FlankReader(nn.Module):
         self.row_head = nn.Linear(ROW_CHANNELS, 3 * len(LANES))
         self.chip_head = chip_head(ROW_CHANNELS)
         self.whole_head = nn.Sequential(
-            nn.Linear(3 * ROW_CHANNELS + MOST_LEVELS, 256), nn.ReLU(), nn.Linear(256, MOST_LEVELS + 1 + 5)
+            nn.Linear(3 * ROW_CHANNELS + MOST_LEVELS, 256),
+            nn.ReLU(),
+            nn.Linear(256, MOST_LEVELS + 1 + len(FLANK_ERRORS)),
         )
 
     def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
@@ -72,7 +75,7 @@ class FlankReader(nn.Module):
             total = reached[:, :1, -1]
             along = (side * share.detach()).sum(2) / (total.detach() + 0.5)
             summary = torch.cat([face, along, side.mean(2), torch.exp(-misses(total).detach())], 1)
-            odds, trust, error = self.whole_head(summary).split([MOST_LEVELS, 1, 5], 1)
+            odds, trust, error = self.whole_head(summary).split([MOST_LEVELS, 1, len(FLANK_ERRORS)], 1)
         return odds - functional.softplus(trust + 1) * misses(total), colours, inks, reached, lanes[:, :, 1:], error
 
 

@@ -68,6 +68,9 @@ RIM_TILTS = (20, 58)  # degrees off vertical: the views that it knows
 # The flank reader sees the edge reader's crop, a little wider and as tall as any stack, under the rest of the top face.
 FLANK_WIDTH, FLANK_REACH = EDGE_WIDTH, 0.6
 FLANK_FACE_ROWS, FLANK_SIDE_ROWS = 24, 72
+# It ends by saying how far the crop lay from the stack, in these units: across and down in diameters, radians of turn,
+# log size, and degrees of tilt.
+FLANK_ERRORS = (0.006, 0.006, 0.04, 0.012, 1.1)
 FLANK_BEHIND = 0.07  # diameters of the table that show behind the top face
 
 # What each colour's name covers, in white light: ranges of hue in degrees, saturation and value.

@@ -39,6 +39,20 @@ def on_the_table(stacks: Sequence[ChipStack], cards: Sequence[SeenCard], backs: 
     return [stack for stack in likely if share < stack.radius / radius < 1.2 / share]
 
 
+def among_stacks(stacks: Sequence[ChipStack]) -> list[ChipStack]:
+    """A sliver under a chip may be only its shadow. Where other chips are stacked, the better guess is another chip."""
+    if all(len(stack.colours) == 1 for stack in stacks):
+        return list(stacks)
+    return [_taller_if_likelier(stack) for stack in stacks]
+
+
+def _taller_if_likelier(stack: ChipStack) -> ChipStack:
+    taller = {colours: chance for colours, chance in stack.readings if len(colours) > 1}
+    if len(stack.colours) > 1 or sum(taller.values()) < LIKELY:
+        return stack
+    return replace(stack, colours=max(taller, key=taller.__getitem__), counted=False)
+
+
 def of_the_set(stacks: Sequence[ChipStack], radius: float) -> list[ChipStack]:
     """Those that are likely to be chips, at a table whose chips have this radius."""
     judged = (_weighed(stack, IN_COMPANY * (abs(stack.radius / radius - 1) < SAME_SIZE)) for stack in stacks)

@@ -26,14 +26,10 @@ def count_from_afar(levels: Levels, single_odds: Array) -> tuple[int, Array]:
     A real chip's edge or shadow can pass for a sliver of another, so the side only raises a doubt. The follower acts
     on it at a table that stacks.
     """
-
-    def with_single(odds: float) -> Array:
-        return softmax(np.append(levels.odds[0] + odds - levels.single, levels.odds[1:]))
-
     cautious = single = levels.single + BY_OTHERS * float(single_odds)
     if levels.single_by_side is not None:
         single += float(np.interp(levels.tilt, *SIDES_SAY)) * (levels.single_by_side - cautious)
-    return int(with_single(cautious).argmax()) + 1, with_single(single)
+    return int(levels.chances(cautious).argmax()) + 1, levels.chances(single)
 
 
 def likeliest_count(fit: Fit, seams: Seams, outline: float, outline_error: float) -> tuple[int, float]:

@@ -13,6 +13,7 @@ from upcard.vision.sight import Picture
 MOST_LOOKS = 4
 WELL_PLACED = 0.04  # in diameters, or radians: a look that moves the chip less is the last
 HOPELESS = -4.0  # the log odds below which a proposal gets no further look
+PLAINLY = 3.0  # and above which it is a chip whatever else is found
 ON_OUTLINE, OUTLINE_SIZE = 0.15, 0.18  # in diameters: how far a fit may be from an outline that it bears out
 USUAL_SCORE = 0.6  # of a real chip, from the finder
 
@@ -54,6 +55,14 @@ class Fit:
     @property
     def lean(self) -> complex:
         return complex(*self.place.down) * self.tilt
+
+    @property
+    def plain(self) -> bool:
+        return self.is_chip + self.proposed > PLAINLY
+
+    @property
+    def is_a_stack(self) -> bool:
+        return self.plain and self.is_single < 0
 
 
 class Fitter:

@@ -7,6 +7,7 @@ import numpy as np
 
 from upcard.models.weights.formats import (
     EDGE_TILTS,
+    FLANK_ERRORS,
     RIM_LEVELS,
     RIM_TILTS,
     Array,
@@ -29,8 +30,9 @@ PLAINLY_ONE = 0.9  # a chip that is this likely to lie alone has no side to read
 BY_EDGES = 0.9  # the edge reader's share of the say
 SINGLE_BY_RIM, BY_RIM, COLOURS_BY_RIM = 0.8, 0.55, 0.7  # and the rim reader's, of what they then say
 CAUTION = 0.72  # together the readers are surer of a height than they are right
-BY_FLANKS = 0.9
-WORTH_A_CLOSER_LOOK = 0.01
+SINGLE_BY_FLANK = 0.5  # alone, it can be sure that a real chip in a stretched picture is two
+WORTH_A_CLOSER_LOOK = 0.01  # the doubt from which the flank reader is asked, which takes ten times as long
+FLANK_LOOKS, SETTLED = (1, -1, 1, -1), 0.02  # every other one is mirrored, until the doubt is less than this
 MISFITTED = 13.0  # degrees by which a stack's lean must differ from its neighbours' to be taken for a mistake
 PLAINLY_LEANING = 0.3  # in diameters: a stack this long shows its own lean better than flat chips can
 NO_STACK = 20.0  # one that leans this much further than they do is something else, and must stay so
@@ -42,17 +44,24 @@ class Levels:
     colours: Array  # logits, a row for each chip from the top down
     inks: Array  # each chip's body as it would look in white light
     tilt: float
-    single_by_side: float | None = None  # the log odds of one chip by its edge and its rim, if they were read
+    single_by_side: float | None = None  # the log odds of one chip by its side, if that was read
 
     @property
     def single(self) -> float:
         return float(self.odds[0] - np.logaddexp.reduce(self.odds[1:]))
 
     @property
+    def surest_single(self) -> float:
+        return self.single if self.single_by_side is None else self.single_by_side
+
+    @property
     def doubt(self) -> float:
         """The chance that its likeliest count is wrong."""
-        single = self.single if self.single_by_side is None else self.single_by_side
-        return 1 - float(softmax(np.append(self.odds[0] + single - self.single, self.odds[1:])).max())
+        return 1 - float(self.chances(self.surest_single).max())
+
+    def chances(self, single: float) -> Array:
+        """Of each count from one up, if these are the log odds of one chip."""
+        return softmax(np.append(self.odds[0] + single - self.single, self.odds[1:]))
 
 
 def seen_from_afar(fit: Fit, in_play: bool) -> bool:
@@ -75,7 +84,10 @@ class StackReader:
         self._stacks, self._edges, self._rims, self._flanks = stacks, edges, rims, flanks
 
     def read(self, picture: Picture, fit: Fit) -> Levels:
-        """The whole stack says exactly how it lies. Then its side is read alone, and so is a short one's rim."""
+        """The whole stack says exactly how it lies. Then its side is read alone, and so is a short one's rim.
+
+        The flank reader has the last word on whatever they leave in doubt.
+        """
         picture, place = _shrunk(picture, fit.place)
         levels, place = self._whole(picture, place, fit.tilt, both_ways=False)
         if not _plainly_one(levels):
@@ -88,8 +100,20 @@ class StackReader:
             crop = rim_crop(*lying)
             levels = with_rim(levels, _levels(self._rims.run_on_crops([crop, crop[::-1]]), levels.tilt))
         if levels.tilt >= EDGE_TILTS[0] and levels.doubt > WORTH_A_CLOSER_LOOK:
-            crop = flank_crop(*lying)
-            levels = with_flank(levels, _levels(self._flanks.run_on_crops([crop, crop[:, ::-1]]), levels.tilt))
+            levels = with_flank(levels, self._flank(picture, place, levels.tilt))
+        return levels
+
+    def _flank(self, picture: Picture, place: Place, tilt: float) -> Levels:
+        """Each look also says where the next should be cut."""
+        looks: list[list[Array]] = []
+        for way in FLANK_LOOKS:
+            crop = flank_crop(picture, place.top, place.down, place.diameter, tilt)
+            looks.append(self._flanks.run_on_crops([crop[:, ::way]]))
+            levels = _levels([np.concatenate(parts) for parts in zip(*looks, strict=True)], tilt)
+            if levels.doubt < SETTLED:
+                break
+            error = -looks[-1][-1][0] * FLANK_ERRORS * (way, 1, way, 1, 1)
+            place, tilt = _corrected(place, error[[0, 1, 3, 2, 4]]), tilt + float(error[4])
         return levels
 
     def _whole(self, picture: Picture, place: Place, tilt: float, both_ways: bool) -> tuple[Levels, Place]:
@@ -112,15 +136,15 @@ def with_rim(levels: Levels, rim: Levels) -> Levels:
     colours, inks, lower = levels.colours.copy(), levels.inks.copy(), slice(1, RIM_LEVELS)
     share = COLOURS_BY_RIM if levels.odds.argmax() else 1  # the others saw no lower chip to name
     colours[lower], inks[lower] = _mixed(colours[lower], rim.colours, share), _mixed(inks[lower], rim.inks, share)
-    so_far = levels.single if levels.single_by_side is None else levels.single_by_side
-    single = so_far + SINGLE_BY_RIM * (rim.single - so_far)
+    single = levels.surest_single + SINGLE_BY_RIM * (rim.single - levels.surest_single)
     return Levels(np.append(levels.odds[0], several), colours, inks, levels.tilt, single)
 
 
 def with_flank(levels: Levels, flank: Levels) -> Levels:
-    several = _as_likely_as(_mixed(levels.odds[1:], flank.odds[1:], BY_FLANKS), levels.odds[1:])
-    colours, inks = _mixed(levels.colours, flank.colours, BY_FLANKS), _mixed(levels.inks, flank.inks, BY_FLANKS)
-    return Levels(np.append(levels.odds[0], several), colours, inks, levels.tilt, flank.single)
+    """The smaller readers add nothing to its word on the height."""
+    odds = np.append(levels.odds[0], _as_likely_as(flank.odds[1:], levels.odds[1:]))
+    single = levels.surest_single + SINGLE_BY_FLANK * (flank.single - levels.surest_single)
+    return replace(flank, odds=odds, single_by_side=single)
 
 
 def _levels(outputs: list[Array], tilt: float) -> Levels:

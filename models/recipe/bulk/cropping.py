@@ -10,6 +10,7 @@ from upcard.models.weights.formats import (
     EDGE_HEADROOM,
     EDGE_PITCH,
     FLANK_BEHIND,
+    FLANK_ERRORS,
     FLANK_FACE_ROWS,
     FLANK_REACH,
     FLANK_SIDE_ROWS,
@@ -17,16 +18,16 @@ from upcard.models.weights.formats import (
     THICKNESS,
 )
 
-# On drawn stacks the stack reader does a little better than the tightest of these, and on real chips it can be far out.
-SHIFT, TURN, SIZE, TILT = 0.006, 0.04, 0.012, 1.1  # diameters, radians, a share of the diameter, degrees
-LOOSENESS = (1.0, 2.0, 4.0), (15, 4, 1)  # and its odds
+# Each crop's errors spread by one of these times FLANK_ERRORS, with these odds. On drawn stacks the stack reader does a
+# little better than the tightest, and on real chips it can be far out.
+LOOSENESS = (1.0, 2.0, 4.0), (15, 4, 1)
 LANES = 0.0, -0.38, 0.38  # diameters across: a chip that is hidden at the front may show at one side
 
 
 def misplaced_crops(stacks: Batch, dice: Dice) -> tuple[Tensor, Batch]:
     """The crops, every other one mirrored, with the row of each chip's edge in each lane, and their placing errors."""
     error = dice.gauss(1, 5) * dice.choice(*LOOSENESS)[:, None]
-    aside, lower, turn, size, steeper = (error * constant(SHIFT, SHIFT, TURN, SIZE, TILT)).split(1, 1)
+    aside, lower, turn, size, steeper = (error * constant(*FLANK_ERRORS)).split(1, 1)
     true_diameter, true_tilt = stacks["diameter"][:, None], stacks["tilt"][:, None]
     diameter, tilt = true_diameter * size.exp(), (true_tilt + steeper).clamp(12)
     roll = torch.atan2(*stacks["down"].T)[:, None] + turn
