@@ -1,31 +1,24 @@
 """Accuracy of the whole recogniser on drawn pictures, from designs that it was not trained on.
 
 python tests/benchmarks/recognition.py indices   cards read right, by index height
-python tests/benchmarks/recognition.py stacks    stacks counted right in whole-table 1080p views, by tilt
-python tests/benchmarks/recognition.py squared   the same stacks, squared up
 python tests/benchmarks/recognition.py teaching  a deck with strange court letters, before and after teaching
 """
 
 import argparse
-import math
 import time
 from collections import Counter
-from functools import partial
 from random import Random
 
 import cv2
 import numpy as np
 
 from upcard.engine.cards import RANKS, SUITS, Card
-from upcard.models.art.chips import ChipSet
 from upcard.models.art.decks import HEIGHT, Deck
 from upcard.models.art.paint import lay, placing
-from upcard.models.art.stacks import UNTIDY, draw_stack
 from upcard.models.art.surfaces import felt, wood
 from upcard.vision.recogniser import Recogniser
 
 CARDS = [Card(rank, suit) for rank in RANKS for suit in SUITS]
-SQUARED_UP = 0.005  # each chip lies about 0.3 mm off the next once fingers have closed on the stack
 
 
 def webcam(picture, rng):
@@ -71,50 +64,6 @@ def indices(recogniser, size):
         print(f"{floor} | {len(marks)} | {np.mean(marks or [0]):.1%}")
 
 
-def stacks(recogniser, size, untidy=UNTIDY):
-    """Chips are 48 to 70 pixels across, as on a table 1.1 to 1.55 m wide that fills a 1080p picture."""
-    print("tilt | stacks | exact | given as counted | counted but wrong | exact by its true length")
-    total = Counter()
-    for tilt in (30, 35, 40, 45, 50, 55):
-        tally = Counter()
-        for seed in range(size):
-            rng = Random(f"{tilt} {seed}")
-            chip_set, diameter = ChipSet(tilt * 1000 + seed), rng.uniform(48, 70)
-            picture, truth = rng.choice([felt, wood])(rng, 480, 200), []
-            for x in (90, 190, 290, 390):
-                colours = rng.sample(["red", "green", "blue", "black", "white"], rng.choice([1, 1, 2]))
-                chips = sorted(rng.choices(colours, k=rng.randint(1, 10)))
-                drawn = [chip_set.chip(colour) for colour in chips]
-                stack = draw_stack(drawn, diameter, tilt, rng, untidy)
-                tally.update(by_length=length_tells(stack, draw_stack(drawn, diameter, tilt, Random(0), untidy=0)))
-                at = x, rng.uniform(60, 90)
-                lay(picture, stack.sprite, placing(stack.top, at, rng.gauss(0, 5), stack.scale), 0.3)
-                truth.append((at, len(chips)))
-            seen = recogniser.read_region(webcam(picture, rng), (0, 0, 480, 200), diameter / 2.3).chips
-            for at, number in truth:
-                found = next((stack for stack in seen if math.dist(stack.at, at) < diameter / 2), None)
-                exact, counted = bool(found and len(found.colours) == number), bool(found and found.counted)
-                tally.update(stacks=1, exact=exact, counted=counted, wrong=counted and not exact)
-        total += tally
-        print_stack_row(tilt, tally)
-    print_stack_row("all", total)
-
-
-def length_tells(stack, tidy):
-    """A perfect measure, given the tilt and the chips' thickness, counts it if it wanders by under half a chip."""
-    length, tidy_length = (each.base[1] - each.top[1] for each in (stack, tidy))
-    return bool(abs(length - tidy_length) < tidy_length / len(stack.rims) / 2)
-
-
-def print_stack_row(name, tally):
-    print(
-        name,
-        tally["stacks"],
-        *(f"{tally[key] / tally['stacks']:.1%}" for key in ("exact", "counted", "wrong", "by_length")),
-        sep=" | ",
-    )
-
-
 class MirroredCourts(Deck):
     """Prints J, Q and K upside down: letters that the reader has never seen."""
 
@@ -153,12 +102,7 @@ def teaching(recogniser, size):
 
 
 if __name__ == "__main__":
-    measures = {
-        "indices": indices,
-        "stacks": stacks,
-        "squared": partial(stacks, untidy=SQUARED_UP),
-        "teaching": teaching,
-    }
+    measures = {"indices": indices, "teaching": teaching}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("what", choices=measures)
     parser.add_argument("--size", type=int, default=100, help="designs in each row")
