@@ -74,12 +74,12 @@ class Recogniser:
         """Name chips only as these, which a dim lamp makes much easier. No names lifts the limit."""
         self._palette = replace(self._palette, expected=tuple(names))
 
-    def read(self, picture: Picture) -> Sight:
+    def read(self, picture: Picture, *, hints: Hints = NO_HINTS) -> Sight:
         """Read a whole picture with no hint of scale."""
         finds = self._search(picture)
         close = any(find.kind == CHIP and find.size >= CLOSE_UP and find.score >= USUAL_SCORE for find in finds)
         fits = (self._fitter if close else self._far_fitter).fit(picture, distinct(finds, CHIP))
-        return self._sight(picture, _whole(picture), finds, fits, NO_HINTS)
+        return self._sight(picture, _whole(picture), finds, fits, hints)
 
     def read_region(
         self, picture: Picture, box: Box, index_height: float, chips: bool = True, hints: Hints = NO_HINTS
@@ -153,7 +153,9 @@ class Recogniser:
         corners = [corner for corner in corners if not printed_on_a_chip(slanted_corner(corner, slant), stacks)]
         cards = [slanted_card(card, lean) for card in group_corners(corners, hints.reach)]
         backs = self._backs.read(picture, finds)
-        return Sight(tuple(cards), tuple(backs), tuple(among_stacks(on_the_table(stacks, cards, backs))))
+        stacks = on_the_table(stacks, cards, backs)
+        # In play, the follower knows better whether this table stacks its bets.
+        return Sight(tuple(cards), tuple(backs), tuple(among_stacks(stacks) if hints is NO_HINTS else stacks))
 
 
 def _open_weights(path: Path, threads: int) -> Network:

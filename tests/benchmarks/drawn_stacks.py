@@ -76,9 +76,7 @@ def main():
     print("Degrees off vertical", *TILTS, "all", sep=" | ")
     for key, name in ROWS.items():
         print(name, *(f"{100 * tally[key] / tally['stacks']:.1f}" for tally in (*tallies, total)), sep=" | ")
-    print(
-        f"{total['exact']} of {total['stacks']} exact, {total['found']} found, {total['extra']} extra"
-    )
+    print(f"{total['exact']} of {total['stacks']} exact, {total['found']} found, {total['extra']} extra")
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ class BlindReader:
     def __init__(self):
         self.regions, self.suspects = [], []
 
-    def read(self, picture):
+    def read(self, picture, hints):
         return Sight()
 
     def read_region(self, picture, box, index_height, hints):

@@ -10,8 +10,8 @@ from upcard.models.art.paint import filled, lay, placing
 from upcard.models.art.stacks import draw_stack
 from upcard.vision.recognition.counting import count_from_afar
 from upcard.vision.recognition.hints import Hints
+from upcard.vision.recognition.levels import Levels, with_rim, with_side
 from upcard.vision.recognition.network import softmax
-from upcard.vision.recognition.stacks import Levels, with_rim, with_side
 
 
 def levels(*chances):

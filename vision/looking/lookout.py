@@ -22,6 +22,7 @@ from upcard.vision.looking.scale import Scale
 from upcard.vision.looking.surface import Surface, stock_colour, unread_patches
 from upcard.vision.looking.thumbnail import Grid, Thumbnail, opened, shrunk
 from upcard.vision.looking.wobble import Wobble
+from upcard.vision.recognition.flanks import FlankMemory
 from upcard.vision.recognition.hints import Hints
 from upcard.vision.recognition.kinds import Kinds
 from upcard.vision.sight import Box, ChipStack, Picture, Point, Sight
@@ -45,7 +46,7 @@ CHIP_THICKNESS = 0.17  # of its radius
 class Reader(Protocol):
     def expect_colours(self, names: Sequence[str]) -> None: ...
 
-    def read(self, picture: Picture) -> Sight: ...
+    def read(self, picture: Picture, *, hints: Hints) -> Sight: ...
 
     def read_region(self, picture: Picture, box: Box, index_height: float, *, hints: Hints) -> Sight: ...
 
@@ -95,7 +96,7 @@ class Lookout:
         self._gate = MotionGate(self._key, seconds)
         self._surface = Surface(self._key.levels, seconds)
         self._scale = Scale(max(picture.shape))
-        self._kinds = Kinds()
+        self._kinds, self._flanks = Kinds(), FlankMemory()
         self._wobble = Wobble(picture, seconds)
         self._grain = Grain(self._key)
         self._focus = Focus(self._key)
@@ -139,7 +140,7 @@ class Lookout:
         picture = self._lamp.undone(picture, thumbnail)
         if search:
             self._searched = seconds
-            sight = self._reader.read(picture)
+            sight = self._reader.read(picture, hints=Hints(flanks=self._flanks))
         else:
             whole = [(0, 0, area.shape[1], area.shape[0])]
             opinion = 1.0 if changes else next(self._opinions)
@@ -159,7 +160,7 @@ class Lookout:
 
     @property
     def _hints(self) -> Hints:
-        return Hints(self._lean, self._scale.reach, self._kinds)
+        return Hints(self._lean, self._scale.reach, self._kinds, flanks=self._flanks)
 
     def _lean(self, in_picture: Point) -> complex | None:
         lean = self._scale.leans.at(self.to_picture.inverse()(in_picture))

@@ -21,9 +21,10 @@ from upcard.vision.recognition.fitting import WELL_PLACED, Fit, Place
 from upcard.vision.recognition.hints import Hints
 from upcard.vision.recognition.indices import point
 from upcard.vision.recognition.lean import Leans
+from upcard.vision.recognition.levels import Levels
 from upcard.vision.recognition.network import Network, sigmoid, softmax
 from upcard.vision.recognition.seams import CLOSE_UP, SeamReader, Side
-from upcard.vision.recognition.stacks import Levels, StackReader, leaning_with, seen_from_afar
+from upcard.vision.recognition.stacks import StackReader, leaning_with, seen_from_afar
 from upcard.vision.sight import ChipStack, Colours, Picture
 
 LEAST_CONFIDENCE = 0.15  # the chips around it may yet bear it out
@@ -96,7 +97,7 @@ class ChipReader:
         top, naming = palette.name(top_odds, inks), palette.chance(top_odds)
         readings: dict[Colours, float] = {}
         if seen_from_afar(fit, in_play=usual is not None):
-            levels = self._stacks.read(picture, fit)
+            levels = self._stacks.read(picture, fit, hints.flanks)
             levels = replace(levels, colours=hints.kinds.judged_lower(levels.colours, levels.inks))
             number, chances = count_from_afar(levels, _single_odds(fit, count))
             chance, tilt = float(chances[number - 1]), levels.tilt

@@ -9,9 +9,9 @@ import numpy as np
 
 from upcard.models.weights.formats import THICKNESS, Array
 from upcard.vision.recognition.fitting import Fit
+from upcard.vision.recognition.levels import Levels
 from upcard.vision.recognition.network import softmax
 from upcard.vision.recognition.seams import CLOSE_UP, MOST_CHIPS, SHARP, Seams
-from upcard.vision.recognition.stacks import Levels
 
 BY_SEAMS, BY_HEIGHT, BY_OUTLINE, BY_GEOMETRY = 0.6, 0.5, 0.3, 0.4
 TOWARDS_MORE = 4.5  # blur merges chips, so every measure comes out a little short

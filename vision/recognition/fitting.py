@@ -35,6 +35,11 @@ class Place:
         """A step in the upright crop, as one in the picture."""
         return np.asarray(np.array([self.down[1], -self.down[0]]) * across + self.down * down)
 
+    def moved(self, across: float, down: float, log_size: float, turn: float) -> "Place":
+        """By a step in diameters, and a turn in radians."""
+        top, way = self.top + self.way(across, down) * self.diameter, self.way(math.sin(turn), math.cos(turn))
+        return Place(top, way, self.diameter * math.exp(log_size), self.length)
+
     def crop(self, picture: Picture) -> Array:
         return cut(picture, stack_frame(self.top, self.down, self.diameter), (STACK_WIDTH, stack_rows(self.length)))
 

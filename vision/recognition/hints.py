@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from upcard.vision.recognition.flanks import FlankMemory
 from upcard.vision.recognition.kinds import Kinds
 from upcard.vision.recognition.lean import Leaning, unknown_lean
 from upcard.vision.sight import Point
@@ -14,6 +15,7 @@ class Hints:
     reach: float | None = None  # from an index to the middle of its card, in index heights
     kinds: Kinds = field(default_factory=Kinds)
     wanted: Callable[[Point], bool] = lambda _: True  # a chip anywhere else is only context, and is not counted
+    flanks: FlankMemory | None = None
 
 
 NO_HINTS = Hints()
