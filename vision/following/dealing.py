@@ -82,8 +82,8 @@ class Dealing:
             return False
         tracks = (each.track for each in round_.of(card.owner) if each.track)
         together = (track for track in tracks if track.gone is not None and abs(track.gone - gone) < tuning.BRIEF)
-        if arms := {round_.by_dealer(track.taken, track.at) for track in together} - {None}:
-            return arms == {False}
+        if reached := [track for track in together if track.taken]:
+            return not any(round_.by_dealer(track.taken, track.at) for track in reached)
         lifted = {hand.cards[0].owner for hand in round_.live_hands() if (hand.gone or math.inf) < round_.turned_at}
         return bool(lifted - {card.owner}) and len(round_.of(card.owner)) <= 2
 

@@ -121,7 +121,7 @@ class Arrival:
     def _is_put_back(self, card: Dealt) -> bool:
         """Held cards come back together, or to their own seat, and the dealer brings only new ones."""
         round_, track, owner = self._round, self._track, self._owner
-        backs = (back for back, holder in round_.backs.items() if holder == owner)
+        backs = round_.backs_of(owner)
         if any(other.came_with(track, tuning.TOGETHER) for other in (*self._fresh, *round_.tracks(), *backs)):
             return True
         hand = round_.hand_of(card)

@@ -171,11 +171,14 @@ class Round:
     def is_empty(self, owner: Owner) -> bool:
         return self.cleared(owner) or not self.of(owner)
 
+    def backs_of(self, owner: Owner) -> list[Track]:
+        return [back for back, holder in self.backs.items() if holder == owner]
+
     def has_back(self, owner: Owner) -> bool:
-        return any(holder == owner and back.believed for back, holder in self.backs.items())
+        return any(back.believed for back in self.backs_of(owner))
 
     def back_shows(self, owner: Owner) -> bool:
-        return any(back.showing for back, holder in self.backs.items() if holder == owner)
+        return any(back.showing for back in self.backs_of(owner))
 
     def face_down(self, owner: Owner) -> list[Dealt]:
         return [card for card in self.of(owner) if card.track is None]

@@ -35,7 +35,7 @@ class Turning:
             return slots[0] if slots and round_.dealer.faces else None
         if again := next((slot for slot in slots if slot.glimpsed == track.card), None):
             return again
-        backs = [back for back, holder in round_.backs.items() if holder == owner]
+        backs = round_.backs_of(owner)
         replaced = any(back.left_for(track) for back in self._near(track, backs, tuning.SAME_PLACE))
         paired = self._paired(track, owner, fresh)
         other_turned = len(slots) == 1 and any(card.face_down and card.track for card in round_.of(owner))
@@ -88,7 +88,7 @@ class Turning:
         """The hole card was only being peeked at."""
         if card.owner is not None or not card.face_down or card.track is None or card.track.showing:
             return False
-        backs = (back for back, owner in self._round.backs.items() if owner is None and back.showing)
+        backs = (back for back in self._round.backs_of(None) if back.showing)
         return len(self._round.of(None)) == 2 and any(back.since > card.track.since for back in backs)
 
     def _drew_after_turning(self, player: str) -> bool:
@@ -128,7 +128,7 @@ class Turning:
 
     def _replaces_backs(self, track: CardTrack, player: str) -> bool:
         """It lies where the player's face-down cards lay, and they have only just gone."""
-        backs = [back for back, holder in self._round.backs.items() if holder == player and back.believed]
+        backs = [back for back in self._round.backs_of(player) if back.believed]
         here = bool(self._near(track, backs, 2 * tuning.NUDGE))
         gone = [back.gone for back in backs if back.gone is not None]  # one may have been a misreading, and gone early
         return here and len(gone) == len(backs) and track.first_seen - max(gone) < tuning.HELD

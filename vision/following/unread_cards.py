@@ -20,7 +20,7 @@ class UnreadCards:
         """At the sweep: cards never turned cannot save a bust, and a back that was barely seen was no card."""
         round_ = self._round
         for player, hands in round_.hands.items():
-            seen_well = any(back.established for back, owner in round_.backs.items() if owner == player)
+            seen_well = any(back.established for back in round_.backs_of(player))
             turned = any(
                 card.face_down and card.track and card.trail[0][0] > round_.turned_at for card in round_.of(player)
             )
@@ -104,7 +104,7 @@ class UnreadCards:
             round_.cards = [card for card in round_.cards if card.given_face]
             round_.backs.clear()
         for owner in round_.plan.players:
-            backs = [back for back, holder in round_.backs.items() if holder == owner]
+            backs = round_.backs_of(owner)
             passed = all(not back.believed or (back.gone is not None and not round_.of(None)) for back in backs)
             if backs and passed and not any(back.established for back in backs if round_.of(None)):
                 round_.cards = [card for card in round_.cards if card not in round_.face_down(owner)]
