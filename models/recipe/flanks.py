@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from upcard.models.recipe.bulk.cropping import LANES, misplaced_crops
-from upcard.models.recipe.bulk.dice import DEVICE, Dice
+from upcard.models.recipe.bulk.dice import DEVICE, ON_GPU, Dice
 from upcard.models.recipe.bulk.supply import BATCH, LONE, Supply
 from upcard.models.recipe.layers import Attending, Residual, convolution, recoloured, standardised
 from upcard.models.recipe.levels import Batch, by_chip, chip_head, chips_above, level_losses, misses, row_losses
@@ -58,13 +58,14 @@ class FlankReader(nn.Module):
         )
 
     def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
-        """The logits of each count from one up; each chip's colour logits, and its body's ink; and, for training, the
-        chips down to each row and the place in a chip there, along each lane, and how far the crop was misplaced.
+        """The logits of each count from one up; each chip's colour logits, and its body's ink; for training, the chips
+        down to each row and the place in a chip there, along each lane; and how far the crop was misplaced.
         """
         planes = torch.cat([standardised(crops[:, :3], 12), crops[:, 3:] / 12 - 3], 1)
         cells = planes.reshape(-1, 4, ROWS, CELL[0], COLUMNS, CELL[1]).permute(0, 2, 4, 1, 3, 5).flatten(3)
         cells = self.stem(cells.permute(0, 3, 1, 2))
-        cells = self.body(cells + self.place.to(cells.dtype))
+        # The cast keeps training in 16 bits. In an export it would lose the name that thawing finds this by.
+        cells = self.body(cells + (self.place.to(cells.dtype) if self.training else self.place))
         rows = self.down(self.across(cells.permute(0, 2, 3, 1).flatten(2)) + self.depth)
         with torch.autocast(crops.device.type, enabled=False):
             face, side = rows.float().split([FACE_ROWS, SIDE_ROWS], 1)
@@ -102,6 +103,6 @@ def stepper(materials: Materials) -> Step:
         crops[:SWAPPED, :3] = torch.stack([crops[:SWAPPED, channel] for channel in rng.sample(range(3), 3)], 1)
         crops[:, :3] = recoloured(crops[:, :3], rng)
         targets = {name: stacks[name] for name in ("number", "colours", "inks")} | labels
-        return (compiled(losses) if DEVICE == "cuda" and network.training else losses)(network, crops, targets)
+        return (compiled(losses) if ON_GPU and network.training else losses)(network, crops, targets)
 
     return step

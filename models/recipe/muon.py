@@ -33,7 +33,6 @@ class Muon(torch.optim.Optimizer):
     def __init__(self, parameters: Iterable[nn.Parameter], weight_decay: float) -> None:
         super().__init__(parameters, {"lr": 0.0, "weight_decay": weight_decay})
 
-    @torch.no_grad()
     def step(self, closure: None = None) -> None:
         for group in self.param_groups:
             for shape in {weight.shape for weight in group["params"]}:  # a GPU takes as long for one as for a dozen
@@ -42,8 +41,9 @@ class Muon(torch.optim.Optimizer):
                 torch._foreach_lerp_(momenta, gradients, 1 - MOMENTUM)
                 updates = orthogonalised(torch.stack(gradients).lerp(torch.stack(momenta), MOMENTUM).flatten(2))
                 rate = group["lr"] * max(1, updates.shape[1] / updates.shape[2]) ** 0.5
-                torch._foreach_mul_(weights, 1 - group["lr"] * group["weight_decay"])
-                torch._foreach_sub_(weights, updates.reshape(-1, *shape).unbind(), alpha=rate)
+                values = [weight.data for weight in weights]
+                torch._foreach_mul_(values, 1 - group["lr"] * group["weight_decay"])
+                torch._foreach_sub_(values, updates.reshape(-1, *shape).unbind(), alpha=rate)
 
     def _momentum(self, weight: nn.Parameter) -> Tensor:
         if "momentum" not in self.state[weight]:

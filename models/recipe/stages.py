@@ -11,14 +11,28 @@ from torch import nn
 
 from upcard.models import weights as shipped
 from upcard.models.art.sources import load_sources
-from upcard.models.recipe import backs, counter, dataset, edges, finder, fitter, photos, reader, rims, seams, stacks
+from upcard.models.recipe import (
+    backs,
+    counter,
+    dataset,
+    edges,
+    finder,
+    fitter,
+    flanks,
+    photos,
+    reader,
+    rims,
+    seams,
+    stacks,
+)
+from upcard.models.recipe.bulk.dice import DEVICE, ON_GPU
 from upcard.models.recipe.evaluation import evaluate
 from upcard.models.recipe.export import export
 from upcard.models.recipe.labels import Example
 from upcard.models.recipe.loop import Schedule, Step, train
 from upcard.models.recipe.mining import with_false_finds
 from upcard.models.recipe.real_tiles import real_tiles
-from upcard.models.recipe.scenes import Materials
+from upcard.models.recipe.scenes import PICTURES_A_STUDIO, Materials
 from upcard.models.recipe.thaw import thaw
 
 # Pictures drawn, and each network's steps and peak learning rate, in the first pass and in the second.
@@ -43,10 +57,11 @@ SCHEDULES = {
     "stacks": ((0, 4e-3), (31_000, 4e-3)),
     "edges": ((0, 2.5e-3), (30_000, 2.5e-3)),
     "rims": ((0, 2.5e-3), (41_000, 2.5e-3)),
+    "flanks": ((0, 1.6e-3), (30_000, 1.6e-3)),
 }
-BY_MUON = ("far_fitter", "edges", "rims")
+BY_MUON = ("far_fitter", "edges", "rims", "flanks")
 GENTLER = 0.5  # the share of those rates for weights that have had both passes before
-# The other networks train on tiles.
+# The flank reader draws its own pictures as it trains. The other networks train on tiles.
 CHIP_VIEWS = {
     "fitter": ("chips",),
     "far_fitter": ("chips", "flats"),
@@ -56,7 +71,7 @@ CHIP_VIEWS = {
     "edges": ("bets", "shorts", "thins", "webcams"),
     "rims": ("shorts", "flats", "thins"),
 }
-ADDED_LATER = ("edges", "far_fitter", "rims")  # older runs lack them
+ADDED_LATER = ("edges", "far_fitter", "rims", "flanks")  # older runs lack them
 UNSEEN_TILES = 800
 
 
@@ -73,11 +88,14 @@ class Recipe:
     def make(self) -> dict[str, float]:
         """Train and export every network into the run's `weights` folder, and return their scores."""
         for name in SCHEDULES:
-            export(name, self.second_pass(name), self.run / "weights")
+            if name == "flanks" and not ON_GPU:  # a CPU would take weeks
+                (self.run / "weights" / "flanks.onnx").write_bytes(self._exported(name).read_bytes())
+            else:
+                export(name, self.second_pass(name), self.run / "weights")
         return evaluate(self.run / "weights", self.pictures("tiles", 2, UNSEEN_TILES))
 
     def pictures(self, kind: str, batch: int, count: int | None = None) -> list[Example]:
-        wanted = max(dataset.PICTURES_A_STUDIO, round((count or PICTURES[kind][batch]) * self.effort))
+        wanted = max(PICTURES_A_STUDIO, round((count or PICTURES[kind][batch]) * self.effort))
         return dataset.synthesise(
             self.run / f"{kind}-{batch}", kind, wanted, 3 * self.seed + batch, lambda: self._materials
         )
@@ -91,9 +109,7 @@ class Recipe:
         examples = self.pictures(CHIP_VIEWS.get(name, ("tiles",))[0], 1 if self.start else 0)
         step = self._stepper(name, network, examples, [])
         if self.start:
-            path = self.start / f"{name}.onnx"
-            older_run = name in ADDED_LATER and not path.exists()
-            thaw(network, step, shipped.FOLDER / path.name if older_run else path)
+            thaw(network, step, self._exported(name))
         else:
             self._train(name, 0, network, step)
         return network
@@ -107,6 +123,10 @@ class Recipe:
             examples = examples * 2 + self.pictures("tiles", 0)
         self._train(name, 1, network, self._stepper(name, network, examples, self._mined))
         return network
+
+    def _exported(self, name: str) -> Path:
+        path = (self.start or shipped.FOLDER) / f"{name}.onnx"
+        return shipped.FOLDER / path.name if name in ADDED_LATER and not path.exists() else path
 
     @cached_property
     def _photos(self) -> list[photos.Photo]:
@@ -135,6 +155,8 @@ class Recipe:
         torch.manual_seed(self.seed)
         if name == "edges":
             return edges.EdgeReader(self._edge_size())
+        if name == "flanks":
+            return flanks.FlankReader().to(DEVICE)
         return {
             "finder": finder.build,
             "reader": reader.Reader,
@@ -151,12 +173,13 @@ class Recipe:
         stored = [self.run / "edges-1.pt", *([self.start / "edges.onnx"] if self.start else [])]
         return next((edges.size_of(path) for path in stored if path.exists()), edges.USUAL)
 
-    @staticmethod
-    def _stepper(name: str, network: nn.Module, examples: list[Example], mined: list[Example]) -> Step:
+    def _stepper(self, name: str, network: nn.Module, examples: list[Example], mined: list[Example]) -> Step:
         if name in ("fitter", "far_fitter", "counter"):
             return (counter.stepper if name == "counter" else fitter.stepper)(examples, mined)
         if name == "finder":
             return finder.stepper(network, examples)
+        if name == "flanks":
+            return flanks.stepper(self._materials)
         if isinstance(network, edges.EdgeReader):
             return edges.stepper(examples, network.width)
         plain = {"reader": reader, "seams": seams, "stacks": stacks, "rims": rims, "backs": backs}

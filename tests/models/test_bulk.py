@@ -11,11 +11,11 @@ from upcard.models.art import stacks as art
 from upcard.models.art.chips import ChipSet
 from upcard.models.art.paint import lay, placing
 from upcard.models.art.surfaces import wood
-from upcard.models.weights.formats import MOST_LEVELS, flank_crop
+from upcard.models.weights.formats import FLANK_FACE_ROWS, FLANK_REACH, FLANK_WIDTH, MOST_LEVELS, flank_crop
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 from upcard.models.recipe.bulk import cropping, drawing, webcam  # noqa: E402
-from upcard.models.recipe.bulk.dice import DEVICE  # noqa: E402
+from upcard.models.recipe.bulk.dice import DEVICE, Dice  # noqa: E402
 from upcard.models.recipe.bulk.pool import Pool  # noqa: E402
 from upcard.models.recipe.levels import chips_above  # noqa: E402
 
@@ -85,6 +85,36 @@ def test_a_chip_hidden_behind_the_one_above_still_counts():
     rims = one([2, 4, 3.5, 7] + [0] * (MOST_LEVELS - 4))
     above = chips_above(rims, one(4).long(), 1, 10)[0, ::2].tolist()
     assert above == pytest.approx([0, 0, 0.5, 1, 1.5, 2.83, 3.17, 3.5, 4, 4, 4], abs=0.01)
+
+
+def test_each_lanes_labels_lie_on_the_chips_edges_however_the_crop_is_misplaced():
+    """Plain black and white chips take turns, so each label must fall on its own chip's shade."""
+    count, dice = 16, Dice(Random(0), 16)
+    chips = drawing.kit([ChipSet(1, "plain").chip(colour) for colour in ("black", "white")])
+    chips["prints"][0], chips["prints"][1] = 0, 255
+
+    def each(value):
+        return one(value).expand(count, *np.shape(value))
+
+    number, kind, wander = each(6).long(), each([0, 1] * 7).long(), dice.gauss(0.008, 2, MOST_LEVELS)
+    view = drawing.View(each([70]), each([math.radians(50)]), each([25]))
+    layout = drawing.laid_out(number, kind, each([0.085]), wander, 0 * kind, view)
+    light = drawing.Light(each([1] * 12), each([0]), each([1]), each([0]), each([0, 0, 0]))
+    sprites = drawing.painted(layout, light, chips["prints"].expand(count, -1, -1, -1).to(DEVICE), each([99] * 3))
+    stacks = {
+        "picture": sprites[:, :3],
+        "top": torch.stack([layout.x[:, 0], layout.y[:, 0]], 1),
+        "down": each([0, 1]),
+        "diameter": each(140),
+        "tilt": each(50),
+        "rims": layout.y + layout.tall + layout.depth / 2 - layout.y[:, :1],
+        "slips": layout.x - layout.x[:, :1],
+    }
+    crops, labels = cropping.misplaced_crops(stacks, dice)
+    for lane, across in enumerate(cropping.LANES):
+        column = crops[:, 0, FLANK_FACE_ROWS:, round((across / FLANK_REACH + 1) / 2 * (FLANK_WIDTH - 1))]
+        white = column.gather(1, labels["rims"][:, lane, :6].long()) > 128
+        assert (white == kind[:, :6]).float().mean() > 0.95
 
 
 def test_a_full_pool_forgets_its_oldest_samples():

@@ -93,6 +93,19 @@ def test_a_short_run_trains_exports_loads_and_resumes(tmp_path, monkeypatch):
 
 
 @needs_training
+def test_the_flank_reader_learns_from_every_one_of_its_losses():
+    from upcard.models.recipe import flanks
+    from upcard.models.recipe.bulk.dice import DEVICE
+
+    network = flanks.FlankReader().to(DEVICE)
+    losses = flanks.stepper(Materials())(network, Random(0))
+    sum(losses.values()).backward()
+    assert losses.keys() == flanks.LOSS_WEIGHTS.keys()
+    assert all(loss.isfinite() for loss in losses.values())
+    assert [name for name, weight in network.named_parameters() if not weight.grad.any()] == []
+
+
+@needs_training
 @pytest.mark.parametrize("name", weights.NETWORKS)
 def test_shipped_weights_thaw_into_a_network_that_answers_alike(name, tmp_path, monkeypatch):
     from upcard.models.recipe import stages, thaw
@@ -162,13 +175,14 @@ def test_a_pt_file_is_exported_and_run(tmp_path):
 
 
 @needs_training
-def test_weights_from_before_the_edge_reader_can_still_be_trained_further(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("name", "rows"), [("edges", 32), ("flanks", 96)])
+def test_weights_from_before_a_reader_was_added_can_still_be_trained_further(name, rows, tmp_path, monkeypatch):
     from upcard.models.recipe import stages, thaw
 
     monkeypatch.setattr(thaw, "MEASURING_STEPS", 2)
-    network = stages.Recipe(tmp_path / "run", effort=0.001, start=tmp_path).first_pass("edges")
-    crops = np.random.default_rng(0).uniform(30, 60, (1, 4, 32, 64)).astype(np.float32)
-    paths = stages.export("edges", network, tmp_path), weights.FOLDER / "edges.onnx"
+    network = stages.Recipe(tmp_path / "run", effort=0.001, start=tmp_path).first_pass(name)
+    crops = np.random.default_rng(0).uniform(30, 60, (1, 4, rows, 64)).astype(np.float32)
+    paths = stages.export(name, network, tmp_path), weights.FOLDER / f"{name}.onnx"
     np.testing.assert_allclose(*(Network(path, 1).run(crops)[0] for path in paths), atol=0.01)
 
 

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from upcard.models.art.chips import EDGE_COLUMNS, EDGE_ROWS, FACE, Chip
 from upcard.models.art.stacks import UNTIDY
-from upcard.models.recipe.bulk.dice import DEVICE, Dice, constant, steps
+from upcard.models.recipe.bulk.dice import DEVICE, ON_GPU, Dice, constant, steps
 from upcard.models.recipe.levels import Batch
 from upcard.models.recipe.scenes import FAR, FLANK_MIXES, PATCH, WEBCAM_HEIGHTS
 from upcard.models.weights.formats import CHIP_COLOURS, MOST_LEVELS
@@ -161,7 +161,7 @@ def painted(layout: Layout, light: Light, prints: Tensor, fringe: Tensor) -> Ten
     return torch.cat([colour, cover[:, None].float()], 1).unflatten(2, SPRITE[::-1])
 
 
-_painted_fast = torch.compile(painted, disable=DEVICE == "cpu")
+_painted_fast = torch.compile(painted, disable=not ON_GPU)
 
 
 def _lay(sprites: Tensor, tables: Tensor, layout: Layout, top: Tensor, down: Tensor, dice: Dice) -> Tensor:

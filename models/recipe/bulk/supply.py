@@ -10,7 +10,7 @@ import torch
 from torch.utils.data import DataLoader, Dataset, default_collate
 
 from upcard.models.art.paint import Image
-from upcard.models.recipe.bulk.dice import DEVICE, Dice
+from upcard.models.recipe.bulk.dice import ON_GPU, Dice
 from upcard.models.recipe.bulk.drawing import kit, stacks_on
 from upcard.models.recipe.bulk.pool import Pool
 from upcard.models.recipe.bulk.webcam import photographed
@@ -19,7 +19,6 @@ from upcard.models.recipe.levels import Batch, level_targets
 from upcard.models.recipe.scenes import PATCH, PICTURES_A_STUDIO, Materials, Studio
 from upcard.models.weights.formats import EDGE_TILTS, MOST_LEVELS
 
-ON_GPU = DEVICE == "cuda"
 BATCH = 1536 if ON_GPU else 10
 LONE = 4 * BATCH // 5  # of a batch, at its start; the rest are from scenes
 STEPS_A_DELIVERY = 4
