@@ -11,6 +11,7 @@ BY_EDGES = 0.9  # the edge reader's share of the say
 SINGLE_BY_RIM, BY_RIM, COLOURS_BY_RIM = 0.8, 0.55, 0.7  # and the rim reader's, of what they then say
 CAUTION = 0.72  # together the readers are surer of a height than they are right
 SINGLE_BY_FLANK = 0.5  # alone, it can be sure that a real chip in a stretched picture is two
+UPPER_COLOURS_BY_FLANK = 0.5  # the rim reader is better at naming a sliver that lies in shade
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,10 +68,12 @@ def with_flank(levels: Levels, flank: Levels) -> Levels:
     """The smaller readers add nothing to its word on the height."""
     odds = np.append(levels.odds[0], _as_likely_as(flank.odds[1:], levels.odds[1:]))
     single = levels.surest_single + SINGLE_BY_FLANK * (flank.single - levels.surest_single)
-    return Levels(odds, flank.colours, flank.inks, levels.tilt, single)
+    shares = np.where(np.arange(len(odds)) < RIM_LEVELS, UPPER_COLOURS_BY_FLANK, 1)[:, None]
+    colours, inks = _mixed(levels.colours, flank.colours, shares), _mixed(levels.inks, flank.inks, shares)
+    return Levels(odds, colours, inks, levels.tilt, single)
 
 
-def _mixed(first: Array, second: Array, share: float) -> Array:
+def _mixed(first: Array, second: Array, share: Array | float) -> Array:
     return (1 - share) * first + share * second
 
 
