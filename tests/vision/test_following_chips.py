@@ -1,6 +1,7 @@
 """Bets and further stakes, read from scripted sightings."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from support.games import WIN, assert_followed, calls, payments
@@ -425,6 +426,54 @@ def test_an_odd_chip_that_bought_no_card_changes_the_bet_and_is_no_double(ana, c
 
 def test_a_chip_that_never_raised_the_bet_does_not_lower_it_when_its_player_takes_it():
     assert_followed(with_toy(f"Ana 20: KS 9H; {SLOW_BEN}", "4D", 0, -0.6, 0.1, lies_for=4, brought_by="dealer"))
+
+
+def test_a_chip_that_came_during_play_with_the_dealers_arm_and_was_taken_back_is_no_part_of_the_payment():
+    game = "Ana 20: KS 9H; Ben 10: 2C 3D 4D 9D; dealer: 5H 2D 4S 7D"
+    followed = with_toy(game, "9D", -1, -0.6, 0.1, lies_for=4, brought_by="dealer")
+    assert not followed.fouls_shown
+    assert_followed(followed)
+
+
+def dealers_move(staged, taking):
+    """When the dealer first takes chips from Ana's spot, or brings some to it."""
+    bet = staged.places["Ana"].bet
+    chips = (thing for thing in staged.stage.things if thing.chips and len(thing.times) > 1)
+    return min(
+        seconds
+        for thing in chips
+        for seconds, (here, there) in zip(thing.times, pairwise(thing.poses), strict=False)
+        if here and there and abs((here if taking else there).at - bet) < 1.2 and abs(here.at - there.at) > 4
+    )
+
+
+@pytest.mark.parametrize(
+    ("ana", "up_card", "taking"),
+    [("10: 6S 5S insure double 9C", "AH", True), ("30: KS QS", "10H", False)],
+    ids=["as its insurance is lost", "as its winnings come"],
+)
+def test_a_chip_that_is_set_down_behind_the_bet_just_as_the_dealer_moves_others_is_no_foul(ana, up_card, taking):
+    staged = stage(f"Ana {ana}; Ben 10: 2C 3D 4D 2H 2D 2S 3S; dealer: {up_card} 7C", Rules(insurance=True))
+    seat, chip = staged.places["Ana"], Thing(chips=("red",))
+    staged.stage.now = dealers_move(staged, taking) - 0.4
+    staged.stage.carry(
+        seat.shoulder, [chip], [Pose(seat.bet + seat.spot(-1.15, 0.6) - seat.cards)], 1.0, start=seat.pile
+    )
+    staged.stage.now += 9
+    staged.stage.carry(seat.shoulder, [chip], [Pose(seat.pile)], 1.0, away=True)
+    followed = Followed(staged).finish()
+    assert not followed.fouls_shown
+    assert followed.rounds[0]["net"] == followed.truth[0]["net"]
+
+
+def test_winnings_that_came_just_as_a_split_hands_stake_was_taken_are_not_in_the_next_bet():
+    game = "Ana 20: 6S 6C split 5D KS / QC; dealer: 10H 8C\n\nAna 20: KH 9H; dealer: 10D 8D"
+    staged = stage(game, winnings_stay=True)
+    paid_at, taken_at = (dealers_move(staged, taking) for taking in (False, True))
+    for thing in staged.stage.things:
+        if thing.chips and thing.times[0] == paid_at:
+            thing.times[:2] = taken_at - 0.4, taken_at
+    assert_followed(Followed(staged).finish())
 
 
 @pytest.mark.parametrize(("lies_for", "stands"), [(4, False), (30, True)])

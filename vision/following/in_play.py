@@ -51,6 +51,9 @@ class ChipsInPlay:
     def note_winnings(self, settled_at: float) -> None:
         """All that came beside the bet until it was settled is no part of the next bet."""
         left_over = {chip for chip in self._old_winnings if chip.gone is None}
+        # One hand may be paid just as another's stake is taken, which leaves the sum as it was.
+        taken = (chip.gone for chip in self.chips if chip.gone is not None and self.mover(chip.taken) == "dealer")
+        settled_at = max([settled_at, *taken])
         won = {chip for chip in self.chips if chip.since < settled_at + tuning.PASSING}
         won |= {chip for chip in self._strays() if self.mover(chip.brought) != "player"}
         self._winnings.clear()
@@ -118,7 +121,7 @@ class ChipsInPlay:
     def _take_in(self, chip: ChipTrack, here: Sequence[ChipTrack]) -> None:
         """People toy with their chips. What they put down clear of the bet and behind it is still their own."""
         mover = self.mover(chip.brought)
-        if any(other.left_for(chip) and other.colours == chip.colours for other in self.chips):
+        if any(self._was_moved_to(other, chip) for other in self.chips):
             self._shifted.append(chip)
         elif self.bet and mover != "dealer":
             handful = [chip, *adjoining([chip], handful_of(chip, self.nearby), tuning.CLEAR)]
@@ -132,6 +135,13 @@ class ChipsInPlay:
                 self._set_back.append(chip)
             self._loose |= not any(touches(each, here, tuning.CLEAR) for each in handful)
         self.chips.append(chip)
+
+    def _was_moved_to(self, chip: ChipTrack, new: ChipTrack) -> bool:
+        """Its player may put down another of its colour just as the dealer takes it."""
+        if not chip.left_for(new) or chip.colours != new.colours:
+            return False
+        takers = {self.mover(each.taken) for each in handful_of(chip, self.chips) if each.left_for(new)}
+        return "dealer" not in takers or self.mover(new.brought) != "player"
 
     def _lies_behind(self, group: Sequence[ChipTrack]) -> bool:
         depth = min(dot(self._ruler.step(self.at, chip.at), self._outward) for chip in group)

@@ -38,10 +38,10 @@ class SortedSteps:
             undone.amount += step.change
             if not undone.amount:
                 self.raises.remove(undone)
-        elif not self._is_players_move(step):
-            self.settling.append(step)
         elif toy := self._only_toyed_with(step):
             self.settling.remove(toy)
+        elif not self._is_players_move(step):
+            self.settling.append(step)
         elif self.raises and self._continues(self.raises[-1], step):
             self.raises[-1].amount += step.change
         else:
@@ -57,8 +57,13 @@ class SortedSteps:
         return next((each for each in same_chips if each.amount + step.change in (0, self._bet)), None)
 
     def _only_toyed_with(self, step: Step) -> Step | None:
-        """These chips did not raise the bet when they came, so taking them back does not lower it."""
-        return next((each for each in self.settling if step.undoes(each.seconds) and each.change == -step.change), None)
+        """These chips did not raise the bet when they came, and were no payment, so their going is nothing."""
+        toy = next((each for each in self.settling if step.undoes(each.seconds) and each.change == -step.change), None)
+        if toy is None or self._is_players_move(step):
+            return toy
+        may_be_owed = self._round.ace_up or any(worth.total(hand.faces) >= 21 for hand in self._hands)
+        too_early = toy.seconds < self._round.play_ended and self.settling == [toy] and not may_be_owed
+        return toy if too_early and step.by == "player" else None
 
     def _loses_insurance(self, step: Step) -> bool:
         """It lay through the peek, so it was lost whichever arm takes it."""

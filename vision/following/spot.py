@@ -110,6 +110,8 @@ class Spot(ChipsInPlay):
         dealers = [chip for chip in strays if self.mover(chip.brought) == "dealer"]
         dealers += [chip for chip in self._kept_back if self.mover(chip.brought) is None]
         sums = {-self.worth(handful_of(chip, among)) for chip in dealers for among in (dealers, strays)}
+        # A player's own chip that comes just as the winnings do is counted with them.
+        sums |= {self.worth([chip]) for chip in self._set_back if self.mover(chip.brought) == "player"}
         return sums | self._disputed_with_neighbours(math.inf, paid_right)
 
     def borders(self, other: "Spot") -> bool:
@@ -122,6 +124,7 @@ class Spot(ChipsInPlay):
         kept = (chip for chip in self._kept_back if chip.since < play_ended)
         beside = [chip for chip in kept if touches(chip, staked, tuning.ALONGSIDE)]
         sums = {-self.worth(handful_of(chip, beside)) for chip in beside}
+        sums |= {-self.worth([chip]) for chip in self._set_back if chip.gone is not None}  # its coming may be masked
         return sums | self.set_back_sums(play_ended) | self._disputed_with_neighbours(play_ended)
 
     def set_back_sums(self, until: float) -> set[Fraction]:
