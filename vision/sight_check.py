@@ -49,7 +49,7 @@ def stack_advice(sight: Sight) -> str:
         return "Put a short stack of chips on a betting spot to see whether stacks can be counted from here."
     tilt = statistics.median(stack.tilt for stack in sight.chips)
     if tilt < STACK_TILTS[0] - 3:
-        trouble = "cannot be counted from overhead" if tilt < OVERHEAD else "are often miscounted from this high"
+        trouble = "cannot be counted from overhead" if tilt < OVERHEAD else "are often in doubt from this high"
         return (
             f"Stacks {trouble}: lay bets out flat, or move the camera to one side until it "
             f"looks down at least {STACK_TILTS[0]} degrees off vertical."

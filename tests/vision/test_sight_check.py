@@ -39,5 +39,5 @@ def test_a_seat_at_the_edge_is_named():
 
 def test_stack_advice_follows_the_angle():
     assert "cannot be counted from overhead" in stack_advice(Table().stack("red red red", (200, 200), tilt=5).read())
-    assert "often miscounted" in stack_advice(Table().stack("red red red", (200, 200), tilt=36).read())
+    assert "often in doubt" in stack_advice(Table().stack("red red red", (200, 200), tilt=36).read())
     assert "can be counted from here" in stack_advice(Table().stack("red red red", (200, 200), tilt=55).read())
