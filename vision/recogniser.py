@@ -38,6 +38,7 @@ SMALL_PICTURE = 1000  # one no longer than this is searched at twice its size to
 SMALL_INDEX = 17  # and so is one whose indices are no taller than this
 BEST_INDEX_HEIGHT = 19  # what a region is scaled to: the smallest that the finder sees well, for speed
 BEST_CHIP_DIAMETER = 60  # and what one with stacks in it is scaled to as well
+MOST_ZOOM = 2.5
 TAP_REACH = 1.5  # how far a host's tap may miss, in the size of what they tapped
 
 
@@ -138,7 +139,8 @@ class Recogniser:
     def _overlooked(self, picture: Picture, box: Box, found: list[Place]) -> list[Fit]:
         """One stack that is missed spoils a pile's count, and the scale that suits an index is small for a chip."""
         diameter = statistics.median(place.diameter for place in found)
-        finds = self._finder.find(picture, box, BEST_CHIP_DIAMETER / diameter, {CHIP: AT_ONE_SCALE[CHIP]})
+        scale = min(MOST_ZOOM, BEST_CHIP_DIAMETER / diameter)
+        finds = self._finder.find(picture, box, scale, {CHIP: AT_ONE_SCALE[CHIP]})
         new = [find for find in finds if all(math.dist(find.at, place.top) > diameter / 2 for place in found)]
         return self._far_fitter.fit(picture, new)
 
@@ -171,4 +173,4 @@ def _whole(picture: Picture) -> Box:
 
 def _region_scale(index_height: float, lean: complex | None) -> Array:
     """A low camera flattens a sideways card's index out of the finder's sight. Undoing half of that finds the most."""
-    return np.asarray(min(2.5, BEST_INDEX_HEIGHT / index_height) / np.sqrt(foreshortening(lean).diagonal()))
+    return np.asarray(min(MOST_ZOOM, BEST_INDEX_HEIGHT / index_height) / np.sqrt(foreshortening(lean).diagonal()))

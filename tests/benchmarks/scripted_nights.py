@@ -60,7 +60,7 @@ def follow_night(seed, slanted=False):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--first-seed", type=int, default=29000, help="seeds below 29000 were used in development")
+    parser.add_argument("--first-seed", type=int, default=30000, help="seeds below 30000 were used in development")
     parser.add_argument("--nights", type=int, default=100)
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--slanted", action="store_true", help="as seen from 30 to 55 degrees off vertical")

@@ -1,6 +1,6 @@
 """Referee simulated nights from their pixels. Every seed has its own deck, chips, table, camera and habits.
 
-python tests/benchmarks/simulated_nights.py --first-seed 55300 --nights 75 --jobs 2
+python tests/benchmarks/simulated_nights.py --first-seed 55700 --nights 75 --jobs 2
 """
 
 import argparse
@@ -33,7 +33,7 @@ def referee_night(seed, rounds, rate, stacked_from=None):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--first-seed", type=int, default=55300, help="seeds below 55300 were used in development")
+    parser.add_argument("--first-seed", type=int, default=55700, help="seeds below 55700 were used in development")
     parser.add_argument("--nights", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=4, help="in each night")
     parser.add_argument("--rate", type=float, default=6, help="frames a second")
