@@ -13,3 +13,9 @@ def return_large_blocks() -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(M_MMAP_THRESHOLD, LARGE)
         libc.mallopt(M_TRIM_THRESHOLD, 2 * LARGE)
+
+
+def return_free_memory() -> None:
+    """Opening and running the networks leaves tens of MB of gaps, which are too small for pictures to reuse."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

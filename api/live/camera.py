@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from upcard.api.live.allocator import return_free_memory
 from upcard.api.live.setup import Memory
 from upcard.api.live.shift import Shift
 from upcard.api.live.state import CameraState
@@ -16,6 +17,7 @@ from upcard.vision.recogniser import Recogniser
 from upcard.vision.sight import Picture
 from upcard.vision.watcher import Watcher
 
+TIDY_EVERY = 2.0  # seconds
 FRAME_WAIT = 0.2  # seconds; also how soon a tap is heard when no frames come
 REST_AFTER_TROUBLE = 2.0
 PAUSE_LASTS = 8.0  # so that a console closed in the middle of a deck check cannot leave the table unwatched
@@ -75,7 +77,11 @@ class Camera:
         return time.monotonic() < self._paused_until
 
     def _run(self) -> None:
+        tidied_at = time.monotonic()
         while not self._stop.is_set():
+            if time.monotonic() > tidied_at + TIDY_EVERY:
+                return_free_memory()
+                tidied_at = time.monotonic()
             try:
                 frame = self.source.next_frame(FRAME_WAIT)
                 with self._lock:

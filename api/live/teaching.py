@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from upcard.api.live.allocator import return_free_memory
 from upcard.api.live.files import write_whole
 from upcard.engine.errors import UpcardError
 from upcard.vision.lessons import Lessons
@@ -25,7 +26,9 @@ class Pupil:
 
     def recogniser(self) -> Recogniser:
         with self._lock:
-            self._recogniser = self._recogniser or Recogniser(weights=self._weights, lessons=self._remembered())
+            if self._recogniser is None:
+                self._recogniser = Recogniser(weights=self._weights, lessons=self._remembered())
+                return_free_memory()
             return self._recogniser
 
     def read(self, picture: Picture) -> Sight:
