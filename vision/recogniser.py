@@ -94,7 +94,7 @@ class Recogniser:
         finds = self._finder.find(picture, box, scale, AT_ONE_SCALE)
         fits = self._far_fitter.fit(picture, distinct(finds, CHIP)) if chips else []
         if any(fit.is_a_stack and hints.wanted(point(fit.place.top)) for fit in fits):
-            fits += self._overlooked(picture, box, [fit.place for fit in fits if fit.plain])
+            fits += self._overlooked(picture, box, [fit.place for fit in fits if fit.plainly_a_chip])
         return self._sight(picture, box, finds, fits, hints)
 
     def read_chips(

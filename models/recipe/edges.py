@@ -19,7 +19,7 @@ from torch.utils.data import default_collate
 from upcard.models.art.paint import Image
 from upcard.models.recipe.labels import Example, StackLabel
 from upcard.models.recipe.layers import plain_convolution, recoloured, standardised
-from upcard.models.recipe.levels import by_chip, chip_head, chips_above, level_losses, level_targets, misses
+from upcard.models.recipe.levels import by_chip, chip_head, chips_above, count_odds, level_losses, level_targets
 from upcard.models.recipe.loop import Step, as_batch, half_precision
 from upcard.models.recipe.misplaced import PlacingError
 from upcard.models.weights.formats import (
@@ -98,11 +98,8 @@ class EdgeReader(nn.Module):
         share, side = functional.softplus(share - 2), rows[:, :, 0]
         reached, face = share.cumsum(2), side[:, :, :FACE_ROWS].mean(2)
         colours, inks = self.chip_head(by_chip(side, share, face))[..., 0].split([len(CHIP_COLOURS), 3], 1)
-        total = reached[:, :, -1]
-        along = (side * share.detach()).sum(2) / (total.detach() + 0.5)
-        summary = torch.cat([face, along, side.mean(2), torch.exp(-misses(total).detach())], 1)
-        odds, trust = self.whole_head(summary).split([MOST_LEVELS, 1], 1)
-        return odds - functional.softplus(trust + 1) * misses(total), colours, inks, reached[:, 0], place
+        odds, _ = count_odds(self.whole_head, [face], side, share, reached[:, :, -1])
+        return odds, colours, inks, reached[:, 0], place
 
     def _rows(self, crops: Tensor) -> Tensor:
         cells = standardised(crops[:, :3].permute(0, 3, 2, 1).contiguous().permute(0, 3, 1, 2), 12)
@@ -123,7 +120,7 @@ class EdgeReader(nn.Module):
 @dataclass(frozen=True, slots=True)
 class Sample:
     crop: Image
-    stack: StackLabel
+    stack: StackLabel  # with its rims in rows of the side
 
 
 def _sample(picture: Image, stack: StackLabel, width: int, rng: Random) -> Sample:

@@ -15,7 +15,7 @@ from upcard.models.recipe.bulk.cropping import LANES, misplaced_crops
 from upcard.models.recipe.bulk.dice import DEVICE, ON_GPU, Dice
 from upcard.models.recipe.bulk.supply import BATCH, LONE, Supply
 from upcard.models.recipe.layers import Attending, Residual, convolution, recoloured, standardised
-from upcard.models.recipe.levels import Batch, by_chip, chip_head, chips_above, level_losses, misses, row_losses
+from upcard.models.recipe.levels import Batch, by_chip, chip_head, chips_above, count_odds, level_losses, row_losses
 from upcard.models.recipe.loop import Step, half_precision
 from upcard.models.recipe.scenes import Materials
 from upcard.models.weights.formats import (
@@ -73,11 +73,8 @@ class FlankReader(nn.Module):
             shares, face, side = functional.softplus(lanes[:, :, 0] - 2), face.mean(1), side.transpose(1, 2)
             reached, share = shares.cumsum(2), shares[:, :1]
             colours, inks = self.chip_head(by_chip(side, share, face))[..., 0].split([len(CHIP_COLOURS), 3], 1)
-            total = reached[:, :1, -1]
-            along = (side * share.detach()).sum(2) / (total.detach() + 0.5)
-            summary = torch.cat([face, along, side.mean(2), torch.exp(-misses(total).detach())], 1)
-            odds, trust, error = self.whole_head(summary).split([MOST_LEVELS, 1, len(FLANK_ERRORS)], 1)
-        return odds - functional.softplus(trust + 1) * misses(total), colours, inks, reached, lanes[:, :, 1:], error
+            odds, error = count_odds(self.whole_head, [face], side, share, reached[:, :1, -1])
+        return odds, colours, inks, reached, lanes[:, :, 1:], error
 
 
 def losses(network: nn.Module, crops: Tensor, targets: Batch) -> dict[str, Tensor]:

@@ -1,4 +1,4 @@
-"""What the two readers of a far stack share: each gives every row its share of a chip, and the shares add up."""
+"""What the readers of a far stack share: each gives every row its share of a chip, and the shares add up."""
 
 from collections.abc import Sequence
 
@@ -16,9 +16,13 @@ CHIP_SPREAD = 0.3  # in chips: the rows that speak for one chip's colour
 Batch = dict[str, Tensor]  # or one sample of it
 
 
-def misses(total: Tensor) -> Tensor:
-    """How far a sum of shares is from each count."""
-    return (total - torch.arange(1, MOST_LEVELS + 1, device=total.device)).abs()
+def count_odds(head: nn.Module, top: list[Tensor], side: Tensor, share: Tensor, total: Tensor) -> tuple[Tensor, Tensor]:
+    """The logits of each count from one up, drawn towards the shares' `total`, and whatever else the head says."""
+    misses = (total - torch.arange(1, MOST_LEVELS + 1, device=total.device)).abs()
+    along = (side * share.detach()).sum(2) / (total.detach() + 0.5)
+    answers = head(torch.cat([*top, along, side.mean(2), torch.exp(-misses.detach())], 1))
+    odds, trust = answers[:, :MOST_LEVELS], answers[:, MOST_LEVELS : MOST_LEVELS + 1]
+    return odds - functional.softplus(trust + 1) * misses, answers[:, MOST_LEVELS + 1 :]
 
 
 def by_chip(side: Tensor, share: Tensor, face: Tensor) -> Tensor:

@@ -34,9 +34,9 @@ FAR = 25  # chip diameters from a camera that sees the whole table
 SIDES_SHOW = 24  # degrees off vertical
 PILE_HEIGHTS = (6, 8, 10, 10, 10, 10, 9, 9, 8, 8, 4, 2, 1, 1)  # the odds of one chip, of two, and so on
 WEBCAM_HEIGHTS = (11, 13, 10, 9, 9, 9, 9, 9, 9, 9, 4, 2, 1, 1)  # likewise
-FLANK_MIXES = (0.0, 0.0, 0.15, 0.4, 0.9)
-PATCH = 112, 144  # pixels around one far stack
 SHORT_HEIGHTS = (9, 13, 5, 1.5, 0.5)  # likewise
+WEBCAM_MIXES = (0.0, 0.0, 0.15, 0.4, 0.9)  # chances that a chip's colour is chosen afresh
+PATCH = 112, 144  # pixels around one far stack
 EVENLY_LIT = 0.6  # the share of views from afar: in hard light, the foot of a stack seldom shows at all
 SHARP = 0.6  # of those, for short stacks: the finest marks are learnt only where they can be seen
 WORN, MORE_PLAIN = 0.3, 0.06  # shares of the webcam views
@@ -179,7 +179,7 @@ class Studio:
             self._lay_hand(diameter / 0.44 / HEIGHT, face_down=0.1)
         flat = rng.random() < 0.05  # a chip that lies across another is no stack
         heights = [1] * 6 if flat else rng.choices(range(1, len(WEBCAM_HEIGHTS) + 1), WEBCAM_HEIGHTS, k=5)
-        self._lay_stacks(diameter, heights, FLANK_MIXES, rng.uniform(0.88, 1.12) if flat else 1)
+        self._lay_stacks(diameter, heights, WEBCAM_MIXES, rng.uniform(0.88, 1.12) if flat else 1)
         if rng.random() < 0.05:
             hand = placing((64, 30), self._anywhere(0.25), rng.uniform(0, 360), diameter / 60)
             self._canvas.lay(clutter.fingers(rng), hand)

@@ -17,7 +17,7 @@ from torch.utils.data import default_collate
 from upcard.models.art.paint import Floats, Image
 from upcard.models.recipe.labels import Example, StackLabel
 from upcard.models.recipe.layers import convolution, recoloured, standardised
-from upcard.models.recipe.levels import by_chip, chip_head, chips_above, level_losses, level_targets, misses
+from upcard.models.recipe.levels import by_chip, chip_head, chips_above, count_odds, level_losses, level_targets
 from upcard.models.recipe.loop import Step, as_batch, half_precision
 from upcard.models.recipe.misplaced import near
 from upcard.models.weights.formats import (
@@ -77,11 +77,7 @@ class StackReader(nn.Module):
             reached, rows = share.cumsum(2), rows[:, :, 0]
             face, side = rows[:, :, :RIM_ROW].mean(2), rows[:, :, FACE_ROWS:]
             colours, inks = self.chip_head(by_chip(side, share, face))[..., 0].split([len(CHIP_COLOURS), 3], 1)
-            total = reached[:, :, -1]
-            along = (side * share.detach()).sum(2) / (total.detach() + 0.5)
-            summary = [face, rows[:, :, RIM_ROW], along, side.mean(2), torch.exp(-misses(total).detach())]
-            odds, trust, error = self.whole_head(torch.cat(summary, 1)).split([MOST_LEVELS, 1, len(USUAL_ERRORS)], 1)
-        odds = odds - functional.softplus(trust + 1) * misses(total)
+            odds, error = count_odds(self.whole_head, [face, rows[:, :, RIM_ROW]], side, share, reached[:, :, -1])
         return odds, error * torch.tensor(USUAL_ERRORS), colours, inks, reached[:, 0], place
 
 

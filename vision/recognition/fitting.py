@@ -62,12 +62,12 @@ class Fit:
         return complex(*self.place.down) * self.tilt
 
     @property
-    def plain(self) -> bool:
+    def plainly_a_chip(self) -> bool:
         return self.is_chip + self.proposed > PLAINLY
 
     @property
     def is_a_stack(self) -> bool:
-        return self.plain and self.is_single < 0
+        return self.plainly_a_chip and self.is_single < 0
 
 
 class Fitter:

@@ -13,7 +13,7 @@ from upcard.models.art.chips import EDGE_COLUMNS, EDGE_ROWS, FACE, Chip
 from upcard.models.art.stacks import UNTIDY
 from upcard.models.recipe.bulk.dice import DEVICE, ON_GPU, Dice, constant, steps
 from upcard.models.recipe.levels import Batch
-from upcard.models.recipe.scenes import FAR, FLANK_MIXES, PATCH, WEBCAM_HEIGHTS
+from upcard.models.recipe.scenes import FAR, PATCH, WEBCAM_HEIGHTS, WEBCAM_MIXES
 from upcard.models.weights.formats import CHIP_COLOURS, MOST_LEVELS
 
 SPRITE = 192, 272  # pixels, at twice the patch's scale
@@ -67,7 +67,7 @@ def stacks_on(tables: Tensor, kits: Batch, dice: Dice) -> Batch:
     diameter = dice.uniform(*DIAMETERS)
     tilt = dice.triangular(*TILTS)
     number = dice.choice(range(1, MOST_LEVELS + 1), WEBCAM_HEIGHTS)
-    mix = dice.choice(FLANK_MIXES, [1] * len(FLANK_MIXES))[:, None]
+    mix = dice.choice(WEBCAM_MIXES, [1] * len(WEBCAM_MIXES))[:, None]
     kind = _in_runs(dice.below(kits["prints"].shape[1], MOST_LEVELS), mix, dice)
     turn = _in_runs(dice.uniform(0, math.tau, MOST_LEVELS), 1 - 0.7 * dice.chance(LINED_UP, 1), dice)
     wander = dice.gauss(1, 2, MOST_LEVELS) * dice.triangular(*map(math.log, SLIPS)).exp()[:, None, None]
