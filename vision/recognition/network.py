@@ -10,8 +10,6 @@ from upcard.models.weights.formats import Array
 
 BATCH = 16  # crops at a time, which bounds the memory for a crowded picture
 
-onnxruntime.disable_telemetry_events()
-
 
 class Network:
     def __init__(self, path: Path, threads: int) -> None:
