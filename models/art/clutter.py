@@ -1,4 +1,4 @@
-"""Things that lie on tables and are neither cards nor chips. Each is a BGRA sprite."""
+"""Things that lie on tables and are neither cards nor chips. Flat ones are BGRA sprites."""
 
 import math
 import string
@@ -7,6 +7,9 @@ from random import Random
 import cv2
 import numpy as np
 
+from upcard.models.art.chip_patterns import EDGE_COLUMNS, EDGE_ROWS
+from upcard.models.art.chips import FACE, Chip
+from upcard.models.art.lettering import Typeface, nonsense, word
 from upcard.models.art.ornament import scrollwork
 from upcard.models.art.paint import (
     Image,
@@ -72,8 +75,10 @@ def button(rng: Random) -> Image:
     colour = rng.choice([(245, 245, 245), (245, 245, 245), any_colour(rng)]) if kind == "dealer" else any_colour(rng)
     face, ink = filled(SIZE, SIZE, colour), (25, 25, 25) if sum(colour) > 330 else (240, 240, 240)
     if kind == "dealer":
-        word = rng.choice(["DEALER", "DEALER", "BLIND"])
-        cv2.putText(face, word, (13, 73), cv2.FONT_HERSHEY_SIMPLEX, 0.9, ink, rng.randint(2, 3), cv2.LINE_AA)
+        lines = rng.choice([["DEALER"], ["DEALER"], ["BIG", "BLIND"], ["SMALL", "BLIND"], [_words(rng, 6)]])
+        for number, line in enumerate(lines):
+            at = 67 - 9 * len(line), 87 + 28 * number - 14 * len(lines)
+            cv2.putText(face, line, at, cv2.FONT_HERSHEY_SIMPLEX, 0.9, ink, rng.randint(2, 3), cv2.LINE_AA)
     elif kind == "shirt":
         for at in ((52, 52), (76, 76), (52, 76), (76, 52))[: rng.choice([2, 4])]:
             cv2.circle(face, at, 6, (30, 30, 30), -1, cv2.LINE_AA)
@@ -82,22 +87,57 @@ def button(rng: Random) -> Image:
     return _disc(lit(face, 1 + noise(rng, SIZE, SIZE, 60) * 0.07))
 
 
-def felt_print(rng: Random) -> Image:
-    """A betting circle, a card box, a suit or a line of text, as printed on a mat."""
+def felt_print(rng: Random, typeface: Typeface) -> Image:
+    """A betting spot, a card box, a suit or a line of text, as printed on a mat."""
     ink, cover = rng.choice([(240, 240, 240), hsv(48, 0.7, 0.95), any_colour(rng)]), np.zeros((SIZE, SIZE), np.uint8)
-    kind = rng.choice(["circle", "circle", "box", "suit", "text", "text"])
+    kind = rng.choice(["circle", "circle", "disc", "box", "suit", "text", "text", "text"])
     if kind == "circle":
         for radius in (58, 50)[: rng.randint(1, 2)]:
             cv2.circle(cover, MIDDLE, radius, [255], rng.randint(2, 5), cv2.LINE_AA)
+    elif kind == "disc":
+        return _disc(cv2.circle(filled(SIZE, SIZE, ink), MIDDLE, rng.randint(56, 62), any_colour(rng), -1, cv2.LINE_AA))
     elif kind == "box":
         cv2.rectangle(cover, (22, 5), (106, 123), [255], rng.randint(1, 3))
     elif kind == "suit":
         cover = resized(rng.choice(list(stroked_suits(rng).values())), SIZE, SIZE)
     else:
-        cover = np.zeros((SIZE // 2, SIZE * 3), np.uint8)
-        words = rng.choice(["BLACKJACK PAYS 3 TO 2", "INSURANCE 2 TO 1", "stand on 17", _words(rng, 16)])
-        cv2.putText(cover, words, (2, 46), rng.choice([0, 2, 3, 4]), 1.2, [255], rng.randint(2, 4), cv2.LINE_AA)
+        words = rng.choice(["BLACKJACK PAYS 3 TO 2", "INSURANCE 2 TO 1", nonsense(rng, typeface, rng.randint(1, 16))])
+        cover = np.pad(word(words, typeface, rng.randint(14, 50)), 2)
     return cv2.merge([filled(cover.shape[1], cover.shape[0], ink), cover])
+
+
+def watch(rng: Random) -> Image:
+    metal, strap = rng.choice([(190, 190, 190), hsv(45, 0.5, 0.8), (35, 35, 35)]), any_colour(rng)
+    sprite = np.zeros((2 * SIZE, SIZE, 4), np.uint8)
+    cv2.rectangle(sprite, (34, 4), (94, 2 * SIZE - 4), (*rng.choice([strap, metal]), 255), -1)
+    dial, middle = rng.choice([(240, 240, 240), (25, 25, 25), any_colour(rng)]), np.array([SIZE / 2, SIZE])
+    marks = (*(255 - level for level in dial), 255)
+    for radius, colour in ((60, metal), (rng.randint(44, 54), dial)):
+        cv2.circle(sprite, (SIZE // 2, SIZE), radius, (*colour, 255), -1, cv2.LINE_AA)
+    hours = [(hour * math.tau / 12, 35, 43) for hour in range(12)]
+    for turn, inner, outer in [*hours, (rng.uniform(0, 7), 0, 26), (rng.uniform(0, 7), 0, 38)]:
+        polygon(sprite, middle + np.outer([inner, outer], [math.cos(turn), math.sin(turn)]), marks, 3, closed=False)
+    return sprite
+
+
+def vessel(rng: Random) -> Chip:
+    """A mug, a can or a jar, to be drawn as a stack of one."""
+    glaze = rng.choice([(235, 235, 235), any_colour(rng)])
+    face, side = filled(FACE, FACE, glaze), filled(EDGE_COLUMNS, EDGE_ROWS, glaze)
+    drink = rng.choice([hsv(22, 0.7, rng.uniform(0.1, 0.6)), mix(glaze, (0, 0, 0), 0.4), any_colour(rng)])
+    cv2.circle(face, (FACE // 2, FACE // 2), rng.randint(50, 60), drink, -1, cv2.LINE_AA)
+    if rng.random() < 0.4:
+        blend(side, filled(EDGE_COLUMNS, EDGE_ROWS, any_colour(rng)), scrollwork(rng, EDGE_COLUMNS, EDGE_ROWS, 5))
+    return Chip("", glaze, glaze, face, side, rng.uniform(0.5, 1.4))
+
+
+def puck(rng: Random) -> Chip:
+    """A dealer's button or a coin, with its thickness."""
+    make, thickness = rng.choice([(button, rng.uniform(0.1, 0.2)), (coin, rng.uniform(0.04, 0.1))])
+    face = resized(np.ascontiguousarray(make(rng)[2:-2, 2:-2, :3]), FACE, FACE)
+    blue, green, red = np.median(face, (0, 1)).astype(int).tolist()
+    body = blue, green, red
+    return Chip("", body, body, face, filled(EDGE_COLUMNS, EDGE_ROWS, body), thickness)
 
 
 def paper(rng: Random) -> Image:

@@ -1,4 +1,4 @@
-"""Seeded deck designs: standard and jumbo indices, two and four corners, two and four colours."""
+"""Seeded deck designs: standard and jumbo indices, two and four corners, several languages, white and black faces."""
 
 from dataclasses import dataclass
 from random import Random
@@ -10,10 +10,14 @@ from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.models.art.ornament import back_design, court_figure, scrollwork
 from upcard.models.art.paint import Image, Point, any_colour, blend, filled, hsv, mix, resized, stamp, trimmed
 from upcard.models.art.sources import Sources
-from upcard.models.art.strokes import stroked_ranks, stroked_suits
+from upcard.models.art.strokes import stroked_glyphs, stroked_suits
 
 HEIGHT = 336  # of every card sprite, in pixels
 JOKER = Card("joker")
+# What is printed for an ace, a jack, a queen and a king, and the odds of each language. The last is none that is read.
+LANGUAGES = {"AJQK": 62, "1VDR": 14, "ABDK": 7, "ABVH": 8, "1BVH": 2, "AVDR": 1, "?": 6}
+OTHER_LETTERS = "CEFLMNPTUWXYZ"
+BLACK_FACED = 0.07
 
 # Pips as (column, row), each from -1 to 1.
 _CORNERS = [(-1.0, -1.0), (1, -1), (-1, 1), (1, 1)]
@@ -52,7 +56,8 @@ def _reweighted(mask: Image, change: int) -> Image:
 class Deck:
     """One design. Faces and the back are BGRA sprites, HEIGHT pixels tall and `width` wide."""
 
-    def __init__(self, seed: int, sources: Sources | None = None) -> None:
+    def __init__(self, seed: int, sources: Sources | None = None, varied: bool = False) -> None:
+        """Unless it is `varied`, it has English indices on white."""
         self._seed, self._sources = seed, sources or Sources()
         rng = Random(f"deck {seed}")
         self.width = int(HEIGHT * rng.choice([0.64, 0.655, 0.71, 0.715, 0.72]))
@@ -60,7 +65,13 @@ class Deck:
         self.four_corners = rng.random() < 0.2
         self._paper = mix((252, 252, 252), hsv(rng.uniform(35, 55), 0.28, 0.9), rng.random() ** 3)
         self._choose_inks(rng)
-        self._choose_lettering(rng)
+        if varied and rng.random() < BLACK_FACED:
+            self._blacken(rng)
+        language = rng.choices(list(LANGUAGES), list(LANGUAGES.values()))[0] if varied else "AJQK"
+        self.four_corners |= language != "AJQK" and rng.random() < 0.7
+        self._choose_lettering(rng, language)
+        if varied:
+            self._vary_indices(rng)
         self._choose_middle(rng)
         self._outline = self._rounded_outline(rng.randint(9, 20))
         self._sprites: dict[Card | None, Image] = {}
@@ -87,17 +98,22 @@ class Deck:
 
     def back(self) -> Image:
         if None not in self._sprites:
-            rng = Random(f"back {self._seed}")
-            border = rng.randint(9, 20) if rng.random() < 0.75 else 0
-            width, height = self.width - 2 * border, HEIGHT - 2 * border
-            sheet = filled(self.width, HEIGHT, self._paper)
-            if self._sources.backs and rng.random() < 0.3:
-                design = resized(rng.choice(self._sources.backs), width, height)[..., rng.sample(range(3), 3)]
-            else:
-                design = back_design(rng, width, height)
-            sheet[border : border + height, border : border + width] = design
-            self._sprites[None] = self._cut(sheet)
+            self._sprites[None] = self._cut(self._print_back(Random(f"back {self._seed}")))
         return self._sprites[None]
+
+    def _print_back(self, rng: Random) -> Image:
+        if self._sources.whole_backs and rng.random() < 0.25:
+            photographed = resized(rng.choice(self._sources.whole_backs), self.width, HEIGHT)
+            return np.ascontiguousarray(photographed[..., rng.sample(range(3), 3)])
+        border = rng.randint(9, 20) if rng.random() < 0.75 else 0
+        width, height = self.width - 2 * border, HEIGHT - 2 * border
+        sheet = filled(self.width, HEIGHT, self._paper)
+        if self._sources.backs and rng.random() < 0.3:
+            design = resized(rng.choice(self._sources.backs), width, height)[..., rng.sample(range(3), 3)]
+        else:
+            design = back_design(rng, width, height)
+        sheet[border : border + height, border : border + width] = design
+        return sheet
 
     def _choose_inks(self, rng: Random) -> None:
         red = hsv(rng.uniform(-14, 10), rng.uniform(0.68, 0.97), rng.uniform(0.58, 0.95))
@@ -107,25 +123,40 @@ class Deck:
             self._inks["C"] = hsv(rng.uniform(110, 150), 0.85, rng.uniform(0.4, 0.65))
             self._inks["D"] = hsv(rng.choice([28, 210, 222]), 0.88, rng.uniform(0.65, 0.9))
 
-    def _choose_lettering(self, rng: Random) -> None:
+    def _blacken(self, rng: Random) -> None:
+        self._paper = hsv(rng.uniform(0, 360), rng.uniform(0, 0.3), rng.uniform(0.03, 0.22))
+        pale = rng.choice([(245, 245, 245), (245, 245, 245), (190, 190, 190), hsv(45, 0.55, 0.85)])
+        red = rng.choice([self._inks["H"], hsv(rng.uniform(-14, 10), 0.8, 0.95), pale])
+        self._inks = {"S": pale, "C": pale, "H": red, "D": red}
+
+    def _vary_indices(self, rng: Random) -> None:
+        """Some are set in from the end, and some have a suit that is small beside its rank."""
+        if rng.random() < 0.15:
+            self._top = HEIGHT * rng.uniform(0.06, 0.12)
+        if rng.random() < 0.15:
+            self._suit_height = self._rank_height * rng.uniform(0.4, 0.6)
+
+    def _choose_lettering(self, rng: Random, language: str) -> None:
         self._rank_height = HEIGHT * (rng.uniform(0.15, 0.23) if self.jumbo else rng.uniform(0.075, 0.14))
         self._rank_width = min(self._rank_height * rng.uniform(0.5, 0.85), self.width * (0.22 if self.jumbo else 0.14))
         self._suit_height = self._rank_height * rng.uniform(0.52, 0.92)
         self._gap = self._rank_height * rng.uniform(0.06, 0.26)
         self._top = HEIGHT * rng.uniform(0.025, 0.065)
         self._column = self._rank_width * 0.6 + self.width * rng.uniform(0.015, 0.055)
-        shapes, kind = stroked_ranks(rng), rng.random()
+        shapes, kind = stroked_glyphs(rng), rng.random()
         if kind < 0.35 and self._sources.typefaces:
             shapes = rng.choice(self._sources.typefaces)
         elif kind < 0.58 and self._sources.card_typefaces:
             shapes = shapes | rng.choice(self._sources.card_typefaces)
         bolder, ten = rng.choice([0, 0, 0, 1, 2, 4]), rng.uniform(1.05, 1.45)
         usual = shapes["8"].shape[1] / shapes["8"].shape[0]
+        letters = rng.sample([each for each in OTHER_LETTERS if each in shapes], 4) if language == "?" else language
+        self.glyphs = {rank: rank for rank in RANKS} | dict(zip("AJQK", letters, strict=True))
         self._ranks = {}
-        for rank in RANKS:
-            natural = np.clip(shapes[rank].shape[1] / shapes[rank].shape[0] / usual, 0.6, 1.25)
+        for rank, glyph in self.glyphs.items():
+            natural = np.clip(shapes[glyph].shape[1] / len(shapes[glyph]) / usual, 0.3 if glyph == "1" else 0.6, 1.25)
             width = self._rank_width * (ten if rank == "10" else natural * rng.uniform(0.92, 1.04))
-            self._ranks[rank] = resized(_reweighted(shapes[rank], bolder), width, self._rank_height)
+            self._ranks[rank] = resized(_reweighted(shapes[glyph], bolder), width, self._rank_height)
         borrowed = self._sources.suits and rng.random() < 0.5
         self._suits = rng.choice(self._sources.suits) if borrowed else stroked_suits(rng)
         self._suit_shape = {suit: rng.uniform(0.68, 0.88) if suit == "D" else rng.uniform(0.76, 1) for suit in SUITS}
@@ -189,6 +220,9 @@ class Deck:
         height, width = middle.shape[:2]
         if self._courts:
             figure = resized(self._courts[str(card)], width, height)
+            if sum(self._paper) < 200:  # printed in pale ink
+                middle[:] = cv2.max(255 - figure, middle)
+                return
             middle[:] = cv2.multiply(figure, filled(width, height, self._panel), scale=1 / 255)
             return
         middle[:] = court_figure(rng, width, height, self._panel)

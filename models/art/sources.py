@@ -1,6 +1,7 @@
 """Published artwork that the seeded designs borrow from: typefaces, and the decks of Debian's gnome-cards-data."""
 
 import re
+import string
 import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -35,6 +36,8 @@ class Sources:
     courts: list[dict[str, Image]] = field(default_factory=list)  # by card, as "QH"
     jokers: list[Image] = field(default_factory=list)
     backs: list[Image] = field(default_factory=list)
+    whole_backs: list[Image] = field(default_factory=list)  # photographed, border and all
+    pictures: list[Image] = field(default_factory=list)  # of anything, for inlays
 
 
 def load_sources(fonts: Path | None, decks: Path | None) -> Sources:
@@ -51,11 +54,12 @@ def _add_font(sources: Sources, path: Path) -> None:
     if UNSUITABLE_FONTS.search(f"{path.name} {font.getname()}"):
         return
     masks = {}
-    for rank in RANKS:
+    for glyph in (*RANKS, *string.ascii_uppercase, *"01$acenorsu"):
         page = Pillow.new("L", (260, 220))
-        ImageDraw.Draw(page).text((30, 20), rank, 255, font)
-        masks[rank] = trimmed(np.array(page))
-    lining_figures = all(mask.size and mask.shape[0] > 0.85 * masks["K"].shape[0] for mask in masks.values())
+        ImageDraw.Draw(page).text((30, 20), glyph, 255, font)
+        masks[glyph] = trimmed(np.array(page))
+    whole = all(mask.size for mask in masks.values())
+    lining_figures = whole and all(len(masks[rank]) > 0.85 * len(masks["K"]) for rank in RANKS)
     if lining_figures and masks["K"].shape != masks["7"].shape:
         sources.typefaces.append(masks)
 

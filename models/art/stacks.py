@@ -8,7 +8,8 @@ from random import Random
 import cv2
 import numpy as np
 
-from upcard.models.art.chips import EDGE_COLUMNS, EDGE_ROWS, FACE, Chip
+from upcard.models.art.chip_patterns import EDGE_COLUMNS, EDGE_ROWS
+from upcard.models.art.chips import FACE, Chip
 from upcard.models.art.paint import Floats, Image, Point, lit, noise
 
 UNTIDY = 0.015  # diameters: a stack as it is dropped on the table, with each chip about 1 mm off the next
@@ -23,7 +24,8 @@ class StackSprite:
     top: Point  # the middle of the top face
     base: Point  # the middle of the underside, on the table
     radius: float  # of the top face
-    rims: tuple[Point, ...]  # the nearest point of each chip's edge, from the top down
+    squash: float  # the top face's height over its width
+    seams: Floats  # how far below `top` the front of each chip's edge begins, and lastly where the lowest ends
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,19 +34,19 @@ class _Light:
     bearing: float
     ambient: float
     gloss: float
+    under: float  # what is left of the light on a face that juts out from under another
     gloom: float  # how much of the light is lost at the foot of a stack
 
 
 def _choose_light(rng: Random) -> _Light:
-    rows = np.full(EDGE_ROWS, rng.uniform(0.55, 1.05), np.float32)
-    seam = rng.uniform(0.08, 0.85)
+    rows = np.full(EDGE_ROWS, rng.triangular(0.35, 1.1, 0.85), np.float32)
+    seam = rng.uniform(0.08, 1)
     rows[-1] *= seam
     rows[-3:-1] *= 1 - (1 - seam) * rng.random() * np.array([0.5, 1], np.float32)  # a rounded edge widens it
     rows[0] *= rng.uniform(0.7, 1.35)
     rows[5:7] *= 1 + rng.gauss(0, 0.15) * (rng.random() < 0.4)  # where the mould's halves met
-    return _Light(
-        rows, rng.uniform(-1.3, 1.3), rng.uniform(0.45, 0.95), rng.random() ** 2 * 50, rng.random() ** 2 * 0.7
-    )
+    gloss, under, gloom = rng.random() ** 2 * 50, rng.uniform(0.55, 1), rng.random() ** 2 * 0.7
+    return _Light(rows, rng.uniform(-1.3, 1.3), rng.uniform(0.45, 0.95), gloss, under, gloom)
 
 
 def draw_stack(
@@ -70,7 +72,7 @@ def draw_stack(
     sprite[..., :3] = np.array(chips[0].body) // 2
     levels = spread * unit + drops * sin * sizes
     centres = [(width / 2 + x * unit, level + y * unit) for (x, y), level in zip(wander, levels, strict=False)]
-    rims = []
+    seams: list[float] = []
     for layer in reversed(range(len(chips))):
         radius, turn = sizes[layer] / 2, rng.uniform(0, 360)
         depth = (
@@ -82,10 +84,12 @@ def draw_stack(
         axes = radius, max(radius * squash[layer], 0.6)
         dimmed = replace(light, side=light.side * (1 - light.gloom * 0.6 ** (len(chips) - 1 - layer)))
         _draw_edge(sprite, chips[layer], centres[layer], axes, depth, turn, dimmed)
-        _draw_face(sprite, chips[layer], centres[layer], axes, turn, rng, light.gloss if layer == 0 else None)
-        rims.append((centres[layer][0], centres[layer][1] + axes[1] + depth / 2))
+        face = _glossed(chips[0].face, radius, light.gloss, rng) if layer == 0 else chips[layer].face
+        _draw_face(sprite, face, centres[layer], axes, turn, light.under if layer else 1)
+        seams += [centres[layer][1] + axes[1] + drop for drop in ([depth, 0] if not seams else [0])]
     base = centres[-1][0], centres[-1][1] + levels[-1] - levels[-2]
-    return StackSprite(sprite, scale, centres[0], base, unit / 2, tuple(rims[::-1]))
+    below_top = np.maximum.accumulate(seams[::-1]) - centres[0][1]
+    return StackSprite(sprite, scale, centres[0], base, unit / 2, float(squash[0]), below_top)
 
 
 def _draw_edge(sprite: Image, chip: Chip, centre: Point, axes: Point, depth: float, turn: float, light: _Light) -> None:
@@ -110,17 +114,14 @@ def _draw_edge(sprite: Image, chip: Chip, centre: Point, axes: Point, depth: flo
     cv2.copyTo(band, cv2.inRange(down, np.array(-1.5 / depth), np.array(1.0)), sprite[top:bottom, left:right])
 
 
-def _draw_face(
-    sprite: Image, chip: Chip, centre: Point, axes: Point, turn: float, rng: Random, gloss: float | None
-) -> None:
-    """`gloss` is None for a face under another chip, which lies in its shade."""
+def _glossed(face: Image, radius: float, gloss: float, rng: Random) -> Image:
+    sheen = np.clip(noise(rng, FACE, FACE, 56) * gloss * 0.5 + gloss * 0.4, 0, 255).astype(np.uint8)
+    return cv2.GaussianBlur(cv2.add(face, cv2.cvtColor(sheen, cv2.COLOR_GRAY2BGR)), (0, 0), max(0.3, FACE / radius / 5))
+
+
+def _draw_face(sprite: Image, face: Image, centre: Point, axes: Point, turn: float, light: float) -> None:
     left, top = max(0, int(centre[0] - axes[0])), max(0, int(centre[1] - axes[1]))
     region = sprite[top : int(centre[1] + axes[1]) + 2, left : int(centre[0] + axes[0]) + 2]
-    face = chip.face
-    if gloss is not None:
-        sheen = np.clip(noise(rng, FACE, FACE, 70) * gloss * 0.5 + gloss * 0.4, 0, 255).astype(np.uint8)
-        face = cv2.add(face, cv2.cvtColor(sheen, cv2.COLOR_GRAY2BGR))
-        face = cv2.GaussianBlur(face, (0, 0), max(0.3, FACE / axes[0] / 5))
     cos, sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
     matrix = np.diag(axes) @ np.array([[cos, -sin], [sin, cos]]) / (FACE / 2 - 1)
     middle = np.array([centre[0] - left, centre[1] - top])
@@ -128,8 +129,7 @@ def _draw_face(
     warped = cv2.warpAffine(
         face, np.column_stack([matrix, shift]), region.shape[1::-1], borderMode=cv2.BORDER_REPLICATE
     )
-    if gloss is None:
-        warped = cv2.convertScaleAbs(warped, alpha=0.8)
+    warped = cv2.convertScaleAbs(warped, alpha=light)
     disc = np.zeros(region.shape[:2], np.uint8)
     cv2.ellipse(disc, (middle.tolist(), (2 * axes[0] - 0.6, max(2 * axes[1] - 0.6, 1)), 0), [255], -1)
     cv2.copyTo(cv2.cvtColor(warped, cv2.COLOR_BGR2BGRA), disc, region)

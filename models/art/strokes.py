@@ -1,17 +1,18 @@
 """Rank and suit shapes drawn from skeletons, in the manner of playing-card lettering."""
 
 import math
+from functools import lru_cache
 from random import Random
 
 import cv2
 import numpy as np
 
-from upcard.engine.cards import RANKS
 from upcard.models.art.paint import Floats, Image, polygon, trimmed
 
 # Each way of writing a sign is strokes parted by "|". Points are percent of its box; "~" marks a rounded bend.
 LOOP = "50,0 100,0~ 100,100~ 0,100~ 0,0~ 50,0"
 SIX_BOWL = "0,100~ 100,100~ 100,40~ 0,40~ 0,70"
+BOWL = "10,100 10,0|10,0 95,0~ 95,52~ 10,52"
 SKELETONS = {
     "A": ["0,100 50,0 100,100|18,70 82,70", "0,100 42,0 58,0 100,100|15,72 85,72"],
     "2": ["0,28 0,0~ 100,0~ 100,45~ 0,66~ 0,100 100,100", "2,25 5,0~ 95,0~ 95,42~ 0,100 100,100"],
@@ -34,6 +35,20 @@ SKELETONS = {
         f"{LOOP}|48,98 70,114~ 106,110",
     ],
     "K": ["10,0 10,100|90,0 10,62|42,40 92,100", "10,0 10,100|88,0 14,50 92,100"],
+    "9": [],  # a 6, turned
+    "0": [LOOP],
+    "1": ["50,0 50,100", "24,18 52,0 52,100", "28,0 50,0 50,100"],
+    "V": ["0,0 50,100 100,0", "0,0 44,100 56,100 100,0"],
+    "D": ["8,0 8,100|8,0 100,0~ 100,100~ 8,100"],
+    "R": [f"{BOWL}|48,52 96,100", f"{BOWL}|40,52 82,52~ 82,100~ 108,96"],
+    "B": ["10,0 10,100|10,0 92,0~ 92,47~ 10,47|10,47 100,47~ 100,100~ 10,100"],
+    "H": ["10,0 10,100|90,0 90,100|10,48 90,48"],
+    "C": ["100,26 100,0~ 0,0~ 0,100~ 100,100~ 100,72"],
+    "E": ["95,0 10,0 10,100 95,100|10,48 70,48"],
+    "F": ["95,0 10,0 10,100|10,48 70,48"],
+    "N": ["8,100 8,0 92,100 92,0"],
+    "P": [BOWL],
+    "T": ["0,0 100,0|50,0 50,100"],
 }
 SERIFS = {
     "A": "-16,100 22,100|78,100 116,100",
@@ -41,10 +56,17 @@ SERIFS = {
     "2": "100,100 100,82",
     "J": "44,0 106,0",
     "K": "-12,0 32,0|-12,100 32,100|66,0 110,0|66,100 114,100",
+    "1": "18,100 82,100",
+    "V": "-16,0 24,0|76,0 116,0",
+    "D": "-14,0 10,0|-14,100 10,100",
+    "R": "-12,0 10,0|-12,100 32,100",
+    "B": "-12,0 10,0|-12,100 10,100",
+    "H": "-12,0 32,0|-12,100 32,100|68,0 112,0|68,100 112,100",
 }
 BEND = np.linspace(0, 1, 8)[:, None]
 
 
+@lru_cache(maxsize=4096)
 def _stroke_points(stroke: str, roundness: float) -> Floats:
     words = stroke.split()
     points = np.array([[float(number) for number in word.rstrip("~").split(",")] for word in words])
@@ -62,22 +84,22 @@ def _stroke_points(stroke: str, roundness: float) -> Floats:
     return np.concatenate(path)
 
 
-def stroked_ranks(rng: Random) -> dict[str, Image]:
-    """One seeded typeface, as a mask for each rank."""
-    roundness, weight, serifs = rng.uniform(16, 48), rng.randint(8, 19), rng.random() < 0.7
+def stroked_glyphs(rng: Random) -> dict[str, Image]:
+    """One seeded typeface, as a mask for each glyph."""
+    roundness, weight, serifs = rng.randrange(16, 49, 4), rng.randint(8, 19), rng.random() < 0.7
     contrast = rng.choice([0, 0, 0, 3, 6])
     masks = {}
-    for rank in RANKS:
-        strokes = rng.choice(SKELETONS["6" if rank == "9" else rank]).split("|")
-        if serifs and rank in SERIFS:
-            strokes += SERIFS[rank].split("|")
+    for glyph in SKELETONS:
+        strokes = rng.choice(SKELETONS["6" if glyph == "9" else glyph]).split("|")
+        if serifs and glyph in SERIFS:
+            strokes += SERIFS[glyph].split("|")
         mask = np.zeros((160, 160), np.uint8)
-        width = 0.78 if rank == "10" else rng.uniform(0.52, 0.62)
+        width = 0.78 if glyph == "10" else rng.uniform(0.52, 0.62)
         for stroke in strokes:
             points = _stroke_points(stroke, roundness) * (width, 1) + (35, 25)
             polygon(mask, points, [255], weight - contrast // 2, closed=False)
         mask = trimmed(cv2.dilate(mask, np.ones((1, 1 + contrast), np.uint8)))
-        masks[rank] = mask[::-1, ::-1].copy() if rank == "9" else mask
+        masks[glyph] = mask[::-1, ::-1].copy() if glyph == "9" else mask
     return masks
 
 

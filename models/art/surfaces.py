@@ -11,7 +11,7 @@ from upcard.models.art.paint import Image, any_colour, blend, filled, hsv, lit, 
 
 def felt(rng: Random, width: int, height: int) -> Image:
     colour = hsv(
-        rng.choice([140, 150, 160, 215, 355]) + rng.uniform(-12, 12), rng.uniform(0.4, 0.95), rng.uniform(0.1, 0.65)
+        rng.choice([140, 150, 160, 170, 215, 280, 355, 10]) + rng.uniform(-12, 12), rng.uniform(0.4, 0.95), rng.uniform(0.1, 0.7)
     )
     nap = noise(rng, width, height, rng.uniform(1, 3)) * rng.uniform(0.01, 0.08)
     return lit(filled(width, height, colour), 1 + nap + noise(rng, width, height, 70) * 0.04)
@@ -54,5 +54,13 @@ def tablecloth(rng: Random, width: int, height: int) -> Image:
     return lit(cloth, 1 + noise(rng, width, height, 30, 3) * 0.06)
 
 
+def gingham(rng: Random, width: int, height: int) -> Image:
+    pitch, ink = log_uniform(rng, 8, 70), any_colour(rng)
+    down, across = ((np.arange(side) + rng.uniform(0, 99)) // pitch % 2 for side in (height, width))
+    cloth = filled(width, height, hsv(45, rng.uniform(0, 0.2), rng.uniform(0.75, 0.97)))
+    blend(cloth, filled(width, height, ink), np.add.outer(down, across) * 127)
+    return lit(cloth, 1 + noise(rng, width, height, 30, 3) * 0.05)
+
+
 def surface(rng: Random, width: int, height: int) -> Image:
-    return rng.choices([felt, wood, plain, stone, tablecloth], [3, 4, 2.5, 2, 1.5])[0](rng, width, height)
+    return rng.choices([felt, wood, plain, stone, tablecloth, gingham], [4, 4, 2.5, 2, 1.5, 0.6])[0](rng, width, height)

@@ -1,145 +1,150 @@
 """The counter: says whether a crop shows chips, and how many of what colour.
 
-Each output row gives the share of a chip that lies in it. Where seams show, each chip is a peak; where they do not,
-the shares follow from the stack's height. Either way their sum is the count.
+Each row of a stack's side gets its share of a chip, and its phase within one. Where seams show, the phase follows
+them; where they do not, the shares follow from the stack's height.
 """
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
 from random import Random
 
-import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from upcard.models.art.paint import Floats, Image
+from upcard.models.art.paint import Image
 from upcard.models.recipe.labels import Example, StackLabel
-from upcard.models.recipe.layers import convolution, recoloured, row_convolution, standardised
+from upcard.models.recipe.layers import Residual, convolution, recoloured, row_convolution, standardised, surprise
 from upcard.models.recipe.loop import Step, as_batch, half_precision
 from upcard.models.recipe.misplaced import decoy, near
 from upcard.models.weights.formats import (
     CHIP_COLOURS,
-    STACK_ROW_STEP,
-    STACK_SCALE,
-    STACK_TOP,
-    STACK_WIDTH,
-    cut,
-    stack_frame,
-    stack_rows,
+    FACE_ROWS,
+    HEADROOM,
+    MOST_CHIPS,
+    ROW_STEP,
+    SIDE_SCALE,
+    SIDE_WIDTH,
+    side_crop,
+    side_rows,
 )
 
-BATCH = 40
-FALSE_SHARE = 0.16
-CHANNELS = 64
-TOP_ROW = int(STACK_TOP[1]) // STACK_ROW_STEP
-COLOURS = len(CHIP_COLOURS)
+BATCH_ROWS = 3600  # a batch has fewer crops when they are tall
+DECOYS = 0.1  # of a batch
+SWAPPED = 0.15  # of the batches have their colours swapped about, and so teach no names
+CHANNELS, COLOURS = 96, len(CHIP_COLOURS)
+SHORT = 5  # counts up to this have logits of their own, since a sliver at one side may be all that shows of a chip
+ERRORS = 5  # of the crop: across, down, log size, turn and squash
+ERROR_UNITS = (0.02, 0.02, 0.025, 0.06, 0.03)
+LEAST_DIAMETER = 26
+
+Sample = dict[str, np.typing.ArrayLike]
 
 
 class Counter(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(
-            convolution(3, 16, (1, 2)), convolution(16, 32, 2), convolution(32, 32), convolution(32, 48, (1, 2))
+            convolution(4 * ROW_STEP * 2, 32),
+            convolution(32, 48, (1, 2)),
+            Residual(48),
+            convolution(48, 64, (1, 2)),
+            row_convolution(64, CHANNELS, (1, SIDE_WIDTH // 8), 1),
         )
-        self.across = row_convolution(48, CHANNELS, (1, STACK_WIDTH // 8), 1)
-        self.down = nn.ModuleList(
-            row_convolution(CHANNELS, CHANNELS, (3, 1), reach) for reach in (1, 2, 4, 8, 16, 24, 3, 1)
+        self.depth = nn.Conv2d(2, CHANNELS, 1)
+        self.near = nn.ModuleList(row_convolution(CHANNELS, CHANNELS, (3, 1), reach) for reach in (1, 2, 4, 8))
+        self.context = nn.Linear(2 * CHANNELS, CHANNELS)
+        self.far = nn.ModuleList(row_convolution(CHANNELS, CHANNELS, (3, 1), reach) for reach in (14, 5, 2, 1))
+        self.row_head = nn.Conv2d(CHANNELS, 4 + COLOURS + 3, 1)
+        self.whole_head = nn.Sequential(
+            nn.Linear(3 * CHANNELS + SHORT, 192), nn.ReLU(), nn.Linear(192, 2 + SHORT + COLOURS + 6 + ERRORS)
         )
-        self.row_head = nn.Conv2d(CHANNELS, 1 + COLOURS + 3, 1)
-        self.top_head = nn.Sequential(nn.Linear(3 * CHANNELS, 128), nn.ReLU(), nn.Linear(128, 2 + COLOURS + 6 + 3 + 1))
-        self.depth = nn.Conv2d(1, CHANNELS, 1)
-        self.row_head.bias.data[0] = -3
 
     def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
-        """For each row: share, colour logits, body colour. Then for the whole: the logit of being chips, the count's
-        likely error, the top chip's colour logits, its body and spot colours, the top face's offset and log size, and
-        the logit of its being a single chip.
+        """For the whole: the logit of being chips, the logits of each count from one up, the top chip's colour logits,
+        its body and spots in white light, and how far the crop was misplaced. For each row of the side: the logit of
+        being on the stack, the share of a chip if so, the phase, the colour logits, and the body in white light.
         """
-        rows = self.across(self.body(standardised(crops, 12)))
-        # Rows know how far below the top face they are, up to the lowest place where its rim can be.
-        depth = (torch.ones_like(rows[:1, :1]).float().cumsum(2) / TOP_ROW - 1).clamp(max=1.2)
-        rows = rows + self.depth(depth)
-        for layer in self.down:
+        planes = torch.cat([standardised(crops[:, :3], 12), crops[:, 3:] / 40 - 3], 1)
+        rows = self.body(functional.pixel_unshuffle(planes, ROW_STEP).contiguous(memory_format=torch.channels_last))
+        face = FACE_ROWS // ROW_STEP
+        # Rows know how far they are from the top face's front, as far as that matters.
+        depth = torch.ones_like(rows[:1, :1]).float().cumsum(2) / face - 1 - HEADROOM * SIDE_SCALE / FACE_ROWS
+        rows = rows + self.depth(torch.cat([depth.clamp(max=1.5), (3 * depth).clamp(-1, 1)], 1))
+        for layer in self.near:
+            rows = rows + layer(rows)
+        both = torch.cat([rows[:, :, : 2 * face].mean((2, 3)), rows[:, :, face:].mean((2, 3))], 1)
+        rows = rows + self.context(both / 2)[:, :, None, None]
+        for layer in self.far:
             rows = rows + layer(rows)
         with torch.autocast("cpu", enabled=False):
-            rows = rows.float()
-            shares, colours, bodies = self.row_head(rows)[..., 0].split([1, COLOURS, 3], 1)
-            shares, rows = functional.softplus(shares), rows[..., 0]
-            counted = (rows * shares.detach()).sum(2) / (shares.detach().sum(2) + 1)
-            summary = torch.cat([rows[:, :, TOP_ROW], rows[:, :, 4 : 2 * TOP_ROW].mean(2), counted], 1)
-            chip, error, colour, inks, place, single = self.top_head(summary / 4).split([1, 1, COLOURS, 6, 3, 1], 1)
-        error = functional.softplus(error[:, 0]) + 0.04
-        return shares[:, 0], colours, bodies, chip[:, 0], error, colour, inks, place / 8, single[:, 0]
+            return self._answers(rows[:, :, :face].float() / 3, rows[:, :, face:].float() / 3)
+
+    def _answers(self, face: Tensor, side: Tensor) -> tuple[Tensor, ...]:
+        inside, share, phase, colours, bodies = self.row_head(side)[..., 0].split([1, 1, 2, COLOURS, 3], 1)
+        share, side = (share / 2 - 1.3).exp(), side[..., 0]
+        chips = inside.sigmoid() * share
+        total = chips.sum(2)
+        misses = (total - torch.arange(1, MOST_CHIPS + 1)).abs()
+        along = (side * chips.detach()).sum(2) / (total.detach() + 0.5)
+        summary = [face.mean((2, 3)), side[:, :, : FACE_ROWS // 2].mean(2), along, torch.exp(-misses[:, :SHORT].detach())]
+        answers = self.whole_head(torch.cat(summary, 1))
+        is_chip, trust, short, colour, inks, error = answers.split([1, 1, SHORT, COLOURS, 6, ERRORS], 1)
+        counts = functional.pad(short, (0, MOST_CHIPS - SHORT)) - functional.softplus(2 * trust + 1) * misses
+        whole = is_chip[:, 0], counts, 2 * colour, inks, error * torch.tensor(ERROR_UNITS)
+        return *whole, inside[:, 0], share[:, 0], 2 * phase, 2 * colours, bodies
 
 
-@dataclass(frozen=True, slots=True)
-class Sample:
-    crop: Image
-    shares: Floats
-    layers: Floats  # for each row, which chip is nearest
-    place: Floats
-    stack: StackLabel | None
+def sample(picture: Image, stack: StackLabel, rows: int, rng: Random) -> tuple[Image, Sample]:
+    """Cut a stack out as loosely as the fitter would place it, or as well as a second look does."""
+    looseness = rng.choice([0.006, 0.012, 0.02, 0.035])
+    turn = rng.gauss(0, 2 * looseness + 0.05 / (1 + 6 * stack.length) + 3 * math.exp(-12 * stack.length - stack.tilt / 7))
+    guess, squash = near(stack, looseness, turn, rng), max(0.02, stack.squash + rng.gauss(0, 1.5 * looseness))
+    crop, way = side_crop(picture, guess.top, guess.down, guess.diameter, squash, rows), rng.choice([1, -1])
+    offset = (stack.top - guess.top) / guess.diameter
+    across, down = offset @ (guess.down[1], -guess.down[0]), offset @ guess.down
+    number = len(stack.colours)
+    seams = (stack.seams / guess.diameter + down - squash / 2 + HEADROOM) * SIDE_SCALE / ROW_STEP
+    # From overhead a chip's edge has no height, but its row must still count.
+    pitch = max(1.0, (seams[-1] - seams[0]) / number)
+    seams = np.maximum.accumulate(seams - 0.5 * pitch * np.arange(number + 1)) + 0.5 * pitch * np.arange(number + 1)
+    seams[-1] = max(seams[-1], seams[0] + pitch * number)
+    above = np.interp(np.arange(2 * rows // ROW_STEP + 1) / 2, seams, np.arange(number + 1))
+    layers = above[1::2].astype(int).clip(max=number - 1)
+    return crop[:, ::way], {
+        "number": number,
+        "reached": above[2::2],
+        "phase": above[1::2],
+        "inside": np.diff(np.interp(np.arange(rows // ROW_STEP + 1), seams[[0, -1]], [0, seams[-1] - seams[0]])),
+        "share": number / (seams[-1] - seams[0]),
+        "colour": stack.colours[0],
+        "colours": np.array(stack.colours)[layers],
+        "inks": np.array(stack.bodies[0] + stack.spots) / 255,
+        "bodies": np.array(stack.bodies)[layers].T / 255,
+        "error": [way * across, down, math.log(stack.diameter / guess.diameter), way * turn, stack.squash - squash],
+        "turn_shows": float(stack.tilt > 22 and abs(turn) < 0.4),
+    }
 
 
-def _sample(picture: Image, stack: StackLabel, rows: int, rng: Random) -> Sample:
-    """Cut a stack out as loosely as the fitter would place it."""
-    turn = rng.gauss(0, 0.04 + 3 * math.exp(-12 * stack.length - stack.tilt / 10))
-    guess = near(stack, rng.choice([0.01, 0.02, 0.045]), turn, rng)
-    frame, diameter = stack_frame(guess.top, guess.down, guess.diameter), guess.diameter
-    true_top = cv2.invertAffineTransform(frame) @ (*stack.top, 1)
-    rims = (true_top[1] + stack.rims / diameter * STACK_SCALE[1]) / STACK_ROW_STEP
-    pitch = (rims[-1] - rims[0]) / max(1, len(rims) - 1)
-    distances = np.arange(rows // STACK_ROW_STEP) - rims[:, None]
-    peaks = np.exp(-0.5 * (distances / (max(0.7, 0.3 * pitch) if pitch else 1.2)) ** 2)
-    shares = (peaks / (peaks.sum(1, keepdims=True) + 1e-6)).sum(0)
-    crop = cut(picture, frame, (STACK_WIDTH, rows))
-    place = np.array([*(true_top - STACK_TOP) / STACK_SCALE, math.log(stack.diameter / diameter)])
-    if rng.random() < 0.5:
-        crop, place = crop[:, ::-1], place * (-1, 1, 1)
-    return Sample(crop, shares, np.abs(distances).argmin(0), place, stack)
-
-
-def _false_sample(example: Example, rows: int, rng: Random) -> Sample | None:
-    picture = example.picture()
-    if not (guess := decoy(example, picture, rng)):
-        return None
-    frame = stack_frame(guess.top, guess.down, guess.diameter)
-    nothing = np.zeros(rows // STACK_ROW_STEP, int)
-    return Sample(cut(picture, frame, (STACK_WIDTH, rows)), nothing, nothing, np.zeros(3), None)
-
-
-def _losses(outputs: tuple[Tensor, ...], batch: list[Sample]) -> dict[str, Tensor]:
-    real = [(sample, sample.stack) for sample in batch if sample.stack]
-    is_chip = functional.binary_cross_entropy_with_logits(
-        outputs[3], torch.tensor([float(bool(s.stack)) for s in batch])
-    )
-    shares, colours, bodies, _, error, colour, inks, place, single = (output[: len(real)] for output in outputs)
-
-    def wanted(rows: list[Floats]) -> Tensor:
-        return torch.from_numpy(np.array(rows)).float()
-
-    true_shares = wanted([sample.shares for sample, _ in real])
-    counts = true_shares.sum(1).clamp(min=1)
-    weights = true_shares.clamp(max=1) / true_shares.clamp(max=1).sum()
-    row_colours = wanted([np.array(stack.colours)[sample.layers] for sample, stack in real]).long()
-    row_bodies = wanted([np.array(stack.bodies)[sample.layers].T / 255 for sample, stack in real])
-    numbers = wanted([np.array(len(stack.rims)) for _, stack in real])
-    miss = (shares.sum(1) - numbers).abs()
-    divergence = shares - true_shares + torch.xlogy(true_shares, true_shares) - true_shares * (shares + 1e-5).log()
+def _losses(outputs: tuple[Tensor, ...], samples: list[Sample], named: bool) -> dict[str, Tensor]:
+    """The outputs of decoys come after those of the samples."""
+    true = {name: torch.tensor(np.array([each[name] for each in samples])).float() for name in samples[0]}
+    _, counts, colour, inks, error, inside, share, phase, colours, bodies = (each[: len(samples)] for each in outputs)
+    are_chips, on_stack = (torch.arange(len(outputs[0])) < len(samples)).float(), true["inside"] / true["inside"].sum()
+    drift = ((inside.sigmoid() * share).cumsum(1) - true["reached"]).abs().mean(1) / true["number"].sqrt()
+    misplaced = (error - true["error"]).abs() / torch.tensor(ERROR_UNITS)
+    by_row = functional.cross_entropy(colours, true["colours"].long(), reduction="none")
+    names = 0.5 * functional.cross_entropy(colour, true["colour"].long()) + 0.4 * (by_row * on_stack).sum()
+    tints = 2 * (inks - true["inks"]).abs().mean() + ((bodies - true["bodies"]).abs().mean(1) * on_stack).sum()
     return {
-        "chip": is_chip,
-        "single": 0.6 * functional.binary_cross_entropy_with_logits(single, (numbers == 1).float()),
-        "rows": (divergence.sum(1) / counts.sqrt()).mean(),
-        "count": 0.12 * (miss / error.detach().clamp(min=0.3)).mean(),
-        "error": 0.2 * (miss.detach() / error + error.log()).mean(),
-        "colour": 0.6 * functional.cross_entropy(colour, torch.tensor([stack.colours[0] for _, stack in real]))
-        + 0.4 * (functional.cross_entropy(colours, row_colours, reduction="none") * weights).sum(),
-        "inks": 2 * (inks - wanted([np.array(stack.bodies[0] + stack.spots) / 255 for _, stack in real])).abs().mean()
-        + ((bodies - row_bodies).abs().mean(1) * weights).sum(),
-        "place": 16 * (place - wanted([sample.place for sample, _ in real])).abs().mean(),
+        "chip": functional.binary_cross_entropy_with_logits(outputs[0], are_chips),
+        "count": 0.7 * functional.cross_entropy(counts, true["number"].long() - 1),
+        "inside": 5 * functional.binary_cross_entropy_with_logits(inside, true["inside"]),
+        "share": 3 * ((share / true["share"][:, None]).log().abs() * on_stack).sum() + drift.mean(),
+        "phase": 1.5 * (surprise(phase, true["phase"]) * on_stack).sum(),
+        "colour": named * (names + tints),
+        "place": 0.15 * (misplaced[:, [0, 1, 2, 4]].sum(1) + misplaced[:, 3] * true["turn_shows"]).mean(),
     }
 
 
@@ -148,23 +153,26 @@ def stepper(examples: list[Example], mined: list[Example]) -> Step:
     by_rows: dict[int, list[tuple[Example, StackLabel]]] = defaultdict(list)
     for example in examples:
         for stack in example.stacks:
-            if stack.diameter > 24:
-                by_rows[stack_rows(stack.length)].append((example, stack))
-    heights, decoys = sorted(by_rows), [tile for tile in mined if tile.mistaken_for_chips] or examples
-    # Tall stacks are few, and the hardest.
-    weights = [len(by_rows[rows]) ** 0.85 for rows in heights]
+            if stack.diameter > LEAST_DIAMETER:
+                by_rows[side_rows(stack.length)].append((example, stack))
+    heights, mistaken = sorted(by_rows), [tile for tile in mined if tile.mistaken_for_chips] or examples
+    weights = [len(by_rows[rows]) ** 0.85 * (FACE_ROWS + rows) for rows in heights]
 
     def step(network: nn.Module, rng: Random) -> dict[str, Tensor]:
+        # A crop's height must not give its count away, so shorter stacks share it.
         rows = rng.choices(heights, weights)[0]
-        size = BATCH * heights[0] // rows
-        nearby = [by_rows[other] for other in heights if -64 <= other - rows <= 0]
-        chosen = (rng.choice(rng.choice([by_rows[rows]] * 2 + nearby)) for _ in range(round(size * (1 - FALSE_SHARE))))
-        batch = [_sample(example.picture(), stack, rows, rng) for example, stack in chosen]
-        while len(batch) < size:
-            if sample := _false_sample(rng.choice(rng.choice([examples, decoys, decoys])), rows, rng):
-                batch.append(sample)
+        pools = [by_rows[other] for other in heights if rows - 32 - rows // 6 <= other <= rows]
+        size = BATCH_ROWS // (FACE_ROWS + rows)
+        chosen = [rng.choice(pool) for pool in rng.choices([*pools, pools[-1]], k=math.ceil(size * (1 - DECOYS)))]
+        crops, samples = map(list, zip(*(sample(one.picture(), stack, rows, rng) for one, stack in chosen), strict=True))
+        while len(crops) < size:
+            example = rng.choice(rng.choice([examples, mistaken]))
+            if guess := decoy(example, picture := example.picture(), rng):
+                crops.append(side_crop(picture, guess.top, guess.down, guess.diameter, rng.uniform(0.3, 1.05), rows))
+        batch, named = as_batch(crops), rng.random() > SWAPPED
+        batch[:, :3] = recoloured(batch[:, :3] if named else batch[:, rng.sample(range(3), 3)], rng)
         with half_precision():
-            outputs = network(recoloured(as_batch([sample.crop for sample in batch]), rng))
-        return _losses(outputs, batch)
+            outputs = network(batch)
+        return _losses(outputs, samples, named)
 
     return step

@@ -11,16 +11,7 @@ from upcard.models.recipe.labels import Example
 from upcard.models.recipe.scenes import PICTURES_A_STUDIO, Materials, Studio
 
 STUDIOS_A_SHARD = 50
-KINDS = {
-    "tiles": Studio.tile,
-    "chips": Studio.chip_view,
-    "bets": Studio.table_view,
-    "flats": Studio.flat_view,
-    "cloths": Studio.cloth_tile,
-    "shorts": Studio.short_view,
-    "thins": Studio.thin_view,
-    "webcams": Studio.webcam_view,
-}
+KINDS = {"tiles": Studio.tile, "chips": Studio.chip_view, "cloths": Studio.cloth_tile}
 SEEDS_A_KIND = 1_000_000
 
 

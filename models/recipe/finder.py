@@ -13,7 +13,7 @@ from upcard.models.recipe.labels import Example, finder_objects
 from upcard.models.recipe.loop import Step, as_batch, half_precision
 from upcard.models.recipe.scenes import TILE
 from upcard.models.weights.convert import keep_ultralytics_offline
-from upcard.models.weights.formats import FINDER_CLASSES
+from upcard.models.weights.formats import FINDER_CLASSES, MIRRORED_SHARE
 
 keep_ultralytics_offline()
 
@@ -76,12 +76,15 @@ def stepper(model: nn.Module, examples: list[Example]) -> Step:
     def step(network: nn.Module, rng: Random) -> dict[str, Tensor]:
         pictures, tables = [], []
         for example in rng.choices(examples, k=BATCH):
-            # Never mirrored, as print does not mirror; and stacks seen from the side are mostly left standing.
+            # Stacks seen from the side are mostly left standing. Print is mirrored as seldom as webcams do it.
             standing = any(stack.tilt > 45 for stack in example.stacks) and rng.random() < 0.8
             turns, table = 0 if standing else rng.randrange(4), finder_objects(example)
             for _ in range(turns):
                 table[:, 1::2], table[:, 2::2] = table[:, 2::2].copy(), TILE - table[:, 1::2]
-            pictures.append(np.rot90(example.picture(), turns)[..., ::-1])
+            picture = np.rot90(example.picture(), turns)[..., ::-1]
+            if rng.random() < (MIRRORED_SHARE if example.indices else 0.5):
+                picture, table[:, 1::2] = picture[:, ::-1], TILE - table[:, 1::2]
+            pictures.append(picture)
             tables.append(table)
         rows = torch.from_numpy(np.concatenate(tables))
         points = rows[:, 1:].reshape(-1, 5, 2) / TILE

@@ -19,12 +19,13 @@ from upcard.models.recipe.labels import Example, StackLabel
 from upcard.models.recipe.layers import convolution, recoloured, standardised
 from upcard.models.recipe.loop import Step, as_batch, half_precision
 from upcard.models.recipe.misplaced import Guess, decoy, near, turned
-from upcard.models.weights.formats import CHIP_COLOURS, FACE_CROP, FACE_SCALE, LONGEST_SEEN, face_crop, face_frame
+from upcard.models.weights.formats import FACE_CROP, FACE_SCALE, LONGEST_SEEN, face_crop, face_frame
 
-BATCH, FALSE = 64, 18
-CHIPS_AGAIN, DECOYS_AGAIN, REMEMBERED = 7, 5, 3000
+BATCH, FALSE = 128, 36
+CHIPS_AGAIN, DECOYS_AGAIN, REMEMBERED = 12, 10, 3000
+RUN = 4
 PLAINLY = 2.0  # log odds
-LABELS, LABEL_SIZES = 0.05, (0.45, 0.75)  # the share of looks that are cut around a label, and its size in diameters
+LABELS, LABEL_SIZES = 0.05, (0.45, 0.88)  # the share of looks that are cut around a label, and its size in diameters
 LEAST_DIAMETER = 22
 
 
@@ -41,22 +42,20 @@ class Fitter(nn.Module):
             convolution(64, 96, 2),
             nn.Flatten(),
         )
-        self.head = nn.Sequential(
-            nn.Linear(96 * (FACE_CROP // 16) ** 2, 192), nn.SiLU(), nn.Linear(192, 9 + len(CHIP_COLOURS))
-        )
+        self.head = nn.Sequential(nn.Linear(96 * (FACE_CROP // 16) ** 2, 192), nn.SiLU(), nn.Linear(192, 9))
 
     def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
-        """The logits of being a chip and of being a single one; the top face's offset and log size; the way down the
-        stack, across and down the crop; the sine of the tilt; the length in diameters; and the colour logits.
+        """The logit of being a chip; the top face's offset and log size; the way down the stack, across and down the
+        crop; the sine of the tilt; the length in diameters; and the face's height over its width.
         """
         features = self.body(standardised(crops, 12))
         with torch.autocast("cpu", enabled=False):
-            answers = self.head(features.float() / 3).split([1, 1, 3, 2, 1, 1, len(CHIP_COLOURS)], 1)
-        chip, single, place, down, lean, length, colour = answers
-        return chip[:, 0], single[:, 0], place / 8, down / 2, lean[:, 0] / 4 + 0.5, length[:, 0] / 4, colour
+            answers = self.head(features.float() / 3).split([1, 3, 2, 1, 1, 1], 1)
+        chip, place, down, lean, length, squash = answers
+        return chip[:, 0], place / 8, down / 2, lean[:, 0] / 4 + 0.5, length[:, 0] / 4, squash[:, 0] / 4 + 0.7
 
 
-def _sample(example: Example, stack: StackLabel, rng: Random) -> tuple[Image, Floats]:
+def _sample(picture: Image, stack: StackLabel, rng: Random) -> tuple[Image, Floats]:
     """A first look is as loose as the finder, which may take a label for its chip. A second is nearly right."""
     first_look = rng.random() < 0.55
     turn = rng.choice([rng.gauss(0, 0.3), rng.uniform(0, math.tau)]) if first_look else rng.gauss(0, 0.12)
@@ -72,29 +71,28 @@ def _sample(example: Example, stack: StackLabel, rng: Random) -> tuple[Image, Fl
             *down / np.hypot(*down),
             math.sin(math.radians(stack.tilt)),
             min(stack.length, LONGEST_SEEN),
+            stack.squash,
         ]
     )
-    crop = _crop(example.picture(), guess)
-    return (crop[:, ::-1], truth * (-1, 1, 1, -1, 1, 1, 1)) if rng.random() < 0.5 else (crop, truth)
+    crop = _crop(picture, guess)
+    return (crop[:, ::-1], truth * (-1, 1, 1, -1, 1, 1, 1, 1)) if rng.random() < 0.5 else (crop, truth)
 
 
 def _crop(picture: Image, guess: Guess) -> Image:
     return face_crop(picture, guess.top, guess.down, guess.diameter)
 
 
-def _losses(outputs: tuple[Tensor, ...], stacks: list[StackLabel], truths: Tensor) -> dict[str, Tensor]:
-    _, single, place, down, lean, length, colour = (output[: len(stacks)] for output in outputs)
-    true_place, true_down, true_lean, true_length = truths.split([3, 2, 1, 1], 1)
-    is_chip = (torch.arange(BATCH) < len(stacks)).float()
-    is_single = torch.tensor([float(len(stack.rims) == 1) for stack in stacks])
+def _losses(outputs: tuple[Tensor, ...], truths: Tensor) -> dict[str, Tensor]:
+    _, place, down, lean, length, squash = (output[: len(truths)] for output in outputs)
+    true_place, true_down, true_lean, true_length, true_squash = truths.split([3, 2, 1, 1, 1], 1)
+    is_chip = (torch.arange(BATCH) < len(truths)).float()
     shows = (true_lean.square() * (0.4 + 3 * true_length)).clamp(max=1)  # from overhead there is no way down
     return {
-        "chip": 1.5 * functional.binary_cross_entropy_with_logits(outputs[0], is_chip),
-        "single": 0.7 * functional.binary_cross_entropy_with_logits(single, is_single),
+        "chip": 2.5 * functional.binary_cross_entropy_with_logits(outputs[0], is_chip),
         "place": 20 * (place - true_place).abs().mean(),
         "down": 4 * ((down - true_down).abs() * shows).mean(),
         "lean": 3 * (lean - true_lean[:, 0]).abs().mean() + 3 * (length - true_length[:, 0]).abs().mean(),
-        "colour": 0.4 * functional.cross_entropy(colour, torch.tensor([stack.colours[0] for stack in stacks])),
+        "squash": 5 * (squash - true_squash[:, 0]).abs().mean(),
     }
 
 
@@ -106,21 +104,23 @@ def stepper(examples: list[Example], mined: list[Example]) -> Step:
     hard_chips, hard_decoys = deque(real[:1], REMEMBERED), deque[tuple[Example, Guess]](maxlen=REMEMBERED)
 
     def step(network: nn.Module, rng: Random) -> dict[str, Tensor]:
-        chosen = rng.choices(real, k=BATCH - FALSE - CHIPS_AGAIN) + rng.choices(hard_chips, k=CHIPS_AGAIN)
-        samples = [_sample(example, stack, rng) for example, stack in chosen]
+        # Decoding a picture takes longer than learning from a crop, so each gives a run of its chips.
+        starts = rng.choices(range(len(real)), k=(BATCH - FALSE - CHIPS_AGAIN) // RUN)
+        chosen = [real[(start + each) % len(real)] for start in starts for each in range(RUN)] + rng.choices(hard_chips, k=CHIPS_AGAIN)
+        samples = [_sample(example.picture(), stack, rng) for example, stack in chosen]
         again = rng.sample(hard_decoys, min(DECOYS_AGAIN, len(hard_decoys)))
-        decoys = _decoys([examples, mistaken], FALSE - len(again), rng)
+        decoys = _decoys([examples, mined or examples, mistaken, mistaken], FALSE - len(again), rng)
         crops = [crop for crop, _ in samples]
         crops += [_crop(example.picture(), guess) for example, guess in decoys]
         for example, guess in again:
             crops.append(_crop(example.picture(), turned(guess.top, guess.diameter, rng.uniform(0, math.tau), rng)))
         with half_precision():
-            outputs = network(recoloured(as_batch(crops), rng))
+            outputs = network(recoloured(as_batch(crops)[:, rng.sample(range(3), 3)], rng))
         is_chip = outputs[0].tolist()
         hard_chips.extend(chip for chip, odds in zip(chosen[:-CHIPS_AGAIN], is_chip, strict=False) if odds < PLAINLY)
         hard_decoys.extend(one for one, odds in zip(decoys, is_chip[len(chosen) :], strict=False) if odds > -PLAINLY)
         truths = torch.tensor(np.array([truth for _, truth in samples])).float()
-        return _losses(outputs, [stack for _, stack in chosen], truths)
+        return _losses(outputs, truths)
 
     return step
 

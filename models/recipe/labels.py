@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -15,8 +16,8 @@ class IndexLabel:
     top: Floats
     bottom: Floats
     centre: Floats
-    width: float
-    rank: int
+    halves: Floats  # from the card's middle to its far end, and to its far side; NaN where only a box is known
+    glyph: int
     suit: int
     on_right: bool
     shown: float  # the share in view of its rank or its suit, whichever is less
@@ -39,7 +40,8 @@ class StackLabel:
     down: Floats  # unit vector
     diameter: float
     tilt: float  # degrees
-    rims: Floats  # how far down from `top` each chip's nearest edge is, in pixels
+    squash: float  # the top face's height over its width, in the picture
+    seams: Floats  # pixels down from `top` to the front of each chip's edge, and lastly to the foot
     colours: tuple[int, ...]
     bodies: tuple[Colour, ...]
     spots: Colour
@@ -63,7 +65,12 @@ class Example:
     out_of_scale: bool = False  # too large or too small for the finder, which must then find nothing
 
     def picture(self) -> Image:
-        return np.asarray(cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR))
+        return _decoded(self.jpeg)
+
+
+@lru_cache(maxsize=32)
+def _decoded(jpeg: bytes) -> Image:
+    return np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR))
 
 
 def finder_objects(example: Example) -> Floats:

@@ -29,7 +29,6 @@ class Schedule:
     steps: int
     rate: float
     seed: int = 0
-    muon: bool = False  # for the hidden layers
 
 
 def as_batch(pictures: list[Image]) -> Tensor:
@@ -37,14 +36,14 @@ def as_batch(pictures: list[Image]) -> Tensor:
     return torch.from_numpy(np.stack(pictures)).permute(0, 3, 1, 2).float()
 
 
-def half_precision(device: str = "cpu") -> torch.autocast:
+def half_precision() -> torch.autocast:
     """bfloat16 about doubles the speed of a CPU that has it, and is far slower on one that has not."""
-    return torch.autocast(device, torch.bfloat16, enabled=device != "cpu" or torch.cpu._is_avx512_bf16_supported())
+    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
 
 
-def _optimisers(network: nn.Module, muon: bool) -> dict[str, torch.optim.Optimizer]:
-    hidden = [p for p in network.parameters() if muon and suits_muon(p)]
-    rest = [p for p in network.parameters() if not (muon and suits_muon(p))]
+def _optimisers(network: nn.Module) -> dict[str, torch.optim.Optimizer]:
+    hidden = [p for p in network.parameters() if suits_muon(p)]
+    rest = [p for p in network.parameters() if not suits_muon(p)]
     weights = [{"params": [p for p in rest if p.ndim > 1], "weight_decay": WEIGHT_DECAY}]
     others = [{"params": [p for p in rest if p.ndim <= 1], "weight_decay": 0}]
     adam = torch.optim.AdamW(weights + others, betas=(0.9, 0.99), fused=True)
@@ -63,9 +62,8 @@ def _subnormals_flushed() -> Iterator[None]:
 
 @_subnormals_flushed()
 def train(network: nn.Module, step: Step, schedule: Schedule, checkpoint: Path) -> None:
-    torch.backends.cudnn.benchmark = torch.backends.cuda.matmul.allow_tf32 = True
     network.to(memory_format=torch.channels_last).train()
-    optimisers = _optimisers(network, schedule.muon)
+    optimisers = _optimisers(network)
     done, recent = 0, dict[str, Tensor]()
     if checkpoint.exists():
         saved = torch.load(checkpoint, "cpu")
@@ -85,7 +83,6 @@ def train(network: nn.Module, step: Step, schedule: Schedule, checkpoint: Path) 
         losses = step(network, Random(f"{schedule.seed} {number}"))
         network.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
-        # Nothing here asks for a number's value, which would make a GPU wait.
         nn.utils.clip_grad_norm_(network.parameters(), 5, foreach=True)
         for gradient in (parameter.grad for parameter in network.parameters() if parameter.grad is not None):
             gradient.nan_to_num_(0, 0, 0)

@@ -1,7 +1,7 @@
 """Where the chip networks' training crops are cut: near a real stack, or on something that only looks like one."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 
 import numpy as np
@@ -22,23 +22,6 @@ def near(stack: StackLabel, looseness: float, turn: float, rng: Random) -> Guess
     top = stack.top + np.array([rng.gauss(0, looseness), rng.gauss(0, looseness)]) * stack.diameter
     down = np.array([[math.cos(turn), -math.sin(turn)], [math.sin(turn), math.cos(turn)]]) @ stack.down
     return Guess(top, down, stack.diameter * math.exp(rng.gauss(0, 1.3 * looseness)))
-
-
-@dataclass(frozen=True, slots=True)
-class PlacingError:
-    """The spreads of what the stack reader leaves uncorrected. Its own are about 0.004, 0.043, 0.01 and 0.7."""
-
-    shift: float  # diameters
-    turn: float  # radians
-    size: float  # a share of the diameter
-    tilt: float  # degrees
-
-    def placed(self, stack: StackLabel, rng: Random) -> tuple[Guess, float]:
-        """A guess and its tilt. One in four is twice as loose."""
-        looseness = rng.choice([1, 1, 1, 2])
-        guess = near(stack, self.shift * looseness, rng.gauss(0, self.turn * looseness), rng)
-        guess = replace(guess, diameter=guess.diameter * math.exp(rng.gauss(0, self.size * looseness)))
-        return guess, stack.tilt + rng.gauss(0, self.tilt * looseness)
 
 
 def decoy(example: Example, picture: Image, rng: Random) -> Guess | None:

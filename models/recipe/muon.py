@@ -1,6 +1,6 @@
 """Muon (Keller Jordan and others, 2024): momentum, made orthogonal for each weight matrix.
 
-PyTorch's own takes no convolutions, and works in bfloat16, which many CPUs only emulate.
+PyTorch's own takes no convolutions, and always works in bfloat16, which many CPUs only emulate.
 """
 
 from collections.abc import Iterable
@@ -23,10 +23,11 @@ def orthogonalised(matrices: Tensor) -> Tensor:
         return orthogonalised(matrices.mT).mT
     first, third, fifth = NEWTON_SCHULZ
     matrices = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-7)
+    matrices = matrices.bfloat16() if torch.cpu._is_avx512_bf16_supported() else matrices
     for _ in range(ROUNDS):
         square = matrices @ matrices.mT
         matrices = matrices.baddbmm(square.baddbmm(square, square, beta=third, alpha=fifth), matrices, beta=first)
-    return matrices
+    return matrices.float()
 
 
 class Muon(torch.optim.Optimizer):
@@ -35,7 +36,7 @@ class Muon(torch.optim.Optimizer):
 
     def step(self, closure: None = None) -> None:
         for group in self.param_groups:
-            for shape in {weight.shape for weight in group["params"]}:  # a GPU takes as long for one as for a dozen
+            for shape in {weight.shape for weight in group["params"]}:
                 weights = [weight for weight in group["params"] if weight.shape == shape]
                 gradients, momenta = [weight.grad for weight in weights], [self._momentum(each) for each in weights]
                 torch._foreach_lerp_(momenta, gradients, 1 - MOMENTUM)

@@ -1,23 +1,30 @@
-"""Real photographs, as folders that each hold a labels.jsonl."""
+"""Real photographs, as folders that each hold a labels.jsonl or an outlines.jsonl."""
 
 import json
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import cv2
 import numpy as np
 
 from upcard.engine.errors import UpcardError
-from upcard.models.art.paint import Image, log_uniform, resized
+from upcard.models.art.paint import Floats, Image, log_uniform, resized
 
 Box = tuple[float, float, float, float]
+SMALLEST_BACK = 4000  # pixels
 
 
 @dataclass(frozen=True, slots=True)
 class Photo:
     path: Path
-    cards: tuple[tuple[str, Box], ...]  # a name such as "10H", or "10?" without a suit, and the whole card's box
+    cards: tuple[tuple[str, Box], ...] = ()  # a name such as "10H", or "10?" without a suit, and the whole card's box
+    backs: tuple[Floats, ...] = ()  # outlines
+    stacks: tuple[Box, ...] = ()
+    others: tuple[Box, ...] = ()  # jokers, and cards whose lettering cannot be trusted
+    complete: bool = True  # outlines leave out some of the cards that lie about
 
     def picture(self) -> Image:
         picture = cv2.imread(str(self.path))
@@ -25,18 +32,39 @@ class Photo:
             raise UpcardError(f"{self.path} is not a picture.")
         return picture
 
+    @property
+    def boxes(self) -> list[Box]:
+        return [*(box for _, box in self.cards), *map(box_of, self.backs), *self.stacks, *self.others]
+
+
+def box_of(outline: Floats) -> Box:
+    left, top, right, bottom = *outline.min(0).tolist(), *outline.max(0).tolist()
+    return left, top, right, bottom
+
 
 def list_photos(folder: Path) -> list[Photo]:
-    """Every photo that has no chips, and whose cards, if any, all have boxes."""
+    """Every photo in which each card and each stack has a box or an outline."""
     photos = []
-    for labels in sorted(folder.glob("*/labels.jsonl")):
-        for label in map(json.loads, labels.read_text(encoding="utf-8").splitlines()):
+    for path in sorted([*folder.glob("*/labels.jsonl"), *folder.glob("*/outlines.jsonl")]):
+        for label in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
             cards = tuple((box["card"], tuple(box["xyxy"])) for box in label.get("boxes", []))
-            if not label.get("chips") and len(cards) == len(label.get("cards", [])):
-                photos.append(Photo(labels.parent / label["image"], cards))
+            if "things" in label:
+                photos.append(_outlined(path.parent / label["image"], label))
+            elif not label.get("chips") and len(cards) == len(label.get("cards", [])):
+                photos.append(Photo(path.parent / label["image"], cards))
     if not photos:
-        raise UpcardError(f"{folder} holds no folder of photos with a labels.jsonl.")
+        raise UpcardError(f"{folder} holds no folder of photos with a labels.jsonl or an outlines.jsonl.")
     return photos
+
+
+def _outlined(path: Path, label: dict[str, Any]) -> Photo:
+    """An augmented picture may have been flipped, so its cards teach nothing."""
+    things = [(thing["what"], np.array(thing.get("outline") or thing["box"], np.float32)) for thing in label["things"]]
+    backs, stacks = ([outline for what, outline in things if what == kind] for kind in ("back", "stack"))
+    faces = [(what, box_of(outline)) for what, outline in things if what not in ("back", "stack")]
+    cards = [face for face in faces if face[0] != "joker" and not label.get("augmented")]
+    others = [face[1] for face in faces if face not in cards]
+    return Photo(path, tuple(cards), tuple(backs), tuple(map(box_of, stacks)), tuple(others), complete=bool(stacks))
 
 
 def overlaps(first: Box, second: Box) -> bool:
@@ -44,15 +72,15 @@ def overlaps(first: Box, second: Box) -> bool:
 
 
 def backgrounds(photos: list[Photo], rng: Random, size: int = 256) -> list[Image]:
-    """Square patches that show no card."""
+    """Square patches that show no card or chip."""
     patches: list[Image] = []
-    for photo in photos:
-        picture, wanted = photo.picture(), len(patches) + (2 if photo.cards else 8)
+    for photo in (photo for photo in photos if photo.complete):
+        picture, wanted = photo.picture(), len(patches) + (2 if photo.boxes else 8)
         height, width = picture.shape[:2]
         for _ in range(30):
             side = int(min(height, width) * log_uniform(rng, 0.2, 1))
             left, top = rng.randint(0, width - side), rng.randint(0, height - side)
-            clear = not any(overlaps((left, top, left + side, top + side), box) for _, box in photo.cards)
+            clear = not any(overlaps((left, top, left + side, top + side), box) for box in photo.boxes)
             if clear and len(patches) < wanted:
                 patches.append(resized(picture[top : top + side, left : left + side], size, size))
     return patches
@@ -70,3 +98,17 @@ def court_art(photos: list[Photo]) -> list[Image]:
                 middle = photo.picture()[top:bottom, left:right]
                 middles.append(resized(middle if len(middle) > middle.shape[1] else np.rot90(middle), 120, 180))
     return middles
+
+
+def whole_backs(photos: list[Photo]) -> list[Image]:
+    """Each face-down card whose outline is a whole quadrilateral, cut out flat."""
+    backs, flat = [], np.array([(0, 0), (120, 0), (120, 168), (0, 168)], np.float32)
+    for photo in photos:
+        for outline in photo.backs:
+            quad = cv2.approxPolyDP(outline, 0.04 * cv2.arcLength(outline, True), True)[:, 0]
+            only_a_box = len(np.unique(outline[:, 0])) == 2
+            if len(quad) == 4 and not only_a_box and quad.min() > 2 and cv2.contourArea(quad) > SMALLEST_BACK:
+                wide = math.dist(*quad[:2]) > math.dist(*quad[1:3])
+                matrix = cv2.getPerspectiveTransform(np.roll(quad, int(wide), 0), flat)
+                backs.append(cv2.warpPerspective(photo.picture(), matrix, (120, 168)))
+    return backs

@@ -14,7 +14,7 @@ import torch
 from torch import nn
 from tqdm import tqdm
 
-from upcard.engine.cards import RANKS, SUITS
+from upcard.engine.cards import SUITS
 from upcard.models.art.paint import Floats, Image, log_uniform, moved, placing, resized
 from upcard.models.recipe.camera import photograph
 from upcard.models.recipe.labels import Example, IndexLabel
@@ -22,7 +22,7 @@ from upcard.models.recipe.loop import as_batch
 from upcard.models.recipe.mining import proposals
 from upcard.models.recipe.photos import Box, Photo, overlaps
 from upcard.models.recipe.scenes import GIANT_INDICES, INDEX_HEIGHTS, TILE, TINY_INDICES
-from upcard.models.weights.formats import INDEX, NOT_AN_INDEX, index_frame, reader_crop
+from upcard.models.weights.formats import GLYPHS, INDEX, NOT_AN_INDEX, index_frame, reader_crop
 
 CARD_DIAGONAL = 175  # pixels: a card this large has indices that the finder sees well
 TILES_A_PHOTO = 14
@@ -31,7 +31,8 @@ POSSIBLE, SURE = 0.05, 0.8
 
 def real_tiles(photos: list[Photo], finder: nn.Module, reader: nn.Module, rng: Random) -> list[Example]:
     tiles = []
-    for photo in tqdm(photos, desc="labelling photos", unit="photo"):
+    only_faces = [photo for photo in photos if not (photo.backs or photo.stacks or photo.others)]
+    for photo in tqdm([photo for photo in only_faces if photo.complete or photo.cards], desc="labelling photos", unit="photo"):
         picture = photo.picture()
         indices = _label(photo, picture, finder, reader) if photo.cards else []
         if indices is not None:
@@ -52,7 +53,7 @@ def _label(photo: Photo, picture: Image, finder: nn.Module, reader: nn.Module) -
         own = [
             corner
             for corner, chance in corners
-            if _inside(corner.top, box) and RANKS[corner.rank] == name[:-1] and not _among(corner, labels)
+            if _inside(corner.top, box) and GLYPHS[corner.glyph] == name[:-1] and not _among(corner, labels)
             if name[-1] in ("?", SUITS[corner.suit]) or chance < SURE or _alone(box, photo)
         ]
         suits = {SUITS.index(name[-1])} if name[-1] in SUITS else {corner.suit for corner in own}
@@ -83,7 +84,7 @@ def _read(picture: Image, ends: list[Floats], reader: nn.Module) -> list[tuple[I
     """Each corner that may be one, with the chance that its rank is right."""
     for _ in range(3):
         with torch.no_grad():
-            ranks, suits, right, points, _ = reader(as_batch([reader_crop(picture, *pair) for pair in ends]))
+            ranks, suits, right, _, points, *_ = reader(as_batch([reader_crop(picture, *pair) for pair in ends]))
         frames = [index_frame(*pair) for pair in ends]
         ends = [cv2.transform(found[None, :2], frame)[0] for found, frame in zip(points.numpy(), frames, strict=True)]
     corners: list[tuple[IndexLabel, float]] = []
@@ -93,7 +94,7 @@ def _read(picture: Image, ends: list[Floats], reader: nn.Module) -> list[tuple[I
         across, along = (points[number, 2] - points[number, 0]).numpy() / math.dist(*points[number, :2].tolist())
         centre = top + down * along + np.array([down[1], -down[0]]) * (-across if on_right else across)
         rank, suit = int(ranks[number, :NOT_AN_INDEX].argmax()), int(suits[number].argmax())
-        corner = IndexLabel(top, bottom, centre, 0.4 * math.hypot(*down), rank, suit, on_right, 1)
+        corner = IndexLabel(top, bottom, centre, np.full((2, 2), np.nan), rank, suit, on_right, 1)
         chance = float(ranks[number].softmax(0)[rank])
         if chance > POSSIBLE and not _among(corner, [other for other, _ in corners]):
             corners.append((corner, chance))

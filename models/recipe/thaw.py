@@ -14,7 +14,6 @@ from onnx import numpy_helper
 from torch import Tensor, nn
 
 from upcard.engine.errors import UpcardError
-from upcard.models.recipe.export import HALVED
 from upcard.models.recipe.loop import Step
 
 MEASURING_STEPS = 30
@@ -22,7 +21,7 @@ MEASURING_STEPS = 30
 
 def thaw(network: nn.Module, step: Step, path: Path) -> None:
     graph = onnx.load(path).graph
-    stored = {each.name.removesuffix(HALVED): torch.tensor(numpy_helper.to_array(each)) for each in graph.initializer}
+    stored = {each.name: torch.tensor(numpy_helper.to_array(each)) for each in graph.initializer}
     nodes = [node for node in graph.node if node.op_type in ("Conv", "Gemm", "MatMul") and node.input[1] in stored]
     network.eval().load_state_dict(stored, strict=False)
     layers = _in_running_order(network, step)

@@ -3,16 +3,4 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-NETWORKS = (
-    "finder",
-    "reader",
-    "fitter",
-    "far_fitter",
-    "counter",
-    "seams",
-    "stacks",
-    "edges",
-    "rims",
-    "flanks",
-    "backs",
-)
+NETWORKS = ("finder", "reader", "backs", "fitter", "counter")
