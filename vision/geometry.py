@@ -1,17 +1,15 @@
 """Points, and the shape of a card lying on the table."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from statistics import fmean, median
+from statistics import fmean
 
 import numpy as np
 
 from upcard.models.weights.formats import OVERHEAD, Array
-from upcard.vision.sight import Back, Point, SeenCard
+from upcard.vision.sight import Back, Halves, Point, SeenCard
 
-# A card's length over the distance from its middle to the top of an index, which is much the same for jumbo ones.
-LENGTH_PER_REACH = 1.97
 WIDTH_PER_LENGTH = 0.7
 WORTH_FLATTENING, MOST_FLATTENED = 28.0, 55.0  # degrees off vertical
 
@@ -57,9 +55,9 @@ def is_a_gap(at: Point, radius: float, chips: Iterable[Point]) -> bool:
     return sum(math.dist(at, chip) < 1.9 * radius for chip in chips) >= 3
 
 
-def foreshortening(lean: complex | None) -> Array:
+def foreshortening(lean: complex) -> Array:
     """The matrix that takes a step on the table, as seen from overhead, to one in the picture."""
-    if lean is None or abs(lean) < WORTH_FLATTENING:
+    if abs(lean) < WORTH_FLATTENING:
         return OVERHEAD
     down = np.array([lean.real, lean.imag]) / abs(lean)
     return np.asarray(OVERHEAD - (1 - squash(lean)) * np.outer(down, down))
@@ -71,17 +69,6 @@ def from_overhead(step: Point, lean: complex) -> Point:
         return step
     down = lean.real / abs(lean), lean.imag / abs(lean)
     return plus(step, down, dot(step, down) * (1 / squash(lean) - 1))
-
-
-def agreed_lean(leans: Sequence[complex], within: float) -> complex | None:
-    """Their median, if most of them lie within so many degrees of it."""
-    usual = complex(median(lean.real for lean in leans), median(lean.imag for lean in leans))
-    return usual if 2 * sum(abs(lean - usual) < within for lean in leans) > len(leans) else None
-
-
-def length_from_overhead(seen: SeenCard, lean: complex) -> float:
-    reach = fmean(math.hypot(*from_overhead(minus(corner.top, seen.at), lean)) for corner in seen.corners)
-    return LENGTH_PER_REACH * reach
 
 
 def squash(lean: complex) -> float:
@@ -97,15 +84,16 @@ class Footprint:
     axis: Point  # a unit vector along its length
     length: float
     width: float
-    slanted: tuple[Point, Point] | None = None  # from its middle to one end, and to one side
+    slanted: Halves | None = None
 
     @classmethod
     def of_card(cls, seen: SeenCard) -> "Footprint":
-        corner = max(seen.corners, key=lambda corner: corner.confidence)
-        centre = seen.at
-        length = LENGTH_PER_REACH * fmean(math.dist(corner.top, centre) for corner in seen.corners)
+        corner, (end, side) = max(seen.corners, key=lambda corner: corner.confidence), seen.halves
+        length = 2 * math.hypot(*end, *side) / math.hypot(1, WIDTH_PER_LENGTH)
         axis = direction(corner.bottom, corner.top)
-        return cls(centre, axis, length, length * WIDTH_PER_LENGTH, _slanted_halves(seen, axis))
+        end = end if dot(end, axis) > 0 else (-end[0], -end[1])
+        side = side if cross(end, side) > 0 else (-side[0], -side[1])
+        return cls(seen.at, axis, length, length * WIDTH_PER_LENGTH, (end, side))
 
     @classmethod
     def of_back(cls, back: Back) -> "Footprint":
@@ -131,13 +119,3 @@ class Footprint:
     def _halves(self) -> tuple[Point, Point]:
         (x, y), long, wide = self.axis, self.length / 2, self.width / 2
         return self.slanted or ((x * long, y * long), (-y * wide, x * wide))
-
-
-def _slanted_halves(seen: SeenCard, axis: Point) -> tuple[Point, Point] | None:
-    if abs(seen.lean) < WORTH_FLATTENING:
-        return None
-    slant = foreshortening(seen.lean)
-    x, y = from_overhead(axis, seen.lean)
-    half = length_from_overhead(seen, seen.lean) / 2 / (math.hypot(x, y) or 1.0)
-    end, side = (half * slant @ (x, y)).tolist(), (half * WIDTH_PER_LENGTH * slant @ (-y, x)).tolist()
-    return tuple(end), tuple(side)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Protocol
 
+from upcard.vision.camera_model import CameraModel
 from upcard.vision.sight import Point, Sight
 
 
@@ -55,3 +56,4 @@ class Look:
     card_length: float
     unread: tuple[Patch, ...] = ()
     after_gap: bool = False  # whatever it finds changed was changed while the camera was lost or frozen
+    camera: CameraModel | None = None  # once enough has been seen to fit it

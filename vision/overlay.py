@@ -3,7 +3,9 @@
 import itertools
 
 import cv2
+import numpy as np
 
+from upcard.vision.geometry import Footprint
 from upcard.vision.sight import ChipStack, Picture, Point, Sight
 
 SURE = 0.9
@@ -29,6 +31,8 @@ def draw(picture: Picture, sight: Sight) -> Picture:
         _label(drawn, describe_stack(stack), stack.at, colour, 0.8 * size)
     for card in sight.cards:
         sure = card.confidence >= SURE
+        outline = np.array([_pixel(at) for at in Footprint.of_card(card).outline()])
+        cv2.polylines(drawn, [outline], True, GREEN if sure else AMBER, max(1, line // 2), cv2.LINE_AA)
         for corner in card.corners:
             cv2.circle(
                 drawn, _pixel(corner.at), round(0.65 * corner.height), GREEN if sure else AMBER, line, cv2.LINE_AA

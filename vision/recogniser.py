@@ -13,24 +13,26 @@ from upcard.engine.cards import Card
 from upcard.engine.errors import UpcardError
 from upcard.models import weights as shipped
 from upcard.models.weights.convert import to_onnx
-from upcard.models.weights.formats import CHIP, INDEX, Array
+from upcard.models.weights.formats import CHIP, INDEX, OVERHEAD, Array
+from upcard.vision.calibration import fit_camera
+from upcard.vision.camera_model import CameraModel
 from upcard.vision.geometry import foreshortening, middle
-from upcard.vision.lessons import CardTemplates, Lessons, from_png, to_png
+from upcard.vision.lessons import Lessons, chip_crop, chip_picture, to_png
 from upcard.vision.recognition.backs import BackReader
 from upcard.vision.recognition.chips import ChipReader
 from upcard.vision.recognition.colours import Palette
-from upcard.vision.recognition.context import among_stacks, of_the_set, on_the_table, printed_on_a_chip
+from upcard.vision.recognition.counting import Counter
 from upcard.vision.recognition.finder import AT_ONE_SCALE, Find, Finder, distinct, suspected_chip
-from upcard.vision.recognition.fitting import USUAL_SCORE, Fit, Fitter, Place
+from upcard.vision.recognition.fitting import Fit, Fitter, Place
 from upcard.vision.recognition.grouping import group_corners
-from upcard.vision.recognition.hints import NO_HINTS, Hints
-from upcard.vision.recognition.indices import IndexReader, index_crop, point
-from upcard.vision.recognition.lean import slanted_card, slanted_corner
+from upcard.vision.recognition.hints import Hints
+from upcard.vision.recognition.indices import IndexReader, index_crop, point, view_of
+from upcard.vision.recognition.lettering import Lettering
 from upcard.vision.recognition.network import Network
 from upcard.vision.recognition.other_weights import CornerModel, is_finder
-from upcard.vision.recognition.seams import CLOSE_UP, SeamReader
-from upcard.vision.recognition.stacks import StackReader
-from upcard.vision.sight import Box, ChipStack, Picture, Point, Sight
+from upcard.vision.recognition.plausibility import SURE, plausible_cards, plausible_chips, printed_on_a_chip
+from upcard.vision.recognition.templates import CardTemplates
+from upcard.vision.sight import Box, ChipStack, Picture, Point, SeenCard, Sight
 
 LONGEST_LEVEL = 2600  # pixels: larger photos are searched at this size, and read at their own
 SHORTEST_LEVEL = 56
@@ -45,11 +47,11 @@ TAP_REACH = 1.5  # how far a host's tap may miss, in the size of what they tappe
 class Recogniser:
     def __init__(self, threads: int = 1, weights: Path | None = None, lessons: Lessons | None = None) -> None:
         """`weights` is another ultralytics model: a retrained finder, or a detector with a class for each card."""
-        finder, reader, fitter, far_fitter, counter, seams, stacks, edges, rims, flanks, backs = (
+        finder, reader, backs, fitter, counter = (
             Network(shipped.FOLDER / f"{name}.onnx", threads) for name in shipped.NETWORKS
         )
-        self._indices, self._fitter, self._far_fitter = IndexReader(reader), Fitter(fitter), Fitter(far_fitter)
-        self._chips = ChipReader(counter, SeamReader(seams), StackReader(stacks, edges, rims, flanks))
+        self._indices, self._fitter, self._counter = IndexReader(reader), Fitter(fitter), Counter(counter)
+        self._chips = ChipReader(self._counter)
         self._backs, self._corner_model = BackReader(backs), None
         if weights:
             other = _open_weights(weights, threads)
@@ -66,64 +68,67 @@ class Recogniser:
 
     @lessons.setter
     def lessons(self, lessons: Lessons) -> None:
-        counts = self._chips.count([from_png(png) for _, png in lessons.chips])
-        taught = [(name, count.inks) for (name, _), count in zip(lessons.chips, counts, strict=True)]
-        self._lessons, self._templates = lessons, CardTemplates(lessons)
+        taught = [(name, self._inks_of(png)) for name, png in lessons.chips]
+        self._lessons, self._templates = lessons, CardTemplates(lessons, self._indices.read_alone)
         self._palette = replace(self._palette, taught=taught)
 
     def expect_colours(self, names: Iterable[str]) -> None:
-        """Name chips only as these, which a dim lamp makes much easier. No names lifts the limit."""
+        """Lean towards these names for chips, which helps under a dim lamp. With none, all are alike."""
         self._palette = replace(self._palette, expected=tuple(names))
 
-    def read(self, picture: Picture, *, hints: Hints = NO_HINTS) -> Sight:
+    def read(self, picture: Picture, *, hints: Hints | None = None) -> Sight:
         """Read a whole picture with no hint of scale."""
         finds = self._search(picture)
-        close = any(find.kind == CHIP and find.size >= CLOSE_UP and find.score >= USUAL_SCORE for find in finds)
-        fits = (self._fitter if close else self._far_fitter).fit(picture, distinct(finds, CHIP))
-        return self._sight(picture, _whole(picture), finds, fits, hints)
+        fits = self._fitter.fit(picture, distinct(finds, CHIP))
+        return self._sight(picture, _whole(picture), finds, fits, hints or Hints(), calibrate=True)
 
-    def read_region(
-        self, picture: Picture, box: Box, index_height: float, chips: bool = True, hints: Hints = NO_HINTS
-    ) -> Sight:
+    def read_region(self, picture: Picture, box: Box, index_height: float, hints: Hints | None = None) -> Sight:
         """Read part of a picture whose indices are about `index_height` pixels tall. Far quicker than `read`."""
         height, width = picture.shape[:2]
         box = max(0, int(box[0])), max(0, int(box[1])), min(width, int(box[2])), min(height, int(box[3]))
         if box[2] <= box[0] or box[3] <= box[1]:
             return Sight()
-        scale = _region_scale(index_height, hints.lean(middle([box[:2], box[2:]])))
+        hints = hints or Hints()
+        # A low camera flattens a sideways card's index out of the finder's sight. Undoing half of that finds the most.
+        scale = min(MOST_ZOOM, BEST_INDEX_HEIGHT / index_height) / np.sqrt(_slant(box, hints.camera).diagonal())
         finds = self._finder.find(picture, box, scale, AT_ONE_SCALE)
-        fits = self._far_fitter.fit(picture, distinct(finds, CHIP)) if chips else []
+        fits = self._fitter.fit(picture, distinct(finds, CHIP))
         if any(fit.is_a_stack and hints.wanted(point(fit.place.top)) for fit in fits):
             fits += self._overlooked(picture, box, [fit.place for fit in fits if fit.plainly_a_chip])
         return self._sight(picture, box, finds, fits, hints)
 
     def read_chips(
-        self, picture: Picture, places: Sequence[Point], radius: float, hints: Hints = NO_HINTS
+        self, picture: Picture, places: Sequence[Point], radius: float, hints: Hints | None = None
     ) -> list[ChipStack]:
         """Look for a chip of about this radius at each place, without the finder."""
-        fits = self._far_fitter.fit(picture, [suspected_chip(at, radius) for at in places], outlines=True)
-        return of_the_set(self._chips.read(picture, fits, self._palette, hints), radius)
+        hints = hints or Hints()
+        fits = self._fitter.fit(picture, [suspected_chip(at, radius) for at in places], outlines=True)
+        return plausible_chips(self._chips.read(picture, fits, self._palette, hints), (), (), hints.camera)
 
     def teach_chip(self, picture: Picture, at: Point, name: str) -> None:
         """From now on, call chips that look like the one at this place by this name."""
-        find = self._tapped(picture, at, CHIP, "No chip shows there: lay it flat, apart from the others.")
-        crop = next((fit.place for fit in self._fitter.fit(picture, [find])), Place.of(find)).crop(picture)
+        find = _tapped(self._search(picture), at, CHIP, "No chip shows there: lay it flat, apart from the others.")
+        place = self._placed(picture, find)
+        crop = chip_crop(picture, place.top, place.down, place.diameter)
         self.lessons = replace(self.lessons, chips=(*self.lessons.chips, (name, to_png(crop))))
 
     def teach_card(self, picture: Picture, at: Point, card: Card) -> None:
         """From now on, read print like that of the corner at this place as this card's rank and suit."""
-        ends = self._tapped(picture, at, INDEX, "No card corner shows there: tap the card's rank.").points[None, :2]
+        finds, lettering = self._search(picture), Lettering()
+        ends = _tapped(finds, at, INDEX, "No card corner shows there: tap the card's rank.").points[None, :2]
+        self._indices.read(picture, distinct(finds, INDEX), self._templates, lettering, OVERHEAD)  # is it mirrored?
         for _ in range(2):
-            ends = self._indices.look(picture, ends).ends
-        self.lessons = replace(self.lessons, cards=(*self.lessons.cards, (card, to_png(index_crop(picture, ends[0])))))
+            ends = self._indices.look(picture, ends, view_of(lettering)).ends
+        crop = index_crop(picture, ends[0], view_of(lettering))
+        self.lessons = replace(self.lessons, cards=(*self.lessons.cards, (card, to_png(crop))))
 
-    def _tapped(self, picture: Picture, at: Point, kind: int, otherwise: str) -> Find:
-        near = [
-            find for find in distinct(self._search(picture), kind) if math.dist(find.at, at) < TAP_REACH * find.size
-        ]
-        if not near:
-            raise UpcardError(otherwise)
-        return min(near, key=lambda find: math.dist(find.at, at) / find.size - find.score)
+    def _placed(self, picture: Picture, find: Find) -> Place:
+        return next((fit.place for fit in self._fitter.fit(picture, [find])), Place.of(find))
+
+    def _inks_of(self, lesson: bytes) -> Array:
+        picture, top, diameter = chip_picture(lesson)
+        place = self._placed(picture, suspected_chip(point(top), diameter / 2))
+        return self._counter.count(picture, [place])[0].inks
 
     def _search(self, picture: Picture) -> list[Find]:
         """The finder knows sizes over a range of three to one, so halving the picture again and again misses none."""
@@ -142,22 +147,35 @@ class Recogniser:
         scale = min(MOST_ZOOM, BEST_CHIP_DIAMETER / diameter)
         finds = self._finder.find(picture, box, scale, {CHIP: AT_ONE_SCALE[CHIP]})
         new = [find for find in finds if all(math.dist(find.at, place.top) > diameter / 2 for place in found)]
-        return self._far_fitter.fit(picture, new)
+        return self._fitter.fit(picture, new)
 
-    def _sight(self, picture: Picture, box: Box, finds: list[Find], fits: list[Fit], hints: Hints) -> Sight:
-        stacks = self._chips.read(picture, fits, self._palette, hints)
-        lean = None if self._corner_model else hints.lean(middle([box[:2], box[2:]]))
-        slant = foreshortening(lean)
+    def _sight(
+        self, picture: Picture, box: Box, finds: list[Find], fits: list[Fit], hints: Hints, calibrate: bool = False
+    ) -> Sight:
+        stacks, camera = self._chips.read(picture, fits, self._palette, hints), hints.camera
         if self._corner_model:
             corners = self._corner_model.corners(picture, box)
         else:
-            corners = self._indices.read(picture, distinct(finds, INDEX), self._templates, slant)
-        corners = [corner for corner in corners if not printed_on_a_chip(slanted_corner(corner, slant), stacks)]
-        cards = [slanted_card(card, lean) for card in group_corners(corners, hints.reach)]
-        backs = self._backs.read(picture, finds)
-        stacks = on_the_table(stacks, cards, backs)
-        # In play, the follower knows better whether this table stacks its bets.
-        return Sight(tuple(cards), tuple(backs), tuple(among_stacks(stacks) if hints is NO_HINTS else stacks))
+            slant = _slant(box, camera)
+            corners = self._indices.read(picture, distinct(finds, INDEX), self._templates, hints.lettering, slant)
+        corners = [corner for corner in corners if not printed_on_a_chip(corner, stacks)]
+        if calibrate:
+            camera = _calibrated(group_corners(corners), stacks, picture)
+        cards, backs = plausible_cards(group_corners(corners, camera), camera), self._backs.read(picture, finds)
+        chips = (stack for stack in plausible_chips(stacks, cards, backs, camera) if stack.colours)
+        return Sight(tuple(cards), tuple(backs), tuple(chips))
+
+
+def _calibrated(cards: list[SeenCard], stacks: list[ChipStack], picture: Picture) -> CameraModel | None:
+    sure = [card for card in cards if card.presence >= SURE], [stack for stack in stacks if stack.confidence >= SURE]
+    return fit_camera(*sure, (picture.shape[1], picture.shape[0]))
+
+
+def _tapped(finds: list[Find], at: Point, kind: int, otherwise: str) -> Find:
+    near = [find for find in distinct(finds, kind) if math.dist(find.at, at) < TAP_REACH * find.size]
+    if not near:
+        raise UpcardError(otherwise)
+    return min(near, key=lambda find: math.dist(find.at, at) / find.size - find.score)
 
 
 def _open_weights(path: Path, threads: int) -> Network:
@@ -171,6 +189,5 @@ def _whole(picture: Picture) -> Box:
     return 0, 0, picture.shape[1], picture.shape[0]
 
 
-def _region_scale(index_height: float, lean: complex | None) -> Array:
-    """A low camera flattens a sideways card's index out of the finder's sight. Undoing half of that finds the most."""
-    return np.asarray(min(MOST_ZOOM, BEST_INDEX_HEIGHT / index_height) / np.sqrt(foreshortening(lean).diagonal()))
+def _slant(box: Box, camera: CameraModel | None) -> Array:
+    return foreshortening(camera.lean_at(middle([box[:2], box[2:]])) if camera else 0j)

@@ -11,6 +11,7 @@ from upcard.engine.cards import RANKS, SUITS, Card
 Picture = NDArray[np.uint8]  # rows, columns, BGR
 Point = tuple[float, float]
 Box = tuple[int, int, int, int]  # left, top, right, bottom
+Halves = tuple[Point, Point]  # the steps from a card's middle to the middles of one end and of one side
 Colours = tuple[str, ...]  # one name a chip, from the top down
 
 
@@ -21,6 +22,7 @@ class Corner:
     top: Point  # of the rank
     bottom: Point  # of the suit
     centre: Point  # of its card, as guessed from this corner alone
+    halves: Halves  # likewise: to the end and to the side that are away from this corner
     ranks: tuple[float, ...]  # probabilities, in the order of RANKS
     suits: tuple[float, ...]  # probabilities, in the order of SUITS
     confidence: float  # that this is an index at all
@@ -41,13 +43,24 @@ class Corner:
 
 @dataclass(frozen=True, slots=True)
 class SeenCard:
-    """One physical face-up card, with every corner of it that shows."""
+    """One physical face-up card: an outline, with every index of it that shows."""
 
     card: Card
     confidence: float
     at: Point
     corners: tuple[Corner, ...]
-    lean: complex = 0j  # the camera's, at its place, if the chips there have shown it
+
+    @property
+    def presence(self) -> float:
+        """The chance that a card is there, whatever its name."""
+        return 1 - math.prod(1 - corner.confidence for corner in self.corners)
+
+    @property
+    def halves(self) -> Halves:
+        """Its outline, hidden parts included, as its corners agree on it."""
+        each = np.array([corner.halves for corner in self.corners])
+        end, side = (each * np.sign((each * each[0]).sum(2, keepdims=True))).mean(0).tolist()
+        return tuple(end), tuple(side)
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,10 +85,6 @@ class ChipStack:
     named: bool = True  # false when a colour is a guess
     lean: complex = 0j  # as this stack alone shows it: its tilt, in the direction from its top to its base
     readings: tuple[tuple[Colours, float], ...] = ()  # what `colours` may be, each with its chance, if known
-    # The top chip as it read alone: the logits of each common colour, and its body and spots in white light.
-    colour_odds: tuple[float, ...] = ()
-    inks: tuple[float, ...] = ()
-    markings: tuple[float, ...] = ()  # the colours of its label and its rim, as measured
 
 
 @dataclass(frozen=True, slots=True)

@@ -73,7 +73,9 @@ class ChipSet:
             body = mix(body, WHITE, rng.uniform(0.2, 0.5))
         spot = _pale(rng)
         if colour == "white":
-            spot = hsv(rng.choice([220, 225, 230, 0, rng.uniform(0, 360)]), rng.uniform(0.5, 0.9), rng.uniform(0.2, 0.8))
+            spot = hsv(
+                rng.choice([220, 225, 230, 0, rng.uniform(0, 360)]), rng.uniform(0.5, 0.9), rng.uniform(0.2, 0.8)
+            )
         elif rng.random() < {"casino": 0.6, "dice": 0, "two-tone": 0.25}.get(self.style, 0.12):
             spot = rng.choice([_vivid(rng), any_colour(rng)])
         groove, tint = mix(body, (0, 0, 0), rng.uniform(0.15, 0.4)), mix(body, WHITE, rng.uniform(0.1, 0.6))

@@ -11,11 +11,11 @@ from upcard.models.art.ornament import back_design, court_figure, scrollwork
 from upcard.models.art.paint import Image, Point, any_colour, blend, filled, hsv, mix, resized, stamp, trimmed
 from upcard.models.art.sources import Sources
 from upcard.models.art.strokes import stroked_glyphs, stroked_suits
+from upcard.models.weights.formats import LANGUAGES
 
 HEIGHT = 336  # of every card sprite, in pixels
 JOKER = Card("joker")
-# What is printed for an ace, a jack, a queen and a king, and the odds of each language. The last is none that is read.
-LANGUAGES = {"AJQK": 62, "1VDR": 14, "ABDK": 7, "ABVH": 8, "1BVH": 2, "AVDR": 1, "?": 6}
+ANY_LANGUAGE = LANGUAGES | {"?": 0.06}  # and one that is not read
 OTHER_LETTERS = "CEFLMNPTUWXYZ"
 BLACK_FACED = 0.07
 
@@ -67,7 +67,7 @@ class Deck:
         self._choose_inks(rng)
         if varied and rng.random() < BLACK_FACED:
             self._blacken(rng)
-        language = rng.choices(list(LANGUAGES), list(LANGUAGES.values()))[0] if varied else "AJQK"
+        language = rng.choices(list(ANY_LANGUAGE), list(ANY_LANGUAGE.values()))[0] if varied else "AJQK"
         self.four_corners |= language != "AJQK" and rng.random() < 0.7
         self._choose_lettering(rng, language)
         if varied:

@@ -11,7 +11,9 @@ from upcard.models.art.paint import Image, any_colour, blend, filled, hsv, lit, 
 
 def felt(rng: Random, width: int, height: int) -> Image:
     colour = hsv(
-        rng.choice([140, 150, 160, 170, 215, 280, 355, 10]) + rng.uniform(-12, 12), rng.uniform(0.4, 0.95), rng.uniform(0.1, 0.7)
+        rng.choice([140, 150, 160, 170, 215, 280, 355, 10]) + rng.uniform(-12, 12),
+        rng.uniform(0.4, 0.95),
+        rng.uniform(0.1, 0.7),
     )
     nap = noise(rng, width, height, rng.uniform(1, 3)) * rng.uniform(0.01, 0.08)
     return lit(filled(width, height, colour), 1 + nap + noise(rng, width, height, 70) * 0.04)

@@ -7,6 +7,7 @@ from pathlib import Path
 import cv2
 
 from upcard.engine.errors import UpcardError
+from upcard.models.weights import NETWORKS
 
 
 def main() -> int:
@@ -24,6 +25,7 @@ def main() -> int:
     )
     parser.add_argument("--start", type=Path, metavar="FOLDER", help="train these exported weights further")
     parser.add_argument("--dataset", type=Path, metavar="FOLDER", help="only write tiles here, in ultralytics' format")
+    parser.add_argument("--only", nargs="+", choices=NETWORKS, default=NETWORKS, help="train just these networks")
     args = parser.parse_args()
     try:
         import torch
@@ -39,8 +41,7 @@ def main() -> int:
         if args.dataset:
             print(f"Wrote {write_dataset(recipe.pictures('tiles', 0), args.dataset)}")
         else:
-            for name, share in recipe.make().items():
-                print(f"{name}: {share:.1%}")
+            recipe.make(args.only)
             print(f"The weights are in {args.run / 'weights'}.")
     except (UpcardError, OSError) as error:
         parser.exit(1, f"{error}\n")

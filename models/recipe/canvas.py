@@ -75,7 +75,9 @@ class Canvas:
                 continue
             x, y = middle * np.sign(middle - place.top)
             ends = moved(middle + np.array([(0, y), (x, 0), (0, -y), (-x, 0)]), matrix)
-            label = IndexLabel(top, bottom, centre, (ends[:2] - ends[2:]) / 2, glyph, SUITS.index(card.suit), place.on_right, 1)
+            label = IndexLabel(
+                top, bottom, centre, (ends[:2] - ends[2:]) / 2, glyph, SUITS.index(card.suit), place.on_right, 1
+            )
             grid = place.top + _INDEX_GRID * (place.width, place.bottom[1] - place.top[1])
             self._indices.append((owner, moved(grid, matrix), label))
 

@@ -88,7 +88,12 @@ class Counter(nn.Module):
         total = chips.sum(2)
         misses = (total - torch.arange(1, MOST_CHIPS + 1)).abs()
         along = (side * chips.detach()).sum(2) / (total.detach() + 0.5)
-        summary = [face.mean((2, 3)), side[:, :, : FACE_ROWS // 2].mean(2), along, torch.exp(-misses[:, :SHORT].detach())]
+        summary = [
+            face.mean((2, 3)),
+            side[:, :, : FACE_ROWS // 2].mean(2),
+            along,
+            torch.exp(-misses[:, :SHORT].detach()),
+        ]
         answers = self.whole_head(torch.cat(summary, 1))
         is_chip, trust, short, colour, inks, error = answers.split([1, 1, SHORT, COLOURS, 6, ERRORS], 1)
         counts = functional.pad(short, (0, MOST_CHIPS - SHORT)) - functional.softplus(2 * trust + 1) * misses
@@ -99,7 +104,9 @@ class Counter(nn.Module):
 def sample(picture: Image, stack: StackLabel, rows: int, rng: Random) -> tuple[Image, Sample]:
     """Cut a stack out as loosely as the fitter would place it, or as well as a second look does."""
     looseness = rng.choice([0.006, 0.012, 0.02, 0.035])
-    turn = rng.gauss(0, 2 * looseness + 0.05 / (1 + 6 * stack.length) + 3 * math.exp(-12 * stack.length - stack.tilt / 7))
+    turn = rng.gauss(
+        0, 2 * looseness + 0.05 / (1 + 6 * stack.length) + 3 * math.exp(-12 * stack.length - stack.tilt / 7)
+    )
     guess, squash = near(stack, looseness, turn, rng), max(0.02, stack.squash + rng.gauss(0, 1.5 * looseness))
     crop, way = side_crop(picture, guess.top, guess.down, guess.diameter, squash, rows), rng.choice([1, -1])
     offset = (stack.top - guess.top) / guess.diameter
@@ -164,7 +171,9 @@ def stepper(examples: list[Example], mined: list[Example]) -> Step:
         pools = [by_rows[other] for other in heights if rows - 32 - rows // 6 <= other <= rows]
         size = BATCH_ROWS // (FACE_ROWS + rows)
         chosen = [rng.choice(pool) for pool in rng.choices([*pools, pools[-1]], k=math.ceil(size * (1 - DECOYS)))]
-        crops, samples = map(list, zip(*(sample(one.picture(), stack, rows, rng) for one, stack in chosen), strict=True))
+        crops, samples = map(
+            list, zip(*(sample(one.picture(), stack, rows, rng) for one, stack in chosen), strict=True)
+        )
         while len(crops) < size:
             example = rng.choice(rng.choice([examples, mistaken]))
             if guess := decoy(example, picture := example.picture(), rng):

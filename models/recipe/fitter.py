@@ -106,7 +106,9 @@ def stepper(examples: list[Example], mined: list[Example]) -> Step:
     def step(network: nn.Module, rng: Random) -> dict[str, Tensor]:
         # Decoding a picture takes longer than learning from a crop, so each gives a run of its chips.
         starts = rng.choices(range(len(real)), k=(BATCH - FALSE - CHIPS_AGAIN) // RUN)
-        chosen = [real[(start + each) % len(real)] for start in starts for each in range(RUN)] + rng.choices(hard_chips, k=CHIPS_AGAIN)
+        chosen = [real[(start + each) % len(real)] for start in starts for each in range(RUN)] + rng.choices(
+            hard_chips, k=CHIPS_AGAIN
+        )
         samples = [_sample(example.picture(), stack, rng) for example, stack in chosen]
         again = rng.sample(hard_decoys, min(DECOYS_AGAIN, len(hard_decoys)))
         decoys = _decoys([examples, mined or examples, mistaken, mistaken], FALSE - len(again), rng)

@@ -19,6 +19,7 @@ from upcard.models.weights.formats import (
     INDEX_CROP,
     INDEX_ENDS,
     INDEX_SPAN,
+    MIRROR,
     MIRRORED_SHARE,
     NOT_AN_INDEX,
     index_frame,
@@ -30,7 +31,6 @@ FEATURES, CARD_FEATURES = 192, 128
 HALF_COVERED = 0.36  # with less than this of its rank or suit in view, an index must not be read
 USUAL_POINTS = np.vstack([INDEX_ENDS, INDEX_ENDS[0] + np.array([1.1, 1.8]) * INDEX_SPAN])
 USUAL_HALVES = np.array([[0, 0.25], [0.3, 0]]) * INDEX_SPAN  # beyond the way from an index's top to its card's middle
-MIRROR = np.diag([-1.0, 1.0])
 LOGITS = [NOT_AN_INDEX + 1, 4, 1, 1]
 UNKNOWN = -100  # torch's mark for a target to leave out
 
@@ -162,7 +162,9 @@ def _losses(outputs: tuple[Tensor, ...], batch: list[Sample]) -> dict[str, Tenso
     real, glyph_as_read = glyph != NOT_AN_INDEX, glyph.where(~mirrored, UNKNOWN)
     known = ~wanted.isnan() & real[:, None, None]
     miss = (torch.cat([points, halves], 1) - wanted.nan_to_num().float()).abs() * known / INDEX_SPAN
-    ends, middle, outline = (miss[:, part].sum() / known[:, part].sum().clamp(min=1) for part in (np.s_[:2], 2, np.s_[3:]))
+    ends, middle, outline = (
+        miss[:, part].sum() / known[:, part].sum().clamp(min=1) for part in (np.s_[:2], 2, np.s_[3:])
+    )
     # A mirrored index is still an index, but what it says is read once the picture has been turned back.
     is_index = glyphs[:, :NOT_AN_INDEX].logsumexp(1) - glyphs[:, NOT_AN_INDEX]
     glyphs_alone, suits_alone, *_ = alone.split(LOGITS, 1)
@@ -172,7 +174,8 @@ def _losses(outputs: tuple[Tensor, ...], batch: list[Sample]) -> dict[str, Tenso
         "side": 0.3 * functional.binary_cross_entropy_with_logits(rights[real], right[real].float()),
         "mirror": 0.5 * functional.binary_cross_entropy_with_logits(mirrors[real], mirrored[real].float())
         + (functional.softplus(-is_index) * (mirrored & real)).mean(),
-        "alone": 0.5 * (functional.cross_entropy(glyphs_alone, glyph_as_read) + functional.cross_entropy(suits_alone, suit)),
+        "alone": 0.5
+        * (functional.cross_entropy(glyphs_alone, glyph_as_read) + functional.cross_entropy(suits_alone, suit)),
         "ends": 6 * ends,
         "outline": 1.5 * middle + 1.5 * outline,
     }

@@ -198,7 +198,9 @@ class Studio:
             elif make is not clutter.paper:
                 self._lay_flat(make(rng), chip_diameter * rng.uniform(0.6, 1.3))
             else:
-                art = rng.choice(self._materials.court_art) if self._materials.court_art and rng.random() < 0.5 else None
+                art = (
+                    rng.choice(self._materials.court_art) if self._materials.court_art and rng.random() < 0.5 else None
+                )
                 sprite = make(rng) if art is None else cv2.cvtColor(art, cv2.COLOR_BGR2BGRA)
                 self._lay_flat(sprite, chip_diameter * rng.uniform(0.8, 2.6))
 

@@ -104,7 +104,9 @@ class Recipe:
         def mine() -> list[Example]:
             trained = finder.ForPlay(self.second_pass("finder"))
             cloths = with_false_finds(trained, self.pictures("cloths", 1))
-            misleading = [cloth for cloth in cloths if cloth.mistaken_for_chips or cloth.false_indices or cloth.false_backs]
+            misleading = [
+                cloth for cloth in cloths if cloth.mistaken_for_chips or cloth.false_indices or cloth.false_backs
+            ]
             return with_false_finds(trained, self._tiles) + misleading
 
         return dataset.kept(self.run / "mined.pickle", mine)

@@ -27,11 +27,13 @@ RANK_PART, SUIT_PART = np.s_[5:25, 7:25], np.s_[26:43, 8:24]  # rows and columns
 CARD_CROP = (48, 48)
 CARD_SPAN = 6.5  # pixels to an index's height
 CARD_TOP = np.array([23.5, 7.5])
-OVERHEAD = np.eye(2)
+OVERHEAD, MIRROR = np.eye(2), np.diag([-1.0, 1.0])
 # Its classes are what may be printed as a rank, and then everything else.
 GLYPHS = (*RANKS, "1", "V", "D", "R", "B", "H")
 NOT_AN_INDEX = len(GLYPHS)
-MIRRORED_SHARE = 0.12  # of the indices that it was trained on
+# The shares of its training that were mirrored, and that had these letters for an ace, a jack, a queen and a king.
+MIRRORED_SHARE = 0.12
+LANGUAGES = {"AJQK": 0.62, "1VDR": 0.14, "ABDK": 0.07, "ABVH": 0.08, "1BVH": 0.02, "AVDR": 0.01}
 
 # The back checker sees a proposed box with a margin of the table around it.
 BACK_CROP = 64
@@ -81,7 +83,7 @@ def index_frame(top: Array, bottom: Array) -> Array:
 
 
 def reader_crop(picture: Array, top: Array, bottom: Array, slant: Array = OVERHEAD) -> Array:
-    """`slant` takes the ends, which are as seen from overhead, into the picture."""
+    """`slant` takes the ends, which are as seen from overhead and unmirrored, into the picture."""
     card_frame = slant @ upright_frame(top, (bottom - top) / CARD_SPAN, 1, 1, CARD_TOP)
     index = cut(picture, slant @ index_frame(top, bottom), INDEX_CROP)
     return np.hstack([index, cut(picture, card_frame, CARD_CROP, cv2.BORDER_CONSTANT)])

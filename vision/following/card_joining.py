@@ -32,7 +32,7 @@ def whole_cards(cards: Sequence[SeenCard], known: Sequence[CardTrack]) -> list[S
 
 def _parted(seen: SeenCard, known: Sequence[CardTrack]) -> list[SeenCard]:
     """One end of a known card, and the other end of one laid almost on it, can be read as a single card."""
-    ends = [SeenCard(c.card, c.confidence * max(c.ranks), c.centre, (c,), seen.lean) for c in seen.corners]
+    ends = [SeenCard(c.card, c.confidence * max(c.ranks), c.centre, (c,)) for c in seen.corners]
     if len(ends) != 2 or alike(ends[0].card, ends[1].card) or min(e.confidence for e in ends) < tuning.AT_ONCE:
         return [seen]
     if ends[0].card.rank == ends[1].card.rank and min(max(c.suits) for c in seen.corners) < tuning.AT_ONCE:

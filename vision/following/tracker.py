@@ -7,7 +7,7 @@ from upcard.vision.following import tuning
 from upcard.vision.following.card_tracking import CardTracking
 from upcard.vision.following.chip_tracking import update_chips
 from upcard.vision.following.matching import not_gone, pair, within
-from upcard.vision.following.ruler import Ruler, Survey
+from upcard.vision.following.ruler import Ruler
 from upcard.vision.following.tracks import CardTrack, ChipTrack, PatchTrack, T, Track, lying
 from upcard.vision.geometry import Footprint
 from upcard.vision.look import Cover, Look
@@ -20,11 +20,7 @@ class Tracker:
         self.backs: list[Track] = []
         self.chips: list[ChipTrack] = []
         self.patches: list[PatchTrack] = []
-        self._survey = Survey()
-
-    @property
-    def ruler(self) -> Ruler:
-        return self._survey.ruler
+        self.ruler = Ruler(1.0)
 
     def update(self, look: Look, twins: bool) -> None:
         """`twins`: the shoe holds more than one of each card."""
@@ -38,7 +34,7 @@ class Tracker:
         self._update_backs(look)
         update_chips(self.chips, lying(self.cards), look)
         self._update_patches(look)
-        self._survey.learn(look, self.cards, self.chips)
+        self.ruler = Ruler(look.card_length, look.camera)
         recent = look.seconds - tuning.FORGET
         self.cards, self.backs = _kept(self.cards, recent), _kept(self.backs, recent)
         self.chips, self.patches = _kept(self.chips, recent), _kept(self.patches, recent)

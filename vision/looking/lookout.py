@@ -18,13 +18,11 @@ from upcard.vision.looking.lamp import Lamp
 from upcard.vision.looking.motion import MotionGate
 from upcard.vision.looking.overlooked import chip_sized
 from upcard.vision.looking.registration import Mapping, camera_move
-from upcard.vision.looking.scale import Scale
 from upcard.vision.looking.surface import Surface, stock_colour, unread_patches
+from upcard.vision.looking.survey import Survey
 from upcard.vision.looking.thumbnail import Grid, Thumbnail, opened, shrunk
 from upcard.vision.looking.wobble import Wobble
-from upcard.vision.recognition.flanks import FlankMemory
 from upcard.vision.recognition.hints import Hints
-from upcard.vision.recognition.kinds import Kinds
 from upcard.vision.sight import Box, ChipStack, Picture, Point, Sight
 
 AROUND = 0.45  # card lengths around a change in which things are reported
@@ -95,8 +93,8 @@ class Lookout:
         self._shape = picture.shape
         self._gate = MotionGate(self._key, seconds)
         self._surface = Surface(self._key.levels, seconds)
-        self._scale = Scale(max(picture.shape))
-        self._kinds, self._flanks = Kinds(), FlankMemory()
+        self._survey = Survey((picture.shape[1], picture.shape[0]))
+        self._learnt = Hints()
         self._wobble = Wobble(picture, seconds)
         self._grain = Grain(self._key)
         self._focus = Focus(self._key)
@@ -127,7 +125,7 @@ class Lookout:
             self._shape = picture.shape
         self._steady_at = seconds
         doubts = [(int(x), int(y), int(x) + 1, int(y) + 1) for x, y in map(self._to_cells, again)]
-        search = not self._scale.known and seconds > self._searched + SEARCH_EVERY
+        search = not self._survey.knows_the_cards and seconds > self._searched + SEARCH_EVERY
         if not (changes or doubts or upset or seconds == self._began):
             return None
 
@@ -140,7 +138,7 @@ class Lookout:
         picture = self._lamp.undone(picture, thumbnail)
         if search:
             self._searched = seconds
-            sight = self._reader.read(picture, hints=Hints(flanks=self._flanks))
+            sight = self._reader.read(picture, hints=self._learnt)
         else:
             whole = [(0, 0, area.shape[1], area.shape[0])]
             opinion = 1.0 if changes else next(self._opinions)
@@ -156,27 +154,24 @@ class Lookout:
     @property
     def _card(self) -> float:
         """A card's length in cells."""
-        return self._scale.card_length * self._to_cells.scale
+        return self._survey.card_length * self._to_cells.scale
 
     @property
     def _hints(self) -> Hints:
-        return Hints(self._lean, self._scale.reach, self._kinds, flanks=self._flanks)
-
-    def _lean(self, in_picture: Point) -> complex | None:
-        lean = self._scale.leans.at(self.to_picture.inverse()(in_picture))
-        return lean and lean * self.to_picture.turn
+        camera = self._survey.trusted
+        return replace(self._learnt, camera=camera and self.to_picture.camera(camera))
 
     def _read(self, picture: Picture, region: Box, opinion: float) -> Sight:
         cell = self._key.cell
         left, top, right, bottom = (side * cell for side in region)
         wider = _padded((int(left), int(top), int(right), int(bottom)), CONTEXT * self._card * cell, picture.shape)
         on_table = self.to_picture.inverse()(middle([(left, top), (right, bottom)]))
-        index_height = self._scale.index_height(on_table) * self.to_picture.scale * opinion
+        index_height = self._survey.index_height(on_table) * self.to_picture.scale * opinion
         hints = replace(self._hints, wanted=lambda at: left <= at[0] < right and top <= at[1] < bottom)
         return _only(self._reader.read_region(picture, wider, index_height, hints=hints), hints.wanted)
 
     def _look(self, picture: Picture, sight: Sight, area: Grid, seconds: float) -> Look:
-        self._scale.learn(sight)
+        self._survey.learn(sight)
         levels, to_cells = self._key.levels, self._to_cells
         was_read, moving = partial(_marked, area, to_cells), opened(self._gate.moving, 3)
         sight = _only(sight, lambda at: not _marked(moving, to_cells, at))
@@ -188,12 +183,10 @@ class Lookout:
         known = self._paint(self._lying, FRINGE)
         contrast = self._surface.compare(levels, known, seconds)
         strange = self._surface.strange(contrast, known, self._card) & area & ~self._gate.moving
-        suspects = [*missed, *map(to_cells.inverse(), chip_sized(strange, self._scale.chip_radius * to_cells.scale))]
+        suspects = [*missed, *map(to_cells.inverse(), chip_sized(strange, self._survey.chip_radius * to_cells.scale))]
         if found := self._overlooked(picture, [at for at in suspects if not _marked(known | moving, to_cells, at)]):
             sight, self._lying = (_joined([each, Sight(chips=found)]) for each in (sight, self._lying))
             known = self._paint(self._lying, FRINGE)
-        for stack in sight.chips:
-            self._kinds.learn(stack)
         covers = self._surface.survey(
             levels, contrast, known, self._gate.moving, self._gate.unread, seconds, self._card
         )
@@ -206,11 +199,11 @@ class Lookout:
         unread = tuple(patch for patch in on_table if was_read(patch.at))
         ground = _Ground(to_cells, shrunk(area, WANDER * self._card), covers, self._gate)
         after_gap = seconds - self._gate.resumed_at < NO_TIME
-        return Look(seconds, sight, ground, self._scale.card_length, unread, after_gap)
+        return Look(seconds, sight, ground, self._survey.card_length, unread, after_gap, self._survey.trusted)
 
     def _overlooked(self, picture: Picture, places: list[Point]) -> tuple[ChipStack, ...]:
         """The chips that lie at these places after all."""
-        radius, to_picture = self._scale.chip_radius, self.to_picture
+        radius, to_picture = self._survey.chip_radius, self.to_picture
         seen = self._reader.read_chips(picture, list(map(to_picture, places)), radius * to_picture.scale, self._hints)
         others = [stack.at for stack in self._lying.chips]
         return tuple(
@@ -224,24 +217,22 @@ class Lookout:
 
     def _is_no_chip(self, stack: ChipStack, suspected: bool = False) -> bool:
         """A busy cloth can pass faintly for a chip wherever one is `suspected`, such as where one has just been."""
-        if self._scale.leans_too_far(stack):
-            return True
         if stack.confidence >= PLAINLY_A_CHIP:
             return False
         at, radius = self._to_cells(stack.at), stack.radius * self._to_cells.scale
         cell = _cell(self._key.levels, self._to_cells, stack.at)
         long_there = cell is not None and self._gate.changed_at(cell) <= max(self._steady_at - LATELY, self._began)
-        printed = long_there and self._scale.chips_read_plainly  # a faint design may be real chips
+        printed = long_there and self._survey.chips_read_plainly  # a faint design may be real chips
         return self._surface.is_cloth(self._key.levels, at, radius, printed or suspected)
 
     def _is_gap(self, stack: ChipStack, chips: Sequence[ChipStack]) -> bool:
         """It is ringed by chips, and is not one laid on them."""
         others = [other.at for other in chips if other is not stack]
-        ringed = is_a_gap(stack.at, max(stack.radius, self._scale.chip_radius), others)
+        ringed = is_a_gap(stack.at, max(stack.radius, self._survey.chip_radius), others)
         return ringed and self._surface.shows_through(self._key.levels, self._to_cells(stack.at))
 
     def _paint(self, sight: Sight, size: float) -> Grid:
-        longest = NEAR_CARD * self._scale.card_length
+        longest = NEAR_CARD * self._survey.card_length
         faces = map(Footprint.of_card, sight.cards)
         outlines = [face.outline(size * min(1, longest / face.length)) for face in faces]
         outlines += [Footprint.of_back(back).outline(size) for back in sight.backs]

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from upcard.vision.camera_model import CameraModel
 from upcard.vision.looking.thumbnail import Grid
-from upcard.vision.sight import Box, Point, Sight
+from upcard.vision.sight import Box, Corner, Point, Sight
 
 FEATURES = 1200
 LEAST_AGREEING = 12
@@ -87,16 +88,7 @@ class Mapping:
         if self == Mapping():
             return sight
         cards = tuple(
-            replace(
-                card,
-                at=self(card.at),
-                lean=card.lean * self.turn,
-                corners=tuple(
-                    replace(corner, top=self(corner.top), bottom=self(corner.bottom), centre=self(corner.centre))
-                    for corner in card.corners
-                ),
-            )
-            for card in sight.cards
+            replace(card, at=self(card.at), corners=tuple(map(self._corner, card.corners))) for card in sight.cards
         )
         backs = tuple(replace(back, at=self(back.at), box=self._box(back.box)) for back in sight.backs)
         chips = tuple(
@@ -104,6 +96,17 @@ class Mapping:
             for stack in sight.chips
         )
         return Sight(cards, backs, chips)
+
+    def camera(self, camera: CameraModel) -> CameraModel:
+        return replace(
+            camera, centre=self(camera.centre), focal=camera.focal * self.scale, lean=camera.lean * self.turn
+        )
+
+    def _corner(self, corner: Corner) -> Corner:
+        end, side = map(Mapping(self.factor), corner.halves)
+        return replace(
+            corner, top=self(corner.top), bottom=self(corner.bottom), centre=self(corner.centre), halves=(end, side)
+        )
 
     def _box(self, box: Box) -> Box:
         (x1, y1), (x2, y2) = self(box[:2]), self(box[2:])

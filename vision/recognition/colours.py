@@ -15,6 +15,7 @@ from upcard.vision.recognition.network import softmax
 from upcard.vision.sight import Picture
 
 TAUGHT_REACH = 0.3  # how far a chip's inks may lie from a taught one's, with full scale as 1
+UNEXPECTED = 6.0  # log odds against a colour that has no value at this table
 RIM = np.array([0.37, 0.41, 0.45])  # in diameters from the middle: outside any label
 LABEL = np.linspace(0.06, 0.31, 6)
 BEARINGS = np.linspace(0, math.tau, 48, endpoint=False)
@@ -34,7 +35,7 @@ def rim_colour(picture: Picture, place: Place, tilt: float) -> Array:
 
     The networks learnt under lamps of every tint, so they doubt colours that an ordinary camera shows plainly.
     """
-    inks = _rings(picture, place, tilt, RIM) + 1.0
+    inks = _rings(picture, place, RIM) + 1.0
     paleness = inks.min(1)
     darkest, palest = np.percentile(paleness, [8, 95])
     pale = paleness >= (darkest + palest) / 2
@@ -50,20 +51,19 @@ def rim_colour(picture: Picture, place: Place, tilt: float) -> Array:
     return np.asarray(-trust * np.minimum((distances - distances.min()) / INK_DOUBT, MOST_AGAINST))
 
 
-def markings(picture: Picture, place: Place, tilt: float) -> Array:
+def markings(picture: Picture, place: Place) -> Array:
     """Its label's colour, and its rim's darker and paler ones. They tell apart two kinds of one body colour."""
-    rim = _rings(picture, place, tilt, RIM)
+    rim = _rings(picture, place, RIM)
     rim = rim[rim.sum(1).argsort()]
-    parts = _rings(picture, place, tilt, LABEL), rim[: len(rim) // 3], rim[-len(rim) // 4 :]
+    parts = _rings(picture, place, LABEL), rim[: len(rim) // 3], rim[-len(rim) // 4 :]
     logs = np.log(np.array([part.mean(0) for part in parts]) + SHEEN)
     paleness = logs.mean(1, keepdims=True)
     return np.ravel(logs - paleness + PALENESS * (paleness - paleness.mean()))
 
 
-def _rings(picture: Picture, place: Place, tilt: float, radii: Array) -> Array:
+def _rings(picture: Picture, place: Place, radii: Array) -> Array:
     """The pixels of the top face, all the way round at these distances from its middle."""
-    squash = math.cos(math.radians(tilt))
-    ring = np.outer(np.cos(BEARINGS), place.way(1, 0)) + np.outer(np.sin(BEARINGS), place.way(0, squash))
+    ring = np.outer(np.cos(BEARINGS), place.way(1, 0)) + np.outer(np.sin(BEARINGS), place.way(0, place.squash))
     points = (place.top + radii[:, None, None] * place.diameter * ring).astype(np.float32)
     pixels = cv2.remap(picture, points[..., 0], points[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     return pixels.reshape(-1, 3).astype(float)
@@ -113,38 +113,21 @@ class Palette:
     expected: Sequence[str] = ()
 
     @property
-    def common(self) -> list[int]:
-        """The places in CHIP_COLOURS of the colours that are expected, or of them all."""
-        expected = [CHIP_COLOURS.index(name) for name in self.expected if name in CHIP_COLOURS]
-        return expected or list(range(len(CHIP_COLOURS)))
-
-    def chance(self, logits: Array) -> float:
-        """That the likeliest of the common colours is right. Taught kinds are not named by these odds."""
-        if self.taught and set(self.expected) <= {name for name, _ in self.taught}:
-            return 1.0
-        return float(softmax(logits[self.common]).max())
+    def prior(self) -> Array:
+        """Logits of the common colours. One that has no value is unlikely, but is never priced as another."""
+        return np.array([-UNEXPECTED * (bool(self.expected) and name not in self.expected) for name in CHIP_COLOURS])
 
     def names(self, logits: Array, inks: Array) -> dict[str, float]:
         """Each name that a chip may have, with its chance."""
-        if self.taught:
-            return {self.name(logits, inks): 1.0}
-        chances = softmax(logits[self.common]).tolist()
-        return {CHIP_COLOURS[place]: chance for place, chance in zip(self.common, chances, strict=True)}
-
-    def name(self, logits: Array, inks: Array) -> str:
+        common = dict(zip(CHIP_COLOURS, softmax(logits + self.prior).tolist(), strict=True))
         taught = [(name, known) for name, known in self.taught if not self.expected or name in self.expected]
-        common = [name for name in self.expected if name in CHIP_COLOURS and name not in dict(taught)]
-        likeliest = max(common or CHIP_COLOURS, key=lambda name: logits[CHIP_COLOURS.index(name)])
         if not taught:
-            return likeliest
+            return common
         names, known = zip(*taught, strict=True)
         distance, nearest = min(zip(ink_distances(inks, np.array(known)), names, strict=True))
-        untaught_kind = bool(common) and likeliest == CHIP_COLOURS[int(logits.argmax())]
-        return (
-            likeliest
-            if distance > TAUGHT_REACH / (2 if untaught_kind else 1) and (common or not self.expected)
-            else nearest
-        )
+        alone = CHIP_COLOURS[int(logits.argmax())]
+        untaught_kind = alone in self.expected and alone not in names
+        return common if distance > TAUGHT_REACH / (2 if untaught_kind else 1) else {nearest: 1.0}
 
 
 def ink_distances(seen: Array, known: Array) -> Array:

@@ -1,48 +1,132 @@
-"""Weighs the evidence for a stack's count.
+"""Runs the counter over stacks: how many chips each has, and what each layer looks like."""
 
-The weights are rounded from a logistic fit to drawn stacks, from other seeds than the benchmark's.
-"""
-
-import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from upcard.models.weights.formats import THICKNESS, Array
-from upcard.vision.recognition.fitting import Fit
-from upcard.vision.recognition.levels import Levels
-from upcard.vision.recognition.network import softmax
-from upcard.vision.recognition.seams import CLOSE_UP, MOST_CHIPS, SHARP, Seams
+from upcard.models.weights.formats import MOST_CHIPS, ROW_STEP, SIDE_SCALE, TALLEST_STACK, Array, side_crop, side_rows
+from upcard.vision.recognition.fitting import Place
+from upcard.vision.recognition.network import Network, sigmoid, softmax
+from upcard.vision.recognition.seams import follow
+from upcard.vision.sight import Picture
 
-BY_SEAMS, BY_HEIGHT, BY_OUTLINE, BY_GEOMETRY = 0.6, 0.5, 0.3, 0.4
-TOWARDS_MORE = 4.5  # blur merges chips, so every measure comes out a little short
-BY_OTHERS = 0.8  # more than drawn chips call for: the stack reader alone can take a real chip's bevel for a second
-SIDES_SAY = (20, 30), (0, 0.9)  # on one chip or several, by tilt: it rises as an edge comes to show
-COUNTS = np.arange(2, MOST_CHIPS + 1)
-
-
-def count_from_afar(levels: Levels, single_odds: Array) -> tuple[int, Array]:
-    """The count, and each count's chance from one up. `single_odds` is what other networks say of one or several.
-
-    A real chip's edge or shadow can pass for a sliver of another, so the side only raises a doubt. The follower acts
-    on it at a table that stacks.
-    """
-    cautious = single = levels.single + BY_OTHERS * float(single_odds)
-    if levels.single_by_side is not None:
-        single += float(np.interp(levels.tilt, *SIDES_SAY)) * (levels.single_by_side - cautious)
-    return int(levels.chances(cautious).argmax()) + 1, levels.chances(single)
+MOST_LOOKS = 4
+SETTLED = 0.99  # the chance of the likeliest count from which another look is not worth its time
+HOPELESS = -4.0  # the log odds of being chips below which it is not either
+FOOT_ROWS = 5  # a stack that reaches these last rows of its crop goes on below it
+FIRST_LOOK = 0.5  # its say, beside those that it helped to place
+BY_HEAD, BY_SEAMS = 0.7, 0.4  # the weights of the counter's own log odds, and of following the seams down
+WORTH_FOLLOWING = 3  # chips
 
 
-def likeliest_count(fit: Fit, seams: Seams, outline: float, outline_error: float) -> tuple[int, float]:
-    """The count of a stack of two or more, and the chance that it is exact."""
-    logits = (
-        BY_SEAMS * min(1, seams.sharpness / SHARP) * np.log(seams.chances[COUNTS] + 1e-3)
-        - BY_OUTLINE * np.abs(COUNTS - outline) / outline_error
-        + TOWARDS_MORE * np.log(COUNTS)
-    )
-    measures = [(BY_HEIGHT, seams.total)]
-    if fit.place.diameter < CLOSE_UP:  # a close-up bends the geometry, and has seams enough
-        measures.append((BY_GEOMETRY, fit.place.length / math.sin(math.radians(fit.tilt)) / THICKNESS))
-    for weight, measure in measures:
-        logits -= weight * np.abs(COUNTS - measure) / (0.3 + 0.05 * measure)
-    chances = softmax(logits)
-    return int(COUNTS[chances.argmax()]), float(chances.max())
+@dataclass(frozen=True, slots=True)
+class _Look:
+    """The counter's outputs for one crop, in their order. See models/recipe/counter.py."""
+
+    is_chip: Array
+    counts: Array
+    colour: Array
+    inks: Array
+    error: Array
+    inside: Array
+    share: Array
+    phase: Array
+    colours: Array
+    bodies: Array
+
+    def count_logits(self) -> Array:
+        logits = np.log(softmax(self.counts) + 1e-9)
+        if logits.argmax() + 1 < WORTH_FOLLOWING or softmax(logits).max() > SETTLED:
+            return np.asarray(logits)
+        by_seams = follow(sigmoid(self.inside), self.share, self.phase)[1 : MOST_CHIPS + 1]
+        return np.asarray(BY_HEAD * logits + BY_SEAMS * np.log(by_seams + 1e-3))
+
+    def layers(self, number: int) -> Array:
+        """If it has so many chips: a row for each, of its colour logits and then its body's ink."""
+        chips = sigmoid(self.inside) * self.share
+        reached = np.append(0, chips.cumsum()) * number / max(chips.sum(), 1e-6)
+        tops = np.arange(number)[:, None]
+        weights = np.diff(reached.clip(tops + 0.1, tops + 0.9)) / 0.8
+        return np.asarray(weights @ np.vstack([self.colours, self.bodies]).T)
+
+
+class Count:
+    """All the looks at one stack. Every other one is mirrored, and each says where the next should be cut."""
+
+    def __init__(self, place: Place) -> None:
+        self.place = place
+        self._looks: list[_Look] = []
+        self._logits: list[Array] = []
+
+    @property
+    def is_chip(self) -> float:
+        return float(self._mean([look.is_chip for look in self._looks]))
+
+    @property
+    def chances(self) -> Array:
+        """Of each count from one up."""
+        return softmax(self._mean(self._logits))
+
+    @property
+    def colour(self) -> Array:
+        """The top chip's logits."""
+        return self._mean([look.colour for look in self._looks])
+
+    @property
+    def inks(self) -> Array:
+        """The top chip's body and spots, as they would look in white light."""
+        return self._mean([look.inks for look in self._looks])
+
+    def lower_layers(self, number: int) -> tuple[Array, Array]:
+        """The colour logits and the inks of the chips under the top one, if there are so many in all."""
+        layers = self._mean([look.layers(number) for look in self._looks])[1:]
+        return layers[:, :-3], layers[:, -3:]
+
+    def wants_a_look(self) -> bool:
+        if not self._looks:
+            return True
+        return len(self._looks) < MOST_LOOKS and self.is_chip > HOPELESS and self.chances.max() < SETTLED
+
+    def crop(self, picture: Picture) -> Array:
+        place = self.place
+        return side_crop(picture, place.top, place.down, place.diameter, place.squash, side_rows(place.length))[
+            :, :: self._way
+        ]
+
+    def take(self, look: _Look) -> None:
+        on_stack = sigmoid(look.inside)
+        if on_stack[-FOOT_ROWS:].mean() > 0.3 and self.place.length < TALLEST_STACK:
+            self.place = replace(self.place, length=1.5 * self.place.length + 0.3)
+            return
+        across, down, size, turn, squash = look.error.tolist()
+        place = self.place.moved(self._way * across, down, size, self._way * turn)
+        length = float(on_stack.sum()) * ROW_STEP / SIDE_SCALE
+        self.place = replace(place, squash=max(0.02, place.squash + squash), length=length)
+        self._looks.append(look)
+        self._logits.append(look.count_logits())
+
+    @property
+    def _way(self) -> int:
+        return -1 if len(self._looks) % 2 else 1
+
+    def _mean(self, values: list[Array]) -> Array:
+        return np.asarray(np.average(values, 0, [FIRST_LOOK] + [1] * (len(values) - 1)))
+
+
+class Counter:
+    def __init__(self, network: Network) -> None:
+        self._network = network
+
+    def count(self, picture: Picture, places: Sequence[Place]) -> list[Count]:
+        counts = [Count(place) for place in places]
+        while waiting := [count for count in counts if count.wants_a_look()]:
+            by_rows = defaultdict(list)
+            for count in waiting:
+                by_rows[side_rows(count.place.length)].append(count)
+            for batch in by_rows.values():
+                outputs = self._network.run_on_crops([count.crop(picture) for count in batch])
+                for count, answer in zip(batch, zip(*outputs, strict=True), strict=True):
+                    count.take(_Look(*answer))
+        return counts

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from upcard.models.weights.formats import LONGEST_SEEN, STACK_WIDTH, Array, cut, face_crop, stack_frame, stack_rows
+from upcard.models.weights.formats import LONGEST_SEEN, Array, face_crop
 from upcard.vision.recognition.finder import Find
 from upcard.vision.recognition.network import Network
 from upcard.vision.sight import Picture
@@ -15,6 +15,7 @@ WELL_PLACED = 0.04  # in diameters, or radians: a look that moves the chip less 
 HOPELESS = -4.0  # the log odds below which a proposal gets no further look
 PLAINLY = 3.0  # and above which it is a chip whatever else is found
 ON_OUTLINE, OUTLINE_SIZE = 0.15, 0.18  # in diameters: how far a fit may be from an outline that it bears out
+STACKED = 0.1  # diameters from top to base
 USUAL_SCORE = 0.6  # of a real chip, from the finder
 
 
@@ -24,6 +25,7 @@ class Place:
     down: Array  # a unit vector
     diameter: float
     length: float  # from top to base, in diameters
+    squash: float = 1.0  # the top face's height over its width
 
     @staticmethod
     def of(find: Find) -> "Place":
@@ -38,22 +40,17 @@ class Place:
     def moved(self, across: float, down: float, log_size: float, turn: float) -> "Place":
         """By a step in diameters, and a turn in radians."""
         top, way = self.top + self.way(across, down) * self.diameter, self.way(math.sin(turn), math.cos(turn))
-        return Place(top, way, self.diameter * math.exp(log_size), self.length)
-
-    def crop(self, picture: Picture) -> Array:
-        return cut(picture, stack_frame(self.top, self.down, self.diameter), (STACK_WIDTH, stack_rows(self.length)))
+        return replace(self, top=top, down=way, diameter=self.diameter * math.exp(log_size))
 
 
 @dataclass(frozen=True, slots=True)
 class Fit:
-    """The odds and colours are logits."""
+    """`proposed` and `is_chip` are log odds."""
 
     place: Place
     tilt: float  # degrees off vertical
-    proposed: float  # the finder's own odds
+    proposed: float  # by the finder
     is_chip: float
-    is_single: float
-    colour: Array
     moved: float
     outlined: bool = False  # it fills the outline of a chip-sized thing that was put down on the table
 
@@ -67,7 +64,7 @@ class Fit:
 
     @property
     def is_a_stack(self) -> bool:
-        return self.plainly_a_chip and self.is_single < 0
+        return self.plainly_a_chip and self.place.length > STACKED
 
 
 class Fitter:
@@ -102,18 +99,16 @@ def _fills(fit: Fit, find: Find) -> bool:
 
 
 def _fit(find: Find, guess: Place, answer: tuple[Array, ...]) -> Fit:
-    is_chip, is_single, offset, down, lean, length, colour = answer
+    is_chip, offset, down, lean, length, squash = answer
     top, diameter = guess.top + guess.way(*offset[:2]) * guess.diameter, guess.diameter * math.exp(offset[2])
     way = guess.way(*down) + (0, 1e-6)
     # The foot of a tall stack lies outside the crop, so the finder's word for it stands.
     reach = max(float(length), Place.of(find).length if length > 0.75 * LONGEST_SEEN else 0)
     turn = abs(math.atan2(*down)) * min(1, 3 * reach)  # no turn matters to a chip lying alone
     return Fit(
-        Place(top, way / np.linalg.norm(way), diameter, reach),
+        Place(top, way / np.linalg.norm(way), diameter, reach, max(0.02, float(squash))),
         math.degrees(math.asin(lean.clip(0, 1))),
         2 * math.log(find.score / USUAL_SCORE),
         float(is_chip),
-        float(is_single),
-        colour,
         max(float(np.abs(offset).max()), turn),
     )

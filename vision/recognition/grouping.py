@@ -12,6 +12,9 @@ import numpy as np
 
 from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.models.weights.formats import Array
+from upcard.vision.calibration import card_size_ratio
+from upcard.vision.camera_model import CameraModel
+from upcard.vision.geometry import minus, plus
 from upcard.vision.sight import Corner, SeenCard
 
 LEAST_CONFIDENCE = 0.5  # that a card is there, over all its corners
@@ -21,39 +24,41 @@ MIDDLES_APART = 0.14  # in distances from a corner to the middle
 OUT_OF_SQUARE = math.radians(16)
 HEIGHTS_DIFFER = 0.22  # as a log ratio
 FURTHEST_MIDDLES = 0.85
-OVERREACH = 1.35  # times the deck's usual reach
+MISJUDGED = 1.7  # the most that one corner is wrong about its card's size, if it is a card's at all
 MISREAD = 0.03  # how often even a confident corner is wrong
 SURE, ODD_SIZE = 0.9, 1.6
 SURE_OF_SIDE = 0.85
 WRONG_SIDE = 2.0  # the log odds against a corner having been taken for one of the card's other side
 
 
-def group_corners(corners: list[Corner], reach: float | None = None) -> list[SeenCard]:
-    """`reach` is the usual distance from an index to its card's middle, in index heights, if the deck is known."""
+def group_corners(corners: list[Corner], camera: CameraModel | None = None) -> list[SeenCard]:
     groups = _with_strays_joined(_linked(corners))
-    if reach and (reined := [_reined_in(corner, reach) for corner in corners]) != corners:
-        groups = min(groups, _with_strays_joined(_linked(reined)), key=len)  # two decks may differ, so it must help
-        groups = [card if len(card) > 1 else [_reined_in(card[0], reach)] for card in groups]
-    cards = [card for card in groups if _presence(card) >= LEAST_CONFIDENCE]
-    heights = [card[0].height for card in cards if _presence(card) >= SURE]
-    return [_card(card) for card in cards if _presence(card) >= SURE or _borne_out(card, heights)]
+    if camera:
+        sized = [_of_the_tables_size(corner, camera) for corner in corners]
+        groups = min(groups, _with_strays_joined(_linked(sized)), key=len)  # the camera may be wrong, so it must help
+        groups = [card if len(card) > 1 else [_of_the_tables_size(card[0], camera)] for card in groups]
+    cards = [card for card in map(_card, groups) if card.presence >= LEAST_CONFIDENCE]
+    heights = [card.corners[0].height for card in cards if card.presence >= SURE]
+    return [card for card in cards if card.presence >= SURE or _borne_out(card, heights)]
 
 
-def _reined_in(corner: Corner, reach: float) -> Corner:
+def _of_the_tables_size(corner: Corner, camera: CameraModel) -> Corner:
     """Where a card's edges hardly show, a jumbo index puts its middle as far off as a small index would."""
-    at = complex(*corner.at)
-    way = complex(*corner.centre) - at
-    if abs(way) < OVERREACH * reach * corner.height:
-        return corner
-    centre = at + way / abs(way) * reach * corner.height
-    return replace(corner, centre=(centre.real, centre.imag))
+    ratio = card_size_ratio(_card([corner]), camera)
+    return _resized(corner, 1 / ratio) if 1 / MISJUDGED < ratio < MISJUDGED else corner
 
 
-def _borne_out(card: list[Corner], heights: list[float]) -> bool:
+def _resized(corner: Corner, times: float) -> Corner:
+    """With its card grown about the index."""
+    end, side = (plus((0, 0), half, times) for half in corner.halves)
+    return replace(corner, centre=plus(corner.top, minus(corner.centre, corner.top), times), halves=(end, side))
+
+
+def _borne_out(card: SeenCard, heights: list[float]) -> bool:
     """A doubtful index needs a second corner, or sure cards of about its size."""
     if not heights:
-        return len(card) > 1
-    return 1 / ODD_SIZE < card[0].height / float(np.median(heights)) < ODD_SIZE
+        return len(card.corners) > 1
+    return 1 / ODD_SIZE < card.corners[0].height / float(np.median(heights)) < ODD_SIZE
 
 
 def _linked(corners: list[Corner]) -> list[list[Corner]]:
@@ -88,10 +93,10 @@ def _with_strays_joined(cards: list[list[Corner]]) -> list[list[Corner]]:
 
 
 def _on_the_other_side(corner: Corner) -> Corner:
-    top = complex(*corner.top)
-    down = complex(*corner.bottom) - top
-    centre = top + ((complex(*corner.centre) - top) / down).conjugate() * down
-    return replace(corner, centre=(centre.real, centre.imag), on_right=float(corner.on_right < 0.5))
+    end, side = corner.halves
+    across = np.linalg.solve(np.transpose(corner.halves), minus(corner.centre, corner.top))[1]
+    centre = plus(corner.centre, side, -2 * float(across))
+    return replace(corner, centre=centre, halves=(end, (-side[0], -side[1])), on_right=float(corner.on_right < 0.5))
 
 
 def _link(first: Corner, second: Corner) -> float:
@@ -124,17 +129,14 @@ def _tempered(corner: Corner, probabilities: tuple[float, ...]) -> Array:
     return np.array([trust * share + (1 - trust) / len(probabilities) for share in probabilities])
 
 
-def _presence(corners: list[Corner]) -> float:
-    return 1 - math.prod(1 - corner.confidence for corner in corners)
-
-
 def _card(corners: list[Corner]) -> SeenCard:
     ranks = np.prod([np.array(corner.ranks) ** corner.confidence + 1e-4 for corner in corners], 0)
     suits = np.prod([np.array(corner.suits) ** corner.confidence + 1e-4 for corner in corners], 0)
+    x, y = np.mean([corner.centre for corner in corners], 0).tolist()
+    # Opposite corners fix the middle and the size exactly; any others only guess them.
+    if len(corners) == 4 or (len(corners) == 2 and abs(corners[0].on_right - corners[1].on_right) < 0.5):
+        x, y = np.mean([corner.at for corner in corners], 0).tolist()
+        corners = [_resized(each, math.dist(each.top, (x, y)) / math.dist(each.top, each.centre)) for each in corners]
     card = Card(RANKS[int(ranks.argmax())], SUITS[int(suits.argmax())])
-    confidence = _presence(corners) * ranks.max() / ranks.sum() * suits.max() / suits.sum()
-    # Opposite corners fix the middle exactly; any others only guess it.
-    opposite = len(corners) == 4 or (len(corners) == 2 and abs(corners[0].on_right - corners[1].on_right) < 0.5)
-    x, y = np.mean([corner.at if opposite else corner.centre for corner in corners], 0)
-    ordered = sorted(corners, key=lambda corner: -corner.confidence)
-    return SeenCard(card, float(confidence), (float(x), float(y)), tuple(ordered))
+    seen = SeenCard(card, 1, (x, y), tuple(sorted(corners, key=lambda corner: -corner.confidence)))
+    return replace(seen, confidence=float(seen.presence * ranks.max() / ranks.sum() * suits.max() / suits.sum()))

@@ -11,7 +11,7 @@ from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.engine.errors import UpcardError
 from upcard.models.weights.formats import FINDER_CLASSES, NOT_AN_INDEX, Array
 from upcard.vision.recognition.finder import STRIDE, rescaled, yolo_input
-from upcard.vision.recognition.indices import IndexReader, point
+from upcard.vision.recognition.indices import IndexReader
 from upcard.vision.recognition.network import Network, softmax
 from upcard.vision.sight import Box, Corner, Picture
 
@@ -78,10 +78,6 @@ class CornerModel:
     def _corner(self, picture: Picture, middle: Array, height: float, card: Card, score: float) -> Corner:
         halves = 0.45 * height * np.stack([np.sin(TURNS), np.cos(TURNS)], 1)
         look = self._reader.look(picture, np.stack([middle - halves, middle + halves], 1))
-        best = int(softmax(look.ranks)[:, NOT_AN_INDEX].argmin())
-        top, bottom = look.ends[best]
-        centre, on_right = look.centres[best], look.on_right[best] > 0
-        ranks, suits = (
-            tuple(float(name == own) for name in names) for names, own in ((RANKS, card.rank), (SUITS, card.suit))
-        )
-        return Corner(point(top), point(bottom), point(centre), ranks, suits, score, float(on_right))
+        best = int(softmax(look.glyphs)[:, NOT_AN_INDEX].argmin())
+        ranks, suits = (np.equal(names, own).astype(float) for names, own in ((RANKS, card.rank), (SUITS, card.suit)))
+        return look.corner(best, ranks, suits, score)
