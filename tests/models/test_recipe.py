@@ -1,7 +1,6 @@
 """These need the train extra, except for the drawing of pictures."""
 
 import importlib.util
-import shutil
 import subprocess
 import sys
 from random import Random
@@ -14,11 +13,12 @@ from support.pictures import Table, names, shared_recogniser
 from upcard.engine.cards import RANKS, SUITS
 from upcard.engine.errors import UpcardError
 from upcard.models import weights
-from upcard.models.art.chips import ChipSet, WornSet
+from upcard.models.art.chip_patterns import STYLES, Ink, Pattern
 from upcard.models.recipe import dataset
 from upcard.models.recipe.scenes import Materials
 from upcard.models.recipe.yolo_dataset import write_dataset
 from upcard.models.weights.convert import keep_ultralytics_offline
+from upcard.models.weights.formats import GLYPHS
 from upcard.vision.recogniser import Recogniser
 from upcard.vision.recognition.finder import yolo_input
 from upcard.vision.recognition.network import Network
@@ -44,18 +44,16 @@ def test_labels_name_what_is_drawn(tmp_path):
         corners = [corner for seen in shared_recogniser().read(tile.picture()).cards for corner in seen.corners]
         for index in tile.indices:
             near = [corner for corner in corners if np.hypot(*(index.top - corner.top)) < 3]
-            right += [str(corner.card) == RANKS[index.rank] + SUITS[index.suit] for corner in near]
-    assert len(right) > 40
+            if index.glyph < len(RANKS):
+                right += [str(corner.card) == GLYPHS[index.glyph] + SUITS[index.suit] for corner in near]
+    assert len(right) > 30
     assert np.mean(right) > 0.85
 
 
-def test_a_worn_set_looks_different_but_keeps_its_colours_and_leaves_the_new_one_alone():
-    new = ChipSet(3)
-    worn, fresh = WornSet(new, Random(0)).chip("red"), ChipSet(3).chip("red")
-    assert (worn.colour, worn.body) == ("red", fresh.body)
-    assert 1 < np.abs(worn.face.astype(int) - fresh.face).mean() < 25
-    assert np.array_equal(new.chip("red").edge, fresh.edge)
-    assert np.array_equal(new.chip("red").face, fresh.face)
+@pytest.mark.parametrize("style", STYLES)
+def test_the_body_colour_is_the_commonest_on_a_chips_edge(style):
+    shares = [np.mean(Pattern(style, Random(seed)).edge == Ink.BODY) for seed in range(10)]
+    assert min(shares) > 0.35
 
 
 def test_tiles_are_written_in_ultralytics_format(tmp_path):
@@ -72,17 +70,17 @@ def test_tiles_are_written_in_ultralytics_format(tmp_path):
 
 
 @needs_training
-def test_a_short_run_trains_exports_loads_and_resumes(tmp_path, monkeypatch):
+def test_a_short_run_trains_in_parts_resumes_exports_and_loads(tmp_path, monkeypatch):
     import torch
 
-    command = [sys.executable, "-m", "upcard.models.recipe", str(tmp_path), "--effort", "0.001"]
-    assert "index read: " in subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    first, second = (torch.load(tmp_path / f"reader-{number}.pt")["network"] for number in (0, 1))
-    assert not torch.equal(first["head.weight"], second["head.weight"])
-
+    command = [sys.executable, "-m", "upcard.models.recipe", str(tmp_path), "--effort", "0.0005"]
+    subprocess.run([*command, "--only", "finder"], capture_output=True, check=True)
+    assert [path.name for path in (tmp_path / "weights").iterdir()] == ["finder.onnx"]
     written = (tmp_path / "finder-1.pt").stat().st_mtime_ns
     subprocess.run(command, capture_output=True, check=True)
     assert (tmp_path / "finder-1.pt").stat().st_mtime_ns == written
+    first, second = (torch.load(tmp_path / f"reader-{number}.pt")["network"] for number in (0, 1))
+    assert not torch.equal(first["head.weight"], second["head.weight"])
 
     # So short a run has learned next to nothing, but it must load and must not be the shipped one.
     table = Table().deal("AS", (100, 100)).deal("4D", (300, 200))
@@ -93,14 +91,12 @@ def test_a_short_run_trains_exports_loads_and_resumes(tmp_path, monkeypatch):
 
 
 @needs_training
-def test_the_flank_reader_learns_from_every_one_of_its_losses():
-    from upcard.models.recipe import flanks
-    from upcard.models.recipe.bulk.dice import DEVICE
+def test_every_weight_of_the_counter_learns(tmp_path):
+    from upcard.models.recipe import counter
 
-    network = flanks.FlankReader().to(DEVICE)
-    losses = flanks.stepper(Materials())(network, Random(0))
+    network = counter.Counter()
+    losses = counter.stepper(dataset.synthesise(tmp_path, "chips", 8, 0, Materials), [])(network, Random(0))
     sum(losses.values()).backward()
-    assert losses.keys() == flanks.LOSS_WEIGHTS.keys()
     assert all(loss.isfinite() for loss in losses.values())
     assert [name for name, weight in network.named_parameters() if not weight.grad.any()] == []
 
@@ -172,40 +168,6 @@ def test_a_pt_file_is_exported_and_run(tmp_path):
         Table().deal("AS", (100, 100)).stack("red", (300, 200)).picture
     )
     assert (sight.cards, len(sight.chips)) == ((), 1)
-
-
-@needs_training
-@pytest.mark.parametrize(("name", "rows"), [("edges", 32), ("flanks", 96)])
-def test_weights_from_before_a_reader_was_added_can_still_be_trained_further(name, rows, tmp_path, monkeypatch):
-    from upcard.models.recipe import stages, thaw
-
-    monkeypatch.setattr(thaw, "MEASURING_STEPS", 2)
-    network = stages.Recipe(tmp_path / "run", effort=0.001, start=tmp_path).first_pass(name)
-    crops = np.random.default_rng(0).uniform(30, 60, (1, 4, rows, 64)).astype(np.float32)
-    paths = stages.export(name, network, tmp_path), weights.FOLDER / f"{name}.onnx"
-    np.testing.assert_allclose(*(Network(path, 1).run(crops)[0] for path in paths), atol=0.01)
-
-
-@needs_training
-@pytest.mark.parametrize("kept_as", ["weights", "checkpoint"])
-def test_an_older_runs_small_edge_reader_trains_further_and_reads_stacks(kept_as, tmp_path, monkeypatch):
-    from upcard.models.recipe import edges, loop, stages, thaw
-
-    monkeypatch.setattr(thaw, "MEASURING_STEPS", 2)
-    older, small = tmp_path / "older", edges.EdgeReader(edges.SMALL)
-    if kept_as == "weights":
-        stages.export("edges", small, older)
-        recipe = stages.Recipe(tmp_path / "run", effort=0.0001, start=older)
-    else:
-        recipe = stages.Recipe(older, effort=0.0001, start=weights.FOLDER)
-        step = edges.stepper(recipe.pictures("bets", 1), small.width)
-        loop.train(small, step, loop.Schedule(1, 1e-3, muon=True), older / "edges-1.pt")
-    recipe._mined = []  # only other networks train on those
-    shutil.copytree(weights.FOLDER, tmp_path / "weights")
-    assert Network(stages.export("edges", recipe.second_pass("edges"), tmp_path / "weights"), 1).width == 32
-    monkeypatch.setattr(weights, "FOLDER", tmp_path / "weights")
-    (stack,) = Recogniser().read(Table().stack("red " * 5, (200, 200), tilt=50).picture).chips
-    assert len(stack.colours) > 1
 
 
 @needs_training

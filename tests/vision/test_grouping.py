@@ -2,6 +2,8 @@ import math
 from dataclasses import replace
 
 from upcard.engine.cards import RANKS, SUITS
+from upcard.vision.camera_model import CameraModel
+from upcard.vision.geometry import minus, plus
 from upcard.vision.recognition.grouping import group_corners
 from upcard.vision.sight import Corner
 
@@ -21,7 +23,8 @@ def corner(name, card_at, which="top left", degrees=0, confidence=0.99, sure=0.9
 
     x = 28 if on_right else -28
     ranks, suits = odds(RANKS, name[:-1]), odds(SUITS, name[-1])
-    return Corner(place(x, -45), place(x, -23), card_at, ranks, suits, confidence, float(on_right))
+    halves = minus(place(0, 50), card_at), minus(place(-1.25 * x, 0), card_at)
+    return Corner(place(x, -45), place(x, -23), card_at, halves, ranks, suits, confidence, float(on_right))
 
 
 def grouped(*corners):
@@ -90,20 +93,26 @@ def test_a_faint_corner_counts_only_with_another():
     assert grouped(*faint) == [("5D", 2)]
 
 
-def test_corners_that_overshoot_their_cards_middle_join_once_the_deck_is_known():
-    ends = [corner("QS", (0, 0), which) for which in ("top left", "bottom right")]
-    overshot = [replace(end, centre=(-0.8 * end.at[0], -0.8 * end.at[1])) for end in ends]
-    reach = math.dist(ends[0].at, (0, 0)) / ends[0].height
-    assert (len(group_corners(overshot)), len(group_corners(overshot, reach))) == (2, 1)
+def overshot(index, times=1.6):
+    halves = tuple(plus((0, 0), half, times) for half in index.halves)
+    return replace(index, centre=plus(index.top, minus(index.centre, index.top), times), halves=halves)
 
 
-def test_a_lone_corner_that_overshoots_is_given_the_decks_usual_middle():
-    true = corner("QS", (0, 0))
-    overshot = replace(true, centre=(-0.8 * true.at[0], -0.8 * true.at[1]))
-    (seen,) = group_corners([overshot], reach=math.dist(true.at, (0, 0)) / true.height)
+def test_corners_that_overshoot_their_cards_middle_join_once_the_camera_is_known():
+    ends = [overshot(corner("QS", (0, 0), which)) for which in ("top left", "bottom right")]
+    assert (len(group_corners(ends)), len(group_corners(ends, CameraModel.overhead(100)))) == (2, 1)
+
+
+def test_a_lone_corner_that_overshoots_is_given_a_card_of_the_tables_size():
+    (seen,) = group_corners([overshot(corner("QS", (0, 0)))], CameraModel.overhead(100))
     assert math.dist(seen.at, (0, 0)) < 1
 
 
-def test_a_card_from_a_deck_with_smaller_indices_stays_whole():
+def test_a_card_stays_whole_under_a_camera_model_that_is_wrong():
     ends = [corner("QS", (0, 0), which) for which in ("top left", "bottom right")]
-    assert group_corners(ends, reach=0.8) == group_corners(ends)
+    assert group_corners(ends, CameraModel.overhead(62)) == group_corners(ends)
+
+
+def test_opposite_corners_give_the_outline_its_true_size():
+    (seen,) = group_corners([overshot(corner("QS", (0, 0), which), 1.15) for which in ("top left", "bottom right")])
+    assert [round(math.hypot(*half)) for half in seen.halves] == [50, 35]

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from upcard.models.weights.formats import CHIP_COLOURS
-from upcard.vision.recognition.kinds import Kinds
-from upcard.vision.sight import ChipStack
+from upcard.vision.recognition.kinds import Kinds, Specimen
 
 RED, GREEN, BLUE = range(3)
 NAVY, TEAL, LEAF = (0.5, 0.1, 0.1), (0.55, 0.6, 0.2), (0.1, 0.6, 0.1)
@@ -15,11 +14,10 @@ PLAINLY_BLUE, PLAINLY_GREEN, RATHER_BLUE = (-9, -6, 6), (-9, 6, -6), (-9, 0, 2)
 def named(logits, inks, *seen, apart=100, markings=0.0):
     kinds = Kinds()
     for number, (odds, its_inks, *its_markings) in enumerate(seen):
-        at = apart * number, 0
         kinds.learn(
-            ChipStack(at, 25, ("blue",), 1, True, colour_odds=odds, inks=its_inks, markings=its_markings or (0.0,))
+            (apart * number, 0), 25, Specimen(np.array(odds), np.array(its_inks), np.array(its_markings or [0]))
         )
-    return kinds.judged(np.array(logits, float), np.array(inks), np.array([markings]), [RED, GREEN, BLUE]).argmax()
+    return kinds.judged(Specimen(np.array(logits, float), np.array(inks), np.array([markings])), np.zeros(3)).argmax()
 
 
 def test_one_stray_reading_is_outvoted_by_chips_that_look_the_same():
@@ -64,7 +62,7 @@ def test_two_designs_that_are_both_plainly_green_keep_the_name():
 def test_a_sliver_of_teal_in_a_stack_is_named_by_this_tables_inks(green, blue, name):
     kinds = Kinds()
     for number, (colour, inks) in enumerate([("green", green), ("blue", blue)] * 2):
-        kinds.learn(ChipStack((100 * number, 0), 25, (colour,), 1, True, inks=inks))
+        kinds.learn((100 * number, 0), 25, Specimen(np.equal(CHIP_COLOURS, colour), np.array(inks), np.zeros(1)))
     torn = np.array([[0.0 if colour in ("green", "blue") else -9.0 for colour in CHIP_COLOURS]])
     (judged,) = kinds.judged_lower(torn, np.array([(0.48, 0.44, 0.12)]))
     assert CHIP_COLOURS[judged.argmax()] == name

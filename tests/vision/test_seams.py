@@ -7,7 +7,7 @@ from upcard.vision.recognition.seams import follow
 
 
 def side(chips, pitch=6, misjudged=1.0, certainty=5.0):
-    """What the seam reader would give for a stack whose side starts at row 20."""
+    """What the counter would give for a stack whose side starts at row 20."""
     above = (np.arange(260) - 19.5) / pitch
     inside = ((above > 0) & (above < chips)).astype(float)
     places = certainty * np.stack([np.cos(math.tau * above), np.sin(math.tau * above)])
