@@ -12,7 +12,7 @@ import numpy as np
 
 from upcard.engine.cards import RANKS, Card
 from upcard.engine.errors import UpcardError
-from upcard.models.weights.formats import Array, cut, upright_frame
+from upcard.models.weights.formats import Array, Place, cut, upright_frame
 
 FORMAT = 1
 # A chip is kept upright and stretched: its crop's size, its pixels to a diameter, and where its top face's middle is.
@@ -48,9 +48,9 @@ class Lessons:
             raise UpcardError("The file of taught chips and cards is damaged.") from error
 
 
-def chip_crop(picture: Array, top: Array, down: Array, diameter: float) -> Array:
-    across_step, down_step = diameter / CHIP_SCALE
-    return cut(picture, upright_frame(top, down, across_step, down_step, CHIP_TOP), CHIP_CROP)
+def chip_crop(picture: Array, place: Place) -> Array:
+    across_step, down_step = place.diameter / CHIP_SCALE
+    return cut(picture, upright_frame(place.top, place.down, across_step, down_step, CHIP_TOP), CHIP_CROP)
 
 
 def chip_picture(png: bytes) -> tuple[Array, Array, float]:

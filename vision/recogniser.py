@@ -13,7 +13,7 @@ from upcard.engine.cards import Card
 from upcard.engine.errors import UpcardError
 from upcard.models import weights as shipped
 from upcard.models.weights.convert import to_onnx
-from upcard.models.weights.formats import CHIP, INDEX, OVERHEAD, Array
+from upcard.models.weights.formats import CHIP, INDEX, OVERHEAD, Array, Place
 from upcard.vision.calibration import fit_camera
 from upcard.vision.camera_model import CameraModel
 from upcard.vision.geometry import foreshortening, middle
@@ -23,7 +23,7 @@ from upcard.vision.recognition.chips import ChipReader
 from upcard.vision.recognition.colours import Palette
 from upcard.vision.recognition.counting import Counter
 from upcard.vision.recognition.finder import AT_ONE_SCALE, Find, Finder, distinct, suspected_chip
-from upcard.vision.recognition.fitting import Fit, Fitter, Place
+from upcard.vision.recognition.fitting import Fit, Fitter, proposed_place
 from upcard.vision.recognition.grouping import group_corners
 from upcard.vision.recognition.hints import Hints
 from upcard.vision.recognition.indices import IndexReader, index_crop, point, view_of
@@ -109,7 +109,7 @@ class Recogniser:
         """From now on, call chips that look like the one at this place by this name."""
         find = _tapped(self._search(picture), at, CHIP, "No chip shows there: lay it flat, apart from the others.")
         place = self._placed(picture, find)
-        crop = chip_crop(picture, place.top, place.down, place.diameter)
+        crop = chip_crop(picture, place)
         self.lessons = replace(self.lessons, chips=(*self.lessons.chips, (name, to_png(crop))))
 
     def teach_card(self, picture: Picture, at: Point, card: Card) -> None:
@@ -123,7 +123,7 @@ class Recogniser:
         self.lessons = replace(self.lessons, cards=(*self.lessons.cards, (card, to_png(crop))))
 
     def _placed(self, picture: Picture, find: Find) -> Place:
-        return next((fit.place for fit in self._fitter.fit(picture, [find])), Place.of(find))
+        return next((fit.place for fit in self._fitter.fit(picture, [find])), proposed_place(find))
 
     def _inks_of(self, lesson: bytes) -> Array:
         picture, top, diameter = chip_picture(lesson)

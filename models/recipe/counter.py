@@ -6,6 +6,7 @@ them; where they do not, the shares follow from the stack's height.
 
 import math
 from collections import defaultdict
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -31,7 +32,8 @@ from upcard.models.weights.formats import (
 )
 
 BATCH_ROWS = 3600  # a batch has fewer crops when they are tall
-DECOYS = 0.1  # of a batch
+DECOYS = 0.12  # of a batch
+CUT_SHORT = 0.08  # of a batch are stacks that go on below their crop
 SWAPPED = 0.15  # of the batches have their colours swapped about, and so teach no names
 CHANNELS, COLOURS = 96, len(CHIP_COLOURS)
 SHORT = 5  # counts up to this have logits of their own, since a sliver at one side may be all that shows of a chip
@@ -108,7 +110,7 @@ def sample(picture: Image, stack: StackLabel, rows: int, rng: Random) -> tuple[I
         0, 2 * looseness + 0.05 / (1 + 6 * stack.length) + 3 * math.exp(-12 * stack.length - stack.tilt / 7)
     )
     guess, squash = near(stack, looseness, turn, rng), max(0.02, stack.squash + rng.gauss(0, 1.5 * looseness))
-    crop, way = side_crop(picture, guess.top, guess.down, guess.diameter, squash, rows), rng.choice([1, -1])
+    crop, way = side_crop(picture, replace(guess, squash=squash), rows), rng.choice([1, -1])
     offset = (stack.top - guess.top) / guess.diameter
     across, down = offset @ (guess.down[1], -guess.down[0]), offset @ guess.down
     number = len(stack.colours)
@@ -121,6 +123,7 @@ def sample(picture: Image, stack: StackLabel, rows: int, rng: Random) -> tuple[I
     layers = above[1::2].astype(int).clip(max=number - 1)
     return crop[:, ::way], {
         "number": number,
+        "whole": seams[-1] < rows // ROW_STEP,
         "reached": above[2::2],
         "phase": above[1::2],
         "inside": np.diff(np.interp(np.arange(rows // ROW_STEP + 1), seams[[0, -1]], [0, seams[-1] - seams[0]])),
@@ -146,7 +149,8 @@ def _losses(outputs: tuple[Tensor, ...], samples: list[Sample], named: bool) -> 
     tints = 2 * (inks - true["inks"]).abs().mean() + ((bodies - true["bodies"]).abs().mean(1) * on_stack).sum()
     return {
         "chip": functional.binary_cross_entropy_with_logits(outputs[0], are_chips),
-        "count": 0.7 * functional.cross_entropy(counts, true["number"].long() - 1),
+        "count": 0.7
+        * (functional.cross_entropy(counts, true["number"].long() - 1, reduction="none") * true["whole"]).mean(),
         "inside": 5 * functional.binary_cross_entropy_with_logits(inside, true["inside"]),
         "share": 3 * ((share / true["share"][:, None]).log().abs() * on_stack).sum() + drift.mean(),
         "phase": 1.5 * (surprise(phase, true["phase"]) * on_stack).sum(),
@@ -170,14 +174,15 @@ def stepper(examples: list[Example], mined: list[Example]) -> Step:
         rows = rng.choices(heights, weights)[0]
         pools = [by_rows[other] for other in heights if rows - 32 - rows // 6 <= other <= rows]
         size = BATCH_ROWS // (FACE_ROWS + rows)
-        chosen = [rng.choice(pool) for pool in rng.choices([*pools, pools[-1]], k=math.ceil(size * (1 - DECOYS)))]
-        crops, samples = map(
-            list, zip(*(sample(one.picture(), stack, rows, rng) for one, stack in chosen), strict=True)
-        )
+        taller = [by_rows[other] for other in heights if rows < other <= rows + 96] or pools
+        chosen = rng.choices([*pools, pools[-1]], k=math.ceil(size * (1 - DECOYS - CUT_SHORT)))
+        chosen += rng.choices(taller, k=round(size * CUT_SHORT))
+        pairs = [sample(example.picture(), stack, rows, rng) for example, stack in map(rng.choice, chosen)]
+        crops, samples = [crop for crop, _ in pairs], [labels for _, labels in pairs]
         while len(crops) < size:
             example = rng.choice(rng.choice([examples, mistaken]))
             if guess := decoy(example, picture := example.picture(), rng):
-                crops.append(side_crop(picture, guess.top, guess.down, guess.diameter, rng.uniform(0.3, 1.05), rows))
+                crops.append(side_crop(picture, replace(guess, squash=rng.uniform(0.1, 1.05)), rows))
         batch, named = as_batch(crops), rng.random() > SWAPPED
         batch[:, :3] = recoloured(batch[:, :3] if named else batch[:, rng.sample(range(3), 3)], rng)
         with half_precision():

@@ -18,8 +18,8 @@ from upcard.models.art.paint import Floats, Image
 from upcard.models.recipe.labels import Example, StackLabel
 from upcard.models.recipe.layers import convolution, recoloured, standardised
 from upcard.models.recipe.loop import Step, as_batch, half_precision
-from upcard.models.recipe.misplaced import Guess, decoy, near, turned
-from upcard.models.weights.formats import FACE_CROP, FACE_SCALE, LONGEST_SEEN, face_crop, face_frame
+from upcard.models.recipe.misplaced import decoy, near, turned
+from upcard.models.weights.formats import FACE_CROP, FACE_SCALE, LONGEST_SEEN, Place, face_crop, face_frame
 
 BATCH, FALSE = 128, 36
 CHIPS_AGAIN, DECOYS_AGAIN, REMEMBERED = 12, 10, 3000
@@ -62,7 +62,7 @@ def _sample(picture: Image, stack: StackLabel, rng: Random) -> tuple[Image, Floa
     guess = near(stack, rng.choice([0.06, 0.13]) if first_look else 0.03, turn, rng)
     if rng.random() < LABELS:
         guess = replace(near(stack, 0.03, turn, rng), diameter=stack.diameter * rng.uniform(*LABEL_SIZES))
-    to_crop = cv2.invertAffineTransform(face_frame(guess.top, guess.down, guess.diameter))
+    to_crop = cv2.invertAffineTransform(face_frame(guess))
     offset, down = (to_crop[:, :2] @ way for way in (stack.top - guess.top, stack.down))
     truth = np.array(
         [
@@ -74,12 +74,8 @@ def _sample(picture: Image, stack: StackLabel, rng: Random) -> tuple[Image, Floa
             stack.squash,
         ]
     )
-    crop = _crop(picture, guess)
+    crop = face_crop(picture, guess)
     return (crop[:, ::-1], truth * (-1, 1, 1, -1, 1, 1, 1, 1)) if rng.random() < 0.5 else (crop, truth)
-
-
-def _crop(picture: Image, guess: Guess) -> Image:
-    return face_crop(picture, guess.top, guess.down, guess.diameter)
 
 
 def _losses(outputs: tuple[Tensor, ...], truths: Tensor) -> dict[str, Tensor]:
@@ -101,7 +97,7 @@ def stepper(examples: list[Example], mined: list[Example]) -> Step:
     real = [(one, stack) for one in examples + mined for stack in one.stacks if stack.diameter > LEAST_DIAMETER]
     real = [(one, stack) for one, stack in real if not one.out_of_scale]
     mistaken = [tile for tile in mined if tile.mistaken_for_chips] or examples
-    hard_chips, hard_decoys = deque(real[:1], REMEMBERED), deque[tuple[Example, Guess]](maxlen=REMEMBERED)
+    hard_chips, hard_decoys = deque(real[:1], REMEMBERED), deque[tuple[Example, Place]](maxlen=REMEMBERED)
 
     def step(network: nn.Module, rng: Random) -> dict[str, Tensor]:
         # Decoding a picture takes longer than learning from a crop, so each gives a run of its chips.
@@ -113,9 +109,9 @@ def stepper(examples: list[Example], mined: list[Example]) -> Step:
         again = rng.sample(hard_decoys, min(DECOYS_AGAIN, len(hard_decoys)))
         decoys = _decoys([examples, mined or examples, mistaken, mistaken], FALSE - len(again), rng)
         crops = [crop for crop, _ in samples]
-        crops += [_crop(example.picture(), guess) for example, guess in decoys]
+        crops += [face_crop(example.picture(), guess) for example, guess in decoys]
         for example, guess in again:
-            crops.append(_crop(example.picture(), turned(guess.top, guess.diameter, rng.uniform(0, math.tau), rng)))
+            crops.append(face_crop(example.picture(), turned(guess.top, guess.diameter, rng.uniform(0, math.tau), rng)))
         with half_precision():
             outputs = network(recoloured(as_batch(crops)[:, rng.sample(range(3), 3)], rng))
         is_chip = outputs[0].tolist()
@@ -127,8 +123,8 @@ def stepper(examples: list[Example], mined: list[Example]) -> Step:
     return step
 
 
-def _decoys(sources: list[list[Example]], count: int, rng: Random) -> list[tuple[Example, Guess]]:
-    decoys: list[tuple[Example, Guess]] = []
+def _decoys(sources: list[list[Example]], count: int, rng: Random) -> list[tuple[Example, Place]]:
+    decoys: list[tuple[Example, Place]] = []
     while len(decoys) < count:
         example = rng.choice(rng.choice(sources))
         if guess := decoy(example, example.picture(), rng):

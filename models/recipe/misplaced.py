@@ -1,31 +1,31 @@
 """Where the chip networks' training crops are cut: near a real stack, or on something that only looks like one."""
 
 import math
-from dataclasses import dataclass
 from random import Random
 
 import numpy as np
 
 from upcard.models.art.paint import Floats, Image
 from upcard.models.recipe.labels import Example, StackLabel
+from upcard.models.weights.formats import Place
+
+PARTS = 0.15  # of the decoys are a spot or a stretch of edge, as the finder may propose in a close photo
 
 
-@dataclass(frozen=True, slots=True)
-class Guess:
-    top: Floats
-    down: Floats
-    diameter: float
-
-
-def near(stack: StackLabel, looseness: float, turn: float, rng: Random) -> Guess:
+def near(stack: StackLabel, looseness: float, turn: float, rng: Random) -> Place:
     """`looseness` is the spread of the error, in diameters. `turn` is the error itself, in radians."""
     top = stack.top + np.array([rng.gauss(0, looseness), rng.gauss(0, looseness)]) * stack.diameter
     down = np.array([[math.cos(turn), -math.sin(turn)], [math.sin(turn), math.cos(turn)]]) @ stack.down
-    return Guess(top, down, stack.diameter * math.exp(rng.gauss(0, 1.3 * looseness)))
+    return Place(top, down, stack.diameter * math.exp(rng.gauss(0, 1.3 * looseness)))
 
 
-def decoy(example: Example, picture: Image, rng: Random) -> Guess | None:
+def decoy(example: Example, picture: Image, rng: Random) -> Place | None:
     """A place without a chip's top, or None if the one drawn has one after all."""
+    if example.stacks and rng.random() < PARTS:
+        stack = rng.choice(example.stacks)
+        aside = np.array([rng.gauss(0, 0.25), rng.gauss(0, 0.2)]) * stack.diameter
+        middle = stack.top + (stack.base - stack.top) * rng.random() + aside
+        return turned(middle, stack.diameter * rng.uniform(0.18, 0.42), rng.choice([0, rng.uniform(0, math.tau)]), rng)
     anywhere = np.array([rng.random(), rng.random()]) * picture.shape[1::-1], rng.uniform(24, 90)
     # The side of a stack is made of chips, but is not the top of one.
     flanks = [(stack.base, stack.diameter) for stack in example.stacks if stack.length > 0.6]
@@ -43,6 +43,6 @@ def decoy(example: Example, picture: Image, rng: Random) -> Guess | None:
     return turned(middle, diameter, rng.choice([rng.gauss(0, 0.2), rng.uniform(0, math.tau)]), rng)
 
 
-def turned(middle: Floats, diameter: float, turn: float, rng: Random) -> Guess:
+def turned(middle: Floats, diameter: float, turn: float, rng: Random) -> Place:
     """Of about this size. `turn` is in radians from upright."""
-    return Guess(middle, np.array([math.sin(turn), math.cos(turn)]), diameter * math.exp(rng.gauss(0, 0.06)))
+    return Place(middle, np.array([math.sin(turn), math.cos(turn)]), diameter * math.exp(rng.gauss(0, 0.06)))

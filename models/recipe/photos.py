@@ -24,7 +24,8 @@ class Photo:
     backs: tuple[Floats, ...] = ()  # outlines
     stacks: tuple[Box, ...] = ()
     others: tuple[Box, ...] = ()  # jokers, and cards whose lettering cannot be trusted
-    complete: bool = True  # outlines leave out some of the cards that lie about
+    complete: bool = True  # outlines leave out some of the cards that lie about, and flat chips have no boxes
+    has_chips: bool = False
 
     def picture(self) -> Image:
         picture = cv2.imread(str(self.path))
@@ -43,14 +44,16 @@ def box_of(outline: Floats) -> Box:
 
 
 def list_photos(folder: Path) -> list[Photo]:
-    """Every photo in which each card and each stack has a box or an outline."""
+    """Every photo whose cards, if any, each have a box or an outline."""
     photos = []
     for path in sorted([*folder.glob("*/labels.jsonl"), *folder.glob("*/outlines.jsonl")]):
         for label in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
             cards = tuple((box["card"], tuple(box["xyxy"])) for box in label.get("boxes", []))
             if "things" in label:
                 photos.append(_outlined(path.parent / label["image"], label))
-            elif not label.get("chips") and len(cards) == len(label.get("cards", [])):
+            elif label.get("chips"):
+                photos.append(Photo(path.parent / label["image"], complete=False, has_chips=True))
+            elif len(cards) == len(label.get("cards", [])):
                 photos.append(Photo(path.parent / label["image"], cards))
     if not photos:
         raise UpcardError(f"{folder} holds no folder of photos with a labels.jsonl or an outlines.jsonl.")
@@ -64,7 +67,15 @@ def _outlined(path: Path, label: dict[str, Any]) -> Photo:
     faces = [(what, box_of(outline)) for what, outline in things if what not in ("back", "stack")]
     cards = [face for face in faces if face[0] != "joker" and not label.get("augmented")]
     others = [face[1] for face in faces if face not in cards]
-    return Photo(path, tuple(cards), tuple(backs), tuple(map(box_of, stacks)), tuple(others), complete=bool(stacks))
+    return Photo(
+        path,
+        tuple(cards),
+        tuple(backs),
+        tuple(map(box_of, stacks)),
+        tuple(others),
+        complete=bool(stacks),
+        has_chips=bool(stacks),
+    )
 
 
 def overlaps(first: Box, second: Box) -> bool:

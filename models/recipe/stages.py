@@ -16,6 +16,7 @@ from upcard.models.recipe.export import export
 from upcard.models.recipe.labels import Example
 from upcard.models.recipe.loop import Schedule, Step, train
 from upcard.models.recipe.mining import with_false_finds
+from upcard.models.recipe.real_stacks import Labellers, real_stacks
 from upcard.models.recipe.real_tiles import real_tiles
 from upcard.models.recipe.scenes import PICTURES_A_STUDIO, Materials
 from upcard.models.recipe.thaw import thaw
@@ -36,6 +37,7 @@ SCHEDULES = {
     "fitter": ((18_000, 2e-3), (6_000, 1e-3)),
     "counter": ((0, 2.5e-3), (20_000, 2.5e-3)),
 }
+REAL_STACKS_AGAIN = 3  # times, which makes them about one stack in twelve
 
 
 @dataclass
@@ -74,11 +76,18 @@ class Recipe:
         if name == "finder":
             step = _stepper(name, network, self._tiles, [])
         elif name == "counter":
-            step = _stepper(name, network, self.pictures("chips", 1), [])
+            step = _stepper(name, network, self.pictures("chips", 1) + self._real_stacks(network), self._mined)
         else:
             step = _stepper(name, network, self.pictures("chips", 1) if name == "fitter" else self._mined, self._mined)
         self._train(name, 1, network, step)
         return network
+
+    def _real_stacks(self, first_counter: nn.Module) -> list[Example]:
+        def label() -> list[Example]:
+            networks = Labellers(finder.ForPlay(self.second_pass("finder")), self.second_pass("fitter"), first_counter)
+            return real_stacks(self._photos, networks, Random(self.seed))
+
+        return dataset.kept(self.run / "stacks.pickle", label) * REAL_STACKS_AGAIN
 
     @cached_property
     def _photos(self) -> list[photos.Photo]:

@@ -1,6 +1,7 @@
 """What each network takes and gives. Training and play both cut their crops here, so the two cannot drift apart."""
 
 import math
+from dataclasses import dataclass, replace
 from typing import Any
 
 import cv2
@@ -72,6 +73,31 @@ CHIP_INKS: dict[str, tuple[tuple[float, float], ...]] = {
 CHIP_COLOURS = tuple(CHIP_INKS)
 
 
+@dataclass(frozen=True, slots=True)
+class Place:
+    """How a stack lies in a picture."""
+
+    top: Array  # the middle of its top face
+    down: Array  # a unit vector from there towards its base
+    diameter: float
+    length: float = 0.0  # from top to base, in diameters
+    squash: float = 1.0  # the top face's height over its width
+
+    def way(self, across: float, down: float) -> Array:
+        """A step in the upright crop, as one in the picture."""
+        return np.asarray(np.array([self.down[1], -self.down[0]]) * across + self.down * down)
+
+    def moved(self, across: float, down: float, log_size: float, turn: float) -> "Place":
+        """By a step in diameters, and a turn in radians."""
+        top, way = self.top + self.way(across, down) * self.diameter, self.way(math.sin(turn), math.cos(turn))
+        return replace(self, top=top, down=way, diameter=self.diameter * math.exp(log_size))
+
+    def corrected(self, error: Array, way: int) -> "Place":
+        """By what the counter said of a crop that was cut here. `way` is -1 if that was mirrored."""
+        across, down, size, turn, squash = error.tolist()
+        return replace(self.moved(way * across, down, size, way * turn), squash=max(0.02, self.squash + squash))
+
+
 def upright_frame(origin: Array, down: Array, across_step: float, down_step: float, origin_in_crop: Array) -> Array:
     """The affine map from a crop's pixels to the picture's."""
     linear = np.array([[down[1] * across_step, down[0] * down_step], [-down[0] * across_step, down[1] * down_step]])
@@ -95,12 +121,13 @@ def back_crop(picture: Array, box: Array) -> Array:
     return cut(picture, frame, (BACK_CROP, BACK_CROP), cv2.BORDER_CONSTANT)
 
 
-def face_frame(top: Array, down: Array, diameter: float) -> Array:
-    return upright_frame(top, down, diameter / FACE_SCALE, diameter / FACE_SCALE, np.full(2, FACE_CROP / 2 - 0.5))
+def face_frame(place: Place) -> Array:
+    step = place.diameter / FACE_SCALE
+    return upright_frame(place.top, place.down, step, step, np.full(2, FACE_CROP / 2 - 0.5))
 
 
-def face_crop(picture: Array, top: Array, down: Array, diameter: float) -> Array:
-    return cut(picture, face_frame(top, down, diameter), (FACE_CROP, FACE_CROP))
+def face_crop(picture: Array, place: Place) -> Array:
+    return cut(picture, face_frame(place), (FACE_CROP, FACE_CROP))
 
 
 def side_rows(length: float) -> int:
@@ -108,9 +135,9 @@ def side_rows(length: float) -> int:
     return 16 * math.ceil((HEADROOM + 1.1 * min(length, TALLEST_STACK) + 0.15) * SIDE_SCALE / 16)
 
 
-def side_crop(picture: Array, top: Array, down: Array, diameter: float, squash: float, rows: int) -> Array:
-    """`down` is a unit vector from the top of the stack towards its base, and `squash` the face's height over width."""
-    above = squash / 2 + BEHIND + 0.5 * squash + HEADROOM  # room for the shifted columns at either side
+def side_crop(picture: Array, place: Place, rows: int) -> Array:
+    top, down, diameter, squash = place.top, place.down, place.diameter, place.squash
+    above = squash + BEHIND + HEADROOM  # room for the shifted columns at either side
     anchor = np.array([SIDE_WIDTH / 2 - 0.5, above * SIDE_SCALE])
     frame = upright_frame(top, down, 2 * SIDE_REACH * diameter / SIDE_WIDTH, diameter / SIDE_SCALE, anchor)
     upright = cut(picture, frame, (SIDE_WIDTH, math.ceil((above + squash / 2) * SIDE_SCALE) + rows))

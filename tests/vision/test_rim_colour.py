@@ -4,9 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from upcard.models.weights.formats import CHIP_COLOURS
+from upcard.models.weights.formats import CHIP_COLOURS, Place
 from upcard.vision.recognition.colours import rim_colour
-from upcard.vision.recognition.fitting import Place
 
 SKY, NAVY, LIME = (160, 110, 5), (110, 45, 20), (70, 200, 110)
 WHITE, GREY, BLACK = (230, 232, 232), (120, 120, 120), (28, 26, 26)

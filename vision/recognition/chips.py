@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from upcard.models.weights.formats import Place
 from upcard.vision.camera_model import CameraModel
 from upcard.vision.recognition.colours import Palette, markings, rim_colour
 from upcard.vision.recognition.counting import Count, Counter
 from upcard.vision.recognition.finder import best_of_each
-from upcard.vision.recognition.fitting import WELL_PLACED, Fit, Place
+from upcard.vision.recognition.fitting import WELL_PLACED, Fit
 from upcard.vision.recognition.hints import Hints
 from upcard.vision.recognition.indices import point
 from upcard.vision.recognition.kinds import Kinds, Specimen

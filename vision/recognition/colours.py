@@ -9,8 +9,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from upcard.models.weights.formats import CHIP_COLOURS, CHIP_INKS, Array
-from upcard.vision.recognition.fitting import Place
+from upcard.models.weights.formats import CHIP_COLOURS, CHIP_INKS, Array, Place
 from upcard.vision.recognition.network import softmax
 from upcard.vision.sight import Picture
 

@@ -6,8 +6,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from upcard.models.weights.formats import MOST_CHIPS, ROW_STEP, SIDE_SCALE, TALLEST_STACK, Array, side_crop, side_rows
-from upcard.vision.recognition.fitting import Place
+from upcard.models.weights.formats import (
+    MOST_CHIPS,
+    ROW_STEP,
+    SIDE_SCALE,
+    TALLEST_STACK,
+    Array,
+    Place,
+    side_crop,
+    side_rows,
+)
 from upcard.vision.recognition.network import Network, sigmoid, softmax
 from upcard.vision.recognition.seams import follow
 from upcard.vision.sight import Picture
@@ -90,20 +98,15 @@ class Count:
         return len(self._looks) < MOST_LOOKS and self.is_chip > HOPELESS and self.chances.max() < SETTLED
 
     def crop(self, picture: Picture) -> Array:
-        place = self.place
-        return side_crop(picture, place.top, place.down, place.diameter, place.squash, side_rows(place.length))[
-            :, :: self._way
-        ]
+        return side_crop(picture, self.place, side_rows(self.place.length))[:, :: self._way]
 
     def take(self, look: _Look) -> None:
         on_stack = sigmoid(look.inside)
         if on_stack[-FOOT_ROWS:].mean() > 0.3 and self.place.length < TALLEST_STACK:
             self.place = replace(self.place, length=1.5 * self.place.length + 0.3)
             return
-        across, down, size, turn, squash = look.error.tolist()
-        place = self.place.moved(self._way * across, down, size, self._way * turn)
-        length = float(on_stack.sum()) * ROW_STEP / SIDE_SCALE
-        self.place = replace(place, squash=max(0.02, place.squash + squash), length=length)
+        length = int((on_stack > 0.1).sum()) * ROW_STEP / SIDE_SCALE
+        self.place = replace(self.place.corrected(look.error, self._way), length=length)
         self._looks.append(look)
         self._logits.append(look.count_logits())
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from upcard.models.weights.formats import LONGEST_SEEN, Array, face_crop
+from upcard.models.weights.formats import LONGEST_SEEN, Array, Place, face_crop
 from upcard.vision.recognition.finder import Find
 from upcard.vision.recognition.network import Network
 from upcard.vision.sight import Picture
@@ -19,28 +19,10 @@ STACKED = 0.1  # diameters from top to base
 USUAL_SCORE = 0.6  # of a real chip, from the finder
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
-    top: Array
-    down: Array  # a unit vector
-    diameter: float
-    length: float  # from top to base, in diameters
-    squash: float = 1.0  # the top face's height over its width
-
-    @staticmethod
-    def of(find: Find) -> "Place":
-        top, base, downhill = find.points
-        way = base + downhill - 2 * top + (0, 1e-6)
-        return Place(top, way / np.linalg.norm(way), find.size, math.dist(top, base) / find.size)
-
-    def way(self, across: float, down: float) -> Array:
-        """A step in the upright crop, as one in the picture."""
-        return np.asarray(np.array([self.down[1], -self.down[0]]) * across + self.down * down)
-
-    def moved(self, across: float, down: float, log_size: float, turn: float) -> "Place":
-        """By a step in diameters, and a turn in radians."""
-        top, way = self.top + self.way(across, down) * self.diameter, self.way(math.sin(turn), math.cos(turn))
-        return replace(self, top=top, down=way, diameter=self.diameter * math.exp(log_size))
+def proposed_place(find: Find) -> Place:
+    top, base, downhill = find.points
+    way = base + downhill - 2 * top + (0, 1e-6)
+    return Place(top, way / np.linalg.norm(way), find.size, math.dist(top, base) / find.size)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +59,7 @@ class Fitter:
         `outlines`: the finds are things that were put down on the table, each given the size of its chips. The fitter
         refuses some plain designs but still places them, so a fit that fills its outline is kept.
         """
-        moving = [(find, Place.of(find)) for find in finds]
+        moving = [(find, proposed_place(find)) for find in finds]
         settled = []
         for look in range(1, MOST_LOOKS + 1):
             looked = zip(moving, self._look(picture, moving), strict=True)
@@ -88,7 +70,7 @@ class Fitter:
         return settled
 
     def _look(self, picture: Picture, guesses: list[tuple[Find, Place]]) -> list[Fit]:
-        crops = [face_crop(picture, place.top, place.down, place.diameter) for _, place in guesses]
+        crops = [face_crop(picture, place) for _, place in guesses]
         answers = zip(*self._network.run_on_crops(crops), strict=True)
         return [_fit(*guess, answer) for guess, answer in zip(guesses, answers, strict=True)]
 
@@ -103,7 +85,7 @@ def _fit(find: Find, guess: Place, answer: tuple[Array, ...]) -> Fit:
     top, diameter = guess.top + guess.way(*offset[:2]) * guess.diameter, guess.diameter * math.exp(offset[2])
     way = guess.way(*down) + (0, 1e-6)
     # The foot of a tall stack lies outside the crop, so the finder's word for it stands.
-    reach = max(float(length), Place.of(find).length if length > 0.75 * LONGEST_SEEN else 0)
+    reach = max(float(length), proposed_place(find).length if length > 0.75 * LONGEST_SEEN else 0)
     turn = abs(math.atan2(*down)) * min(1, 3 * reach)  # no turn matters to a chip lying alone
     return Fit(
         Place(top, way / np.linalg.norm(way), diameter, reach, max(0.02, float(squash))),
