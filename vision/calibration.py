@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from upcard.models.weights.formats import Array
+from upcard.models.weights.formats import THICKNESS, Array
 from upcard.vision.camera_model import CARD_LENGTH, CARD_WIDTH, CHIP_DIAMETER, CameraModel
 from upcard.vision.sight import ChipStack, Point, SeenCard
 
@@ -22,13 +22,20 @@ CARD_SIZE_ERROR, CARD_SHAPE_ERROR = 0.06, 0.09  # log ratios, for a card with op
 ONE_CORNER = 2.0  # times those
 CHIP_SIZE_ERROR = 0.04
 LEAN_ERRORS = (15, 35), (12, 5)  # degrees, by tilt: from overhead a chip's outline hardly changes
+EDGE_ON = 76  # degrees: such chips are in a tray, or so near the horizon that they say nothing of the plane
+OUTLYING = 2.0  # errors, at which a measurement has half its say
 ROUNDS, SETTLED = 12, 0.03
 
 
 class _Measurements:
     def __init__(self, cards: Sequence[SeenCard], chips: Sequence[ChipStack]) -> None:
-        self.card_places, self.chip_places = (
-            np.reshape([each.at for each in kind], (-1, 2)) for kind in (cards, chips)
+        self.card_places = np.reshape([card.at for card in cards], (-1, 2))
+        self.chip_places = np.reshape([_foot(chip) for chip in chips], (-1, 2))
+        # Little else passes for a card, but many things pass for a chip.
+        self.say = (
+            np.array([1.0] * len(cards) + [min(1, (1 + len(cards)) / len(chips)) for _ in chips])
+            if cards
+            else np.ones(len(chips))
         )
         self.card_shapes = _shapes(np.reshape([_stretch_of(card) for card in cards], (-1, 2, 2)))
         looseness = np.array([1 if len(card.corners) > 1 else ONE_CORNER for card in cards])
@@ -46,32 +53,38 @@ class _Measurements:
         leans = (self.leans - camera.leans(self.chip_places)) / self.lean_errors
         return np.vstack([cards, np.column_stack([sizes, leans.real, leans.imag])])
 
-    def rough(self) -> Array:
-        """Unknowns to start from."""
-        scales = [*self.card_shapes[:, 0], *(self.diameters - math.log(CHIP_DIAMETER))]
-        # Cards cannot tell a tilt from its opposite, and cameras mostly stand upright.
-        lean = (np.median(self.leans.real), np.median(self.leans.imag)) if self.leans.size else (0, 20)
-        return np.array([USUAL[0], np.median(scales), 0, *lean])
+    def starts(self) -> list[Array]:
+        """Cards cannot tell a tilt from its opposite, and chips in a tray lie on their sides, so several are tried."""
+        scale = np.median(self.card_shapes[:, 0] if self.card_shapes.size else self.diameters - math.log(CHIP_DIAMETER))
+        leans = [35j, *([complex(np.median(self.leans.real), np.median(self.leans.imag))] if self.leans.size else [])]
+        return [np.array([USUAL[0], scale, 0, lean.real, lean.imag]) for lean in leans]
+
+    def fit(self, unknowns: Array, size: Point) -> tuple[float, CameraModel]:
+        """The best camera near these unknowns, and its cost."""
+        for _ in range(ROUNDS):
+            misfits, *nudged = (self.misfits(_camera(unknowns + step, size)) for step in (0, *STEPS))
+            # A thing of the wrong size is probably something else, so its slant is not believed either.
+            sizes, slants = misfits[:, 0] ** 2, np.square(misfits[:, 1:]).mean(1)
+            trust = 1 / (1 + np.column_stack([sizes, sizes / 4 + slants, sizes / 4 + slants]) / OUTLYING**2)
+            weights = (trust * self.say[:, None]).ravel()
+            slopes = np.array([(each - misfits).ravel() for each in nudged]) / STEPS.diagonal()[:, None]
+            curvature = slopes * weights @ slopes.T + np.diag(SPREADS**-2)
+            move = np.linalg.solve(curvature, slopes * weights @ misfits.ravel() + (unknowns - USUAL) / SPREADS**2)
+            longest = np.abs(move / LONGEST_MOVE).max()
+            unknowns = unknowns - move / max(1, longest)
+            if longest < SETTLED:
+                break
+        cost = np.square((unknowns - USUAL) / SPREADS).sum() - OUTLYING**2 * self.say @ np.log(trust).sum(1)
+        return float(cost), _camera(unknowns, size)
 
 
 def fit_camera(cards: Sequence[SeenCard], chips: Sequence[ChipStack], size: Point) -> CameraModel | None:
     """`size` is the picture's width and height. With nothing in view there is no fit."""
+    chips = [chip for chip in chips if chip.tilt < EDGE_ON]
     if not cards and not chips:
         return None
     measurements = _Measurements(cards, chips)
-    unknowns = measurements.rough()
-    for _ in range(ROUNDS):
-        misfits, *nudged = (measurements.misfits(_camera(unknowns + step, size)) for step in (0, *STEPS))
-        sizes, slants = misfits[:, 0] ** 2, np.square(misfits[:, 1:]).mean(1)
-        weights = 1 / (1 + np.column_stack([sizes, sizes / 4 + slants, sizes / 4 + slants]).ravel() / 4)
-        slopes = np.array([(each - misfits).ravel() for each in nudged]) / STEPS.diagonal()[:, None]
-        curvature = slopes * weights @ slopes.T + np.diag(SPREADS**-2)
-        move = np.linalg.solve(curvature, slopes * weights @ misfits.ravel() + (unknowns - USUAL) / SPREADS**2)
-        longest = np.abs(move / LONGEST_MOVE).max()
-        unknowns = unknowns - move / max(1, longest)
-        if longest < SETTLED:
-            break
-    return _camera(unknowns, size)
+    return min((measurements.fit(start, size) for start in measurements.starts()), key=lambda fit: fit[0])[1]
 
 
 def card_size_ratio(card: SeenCard, camera: CameraModel) -> float:
@@ -80,7 +93,14 @@ def card_size_ratio(card: SeenCard, camera: CameraModel) -> float:
 
 
 def chip_size_ratio(chip: ChipStack, camera: CameraModel) -> float:
-    return 2 * chip.radius / float(camera.chip * camera.scale(chip.at))
+    return 2 * chip.radius / float(camera.chip * camera.scale(_foot(chip)))
+
+
+def _foot(chip: ChipStack) -> Point:
+    """Where it stands on the table."""
+    length = 2 * chip.radius * THICKNESS * len(chip.colours) * math.sin(math.radians(chip.tilt))
+    foot = complex(*chip.at) + length * chip.lean / (abs(chip.lean) or 1)
+    return foot.real, foot.imag
 
 
 def _camera(unknowns: Array, size: Point) -> CameraModel:

@@ -16,7 +16,7 @@ from upcard.models.art.strokes import stroked_suits
 SIZE = 256  # pixels across a face
 EDGE_ROWS, EDGE_COLUMNS = 12, 360
 STYLES = {"dice": 17, "suited": 4, "striped": 7, "labelled": 22, "dotted": 9, "plain": 5}  # and their odds
-STYLES |= {"casino": 16, "two-tone": 13, "ceramic": 7}
+STYLES |= {"casino": 24, "two-tone": 15, "ceramic": 7}
 VALUES = ("1", "5", "10", "25", "50", "100", "500", "1000", "5000", "$5", "$25", "$100")
 
 
@@ -108,7 +108,7 @@ class Pattern:
         kinds = rng.choice([[[a]], [[b]], [[a], [b]], [[a], [b]], [[a, b]], [[b, a, b]], [[a, b, c]], [[a], [b], [c]]])
         self._inserts(count, min(42, 360 / count * rng.uniform(0.25, 0.5)), rng.uniform(0.66, 0.85), kinds)
         self._between_spots(count, rng.choice(["suits", "dice", ""]), Ink.GROOVE)
-        self._inlay(rng.choice([rng.uniform(0.55, 0.75), rng.uniform(0.72, 0.9)]))
+        self._inlay(rng.choice([rng.uniform(0.55, 0.75), rng.uniform(0.72, 0.92)]))
 
     def _two_tone(self) -> None:
         """A rim that is nearly half pale, and a large pale label in a metal ring."""

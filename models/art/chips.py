@@ -69,6 +69,8 @@ class ChipSet:
     def _inks(self, colour: str, rng: Random) -> list[Colour]:
         """In the order of Ink."""
         body = hsv(*(rng.uniform(*limits) for limits in CHIP_INKS[colour]))
+        if colour == "black" and rng.random() < 0.5:
+            body = hsv(rng.uniform(0, 360), rng.uniform(0, 0.3), rng.uniform(0.02, 0.14))
         if colour in PASTELS and rng.random() < self._pastel:
             body = mix(body, WHITE, rng.uniform(0.2, 0.5))
         spot = _pale(rng)

@@ -12,6 +12,8 @@ from upcard.models.art.chip_patterns import EDGE_COLUMNS, EDGE_ROWS
 from upcard.models.art.chips import FACE, Chip
 from upcard.models.art.paint import Floats, Image, Point, lit, noise
 
+LIT_FROM_ABOVE = 0.4  # the share of stacks whose sides get far less light than their faces
+FULL_SHADE = 0.015  # diameters of overhang
 UNTIDY = 0.015  # diameters: a stack as it is dropped on the table, with each chip about 1 mm off the next
 
 
@@ -36,17 +38,22 @@ class _Light:
     gloss: float
     under: float  # what is left of the light on a face that juts out from under another
     gloom: float  # how much of the light is lost at the foot of a stack
+    shade: float  # what is left of it on an edge that the chip above overhangs
 
 
 def _choose_light(rng: Random) -> _Light:
-    rows = np.full(EDGE_ROWS, rng.triangular(0.35, 1.1, 0.85), np.float32)
+    from_above = rng.random() < LIT_FROM_ABOVE
+    rows = np.full(EDGE_ROWS, rng.uniform(0.15, 0.75) if from_above else rng.triangular(0.4, 1.1, 0.85), np.float32)
     seam = rng.uniform(0.08, 1)
     rows[-1] *= seam
     rows[-3:-1] *= 1 - (1 - seam) * rng.random() * np.array([0.5, 1], np.float32)  # a rounded edge widens it
     rows[0] *= rng.uniform(0.7, 1.35)
+    rounded = rng.randint(0, 4) * from_above  # rows of the edge that still face the lamp
+    rows[:rounded] += (1 - rows[:rounded]) * np.linspace(1, 0, rounded, endpoint=False) * rng.uniform(0.4, 1)
     rows[5:7] *= 1 + rng.gauss(0, 0.15) * (rng.random() < 0.4)  # where the mould's halves met
-    gloss, under, gloom = rng.random() ** 2 * 50, rng.uniform(0.55, 1), rng.random() ** 2 * 0.7
-    return _Light(rows, rng.uniform(-1.3, 1.3), rng.uniform(0.45, 0.95), gloss, under, gloom)
+    gloss, under, gloom = rng.random() ** 2 * 50, rng.uniform(0.8 if from_above else 0.55, 1), rng.random() ** 2 * 0.7
+    shade = rng.uniform(0.25, 0.8) if from_above or rng.random() < 0.2 else 1
+    return _Light(rows, rng.uniform(-1.3, 1.3), rng.uniform(0.45, 0.95), gloss, under, gloom, shade)
 
 
 def draw_stack(
@@ -83,7 +90,8 @@ def draw_stack(
         depth = max(depth, 0.6 * (levels[layer + 1] - levels[layer]))
         axes = radius, max(radius * squash[layer], 0.6)
         dimmed = replace(light, side=light.side * (1 - light.gloom * 0.6 ** (len(chips) - 1 - layer)))
-        _draw_edge(sprite, chips[layer], centres[layer], axes, depth, turn, dimmed)
+        overhang = wander[layer - 1] - wander[layer] if layer else np.zeros(2)
+        _draw_edge(sprite, chips[layer], centres[layer], axes, depth, turn, dimmed, overhang / (1, max(cos, 0.3)))
         face = _glossed(chips[0].face, radius, light.gloss, rng) if layer == 0 else chips[layer].face
         _draw_face(sprite, face, centres[layer], axes, turn, light.under if layer else 1)
         seams += [centres[layer][1] + axes[1] + drop for drop in ([depth, 0] if not seams else [0])]
@@ -92,7 +100,10 @@ def draw_stack(
     return StackSprite(sprite, scale, centres[0], base, unit / 2, float(squash[0]), below_top)
 
 
-def _draw_edge(sprite: Image, chip: Chip, centre: Point, axes: Point, depth: float, turn: float, light: _Light) -> None:
+def _draw_edge(
+    sprite: Image, chip: Chip, centre: Point, axes: Point, depth: float, turn: float, light: _Light, overhang: Floats
+) -> None:
+    """`overhang` is how far the chip above lies from this one, in diameters."""
     if depth < 0.3:
         return
     left, right = math.ceil(centre[0] - axes[0]), math.floor(centre[0] + axes[0]) + 1
@@ -100,6 +111,8 @@ def _draw_edge(sprite: Image, chip: Chip, centre: Point, axes: Point, depth: flo
     bearings = np.arcsin(np.clip((np.arange(left, right) - centre[0]) / axes[0], -1, 1))
     columns = (90 - np.degrees(bearings) - turn).astype(int) % EDGE_COLUMNS
     shade = light.ambient + (1.1 - light.ambient) * np.maximum(np.cos(bearings - light.bearing), 0)
+    overhung = ((overhang[0] * np.sin(bearings) + overhang[1] * np.cos(bearings)) / FULL_SHADE + 0.3).clip(0, 1)
+    shade *= 1 - overhung * (1 - light.shade)
     strip = lit(np.ascontiguousarray(chip.edge[:, columns]), np.outer(light.side, shade).astype(np.float32))
     down = ((np.arange(top, bottom)[:, None] - centre[1] - axes[1] * np.cos(bearings)) / depth).astype(np.float32)
     across = np.tile(np.arange(right - left, dtype=np.float32), (bottom - top, 1))

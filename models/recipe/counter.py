@@ -18,7 +18,7 @@ from upcard.models.art.paint import Image
 from upcard.models.recipe.labels import Example, StackLabel
 from upcard.models.recipe.layers import Residual, convolution, recoloured, row_convolution, standardised, surprise
 from upcard.models.recipe.loop import Step, as_batch, half_precision
-from upcard.models.recipe.misplaced import decoy, near
+from upcard.models.recipe.misplaced import decoy, missized, near
 from upcard.models.weights.formats import (
     CHIP_COLOURS,
     FACE_ROWS,
@@ -32,7 +32,8 @@ from upcard.models.weights.formats import (
 )
 
 BATCH_ROWS = 3600  # a batch has fewer crops when they are tall
-DECOYS = 0.12  # of a batch
+DECOYS = 0.14  # of a batch
+MISSIZED = 0.3  # of those are chips, but cut far too large or too small
 CUT_SHORT = 0.08  # of a batch are stacks that go on below their crop
 SWAPPED = 0.15  # of the batches have their colours swapped about, and so teach no names
 CHANNELS, COLOURS = 96, len(CHIP_COLOURS)
@@ -48,7 +49,7 @@ class Counter(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(
-            convolution(4 * ROW_STEP * 2, 32),
+            convolution(7 * ROW_STEP**2, 32),
             convolution(32, 48, (1, 2)),
             Residual(48),
             convolution(48, 64, (1, 2)),
@@ -68,7 +69,11 @@ class Counter(nn.Module):
         its body and spots in white light, and how far the crop was misplaced. For each row of the side: the logit of
         being on the stack, the share of a chip if so, the phase, the colour logits, and the body in white light.
         """
-        planes = torch.cat([standardised(crops[:, :3], 12), crops[:, 3:] / 40 - 3], 1)
+        # Logarithms bring out a black chip's edge, and keep the true black that standardising loses.
+        logs = (crops[:, :3].clamp(min=0) + 10).log()
+        planes = torch.cat(
+            [standardised(crops[:, :3], 12), crops[:, 3:] / 40 - 3, logs - logs.mean((1, 2, 3), True)], 1
+        )
         rows = self.body(functional.pixel_unshuffle(planes, ROW_STEP).contiguous(memory_format=torch.channels_last))
         face = FACE_ROWS // ROW_STEP
         # Rows know how far they are from the top face's front, as far as that matters.
@@ -181,7 +186,8 @@ def stepper(examples: list[Example], mined: list[Example]) -> Step:
         crops, samples = [crop for crop, _ in pairs], [labels for _, labels in pairs]
         while len(crops) < size:
             example = rng.choice(rng.choice([examples, mistaken]))
-            if guess := decoy(example, picture := example.picture(), rng):
+            picture = example.picture()
+            if guess := missized(example, rng) if rng.random() < MISSIZED else decoy(example, picture, rng):
                 crops.append(side_crop(picture, replace(guess, squash=rng.uniform(0.1, 1.05)), rows))
         batch, named = as_batch(crops), rng.random() > SWAPPED
         batch[:, :3] = recoloured(batch[:, :3] if named else batch[:, rng.sample(range(3), 3)], rng)

@@ -1,6 +1,7 @@
 """Where the chip networks' training crops are cut: near a real stack, or on something that only looks like one."""
 
 import math
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -41,6 +42,18 @@ def decoy(example: Example, picture: Image, rng: Random) -> Place | None:
     if any(math.dist(middle, stack.top) < 0.4 * stack.diameter for stack in example.stacks):
         return None
     return turned(middle, diameter, rng.choice([rng.gauss(0, 0.2), rng.uniform(0, math.tau)]), rng)
+
+
+def missized(example: Example, rng: Random) -> Place | None:
+    """From low down, a stretch of a stack's side looks very like a whole, narrower stack."""
+    if not example.stacks:
+        return None
+    stack = rng.choice(example.stacks)
+    size = rng.choice([rng.uniform(0.25, 0.72), rng.uniform(0.25, 0.72), rng.uniform(1.45, 2)])
+    aside = Place(stack.top, stack.down, stack.diameter).moved(
+        rng.uniform(-0.6, 0.6) * abs(1 - size), 0, math.log(size), 0
+    )
+    return replace(aside, top=aside.top + (stack.base - stack.top) * rng.choice([0, rng.random()]))
 
 
 def turned(middle: Floats, diameter: float, turn: float, rng: Random) -> Place:

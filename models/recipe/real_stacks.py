@@ -35,6 +35,7 @@ SEARCHED_AT = (160, 320)  # pixels across the photo
 LOOKS, SETTLING = 8, 2  # the first few only move the crop
 PLAINLY_A_CHIP = 3.0  # log odds
 SHARP = 2.5  # the mean certainty of the phase, from which the seams are followed
+THICKEST = 0.12  # diameters: a thicker chip is two whose seam was missed
 VIEWS_A_STACK = 40
 DIAMETERS = (50, 140)
 
@@ -96,6 +97,8 @@ def _label(picture: Image, place: Place, counter: nn.Module) -> StackLabel | Non
     if numbers or number < 1 or colours[:, on_stack].mean(1).argmax() != colour.argmax():
         return None
     seams = (seams * ROW_STEP / SIDE_SCALE - HEADROOM + place.squash / 2) * place.diameter
+    if np.diff(seams).max() > THICKEST * place.diameter:
+        return None
     tilt = math.degrees(math.atan2((seams[1] - seams[0]) / place.diameter / THICKNESS, place.squash))
     body, spots = _ink(inks[:3]), _ink(inks[3:])
     base, layers = place.top + place.down * (seams[-1] - seams[0]), ((int(colour.argmax()),) * number, (body,) * number)

@@ -37,7 +37,7 @@ HEIGHTS = (20, 20, 15, 10, 8, 6, 5, 4, 4, 4, 2, 2, 1, 1, 1, 0.4, 0.4, 0.4, 0.4, 
 MIXES = (0, 0, 0, 0.2, 0.5, 0.9)  # chances that a chip's colour is chosen afresh
 EVENLY_LIT = 0.25  # the share of views with no shadows
 NEW_SET = 0.3  # the share of views that change to another design
-COLOUR_WEIGHTS = (5, 6, 5, 6, 5.5, 2.2, 2.6, 0.8, 0.7, 0.6, 0.5)
+COLOUR_WEIGHTS = (5, 6, 5, 6, 7.5, 2.2, 2.6, 0.8, 0.7, 0.6, 0.5)
 
 
 @dataclass
@@ -110,7 +110,7 @@ class Studio:
         rng = self._rng
         if rng.random() < NEW_SET:
             self._choose_chips()
-        return self._close_up() if rng.random() < 0.24 else self._view_of_a_table()
+        return self._close_up() if rng.random() < 0.3 else self._view_of_a_table()
 
     def _close_up(self) -> Example:
         """Piles, as a phone held to them sees them. Such photos get squeezed to other shapes."""
@@ -125,7 +125,7 @@ class Studio:
         """Bets and piles, as the camera over a whole table sees them."""
         rng = self._rng
         diameter = log_uniform(rng, 34, 104)
-        tilt = rng.choices([rng.uniform(0, 24), rng.triangular(20, 66, 40), rng.uniform(55, 76)], [18, 72, 10])[0]
+        tilt = rng.choices([rng.uniform(0, 24), rng.triangular(20, 66, 40), rng.uniform(55, 76)], [18, 70, 12])[0]
         self._set_up(int(5.4 * diameter), int(3.7 * diameter), tilt, roll=rng.gauss(0, 5))
         self._canvas.evenly_lit = rng.random() < EVENLY_LIT
         self._scatter_clutter(diameter, rng.choice([0, 0, 1, 2]))

@@ -76,7 +76,7 @@ def test_near_bets_are_kept_however_many_far_chips_are_smaller():
 
 
 def test_chips_on_the_floor_are_dropped():
-    cards, chips = Pinhole(0).table()
+    _, chips = Pinhole(0).table()
     below = [Pinhole(0, distance=1850).chip(x, -400) for x in (700, 750, 800)]
     assert [each.at for each in plausible_chips(chips + below, [], [], fitted(Pinhole(0)))] == [c.at for c in chips]
 

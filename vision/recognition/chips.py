@@ -7,7 +7,7 @@ import numpy as np
 
 from upcard.models.weights.formats import Place
 from upcard.vision.camera_model import CameraModel
-from upcard.vision.recognition.colours import Palette, markings, rim_colour
+from upcard.vision.recognition.colours import Palette, markings
 from upcard.vision.recognition.counting import Count, Counter
 from upcard.vision.recognition.finder import best_of_each
 from upcard.vision.recognition.fitting import WELL_PLACED, Fit
@@ -43,7 +43,7 @@ class ChipReader:
         found = [(fit, count) for fit, count in found if sigmoid(_odds(fit, count)) >= LEAST_CONFIDENCE]
         found = [pair for pair in found if not _stack_out_of_view(picture, pair[1])]
         found = best_of_each(found, lambda later, kept: _part_of(later[1].place, kept[1].place))
-        specimens = [_specimen(picture, *pair) for pair in found]
+        specimens = [_specimen(picture, count) for _, count in found]
         for pair, specimen in zip(found, specimens, strict=True):
             if sigmoid(_odds(*pair)) >= PLAINLY_A_CHIP:
                 hints.kinds.learn(point(pair[1].place.top), pair[1].place.diameter / 2, specimen)
@@ -64,9 +64,8 @@ def _righted(fit: Fit, camera: CameraModel | None) -> Place:
     return replace(fit.place, down=down, squash=math.cos(math.radians(abs(lean))))
 
 
-def _specimen(picture: Picture, fit: Fit, count: Count) -> Specimen:
-    logits = count.colour + rim_colour(picture, count.place, fit.tilt)
-    return Specimen(logits, count.inks, markings(picture, count.place))
+def _specimen(picture: Picture, count: Count) -> Specimen:
+    return Specimen(count.colour, count.inks, markings(picture, count.place))
 
 
 def _stack(fit: Fit, count: Count, specimen: Specimen, palette: Palette, kinds: Kinds) -> ChipStack:

@@ -10,7 +10,8 @@ from upcard.vision.geometry import Footprint
 from upcard.vision.sight import Back, ChipStack, Corner, SeenCard
 
 LIKELY, SURE = 0.5, 0.9
-CARD_SIZE_SPREAD, CHIP_SIZE_SPREAD = 0.17, 0.11  # of the log of a size over the camera model's
+CARD_SIZE_SPREAD, CHIP_SIZE_SPREAD = 0.17, 0.09  # of the log of a size over the camera model's
+TILT_ERROR = 0.03  # radians
 LEAN_SPREAD = 9.0  # degrees further than the camera says: a back's edge can pass for a stack seen from the side
 # Log odds. None is final: a chip may be tossed on a card.
 ON_A_CARD, IN_COMPANY = 6.0, 1.5
@@ -47,9 +48,11 @@ def plausible_chips(
 
 
 def _misfit(stack: ChipStack, camera: CameraModel) -> float:
-    size = math.log(chip_size_ratio(stack, camera)) / CHIP_SIZE_SPREAD
-    lean = max(0, stack.tilt - abs(camera.lean_at(stack.at)) - LEAN_SPREAD) / LEAN_SPREAD
-    return (size**2 + lean**2) / 2
+    """Near the horizon, a small error in the model is a large one in size."""
+    tilt = abs(camera.lean_at(stack.at))
+    spread = CHIP_SIZE_SPREAD + TILT_ERROR * math.tan(math.radians(min(tilt, 87)))
+    too_low = max(0, stack.tilt - tilt - LEAN_SPREAD) / LEAN_SPREAD
+    return ((math.log(chip_size_ratio(stack, camera)) / spread) ** 2 + too_low**2) / 2
 
 
 def _company(stack: ChipStack, sure: Sequence[ChipStack]) -> float:
