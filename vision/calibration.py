@@ -22,7 +22,7 @@ CARD_SIZE_ERROR, CARD_SHAPE_ERROR = 0.06, 0.09  # log ratios, for a card with op
 ONE_CORNER = 2.0  # times those
 CHIP_SIZE_ERROR = 0.04
 LEAN_ERRORS = (15, 35), (12, 5)  # degrees, by tilt: from overhead a chip's outline hardly changes
-EDGE_ON = 76  # degrees: such chips are in a tray, or so near the horizon that they say nothing of the plane
+EDGE_ON = 76  # degrees: beside anything else, such chips are taken to lie in a tray
 OUTLYING = 2.0  # errors, at which a measurement has half its say
 ROUNDS, SETTLED = 12, 0.03
 
@@ -31,12 +31,10 @@ class _Measurements:
     def __init__(self, cards: Sequence[SeenCard], chips: Sequence[ChipStack]) -> None:
         self.card_places = np.reshape([card.at for card in cards], (-1, 2))
         self.chip_places = np.reshape([_foot(chip) for chip in chips], (-1, 2))
-        # Little else passes for a card, but many things pass for a chip.
-        self.say = (
-            np.array([1.0] * len(cards) + [min(1, (1 + len(cards)) / len(chips)) for _ in chips])
-            if cards
-            else np.ones(len(chips))
-        )
+        # Many things pass for a chip, so however many there are, together they have little more say than the cards.
+        by_cards = [card.confidence * len(card.corners) / 2 for card in cards]
+        by_a_chip = min(1, (1 + sum(by_cards)) / max(1, len(chips))) if cards else 1
+        self.say = np.array(by_cards + [by_a_chip] * len(chips))
         self.card_shapes = _shapes(np.reshape([_stretch_of(card) for card in cards], (-1, 2, 2)))
         looseness = np.array([1 if len(card.corners) > 1 else ONE_CORNER for card in cards])
         self.card_errors = np.outer(looseness, [CARD_SIZE_ERROR, CARD_SHAPE_ERROR, CARD_SHAPE_ERROR])
@@ -55,7 +53,8 @@ class _Measurements:
 
     def starts(self) -> list[Array]:
         """Cards cannot tell a tilt from its opposite, and chips in a tray lie on their sides, so several are tried."""
-        scale = np.median(self.card_shapes[:, 0] if self.card_shapes.size else self.diameters - math.log(CHIP_DIAMETER))
+        scales = np.append(self.card_shapes[:, 0], self.diameters - math.log(CHIP_DIAMETER))
+        scale = np.quantile(scales, 0.5, weights=self.say, method="inverted_cdf")
         leans = [35j, *([complex(np.median(self.leans.real), np.median(self.leans.imag))] if self.leans.size else [])]
         return [np.array([USUAL[0], scale, 0, lean.real, lean.imag]) for lean in leans]
 
@@ -80,7 +79,8 @@ class _Measurements:
 
 def fit_camera(cards: Sequence[SeenCard], chips: Sequence[ChipStack], size: Point) -> CameraModel | None:
     """`size` is the picture's width and height. With nothing in view there is no fit."""
-    chips = [chip for chip in chips if chip.tilt < EDGE_ON]
+    standing = [chip for chip in chips if chip.tilt < EDGE_ON]
+    chips = standing if standing or cards else chips
     if not cards and not chips:
         return None
     measurements = _Measurements(cards, chips)

@@ -92,9 +92,9 @@ class Place:
         top, way = self.top + self.way(across, down) * self.diameter, self.way(math.sin(turn), math.cos(turn))
         return replace(self, top=top, down=way, diameter=self.diameter * math.exp(log_size))
 
-    def corrected(self, error: Array, way: int) -> "Place":
+    def corrected(self, error: Array, way: int, stretch: float = 1) -> "Place":
         """By what the counter said of a crop that was cut here. `way` is -1 if that was mirrored."""
-        across, down, size, turn, squash = error.tolist()
+        across, down, size, turn, squash = (error / (1, stretch, 1, 1 / stretch, stretch)).tolist()
         return replace(self.moved(way * across, down, size, way * turn), squash=max(0.02, self.squash + squash))
 
 
@@ -135,11 +135,12 @@ def side_rows(length: float) -> int:
     return 16 * math.ceil((HEADROOM + 1.1 * min(length, TALLEST_STACK) + 0.15) * SIDE_SCALE / 16)
 
 
-def side_crop(picture: Array, place: Place, rows: int) -> Array:
-    top, down, diameter, squash = place.top, place.down, place.diameter, place.squash
+def side_crop(picture: Array, place: Place, rows: int, stretch: float = 1) -> Array:
+    """`stretch` makes it as if the picture were so many times as tall."""
+    top, down, diameter, squash = place.top, place.down, place.diameter, place.squash * stretch
     above = squash + BEHIND + HEADROOM  # room for the shifted columns at either side
     anchor = np.array([SIDE_WIDTH / 2 - 0.5, above * SIDE_SCALE])
-    frame = upright_frame(top, down, 2 * SIDE_REACH * diameter / SIDE_WIDTH, diameter / SIDE_SCALE, anchor)
+    frame = upright_frame(top, down, 2 * SIDE_REACH * diameter / SIDE_WIDTH, diameter / SIDE_SCALE / stretch, anchor)
     upright = cut(picture, frame, (SIDE_WIDTH, math.ceil((above + squash / 2) * SIDE_SCALE) + rows))
     face = (_middles(2 * FACE_ROWS) - 1) * (squash + BEHIND)
     depths = np.concatenate([face, (np.arange(rows) + 0.5) / SIDE_SCALE]) - HEADROOM

@@ -24,6 +24,7 @@ SURE_COLOURS = 0.9  # likewise, for its colours
 LIKELY_READING = 0.01  # the chance from which another count or colour is worth keeping in mind
 SAME_CHIP = 0.27  # in diameters
 BY_FITTER, BY_COUNTER = 0.7, 0.5  # the weights of their odds that it is a chip
+BY_SIZE = 4.0  # log odds, for each factor of e: of two stacks in one place, the smaller is often a part of the larger
 MISFITTED = 13.0  # degrees by which a chip's lean must differ from the camera's to be taken for a mistake
 NO_CHIP = 25.0  # one that leans this much further than the camera says is something else, and must stay so
 PLAINLY_LEANING = 0.3  # in diameters: a stack this long shows its own lean better than the camera model can
@@ -39,7 +40,9 @@ class ChipReader:
         context = [fit for fit in fits if not hints.wanted(point(fit.place.top)) and fit.plainly_a_chip]
         fits = [fit for fit in fits if hints.wanted(point(fit.place.top))]
         counts = self._counter.count(picture, [_righted(fit, hints.camera) for fit in fits])
-        found = sorted(zip(fits, counts, strict=True), key=lambda pair: -_odds(*pair))
+        found = sorted(
+            zip(fits, counts, strict=True), key=lambda pair: -_odds(*pair) - BY_SIZE * math.log(pair[1].place.diameter)
+        )
         found = [(fit, count) for fit, count in found if sigmoid(_odds(fit, count)) >= LEAST_CONFIDENCE]
         found = [pair for pair in found if not _stack_out_of_view(picture, pair[1])]
         found = best_of_each(found, lambda later, kept: _part_of(later[1].place, kept[1].place))

@@ -26,6 +26,8 @@ HOPELESS = -4.0  # the log odds of being chips below which it is not either
 FOOT_ROWS = 5  # a stack that reaches these last rows of its crop goes on below it
 FIRST_LOOK = 0.5  # its say, beside those that it helped to place
 BY_HEAD, BY_SEAMS = 0.7, 0.4  # the weights of the counter's own log odds, and of following the seams down
+CLOSE_UP = 110  # pixels across
+BEST_PITCH, MOST_STRETCH = 5.5, 1.8  # rows to a chip
 WORTH_FOLLOWING = 3  # chips
 
 
@@ -92,27 +94,40 @@ class Count:
         layers = self._mean([look.layers(number) for look in self._looks])[1:]
         return layers[:, :-3], layers[:, -3:]
 
+    @property
+    def rows(self) -> int:
+        return side_rows(self.place.length * self._stretch)
+
     def wants_a_look(self) -> bool:
         if not self._looks:
             return True
         return len(self._looks) < MOST_LOOKS and self.is_chip > HOPELESS and self.chances.max() < SETTLED
 
     def crop(self, picture: Picture) -> Array:
-        return side_crop(picture, self.place, side_rows(self.place.length))[:, :: self._way]
+        return side_crop(picture, self.place, self.rows, self._stretch)[:, :: self._way]
 
     def take(self, look: _Look) -> None:
         on_stack = sigmoid(look.inside)
         if on_stack[-FOOT_ROWS:].mean() > 0.3 and self.place.length < TALLEST_STACK:
             self.place = replace(self.place, length=1.5 * self.place.length + 0.3)
             return
-        length = int((on_stack > 0.1).sum()) * ROW_STEP / SIDE_SCALE
-        self.place = replace(self.place.corrected(look.error, self._way), length=length)
+        length = int((on_stack > 0.1).sum()) * ROW_STEP / SIDE_SCALE / self._stretch
+        self.place = replace(self.place.corrected(look.error, self._way, self._stretch), length=length)
         self._looks.append(look)
         self._logits.append(look.count_logits())
 
     @property
     def _way(self) -> int:
         return -1 if len(self._looks) % 2 else 1
+
+    @property
+    def _stretch(self) -> float:
+        """A close-up has detail to spare, so later looks spread its chips over more rows."""
+        if self.place.diameter < CLOSE_UP or not self._looks:
+            return 1
+        first = self._looks[0]
+        pitch = 1 / np.average(first.share, weights=sigmoid(first.inside) + 1e-6)
+        return float(np.clip(min(BEST_PITCH / pitch, 1 / self.place.squash), 1, MOST_STRETCH))
 
     def _mean(self, values: list[Array]) -> Array:
         return np.asarray(np.average(values, 0, [FIRST_LOOK] + [1] * (len(values) - 1)))
@@ -127,7 +142,7 @@ class Counter:
         while waiting := [count for count in counts if count.wants_a_look()]:
             by_rows = defaultdict(list)
             for count in waiting:
-                by_rows[side_rows(count.place.length)].append(count)
+                by_rows[count.rows].append(count)
             for batch in by_rows.values():
                 outputs = self._network.run_on_crops([count.crop(picture) for count in batch])
                 for count, answer in zip(batch, zip(*outputs, strict=True), strict=True):

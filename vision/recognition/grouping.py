@@ -14,7 +14,7 @@ from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.models.weights.formats import Array
 from upcard.vision.calibration import card_size_ratio
 from upcard.vision.camera_model import CameraModel
-from upcard.vision.geometry import minus, plus
+from upcard.vision.geometry import Footprint, minus, plus
 from upcard.vision.sight import Corner, SeenCard
 
 LEAST_CONFIDENCE = 0.5  # that a card is there, over all its corners
@@ -37,9 +37,43 @@ def group_corners(corners: list[Corner], camera: CameraModel | None = None) -> l
         sized = [_of_the_tables_size(corner, camera) for corner in corners]
         groups = min(groups, _with_strays_joined(_linked(sized)), key=len)  # the camera may be wrong, so it must help
         groups = [card if len(card) > 1 else [_of_the_tables_size(card[0], camera)] for card in groups]
-    cards = [card for card in map(_card, groups) if card.presence >= LEAST_CONFIDENCE]
+    cards = _one_for_each_outline([card for card in map(_card, groups) if card.presence >= LEAST_CONFIDENCE])
     heights = [card.corners[0].height for card in cards if card.presence >= SURE]
     return [card for card in cards if card.presence >= SURE or _borne_out(card, heights)]
+
+
+def _one_for_each_outline(cards: list[SeenCard]) -> list[SeenCard]:
+    """Of two cards in one outline, the upper would hide the lower."""
+    kept: list[SeenCard] = []
+    for card in sorted(cards, key=lambda card: -card.confidence):
+        if other := next((other for other in kept if _are_two_ends(card, other)), None):
+            kept[kept.index(other)] = _card([*other.corners, *card.corners])
+        elif not any(_is_print_on(card, other) for other in kept):
+            kept.append(card)
+    return kept
+
+
+def _are_two_ends(one: SeenCard, other: SeenCard) -> bool:
+    """Under a near lens, each end of a card sees it as a different size."""
+    if one.card != other.card:
+        return False
+    turns = (_turn(first, second) for first in one.corners for second in other.corners)
+    facing = min(turns) > math.pi / 2
+    return facing and (_shows_within(one, other, 1.05) or _shows_within(other, one, 1.05))
+
+
+def _is_print_on(card: SeenCard, other: SeenCard) -> bool:
+    whole = any(_turn(other.corners[0], corner) > math.pi / 2 for corner in other.corners)
+    return (
+        whole
+        and math.dist(card.at, other.at) < math.hypot(*other.corners[0].halves[0])
+        and _shows_within(card, other, 0.9)
+        and _shows_within(other, card, 1)
+    )
+
+
+def _shows_within(card: SeenCard, other: SeenCard, scale: float) -> bool:
+    return all(Footprint.of_card(other).holds(corner.at, scale) for corner in card.corners)
 
 
 def _of_the_tables_size(corner: Corner, camera: CameraModel) -> Corner:
@@ -105,7 +139,7 @@ def _link(first: Corner, second: Corner) -> float:
     apart = math.dist(first.centre, second.centre) / max(reach, 1)
     if apart > FURTHEST_MIDDLES:
         return -math.inf
-    turn = abs(math.remainder(_bearing(first) - _bearing(second), math.tau))
+    turn = _turn(first, second)
     same_end = turn < math.pi / 2
     sides_differ = first.on_right * (1 - second.on_right) + second.on_right * (1 - first.on_right)
     if same_end and (sides_differ < 0.2 or math.dist(first.at, second.at) < 0.5 * reach):
@@ -118,6 +152,10 @@ def _link(first: Corner, second: Corner) -> float:
     ranks = len(RANKS) * _tempered(first, first.ranks) @ _tempered(second, second.ranks)
     suits = len(SUITS) * _tempered(first, first.suits) @ _tempered(second, second.suits)
     return PERFECT_FIT - misfit + math.log(ranks * suits)
+
+
+def _turn(first: Corner, second: Corner) -> float:
+    return abs(math.remainder(_bearing(first) - _bearing(second), math.tau))
 
 
 def _bearing(corner: Corner) -> float:

@@ -30,6 +30,8 @@ SAME_INDEX = 0.3  # two indices whose middles are nearer than this, in heights, 
 SETTLED = 0.95  # a reading less likely than this gets a third look
 LATER_LOOK = 0.7  # its share of the say
 FULL_INK, MOST_DEEPENING = 0.15, 4.0  # the share of the paper's light that fresh ink gives; the power that may reach it
+_PRINT = np.pad(np.ones((32, 12), bool), ((8, 8), (10, 10)))  # of an index's crop
+_MARGIN = np.pad(np.pad(np.zeros((38, 22), bool), 2, constant_values=True), 3)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,7 @@ class _Look:
     suits: Array
     on_right: Array
     mirrored: Array
+    pale_ink: Array
     ends: Array  # where its top and bottom really are
     centres: Array
     halves: Array
@@ -62,6 +65,12 @@ def index_crop(picture: Picture, ends: Array, view: Array) -> Array:
 def view_of(lettering: Lettering, slant: Array = OVERHEAD) -> Array:
     """The matrix that takes print, as it would be read from overhead, into the picture."""
     return slant @ MIRROR if lettering.mirrored else slant
+
+
+def _pale_ink(crops: Array) -> Array:
+    """Whether each index is lighter than the margin around it."""
+    levels = crops[:, :, : INDEX_CROP[0]].sum(3)
+    return np.asarray(levels[:, _PRINT].mean(1) > np.percentile(levels[:, _MARGIN], 70, axis=1))
 
 
 def _deepened(crop: Array) -> Array:
@@ -87,7 +96,9 @@ class IndexReader:
         halves[on_right > 0, :, 0] *= -1
         linear = frames[:, :, :2].transpose(0, 2, 1)
         points = in_crop @ linear + frames[:, None, :, 2]
-        return _Look(glyphs, suits, on_right, mirrored, points[:, :2], points[:, 2], halves @ linear)
+        return _Look(
+            glyphs, suits, on_right, mirrored, _pale_ink(np.array(crops)), points[:, :2], points[:, 2], halves @ linear
+        )
 
     def read_alone(self, crop: Array) -> tuple[Array, Array]:
         """The logits of the glyph and the suit, from an index's crop without its card."""
@@ -117,7 +128,8 @@ class IndexReader:
             glyphs[doubtful], suits[doubtful] = _pooled(second, doubtful, third)
         for row, ends in enumerate(second.ends if taught else []):
             glyphs[row], suits[row] = taught.corrected(index_crop(picture, ends, view), glyphs[row], suits[row])
-        confidences = _confidences(scores[hopeful], glyphs)
+        against = lettering.of_this_deck(second.pale_ink, _confidences(scores[hopeful], glyphs))
+        confidences = _confidences(scores[hopeful], glyphs, against)
         ranks = lettering.ranks(softmax(glyphs[:, :NOT_AN_INDEX]), confidences)
         corners = [
             second.corner(row, ranks[row], softmax(suits[row]), float(confidences[row])) for row in range(len(ranks))
@@ -132,10 +144,10 @@ def _pooled(earlier: _Look, rows: Array, later: _Look) -> tuple[Array, Array]:
     return glyphs, suits
 
 
-def _confidences(found: Array, glyphs: Array) -> Array:
+def _confidences(found: Array, glyphs: Array, log_odds: Array | float = 0) -> Array:
     """The finder saw the card around the index and the reader saw its print: their odds multiply."""
     legible = 1 - softmax(glyphs)[:, NOT_AN_INDEX]
-    odds = (found / 0.45) ** 2 * (legible / (1.001 - legible)) / 2
+    odds = (found / 0.45) ** 2 * (legible / (1.001 - legible)) / 2 * np.exp(log_odds)
     return np.asarray(odds / (1 + odds))
 
 

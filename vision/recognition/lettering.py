@@ -1,4 +1,4 @@
-"""The language that the deck is printed in, and whether the camera shows print mirrored.
+"""The language that the deck is printed in, whether its faces are black, and whether the camera mirrors it.
 
 A German B is very like an 8, and a V is a French jack but a Dutch queen, so every index helps to read the others.
 """
@@ -13,7 +13,7 @@ from upcard.vision.recognition.network import softmax
 
 USUAL_LANGUAGES = np.log([0.9 if letters == "AJQK" else 0.1 * share for letters, share in LANGUAGES.items()])
 OTHER_DECK = 0.01  # the chance that a card's letter is not of its table's language
-USUALLY_MIRRORED = -4.0  # log odds
+USUALLY_MIRRORED, USUALLY_BLACK = -4.0, -3.0  # log odds
 ONE_INDEX, MOST_REMEMBERED = 4.0, 8.0  # log odds: the most that one index may say, and that all the past may
 KEPT = 0.98  # of the past, at each reading
 
@@ -38,7 +38,7 @@ def stands_for(glyph: int, rank: str) -> bool:
 class Lettering:
     def __init__(self) -> None:
         self._languages = np.zeros(len(LANGUAGES))  # log likelihoods
-        self._mirrored = 0.0
+        self._mirrored = self._black = 0.0
 
     @property
     def mirrored(self) -> bool:
@@ -49,6 +49,13 @@ class Lettering:
         evidence = (backwards - math.log(MIRRORED_SHARE / (1 - MIRRORED_SHARE))).clip(-ONE_INDEX, ONE_INDEX) @ legible
         total = KEPT * self._mirrored + (-evidence if self.mirrored else evidence)
         self._mirrored = float(np.clip(total + USUALLY_MIRRORED, -MOST_REMEMBERED, MOST_REMEMBERED)) - USUALLY_MIRRORED
+
+    def of_this_deck(self, pale_ink: Array, legible: Array) -> Array:
+        """Log odds for each index. Pale print is rare on cards and common on felt, so other indices must bear it out."""
+        votes = legible * np.where(pale_ink, ONE_INDEX, -ONE_INDEX) / 2
+        total = KEPT * self._black + votes.sum()
+        self._black = float(np.clip(total, -MOST_REMEMBERED, MOST_REMEMBERED))
+        return np.asarray(pale_ink * (total - votes + USUALLY_BLACK).clip(-MOST_REMEMBERED, 0))
 
     def ranks(self, glyphs: Array, legible: Array) -> Array:
         """Each index's chances of each rank, from those of each glyph. The language is learnt from them too."""
