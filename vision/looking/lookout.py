@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import cycle
 from typing import Protocol
@@ -11,9 +11,10 @@ import cv2
 import numpy as np
 
 from upcard.vision.geometry import Footprint, is_a_gap, middle, ring
-from upcard.vision.look import Cover, Look, Reach
+from upcard.vision.look import Look
 from upcard.vision.looking.focus import Focus
 from upcard.vision.looking.grain import Grain
+from upcard.vision.looking.ground import cell_of, marked
 from upcard.vision.looking.lamp import Lamp
 from upcard.vision.looking.motion import MotionGate
 from upcard.vision.looking.overlooked import chip_sized
@@ -51,41 +52,6 @@ class Reader(Protocol):
     def read_region(self, picture: Picture, box: Box, index_height: float, *, hints: Hints) -> Sight: ...
 
     def read_chips(self, picture: Picture, places: Sequence[Point], radius: float, hints: Hints) -> list[ChipStack]: ...
-
-
-@dataclass(frozen=True, slots=True)
-class _Ground:
-    to_cells: Mapping
-    area: Grid
-    covers: Grid
-    gate: MotionGate
-
-    def was_read(self, at: Point) -> bool:
-        return _marked(self.area, self.to_cells, at)
-
-    def cover(self, at: Point) -> Cover:
-        cell = _cell(self.area, self.to_cells, at)
-        return Cover.BARE if cell is None else Cover(self.covers[cell])
-
-    def changed(self, at: Point) -> float:
-        return self.gate.changed_at(_cell(self.area, self.to_cells, at) or (0, 0))
-
-    def last_reach(self, at: Point) -> Reach | None:
-        cell = _cell(self.area, self.to_cells, at)
-        if cell is None or np.isinf(self.gate.reached_at[cell]):
-            return None
-        origin = complex(self.gate.reached_from[cell])
-        return Reach(float(self.gate.reached_at[cell]), self.to_cells.inverse()((origin.real, origin.imag)))
-
-
-def _cell(grid: Grid, to_cells: Mapping, at: Point) -> tuple[int, int] | None:
-    x, y = to_cells(at)
-    return (int(y), int(x)) if 0 <= y < grid.shape[0] and 0 <= x < grid.shape[1] else None
-
-
-def _marked(mask: Grid, to_cells: Mapping, at: Point) -> bool:
-    cell = _cell(mask, to_cells, at)
-    return cell is not None and bool(mask[cell])
 
 
 class Lookout:
@@ -178,8 +144,8 @@ class Lookout:
     def _look(self, picture: Picture, sight: Sight, area: Grid, seconds: float) -> Look:
         self._scale.learn(sight)
         levels, to_cells = self._key.levels, self._to_cells
-        was_read, moving = partial(_marked, area, to_cells), opened(self._gate.moving, 3)
-        sight = _only(sight, lambda at: not _marked(moving, to_cells, at))
+        was_read, moving = partial(marked, area, to_cells), opened(self._gate.moving, 3)
+        sight = _only(sight, lambda at: not marked(moving, to_cells, at))
         near = [*sight.chips, *(stack for stack in self._lying.chips if not was_read(stack.at))]
         chips = (stack for stack in sight.chips if not (self._is_no_chip(stack) or self._is_gap(stack, near)))
         sight = replace(sight, chips=tuple(chips))
@@ -189,7 +155,7 @@ class Lookout:
         contrast = self._surface.compare(levels, known, seconds)
         strange = self._surface.strange(contrast, known, self._card) & area & ~self._gate.moving
         suspects = [*missed, *map(to_cells.inverse(), chip_sized(strange, self._scale.chip_radius * to_cells.scale))]
-        if found := self._overlooked(picture, [at for at in suspects if not _marked(known | moving, to_cells, at)]):
+        if found := self._overlooked(picture, [at for at in suspects if not marked(known | moving, to_cells, at)]):
             sight, self._lying = (_joined([each, Sight(chips=found)]) for each in (sight, self._lying))
             known = self._paint(self._lying, FRINGE)
         for stack in sight.chips:
@@ -204,7 +170,7 @@ class Lookout:
         patches = unread_patches(levels, covers, self._white, self._card)
         on_table = (replace(patch, at=to_cells.inverse()(patch.at)) for patch in patches)
         unread = tuple(patch for patch in on_table if was_read(patch.at))
-        ground = _Ground(to_cells, shrunk(area, WANDER * self._card), covers, self._gate)
+        ground = self._gate.ground(to_cells, shrunk(area, WANDER * self._card), covers)
         after_gap = seconds - self._gate.resumed_at < NO_TIME
         return Look(seconds, sight, ground, self._scale.card_length, unread, after_gap)
 
@@ -229,7 +195,7 @@ class Lookout:
         if stack.confidence >= PLAINLY_A_CHIP:
             return False
         at, radius = self._to_cells(stack.at), stack.radius * self._to_cells.scale
-        cell = _cell(self._key.levels, self._to_cells, stack.at)
+        cell = cell_of(self._key.levels, self._to_cells, stack.at)
         long_there = cell is not None and self._gate.changed_at(cell) <= max(self._steady_at - LATELY, self._began)
         printed = long_there and self._scale.chips_read_plainly  # a faint design may be real chips
         return self._surface.is_cloth(self._key.levels, at, radius, printed or suspected)

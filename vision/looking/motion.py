@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from upcard.vision.looking.ground import GroundMap
+from upcard.vision.looking.registration import Mapping
 from upcard.vision.looking.thumbnail import (
     Grid,
     Thumbnail,
@@ -113,6 +115,11 @@ class MotionGate:
 
     def changed_at(self, cell: tuple[int, int]) -> float:
         return self._seconds if self.moving[cell] else float(self._changed_at[cell])
+
+    def ground(self, to_cells: Mapping, read: Grid, covers: Grid) -> GroundMap:
+        """The history of every place as it stands now, which later frames do not alter."""
+        changed_at = np.where(self.moving, self._seconds, self._changed_at)
+        return GroundMap(to_cells, read, covers, changed_at, self.reached_at.copy(), self.reached_from.copy())
 
     def mark_read(self, area: Grid, upset: bool) -> None:
         """These cells have been read. What a lamp or a lens changed is no part of their history."""
