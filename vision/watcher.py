@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Literal
 
 import cv2
@@ -11,11 +12,15 @@ from upcard.engine import events as ev
 from upcard.engine.money import written
 from upcard.engine.rules import Rules
 from upcard.vision.evidence import Evidence
-from upcard.vision.following.follower import Follower
-from upcard.vision.following.plan import Plan
+from upcard.vision.following.follower import Follower, Waited
+from upcard.vision.following.plan import NO_LAYOUT, Plan
 from upcard.vision.following.tracks import Track, lying
 from upcard.vision.layout import Layout, Seat
+from upcard.vision.looking.darkness import Darkness
 from upcard.vision.looking.lookout import Lookout, Reader
+from upcard.vision.looking.motion import GAP
+from upcard.vision.looking.registration import Mapping as Placement
+from upcard.vision.notebook import Notebook
 from upcard.vision.recording import Recorder
 from upcard.vision.seating import suggest_seats
 from upcard.vision.sight import Picture, Point
@@ -23,7 +28,6 @@ from upcard.vision.tally import Pile, Tally
 
 MOST_FRAMES = 16  # a second: any more add work and no knowledge
 IDLE_AFTER, IDLE_FRAMES = 1.0, 8  # seconds of stillness, and the frames a second that will then do to notice an arm
-NO_LAYOUT = Plan({}, {}, {}, Rules())
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,44 +51,62 @@ class Mark:
 class Watcher:
     """One thread at a time. Without a layout it only looks, so that seats can be suggested."""
 
-    def __init__(self, reader: Reader, layout: Layout | None, rules: Rules, recorder: Recorder | None = None) -> None:
+    def __init__(self, reader: Reader, layout: Layout | None, rules: Rules) -> None:
         cv2.setNumThreads(1)  # on grids this small, further threads only spin
-        self._reader, self._recorder = reader, recorder
-        self._follower = Follower(NO_LAYOUT)
+        self._reader = reader
+        self._recorder: Recorder | None = None
+        self._notebook = Notebook()
         self._tally = Tally()
         self._evidence = Evidence()
+        self._darkness = Darkness()
         self._lookout: Lookout | None = None
         self._size = (1, 1)
-        self._seconds = -math.inf
+        self._seconds, self._clock_lead = -math.inf, 0.0
+        self._backdrop_of: tuple[int, Placement] | None = None
         self.set_table(layout, rules)
+
+    def take_up(self, notebook: Path, log: Sequence[ev.Event]) -> Update:
+        """Before the first frame: carry on from the watcher that last kept its observations in this file."""
+        self._notebook = Notebook(notebook)
+        return Update(tuple(self._notebook.take_up(log)))
+
+    def record_to(self, recorder: Recorder | None) -> None:
+        self._recorder = recorder
+        if recorder and (layout := self.layout):
+            recorder.layout(layout)
+        if recorder:
+            recorder.events(self._follower.journal.events.values())
 
     def see(self, picture: Picture, seconds: float) -> Update:
         """`seconds` is any clock that rises. The picture is not kept."""
+        now = seconds + self._clock_lead
         idle = self._lookout is not None and self._seconds - self._lookout.busy_at > IDLE_AFTER
-        if seconds - self._seconds < 1 / (IDLE_FRAMES if idle else MOST_FRAMES):
+        if now - self._seconds < 1 / (IDLE_FRAMES if idle else MOST_FRAMES) or self._darkness.hides(picture):
             return Update()
-        self._seconds, self._size = seconds, (picture.shape[1], picture.shape[0])
-        if self._lookout is None:
-            self._lookout = Lookout(self._reader, picture, seconds)
-            self._draw_plan()
+        self._size = picture.shape[1], picture.shape[0]
+        lookout = self._lookout or self._start_looking(picture, seconds)
+        self._seconds = now = seconds + self._clock_lead
         if self._recorder:
-            self._recorder.frame(picture, seconds)
-        look = self._lookout.see(picture, seconds, self._follower.second_looks(seconds))
-        events = self._follower.see(look) if look else self._follower.wait(seconds)
+            self._recorder.frame(picture, now)
+        look = lookout.see(picture, now, self._follower.second_looks(now))
+        events = self._notebook.observe(look or Waited(now))
+        if look and self._backdrop_of != (self._follower.round.number, lookout.to_picture):
+            self._backdrop_of = self._follower.round.number, lookout.to_picture
+            self._notebook.keep(lookout.backdrop)
         if look or events:
-            self._evidence.keep(picture, self._lookout.to_picture, self._follower, look)
-        return self._update([*events, *self._tally.between_rounds(self._follower, seconds)])
+            self._evidence.keep(picture, lookout.to_picture, self._follower, look)
+        return self._update([*events, *self._tally.between_rounds(self._follower, now)])
 
     def finish(self) -> Update:
         """The film has ended."""
-        return self._update(self._follower.finish(self._seconds))
+        return self._update(self._notebook.observe(Waited(self._seconds, for_good=True)))
 
     def hear(self, events: Iterable[ev.Event]) -> None:
         """Every logged event that did not come from this watcher."""
-        news = [event for event in events if event.id not in self._follower.journal.events]
+        news = tuple(event for event in events if event.id not in self._follower.journal.events)
         if self._recorder:
             self._recorder.events(news)
-        self._follower.hear(news)
+        self._notebook.observe(news)
 
     def set_table(self, layout: Layout | None, rules: Rules) -> None:
         """`layout` is as the table lies in the picture now."""
@@ -92,7 +114,8 @@ class Watcher:
         self._reader.expect_colours(list(layout.chips) if layout else [])
         if self._recorder and layout:
             self._recorder.layout(layout)
-        self._draw_plan()
+        if self._lookout:
+            self._draw_plan(self._lookout.to_picture)
 
     @property
     def layout(self) -> Layout | None:
@@ -162,14 +185,29 @@ class Watcher:
         }
         return Update(tuple(events), {name: jpeg for name, jpeg in pictures.items() if jpeg})
 
-    def _draw_plan(self) -> None:
-        if self._lookout is None:
-            return
-        to_table, (width, height) = self._lookout.to_picture.inverse(), self._size
+    @property
+    def _follower(self) -> Follower:
+        return self._notebook.follower
+
+    def _start_looking(self, picture: Picture, seconds: float) -> Lookout:
+        backdrop = self._notebook.backdrop
+        if self._follower.seconds > -math.inf and not (backdrop and backdrop.is_shown_by(picture)):
+            self._notebook.start_afresh()
+            backdrop = None
+        if backdrop:  # the camera's clock may have started again
+            self._clock_lead = self._follower.seconds + GAP - seconds
+        self._lookout = Lookout(self._reader, picture, seconds + self._clock_lead)
+        self._draw_plan(backdrop.to_picture if backdrop else Placement())
+        if backdrop:
+            self._lookout.carry_on_from(backdrop)
+        return self._lookout
+
+    def _draw_plan(self, to_picture: Placement) -> None:
+        to_table, (width, height) = to_picture.inverse(), self._size
         plan = NO_LAYOUT
         if self._layout:
             plan = Plan.of(self._layout, self._rules, lambda at: to_table((at[0] * width, at[1] * height)))
-        self._follower.set_plan(plan)
+        self._notebook.observe(plan)
 
     def _in_picture(self, at: Point) -> Point:
         x, y = self._lookout.to_picture(at) if self._lookout else at

@@ -53,7 +53,8 @@ def test_the_demo_is_refereed_as_it_is_written(capsys):
 def test_a_recorded_round_replays_and_shows_where_the_host_corrected_it(tmp_path, capsys):
     table, night = read_table(TABLE), Night()
     recorder = Recorder(tmp_path, TABLE.read_text())
-    watcher = Watcher(Recogniser(), table.layout, table.rules, recorder)
+    watcher = Watcher(Recogniser(), table.layout, table.rules)
+    watcher.record_to(recorder)
 
     def apply(events):
         watcher.hear([logged for event in events for logged in night.apply(event)])

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass
+from uuid import uuid4
 
 from upcard.engine import events as ev
 from upcard.engine.journal import Journal
@@ -21,7 +23,20 @@ from upcard.vision.look import Look
 from upcard.vision.sight import Point
 
 
+@dataclass(frozen=True, slots=True)
+class Waited:
+    """The table was in view, and nothing on it needed reading."""
+
+    seconds: float
+    for_good: bool = False  # the film has ended
+
+
+Observation = Look | Waited | Plan | tuple[ev.Event, ...]  # the events came from elsewhere
+
+
 class Follower:
+    """What it says depends only on its observations, so that they can be replayed."""
+
     def __init__(self, plan: Plan, tracker: Tracker | None = None) -> None:
         self.tracker = tracker or Tracker()
         self.journal = Journal()
@@ -29,6 +44,7 @@ class Follower:
         self.plan = plan
         self._habits = Habits()
         self._outbox: list[ev.Event] = []
+        self._signature = uuid4().hex  # keeps its events' ids apart from an earlier follower's
         self._looked = self._thought = self._gap_at = -math.inf
         self._on_view: set[CardTrack] = set()
         self.paying: Account | None = None  # the last round, while its chips may still change hands
@@ -42,6 +58,30 @@ class Follower:
     @property
     def spots(self) -> dict[str, Spot]:
         return self._account.spots
+
+    @property
+    def seconds(self) -> float:
+        """When it last saw the table."""
+        return max(self._looked, self._thought)
+
+    def heeds(self, observation: Observation) -> bool:
+        """Could this change anything?"""
+        if isinstance(observation, Waited):
+            due = self._thought + tuning.RETHINK <= observation.seconds
+            return observation.for_good or (due and self._thought < self._looked + tuning.QUIET)
+        return observation not in ((), self.plan)
+
+    def observe(self, observation: Observation) -> list[ev.Event]:
+        match observation:
+            case Look():
+                return self.see(observation)
+            case Waited(seconds, for_good):
+                return self.finish(seconds) if for_good else self.wait(seconds)
+            case Plan():
+                self.set_plan(observation)
+            case _:
+                self.hear(observation)
+        return []
 
     def second_looks(self, seconds: float) -> list[Point]:
         """The places to read again. Counting stacks is slow, so a player's own pile waits until it is tallied."""
@@ -82,7 +122,7 @@ class Follower:
 
     def wait(self, seconds: float) -> list[ev.Event]:
         """Nothing new was seen, but some things are known only by their lasting."""
-        if self._thought + tuning.RETHINK <= seconds and self._thought < self._looked + tuning.QUIET:
+        if self.heeds(Waited(seconds)):
             self._think(seconds)
         return self._flush()
 
@@ -126,7 +166,8 @@ class Follower:
     def _begin(self, seconds: float, ignored: set[Track]) -> None:
         round_ = Round(self.journal.round_number, self.plan, seconds)
         round_.ruler, round_.gap_at = self.tracker.ruler, self._gap_at
-        self._account = Account(round_, Teller(round_, self.journal, self._outbox), self._habits, self._last)
+        teller = Teller(round_, self.journal, self._outbox, self._signature)
+        self._account = Account(round_, teller, self._habits, self._last)
         self._dealing = Dealing(round_, self.tracker, self._last.round if self._last else None, ignored)
         for spot in self._account.spots.values():
             spot.gather(self.tracker)

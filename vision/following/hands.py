@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from uuid import uuid4
 
 from upcard.engine import hands as worth
 from upcard.engine.cards import Card
 from upcard.vision.following import tuning
 from upcard.vision.following.card_parts import alike
+from upcard.vision.following.ids import derived_id
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.ruler import Ruler
 from upcard.vision.following.tracks import CardTrack
@@ -26,7 +26,7 @@ class Dealt:
     landed: Point
     track: CardTrack | None = None  # None: face down
     face_down: bool = False  # as it was dealt
-    id: str = field(default_factory=lambda: uuid4().hex)
+    id: str = field(init=False)
     axis: Point | None = None  # along its length, as it was last laid in play
     earlier_trail: list[tuple[float, Point]] = field(default_factory=list)
     earlier_track: CardTrack | None = None
@@ -37,6 +37,9 @@ class Dealt:
     face_by_deck: Card | None = None  # the shoe holds no more of the suit that it reads as
     given_face: Card | None = None  # by the host
     given_hand: int | None = None  # by the host, or by the log of a round that was resumed
+
+    def __post_init__(self) -> None:
+        self.id = derived_id(self.owner, float(self.since), *map(float, self.landed))
 
     @property
     def face(self) -> Card | None:

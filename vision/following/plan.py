@@ -28,3 +28,6 @@ class Plan:
     @property
     def players(self) -> list[str]:
         return [owner for owner in self.cards_at if owner is not None]
+
+
+NO_LAYOUT = Plan({}, {}, {}, Rules())

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from uuid import uuid4
 
 from upcard.engine import events as ev
 from upcard.engine.cards import Card
@@ -12,6 +11,7 @@ from upcard.engine.record import Record
 from upcard.engine.referee import Setting, referee
 from upcard.engine.results import RoundResult
 from upcard.vision.following.hands import Dealt, Hand
+from upcard.vision.following.ids import derived_id
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.round import Round
 from upcard.vision.following.stakes import Choice
@@ -33,8 +33,8 @@ class Doubt:
 class Teller:
     """For one round. Events gather in `outbox`."""
 
-    def __init__(self, round_: Round, journal: Journal, outbox: list[ev.Event]) -> None:
-        self._round, self._journal, self._outbox = round_, journal, outbox
+    def __init__(self, round_: Round, journal: Journal, outbox: list[ev.Event], signature: str) -> None:
+        self._round, self._journal, self._outbox, self._signature = round_, journal, outbox, signature
         self._number = round_.number
         self._cards: dict[str, tuple[Owner, int, Card | None]] = {}
         self._order: dict[tuple[Owner, int], list[str]] = {}
@@ -115,8 +115,8 @@ class Teller:
         face = told[2] if told else None if card.face_down else card.face
         if told is None:
             if card.id in self._journal.events:  # withdrawn once, and now believed again
-                card.id = uuid4().hex
-            self.say(ev.CardDealt(id=card.id, round=number, player=owner, card=face, hand=hand, before=before))
+                card.id = self._next_id()
+            self.say(ev.CardDealt(round=number, player=owner, card=face, hand=hand, before=before), card.id)
         elif before != card.id:
             self._unlist(card.id)
             self.say(ev.CardMoved(round=number, card_id=card.id, player=owner, hand=hand, before=before))
@@ -180,26 +180,28 @@ class Teller:
                 self.say(ev.QuestionAnswered(round=self._number, question=question))
         for doubt in doubts:
             if doubt.key not in self._questions:
-                name = uuid4().hex
+                name = self._next_id()
                 self._questions[doubt.key] = name, doubt.answers_rest_on
                 self.pictures_wanted[name] = doubt
                 self.say(
                     ev.QuestionAsked(
-                        id=name,
                         round=self._number,
                         about=doubt.about,
                         text=doubt.text,
                         player=doubt.player,
                         card_id=doubt.card_id,
-                        answers=doubt.answers,
+                        answers=tuple(_identified(answer, name) for answer in doubt.answers),
                         picture=name,
                     )
                 )
 
-    def say(self, event: ev.Event) -> None:
-        event = replace(event, source="camera")
+    def say(self, event: ev.Event, event_id: str | None = None) -> None:
+        event = replace(event, id=event_id or self._next_id(), source="camera")
         self._journal.add(event)
         self._outbox.append(event)
+
+    def _next_id(self) -> str:
+        return derived_id(self._signature, len(self._journal.events))
 
     def _changes(self, what: str, player: str, value: object) -> bool:
         changed = self._amounts.get((what, player)) != value
@@ -208,6 +210,11 @@ class Teller:
 
     def _is_open_question(self, event: ev.Event) -> bool:
         return isinstance(event, ev.QuestionAsked) and event.id in self.record.questions
+
+
+def _identified(answer: ev.Answer, question: str) -> ev.Answer:
+    events = (replace(event, id=derived_id(question, answer.label, n)) for n, event in enumerate(answer.events))
+    return replace(answer, events=tuple(events))
 
 
 def _same_rank(one: Card | None, other: Card | None) -> bool:

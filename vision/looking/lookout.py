@@ -12,6 +12,7 @@ import numpy as np
 
 from upcard.vision.geometry import Footprint, is_a_gap, middle, ring
 from upcard.vision.look import Look
+from upcard.vision.looking.backdrop import Backdrop
 from upcard.vision.looking.focus import Focus
 from upcard.vision.looking.grain import Grain
 from upcard.vision.looking.ground import cell_of, marked
@@ -74,6 +75,17 @@ class Lookout:
         self._lying = Sight()  # the latest sighting of everything, read just now or not
         self.busy_at = seconds  # when anything last moved
         self.to_picture = Mapping()  # from the table
+
+    @property
+    def backdrop(self) -> Backdrop:
+        return Backdrop(self._key, self._surface.bare, self.to_picture, self._shape)
+
+    def carry_on_from(self, backdrop: Backdrop) -> None:
+        """Before the first look. The camera may have been knocked since."""
+        now, self._key, self.to_picture = self._key, backdrop.seen, backdrop.to_picture
+        self._surface = Surface(backdrop.bare, self._began)
+        self._register(now, self._began, resized=False)
+        self._key, self._gate.resumed_at = now, self._began
 
     def see(self, picture: Picture, seconds: float, again: Sequence[Point] = ()) -> Look | None:
         """A look, if anything is worth reading. `again` names places to read even though they have not changed."""

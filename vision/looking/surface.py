@@ -57,6 +57,10 @@ class Surface:
         self._free_at = np.full(levels.shape[:2], seconds)
         self._forget_doubts()
 
+    @property
+    def bare(self) -> Grid:
+        return self._bare.copy()
+
     def _forget_doubts(self) -> None:
         # An arm that shows no outline can be taken for table. What it replaced is kept for a while.
         self._replaced, self._replaced_at = self._bare.copy(), np.full(self._bare.shape[:2], -np.inf)
