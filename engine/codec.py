@@ -41,6 +41,7 @@ EVENT_TYPES: Mapping[str, type[ev.Event]] = {
     "picture_taken": ev.PictureTaken,
     "call_overruled": ev.CallOverruled,
     "hand_voided": ev.HandVoided,
+    "shuffled": ev.Shuffled,
     "round_closed": ev.RoundClosed,
     "round_settled": ev.RoundSettled,
 }

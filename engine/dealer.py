@@ -19,7 +19,7 @@ class Dealer:
                 continue
             if not self.hidden and not hands.dealer_must_draw(self.cards, rules):
                 extra = f"the {dealt.card.rank}" if dealt.card else "the card"
-                message = f"The dealer drew on {self.label}, which takes no more cards: {extra} is burned."
+                message = f"The dealer drew on {self.label}, which takes no more cards: {extra} does not count."
                 if docket.call("dealer_overdraw", None, message, card_id=dealt.id):
                     break
             self.counted.append(dealt)

@@ -233,6 +233,11 @@ class HandVoided(RoundEvent):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Shuffled(RoundEvent):
+    """Every card from before this round went back into the deck."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class RoundClosed(RoundEvent):
     """The cards were swept. A card dealt in the next round closes this one too."""
 

@@ -33,6 +33,11 @@ def is_natural(cards: Sequence[Card], *, split: bool = False) -> bool:
     return len(cards) == 2 and total(cards) == 21 and not split
 
 
+def is_charlie(cards: Sequence[Card], rules: Rules) -> bool:
+    """By agreement, a hand that reaches so many cards without a bust wins at once."""
+    return 0 < rules.charlie <= len(cards) and not is_bust(cards)
+
+
 def is_pair(first: Card, second: Card, rules: Rules) -> bool:
     return first.rank == second.rank if rules.split_by == "rank" else first.value == second.value
 
@@ -41,7 +46,7 @@ def legal_plays(cards: Sequence[Card], rules: Rules, hand_count: int = 1) -> tup
     """What may be done with one of a player's `hand_count` hands, once it has two cards."""
     split, first_two = hand_count > 1, len(cards) == 2
     split_ace = split and cards[0].rank == "A"
-    may_draw = hard_total(cards) < 21 and (rules.hit_split_aces or not split_ace)
+    may_draw = hard_total(cards) < 21 and not is_charlie(cards, rules) and (rules.hit_split_aces or not split_ace)
     may_split_again = hand_count < rules.max_hands and (rules.resplit_aces or not split_ace)
     allowed: dict[Move, bool] = {
         "stand": True,

@@ -11,12 +11,32 @@ from upcard.engine.errors import UpcardError
 ZERO = Fraction(0)
 MAX_AMOUNT = 1_000_000_000
 DECIMAL_PARTS = 10_000  # four decimal places
+CURRENCY = (
+    r"(?:(?:\b[A-Z]{1,2})?[$€£¥₹₽₩₪₺₴₱฿]|(?<![^\W\d])(?:eur|euros?|usd|dollars?|gbp|pounds?|chf|kr|rs)(?![^\W\d]))"
+)
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[,'’\s])\d{3}(?:(?P=mark)\d{3})*(?:\.\d+)?")
+_DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d{1,2}")
+_DOTTED_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.\d\d0")  # nobody pads a decimal to three places
 _AMOUNT = re.compile(r"[+-]?(\d{1,30}(\.\d{0,20})?|\.\d{1,20}|\d{1,50}/[1-9]\d{0,40})")
 
 
 def read_amount(value: object) -> Fraction:
     """An amount from a number or its text: 10, 7.5 or "15/2"."""
     return _amount_in(str(value))
+
+
+def read_typed_amount(value: object) -> Fraction:
+    """An amount as people type it: also €10, 7,5 and 1,000. One that can be read in two ways is refused."""
+    text = re.sub(CURRENCY, "", str(value)[:100], flags=re.IGNORECASE).strip().replace("−", "-").replace("–", "-")
+    text = re.sub(r"^([+-])\s+", r"\1", text)
+    if _DOTTED_THOUSANDS.fullmatch(text):
+        whole, decimal = text.replace(".", ""), written(Fraction(text))
+        raise UpcardError(f"{text!r} could be {whole} or {decimal}: write it as one of those.")
+    if thousands := _THOUSANDS.fullmatch(text):
+        text = text.replace(thousands["mark"], "")
+    elif _DECIMAL_COMMA.fullmatch(text):
+        text = text.replace(",", ".")
+    return read_amount(text or value)
 
 
 @lru_cache(256)  # a night's log holds the same few amounts thousands of times

@@ -36,7 +36,7 @@ def play_values(
 ) -> dict[Move, float]:
     """The expected gain, in bets, of each of `plays` for one of a player's `hand_count` hands."""
     solver = _Solver(showing, _shoe(rules, cards + showing), rules)
-    hand = _Hand(sum(cards), 1 in cards)
+    hand = _Hand(sum(cards), 1 in cards, len(cards))
     at_risk = solver.natural_chance(())
     worth = {
         "stand": lambda: solver.stand(hand),
@@ -122,6 +122,7 @@ def _standing_values(chances: Chances) -> list[float]:
 class _Hand:
     hard: int
     has_ace: bool
+    size: int  # how many cards
     drawn: Values = ()  # since the solver's shoe, sorted
     first_bet: float = 1.0  # its share of what a natural takes, where that is the first bet only
 
@@ -130,7 +131,8 @@ class _Hand:
         return self.hard + 10 if self.has_ace and self.hard <= 11 else self.hard
 
     def plus(self, value: int) -> "_Hand":
-        return _Hand(self.hard + value, self.has_ace or value == 1, tuple(sorted((*self.drawn, value))), self.first_bet)
+        drawn = tuple(sorted((*self.drawn, value)))
+        return _Hand(self.hard + value, self.has_ace or value == 1, self.size + 1, drawn, self.first_bet)
 
 
 class _Solver:
@@ -148,6 +150,8 @@ class _Solver:
         return self._chance(self._natural_maker, drawn) if self._natural_maker else 0.0
 
     def stand(self, hand: _Hand, stake: int = 1) -> float:
+        if self._is_charlie(hand):
+            return self._with_natural(hand, stake, 1.0) if self._rules.has_hole_card else float(stake)
         value = -1.0
         if (total := hand.total) <= 21:
             base = self._standing[total]
@@ -162,7 +166,7 @@ class _Solver:
 
     def split(self, pair: int, hand_count: int) -> float:
         rules = self._rules
-        start = _Hand(pair, pair == 1, first_bet=0.0)
+        start = _Hand(pair, pair == 1, 1, first_bet=0.0)
         played = {value: (chance, self._after_split(start.plus(value), pair)) for value, chance in self._draws(start)}
         pair_chance, paired = played.pop(pair, (0.0, 0.0))
         unpaired = sum(chance * value for chance, value in played.values()) / (1 - pair_chance)
@@ -191,11 +195,15 @@ class _Solver:
         return max(best, self.double(hand)) if rules.double_after_split else best
 
     def _hit_or_stand(self, hand: _Hand) -> float:
-        if hand.hard > 21:
+        if hand.hard >= 21 or self._is_charlie(hand):
             return self.stand(hand)
         if hand not in self._best:
-            self._best[hand] = self.stand(hand) if hand.total == 21 else max(self.stand(hand), self.hit(hand))
+            stands = hand.total == 21 and not self._rules.charlie  # a soft 21 may be worth drawing to a Charlie
+            self._best[hand] = self.stand(hand) if stands else max(self.stand(hand), self.hit(hand))
         return self._best[hand]
+
+    def _is_charlie(self, hand: _Hand) -> bool:
+        return 0 < self._rules.charlie <= hand.size and hand.hard <= 21
 
     def _with_natural(self, hand: _Hand, stake: int, value: float) -> float:
         if not self._natural_maker:

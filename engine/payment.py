@@ -9,6 +9,7 @@ from upcard.engine.calls import Docket
 from upcard.engine.money import ZERO, in_chips, smallest_step, written
 from upcard.engine.play import Play, PlayedHand
 from upcard.engine.results import Payout
+from upcard.engine.rules import CHARLIES
 from upcard.engine.settle import Showdown, Verdict
 
 USUAL_BLACKJACK = Fraction(3, 2)
@@ -42,9 +43,8 @@ def payout(name: str, net: Fraction, purse: Purse) -> Payout:
     else:
         text = f"{name} keeps the bet."
     if carried != purse.carried:
-        text += (
-            f" {written(carried)} is carried." if carried else f" That settles the {written(purse.carried)} carried."
-        )
+        owed = f" {name} is still owed {written(carried)}, which no chip can pay yet."
+        text += owed if carried else f" That includes the {written(purse.carried)} owed from before."
     return Payout(hand_over, chips, carried, text)
 
 
@@ -159,5 +159,7 @@ def _because(play: Play, verdicts: Sequence[Verdict], showdown: Showdown) -> str
         "void": "as the hand is void",
     }
     hand = play.hands[0]
+    if hand.charlie and verdicts[0].outcome == "win":
+        return f"with a {CHARLIES[showdown.rules.charlie]}"
     compared = f"with {hands.label(hand.cards, natural=hand.natural)} against the dealer's {showdown.dealer.label}"
     return reasons.get(verdicts[0].outcome, compared)

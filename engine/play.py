@@ -9,7 +9,7 @@ from upcard.engine.cards import Card
 from upcard.engine.money import ZERO, written
 from upcard.engine.record import DealtCard, Decision, Hand, Seat
 from upcard.engine.results import Level
-from upcard.engine.rules import Rules
+from upcard.engine.rules import CHARLIES, Rules
 
 
 @dataclass(slots=True, eq=False)
@@ -23,6 +23,7 @@ class PlayedHand:
     doubled_on: int | None = None  # how many cards it held when it doubled
     second_stake: Fraction = ZERO
     natural: bool = False
+    charlie: bool = False
     surrendered: bool = False
     even_money: bool = False
 
@@ -42,7 +43,7 @@ class PlayedHand:
     @property
     def live(self) -> bool:
         """The dealer still has it to beat."""
-        over = self.natural or self.surrendered or self.even_money or hands.is_bust(self.cards)
+        over = self.natural or self.charlie or self.surrendered or self.even_money or hands.is_bust(self.cards)
         return len(self.counted) >= 2 and not over
 
     @property
@@ -146,6 +147,7 @@ class Play:
             and not hand.hidden
             and hand.doubled_on is None
         )
+        hand.charlie = hands.is_charlie(hand.cards, rules) and not hand.hidden and not hand.surrendered
         return hand
 
     def _rule_on_double(self, hand: PlayedHand) -> None:
@@ -224,9 +226,9 @@ class Play:
         """A card dealt to a finished hand is burned, and so is every card after it."""
         in_order = not self.seat.dealt_face_down
         for dealt in hand.dealt.cards:
-            if finished := _why_finished(hand, in_order):
+            if finished := _why_finished(hand, in_order, self._rules):
                 extra = f"the {dealt.card.rank}" if dealt.card else "the card"
-                message = f"{self.name}'s {finished}: {extra} is burned."
+                message = f"{self.name}'s {finished}: {extra} does not count."
                 if self._docket.call("extra_card", self.name, message, hand=hand.number, card_id=dealt.id):
                     return
             hand.counted.append(dealt)
@@ -234,7 +236,7 @@ class Play:
                 hand.cards.append(dealt.card)
 
 
-def _why_finished(hand: PlayedHand, in_order: bool) -> str:
+def _why_finished(hand: PlayedHand, in_order: bool, rules: Rules) -> str:
     if len(hand.counted) < 2:
         return ""
     if hand.doubled_on is not None and len(hand.counted) > hand.doubled_on:
@@ -245,6 +247,8 @@ def _why_finished(hand: PlayedHand, in_order: bool) -> str:
         return "hand was already given up"
     if in_order and hands.is_bust(hand.cards):
         return f"hand had already bust with {hands.total(hand.cards)}"
+    if in_order and hands.is_charlie(hand.cards, rules):
+        return f"{CHARLIES[rules.charlie]} had already won"
     if in_order and hands.hard_total(hand.cards) == 21:
         return "hard 21 takes no more cards"
     return ""

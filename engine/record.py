@@ -94,6 +94,7 @@ class Record:
         self.pictures: dict[str | None, str] = {}
         self.overruled: dict[str, bool] = {}  # by call key: whether the play was let stand
         self.voided: set[tuple[str | None, int | None]] = set()
+        self.shuffled = False
         self.swept = False
         self.lost_track = False
         self._pins: set[tuple[object, ...]] = set()
@@ -160,6 +161,8 @@ class Record:
                 self.questions.pop(event.call, None)
             case ev.HandVoided():
                 self.voided.add((event.player, None if event.player is None else event.hand))
+            case ev.Shuffled():
+                self.shuffled = True
             case ev.RoundClosed():
                 self.swept = True
 

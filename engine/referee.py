@@ -12,7 +12,7 @@ from upcard.engine.payment import Purse, payout, rule_on_claims, rule_on_payment
 from upcard.engine.play import Play, PlayedHand
 from upcard.engine.record import DealtCard, Record
 from upcard.engine.results import Call, DealerResult, HandResult, Level, PlayerResult, RoundResult, ShownCard
-from upcard.engine.rules import Rules
+from upcard.engine.rules import CHARLIES, Rules
 from upcard.engine.settle import Showdown, Verdict, blackjack, settle_hand, settle_insurance, settle_unshown
 from upcard.engine.turns import (
     Turn,
@@ -36,6 +36,7 @@ class Setting:
     resting: frozenset[str] = frozenset()  # dealing or sitting out
     chips: Mapping[str, Fraction] = field(default_factory=dict)
     carried: Mapping[str, Fraction] = field(default_factory=dict)
+    dealer: str | None = None  # None: someone who is not playing
 
 
 def referee(record: Record, setting: Setting) -> RoundResult:
@@ -99,6 +100,7 @@ class _Referee:
             next_card=turn.next_card,
             instruction=turn.instruction,
             picture=self.record.pictures.get(None),
+            dealt_by=self.setting.dealer,
         )
 
     def _is_expected(self, name: str) -> bool:
@@ -126,14 +128,14 @@ class _Referee:
             return False
         hole_card_missed = self.rules.has_hole_card and len(dealer.counted) == 1 and not dealer.counted[0].pinned
         if dealer.hidden or not dealer.counted or hole_card_missed:
-            message = "The dealer's hand was not seen in full, so live hands push: what were the cards?"
+            message = "The dealer's cards were not all seen, so hands still in play keep their bets: what were they?"
             self.docket.call("unread_card", None, message, level="question")
             return False
-        remedy = "the cards are gone, so live hands push and busts stay lost" if self.closed else "draw now"
+        remedy = "the cards are gone, so hands still in play keep their bets" if self.closed else "take a card now"
         upheld = self.docket.call(
             "dealer_stopped_short",
             None,
-            f"The dealer stopped on {dealer.label}, which must draw: {remedy}.",
+            f"The dealer stopped on {dealer.label} and has to draw: {remedy}.",
             level=self.unfinished_level if self.closed else "foul",
             rests_on=self._if_all_in_doubt(live),
         )
@@ -225,7 +227,7 @@ class _Referee:
             hand=hand.number,
             cards=_shown(hand.dealt.cards + jokers, hand.counted),
             total=hands.total(hand.cards),
-            label="21, not blackjack" if hand.plain_21 else hands.label(hand.cards, natural=hand.natural),
+            label=_label(hand, self.rules),
             stake=hand.stake + hand.second_stake,
             doubled=bool(hand.second_stake),
             finished=self.turn.phase in ("dealer", "paying", "closed") or is_finished(play, hand, self.rules),
@@ -233,7 +235,15 @@ class _Referee:
             outcome=verdict.outcome if verdict else None,
             net=verdict.net if verdict else None,
             reason=verdict.reason if verdict else "",
+            charlie=hand.charlie,
+            surrendered=hand.surrendered,
         )
+
+
+def _label(hand: PlayedHand, rules: Rules) -> str:
+    if hand.charlie:
+        return CHARLIES[rules.charlie]
+    return "21, not blackjack" if hand.plain_21 else hands.label(hand.cards, natural=hand.natural)
 
 
 def _shown(dealt: Sequence[DealtCard], counted: Sequence[DealtCard]) -> tuple[ShownCard, ...]:

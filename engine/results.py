@@ -7,6 +7,7 @@ from typing import Literal
 
 from upcard.engine.cards import Card
 from upcard.engine.events import Action, Basis
+from upcard.engine.money import ZERO
 from upcard.engine.rules import Rules
 
 Level = Literal["foul", "question", "note"]
@@ -54,7 +55,7 @@ class HandResult:
     hand: int
     cards: tuple[ShownCard, ...]
     total: int
-    label: str  # "16", "soft 17", "bust (24)", "blackjack", "21, not blackjack"
+    label: str  # "16", "soft 17", "bust (24)", "blackjack", "21, not blackjack", "five-card Charlie"
     stake: Fraction  # with any double
     doubled: bool
     finished: bool  # it can take no more cards, or has stood
@@ -62,6 +63,8 @@ class HandResult:
     outcome: Outcome | None  # None until it is decided
     net: Fraction | None
     reason: str  # the rule and the arithmetic
+    charlie: bool = False  # it reached the agreed number of cards without a bust
+    surrendered: bool = False  # also where a dealer's natural then took the whole bet
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +103,12 @@ class RoundResult:
     next_card: Place | None  # where the next card goes, if one is dealt
     instruction: str  # what the dealer must do now: "16: draw"
     picture: str | None
+    dealt_by: str | None = None  # None: someone who is not playing
+
+    @property
+    def banker(self) -> str | None:
+        """Whose stack pays and collects. None: the house's."""
+        return self.dealt_by if self.rules.bank == "dealer" else None
 
     @property
     def closed(self) -> bool:
@@ -107,4 +116,8 @@ class RoundResult:
 
     @property
     def net(self) -> dict[str, Fraction]:
-        return {player.name: player.net for player in self.players if player.net is not None}
+        """What each person wins or loses, with a dealer who is the bank."""
+        net = {player.name: player.net for player in self.players if player.net is not None}
+        if self.banker and net:
+            net[self.banker] = -sum((amount for name, amount in net.items() if name != self.banker), ZERO)
+        return net

@@ -8,13 +8,20 @@ from fractions import Fraction
 from typing import Any, Literal, get_args
 
 from upcard.engine.errors import UpcardError
-from upcard.engine.money import check_amount, read_amount, written
+from upcard.engine.money import check_amount, read_typed_amount, written
 
 HoleCard = Literal["peek", "none", "none-refund", "open"]
 SplitBy = Literal["value", "rank"]
 Surrender = Literal["none", "late", "early"]
+Bank = Literal["house", "dealer"]
 
-CHOICES = {"hole_card": get_args(HoleCard), "split_by": get_args(SplitBy), "surrender": get_args(Surrender)}
+CHOICES = {
+    "hole_card": get_args(HoleCard),
+    "split_by": get_args(SplitBy),
+    "surrender": get_args(Surrender),
+    "bank": get_args(Bank),
+}
+CHARLIES = {5: "five-card Charlie", 6: "six-card Charlie", 7: "seven-card Charlie"}
 MAX_HANDS = 16
 MAX_ROUNDS = 100_000
 RANGES = {
@@ -48,6 +55,8 @@ class Rules:
     max_bet: Fraction = Fraction(50)
     rounds: int = 0  # 0: no limit
     rotate_dealer_every: int = 0  # 0: never
+    charlie: int = 0  # a hand of this many cards that has not bust wins at once; 0: off
+    bank: Bank = "house"  # "dealer": whoever deals wins and loses from their own stack
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
@@ -56,6 +65,8 @@ class Rules:
         for name, (least, most) in RANGES.items():
             if not least <= getattr(self, name) <= most:
                 raise UpcardError(f"{name} must be from {least} to {most}, not {getattr(self, name)}.")
+        if self.charlie and self.charlie not in CHARLIES:
+            raise UpcardError(f"charlie must be 5, 6 or 7 cards, or 0 for none, not {self.charlie}.")
         check_amount(self.min_bet)
         check_amount(self.max_bet)
         if not 0 < self.min_bet <= self.max_bet:
@@ -106,6 +117,8 @@ class Rules:
             "Insurance pays 2:1": self.insurance,
             "Even money offered": self.offers_even_money,
             f"{self.surrender.capitalize()} surrender": self.surrender != "none",
+            f"{self.charlie} cards without a bust win at once": self.charlie,
+            "Whoever deals is the bank": self.bank == "dealer",
             f"{self.rounds} rounds": self.rounds,
             f"The deal passes left every {self.rotate_dealer_every} rounds": self.rotate_dealer_every,
         }
@@ -153,15 +166,17 @@ def _read_setting(name: str, value: object) -> Any:
         wanted = 'a ratio such as "3:2"'
     elif name in CHOICES:
         return re.sub(r"[\s_]+", "-", text[:40])
-    elif name in RANGES:
-        if re.fullmatch(r"-?\d{1,9}(\.0*)?", text):
+    elif name == "charlie" and _SWITCH_WORDS.get(text) is False:
+        return 0
+    elif name in RANGES or name == "charlie":
+        if re.fullmatch(r"-?\d{1,9}(\.0{0,2})?", text):
             return int(Fraction(text))
         wanted = "a whole number"
     elif name in ("min_bet", "max_bet"):
         try:
-            return read_amount(value)
-        except UpcardError:
-            wanted = "an amount such as 10"
+            return read_typed_amount(value)
+        except UpcardError as error:
+            raise UpcardError(f"{name} must be an amount: {error}") from None
     elif text in _SWITCH_WORDS:
         return _SWITCH_WORDS[text]
     else:

@@ -61,6 +61,7 @@ class Rulings:
             order=table.playing_order(number),
             resting=frozenset(name for name, person in table.people.items() if person.sitting_out or name == dealer),
             chips=chips,
+            dealer=dealer,
             carried={name: gain % step for name, gain in self._ledger.gains_after(number - 1).items()},
         )
 

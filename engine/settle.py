@@ -8,7 +8,7 @@ from upcard.engine.dealer import Dealer
 from upcard.engine.money import ZERO, written
 from upcard.engine.play import Play, PlayedHand
 from upcard.engine.results import Outcome
-from upcard.engine.rules import Rules
+from upcard.engine.rules import CHARLIES, Rules
 
 INSURANCE_PAYS = 2
 
@@ -46,6 +46,9 @@ def settle_hand(hand: PlayedHand, is_first: bool, showdown: Showdown) -> Verdict
         if rules.surrender != "early" and undecided:
             return None
         return Verdict("surrender", -stake / 2, f"Surrender gives up half the bet: loses {written(stake / 2)}.")
+    # A hole card that makes a natural ended the round before the hand could grow; a card drawn later did not.
+    if hand.charlie and not (dealer.natural and rules.has_hole_card):
+        return Verdict("win", stake, f"A {CHARLIES[rules.charlie]} needs nothing more: wins {written(stake)}.")
     if dealer.natural:
         return _against_a_natural(hand, is_first, showdown)
     if hands.is_bust(hand.cards):

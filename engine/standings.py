@@ -44,8 +44,11 @@ def _status(table: Table, name: str, number: int) -> Status:
 
 def _pile(table: Table, ledger: Ledger, name: str) -> Pile | None:
     def difference(count: Count) -> Fraction:
-        gain = ledger.gains_after(count.after_round).get(name, ZERO)
-        carried = gain % smallest_step(table.chips.at(count.after_round + 1).values())
+        number, gains = count.after_round, ledger.gains_after(count.after_round)
+        gain, step = gains.get(name, ZERO), smallest_step(table.chips.at(number + 1).values())
+        carried = gain % step
+        if number and table.rules.at(number).bank == "dealer" and table.dealer.at(number) == name:
+            carried -= sum(other % step for other in gains.values())  # the bank holds what no chip can pay yet
         return count.amount - (count.bought_in + gain - carried)
 
     if not (counts := table.people[name].counts):

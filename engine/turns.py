@@ -54,7 +54,8 @@ def paying_has_begun(plays: Sequence[Play]) -> bool:
 def is_finished(play: Play, hand: PlayedHand, rules: Rules) -> bool:
     if hand.short:
         return False
-    if not hand.live or hand.plain_21 or hand.doubled_on or "stand" in hand.dealt.decisions:
+    stands_on_21 = hand.plain_21 and len(hand.cards) + 1 != rules.charlie  # a soft 21 can draw to a Charlie safely
+    if not hand.live or stands_on_21 or hand.doubled_on or "stand" in hand.dealt.decisions:
         return True
     return _plays(play, hand, rules) == ("stand",)
 

@@ -117,7 +117,9 @@ def test_a_dealer_who_starts_paying_on_16_is_told_to_draw_now():
     table.deal(None, "10 6")
     assert table.round.calls == ()
     table.send(ev.Paid, player="Ana", amount=10, basis="seen")
-    assert [call.message for call in table.round.calls] == ["The dealer stopped on 16, which must draw: draw now."]
+    assert [call.message for call in table.round.calls] == [
+        "The dealer stopped on 16 and has to draw: take a card now."
+    ]
     table.deal(None, "2")
     assert table.sweep().calls == ()
 

@@ -66,8 +66,8 @@ def test_new_rules_wait_for_the_next_deal_unless_backdated():
 def test_a_half_that_no_chip_can_pay_is_carried_until_it_adds_up():
     table = LiveTable(chips=CHIPS)
     for paid, text, carried in (
-        (5, "Pay Ana 5: 1 red. 2.5 is carried.", 2.5),
-        (10, "Pay Ana 10: 1 blue. That settles the 2.5 carried.", 0),
+        (5, "Pay Ana 5: 1 red. Ana is still owed 2.5, which no chip can pay yet.", 2.5),
+        (10, "Pay Ana 10: 1 blue. That includes the 2.5 owed from before.", 0),
     ):
         table.send(ev.Paid, player="Ana", amount=paid, basis="seen")
         table.play_round(DEALER, bet=5, Ana=NATURAL)

@@ -234,7 +234,7 @@ def test_a_resplit_hand_is_played_next():
             "Ana 10: K 8 paid -10; dealer: 9 9",
             "Ana breaks even with 18 against the dealer's 18, but the dealer took 10. The dealer owes Ana 10.",
         ),
-        ("Ana 10: K 9; dealer: A 6 4", "The dealer drew on soft 17, which takes no more cards: the 4 is burned."),
+        ("Ana 10: K 9; dealer: A 6 4", "The dealer drew on soft 17, which takes no more cards: the 4 does not count."),
         ("Ana 80: K 9; dealer: 9 9", "Ana's bet of 80 is over the maximum of 50: it plays as 50 and 30 goes back."),
     ],
 )
