@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 from upcard.api.text_files import read_text
 from upcard.engine import events as ev
 from upcard.engine.errors import UpcardError
-from upcard.engine.money import read_amount, written
+from upcard.engine.money import read_typed_amount, written
 from upcard.engine.night import Night
 from upcard.engine.rules import Rules, named_settings
 from upcard.engine.table import name_key, tidy_name
@@ -61,9 +62,10 @@ def read_table(path: Path | str) -> TableFile:
 
 
 def parse_table(text: str) -> TableFile:
+    # Decimals keep their zeros, so that 1.000 is not taken for 1.
     tidy = "\n".join(line.replace("\xa0", " ").rstrip() for line in text.splitlines())
     try:
-        document = tomllib.loads(_UNQUOTED_VALUE.sub(r'\g<key>"\g<value>"', tidy))
+        document = tomllib.loads(_UNQUOTED_VALUE.sub(r'\g<key>"\g<value>"', tidy), parse_float=Decimal)
     except (ValueError, RecursionError) as error:
         raise UpcardError(f"This is not a readable table file: {error}.") from None
     for key, value in document.items():
@@ -77,10 +79,7 @@ def parse_table(text: str) -> TableFile:
         named_settings(_section(entry, "[players]"), ("name", "stack", "cards_at", "bet_at")) for entry in entries
     ]
     players = _players(entries)
-    chips = {
-        colour.strip().lower(): _amount(value, f"The {colour[:40]!r} chip")
-        for colour, value in _section(sections.get("chips", {}), "chips").items()
-    }
+    chips = _chips(_section(sections.get("chips", {}), "chips"))
     dealer = named_settings(_section(sections.get("dealer", {}), "dealer"), ("cards_at",))
     rules = Rules().changed(_section(sections.get("rules", {}), "rules"))
     table = TableFile(rules, players, chips, _layout(dealer, entries, players, chips))
@@ -124,9 +123,20 @@ def _section(value: object, name: str) -> dict[str, Any]:
 
 def _amount(value: object, what: str) -> Fraction:
     try:
-        return read_amount(value)
-    except UpcardError:
-        raise UpcardError(f"{what} must be an amount such as 10, not {str(value)[:40]!r}.") from None
+        return read_typed_amount(value)
+    except UpcardError as error:
+        raise UpcardError(f"{what} must be an amount: {error}") from None
+
+
+def _chips(section: dict[str, Any]) -> dict[str, Fraction]:
+    chips: dict[str, Fraction] = {}
+    for typed, value in section.items():
+        if (colour := typed.strip().lower()) in chips:
+            raise UpcardError(f"The {colour[:40]!r} chip is given twice.")
+        if colour.replace("-", "_") in (*Rules().settings(), "stack"):
+            raise UpcardError(f"{colour!r} is not a chip's colour: move it out from under [chips].")
+        chips[colour] = _amount(value, f"The {colour[:40]!r} chip")
+    return chips
 
 
 def _players(entries: list[dict[str, Any]]) -> tuple[Player, ...]:
@@ -159,7 +169,7 @@ def _layout(
 
 def _point(value: object, what: str) -> Point:
     match value:
-        case [int(x) | float(x), int(y) | float(y)] if 0 <= x <= 1 and 0 <= y <= 1:
+        case [int() | Decimal() as x, int() | Decimal() as y] if all(0 <= float(Decimal(part)) <= 1 for part in (x, y)):
             return (float(x), float(y))
     fault = "is missing: give" if value is None else "must be"
     raise UpcardError(f"{what} {fault} two fractions of the picture's width and height, such as [0.5, 0.25].")

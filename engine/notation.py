@@ -2,21 +2,27 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from upcard.engine import events as ev
+from upcard.engine import notation_heads as heads
 from upcard.engine.errors import UpcardError
-from upcard.engine.money import read_amount
+from upcard.engine.money import read_typed_amount
 from upcard.engine.night import Night
 from upcard.engine.notation_words import LineReader
 from upcard.engine.results import RoundResult
 from upcard.engine.rules import Rules
-from upcard.engine.table import MAX_SEATS, name_key, tidy_name
+from upcard.engine.table import MAX_SEATS, tidy_name
 
 MAX_GAME_BYTES = 1_000_000
 MAX_LINE_LENGTH = 1_000
+
+# Chat programs and word processors leave these behind, and they would make a second player of the same name.
+_INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_EXAMPLE = "unlike 'Ana 10: AS KH'. A remark must start with '#'."
+_TIME_OF_DAY = re.compile(r"(?<!\d)[0-2]?\d:[0-5]\d$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +33,7 @@ class _Line:
 
     @property
     def is_dealers(self) -> bool:
-        return self.head.lower() == "dealer"
+        return heads.is_dealers(self.head)
 
     @property
     def is_setting(self) -> bool:
@@ -61,57 +67,116 @@ class _Game:
         for event in opening:
             self.night.apply(event)
         self._seated = [player.name for player in self.night.view().players]
-        self._names = {name_key(name): name for name in self._seated}
+        self._names = heads.Names(self._seated)
+        self._dealer = self._dealt_by()
 
     def change_setting(self, line: _Line) -> None:
         with _blaming(line.number):
             if line.head.lower() == "chips":
-                values = line.body.replace(",", " ").split()
-                self.night.apply(ev.ChipsChanged(chips={word: read_amount(word) for word in values}, source="typed"))
+                # Among spaces, a comma inside a number is a decimal or thousands mark.
+                values = re.findall(r"[^\s,]+(?:,\d+)*" if len(line.body.split()) > 1 else r"[^\s,]+", line.body)
+                chips = {word: read_typed_amount(word) for word in values}
+                self.night.apply(ev.ChipsChanged(chips=chips, source="typed"))
                 return
-            pairs = (part.partition("=") for part in re.split("[,;]", line.body) if part.strip())
-            settings = {name: value.strip().strip('"') for name, _, value in pairs}
+            pairs = (part.partition("=") for part in re.split(r";|,(?!\d)", line.body) if part.strip())
+            settings: dict[str, str] = {}
+            for name, _, value in pairs:
+                if name.strip() in settings:
+                    raise UpcardError(f"The setting {name.strip()[:40]!r} is given twice.")
+                settings[name.strip()] = value.strip().strip('"“”')
             self.night.apply(ev.RulesChanged(rules=self.night.rules.changed(settings), source="typed"))
 
     def play_round(self, lines: list[_Line]) -> None:
         number = self.night.round_number
-        names: list[str] = []
+        players: dict[str, _Line] = {}
+        newcomers: list[str] = []
+        dealers: list[_Line] = []
         events: list[tuple[int, ev.Event]] = []
         for line in lines:
             with _blaming(line.number):
-                name, bet = (None, "") if line.is_dealers else self._player(line.head, names)
-                events += [(line.number, event) for event in LineReader(number, name, bet, line.body).events]
-            if name:
-                names.append(name)
+                head = None
+                if not line.is_dealers:
+                    head = self._player(line, players, newcomers)
+                    players[head.name] = line
+                elif dealers:
+                    raise UpcardError("the round already has a 'dealer:' line: a blank line must end each round.")
+                else:
+                    dealers.append(line)
+                events += [(line.number, event) for event in LineReader(number, head, line.body).events]
         with _blaming(lines[-1].number):
-            if len(names) == len(lines):
+            if not dealers:
                 raise UpcardError(f"the round ends at {lines[-1].head[:40]!r} with no 'dealer:' line.")
-            if not names and not any(isinstance(event, ev.HandVoided) for _, event in events):
+            if not players and not any(isinstance(event, ev.HandVoided) for _, event in events):
                 raise UpcardError(f"{lines[-1].head!r} has no players' lines before it in this round.")
-        self._seat(names, [line for line in lines if not line.is_dealers])
+        self._check_newcomers(newcomers, players)
+        self._pass_the_deal(dealers[0], players)
         for line_number, event in events:
             with _blaming(line_number):
                 self.night.apply(event)
         self.night.apply(ev.RoundClosed(round=number, source="typed"))
 
-    def _player(self, head: str, so_far: list[str]) -> tuple[str, str]:
-        typed, _, bet = head.rpartition(" ")
-        if not typed:
-            raise UpcardError(f"{head[:40]!r} needs a name and a bet before the colon, as in 'Ana 10:'.")
-        name = self._names.setdefault(name_key(typed), typed)
-        if name in so_far:
+    def _player(self, line: _Line, so_far: Collection[str], newcomers: list[str]) -> heads.PlayersHead:
+        head = heads.read_player(line.head, self._names, self.night.rules)
+        if head.name in so_far:
+            typed = line.head[: len(head.name)]
             raise UpcardError(f"{typed!r} already has a line in this round: a blank line must end each round.")
         if len(so_far) == MAX_SEATS:
-            raise UpcardError(f"{typed!r} is one player too many: a table has {MAX_SEATS} seats.")
-        return name, bet
+            raise UpcardError(f"{head.name!r} is one player too many: a table has {MAX_SEATS} seats.")
+        if not head.quoted and not self._names.find(head.name):
+            newcomers.append(head.name)
+            # In any language, the first of a run of headings is a word and the number one.
+            if head.bet == self.night.round_number == 1 and not so_far and not line.body.strip():
+                fix = f"start it with '#'. {heads.if_a_name(head.name)}"
+                raise UpcardError(f"{line.head[:40]!r} has no cards and looks like a heading: {fix}")
+        self._names.add(head.name)
+        return head
 
-    def _seat(self, names: list[str], lines: list[_Line]) -> None:
+    def _check_newcomers(self, newcomers: list[str], players: dict[str, _Line]) -> None:
+        """'Ana raises 20:' in a round without Ana is more likely Ana than somebody new."""
+        for name in newcomers:
+            if (known := self._names.before_a_remark(name)) and known not in players:
+                with _blaming(players[name].number):
+                    fix = f"if this is {known}, leave out the other words. {heads.if_a_name(name)}"
+                    raise UpcardError(f"{name[:40]!r} would be a new player: {fix}")
+
+    def _pass_the_deal(self, line: _Line, players: dict[str, _Line]) -> None:
+        """Seat the round. Who deals it matters only where they are the bank."""
+        with _blaming(line.number):
+            dealer = heads.read_dealer(line.head, self._names)
+            if self.night.rules.bank != "dealer":
+                dealer = None
+            elif dealer is None:
+                dealer = self._likely_dealer(players)
+        self._dealer = dealer or None
+        self._seat({**players, dealer: line} if dealer else players)
+        if dealer:
+            self._names.add(dealer)
+        if self._dealt_by() != self._dealer:
+            self.night.apply(ev.DealPassed(player=self._dealer, source="typed"))
+
+    def _likely_dealer(self, players: Collection[str]) -> str | None:
+        """The deal stays where it is until its holder plays. Then it is with whoever at the table has no line."""
+        due = self._dealt_by()
+        if self.night.round_number > 1 and due not in players:
+            return due
+        idle = [name for name in self._seated if name not in players]
+        if self._dealer in idle:
+            return self._dealer
+        if len(idle) > 1 or (self._dealer and not idle):
+            example = idle[0] if idle else heads.HOUSE
+            raise UpcardError(f"the dealer is the bank, so say who deals, as in 'dealer ({example}):'.")
+        return idle[0] if idle else None
+
+    def _dealt_by(self) -> str | None:
+        return self.night.round(self.night.round_number).dealt_by
+
+    def _seat(self, lines: dict[str, _Line]) -> None:
         """The lines give the playing order, and whoever has none gives up their seat."""
-        if names == self._seated:
+        if (names := list(lines)) == self._seated:
             return
         for absent in (name for name in self._seated if name not in names):
             self.night.apply(ev.PlayerLeft(player=absent, source="typed"))
-        for seat, (name, line) in enumerate(zip(names, lines, strict=True)):
+        for seat, (name, line) in enumerate(lines.items()):
             with _blaming(line.number):
                 self.night.apply(ev.PlayerJoined(player=name, seat=seat, source="typed"))
         self._seated = names
@@ -136,20 +201,28 @@ def _rounds(text: str) -> Iterator[list[_Line]]:
 
 
 def _lines(text: str) -> Iterator[_Line | None]:
-    """Each line that says something, and None for a blank one."""
+    """Each line that says something, and None for a blank one or a heading."""
     if len(text) > MAX_GAME_BYTES:
         raise UpcardError(f"A game can have at most {MAX_GAME_BYTES:,} characters.")
     for number, raw in enumerate(re.split(r"\r\n?|\n", text), 1):
-        said, comment, _ = raw.replace("\ufeff", "").replace("\u200b", "").partition("#")
-        if len(said.strip()) > MAX_LINE_LENGTH:
+        typed, comment, _ = _INVISIBLE.sub("", raw).partition("#")
+        if len(typed.strip()) > MAX_LINE_LENGTH:
             raise UpcardError(f"Line {number}: a line can have at most {MAX_LINE_LENGTH:,} characters.")
+        said = tidy_name(typed)
+        if heads.HEADING.fullmatch(said):
+            if said or not comment:
+                yield None
+            continue
         head, colon, body = said.partition(":")
-        if colon:
-            yield _Line(number, tidy_name(head), unicodedata.normalize("NFKC", body))
-        elif words := head.split():
-            raise UpcardError(f"Line {number}: {words[0][:40]!r} starts a line with no colon, unlike 'Ana 10: AS KH'.")
-        elif not comment:
+        if ":" in body and head and heads.HEADING.fullmatch(head):
             yield None
+            head, colon, body = body.partition(":")
+        if not colon:
+            raise UpcardError(f"Line {number}: {said.split()[0][:40]!r} starts a line with no colon, {_EXAMPLE}")
+        line = _Line(number, heads.LIST_MARK.sub("", head.strip()), unicodedata.normalize("NFKC", body))
+        if _TIME_OF_DAY.search(said) and not line.is_setting:
+            raise UpcardError(f"Line {number}: {said[-40:]!r} looks like a time of day, {_EXAMPLE}")
+        yield line
 
 
 @contextmanager

@@ -7,8 +7,10 @@ from itertools import chain
 from upcard.engine.calls import CODES, HAND_CODES, call_key
 from upcard.engine.cards import JOKER
 from upcard.engine.events import Action
-from upcard.engine.money import written
+from upcard.engine.money import ZERO, written
 from upcard.engine.night import Night
+from upcard.engine.notation_heads import write_dealer, write_player
+from upcard.engine.notation_words import unambiguous
 from upcard.engine.record import DealtCard, Hand, Record, Seat
 from upcard.engine.rules import Rules
 
@@ -23,7 +25,8 @@ def write_game(night: Night) -> str:
     for number in range(1, night.round_number + 1):
         result, record = night.round(number), night.record(number)
         lines = [_player_line(player.name, record) for player in result.players]
-        lines.append(" ".join(["dealer:", *_dealer_words(record)]))
+        dealer = write_dealer(result.banker) if result.rules.bank == "dealer" else "dealer:"
+        lines.append(" ".join([dealer, *_dealer_words(record)]))
         if not result.closed:
             if record.has_cards:
                 blocks.append("\n# ".join([f"# Round {number}, unfinished", *lines]))
@@ -57,7 +60,7 @@ def _dealer_words(record: Record) -> Iterator[str]:
 
 def _player_line(name: str, record: Record) -> str:
     seat = record.seats[name]
-    words = [f"{name} {written(seat.bet.amount) if seat.bet else 0}:"]
+    words = []
     if seat.bet and seat.bet.basis == "assumed":
         words.append("assumed")
     if seat.dealt_face_down:
@@ -72,7 +75,8 @@ def _player_line(name: str, record: Record) -> str:
     words += _overrulings(record, (code for code in CODES if code not in HAND_CODES), name)
     if seat.paid and seat.paid.amount is not None and seat.paid.basis != "assumed" and not record.is_void(name):
         words += ["paid", written(seat.paid.amount)]
-    return " ".join(words)
+    head = write_player(name, seat.bet.amount if seat.bet else ZERO, seat.has_cards)
+    return f"{head} {unambiguous(' '.join(words))}".rstrip()
 
 
 def _hand_words(name: str, hand: Hand, seat: Seat, record: Record) -> Iterator[str]:

@@ -19,12 +19,13 @@ def run(args: argparse.Namespace) -> int:
     from upcard.api.table_file import TableFile, read_table
     from upcard.api.text_files import read_text
     from upcard.engine.errors import UpcardError
+    from upcard.engine.funds import noting_empty_stacks
     from upcard.engine.notation import MAX_GAME_BYTES, play_game
     from upcard.engine.report import round_json, round_text, standings_text
 
     table = read_table(args.table) if args.table else TableFile()
     night = play_game(read_text(args.game, MAX_GAME_BYTES), table.opening_events())
-    rounds = night.rounds()
+    rounds = noting_empty_stacks(night)
     if not rounds:
         raise UpcardError(f"{args.game} holds no rounds.")
     if args.json:

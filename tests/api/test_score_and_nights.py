@@ -46,6 +46,25 @@ def test_score_takes_rules_and_stacks_from_the_table(upcard, tmp_path):
     ]
 
 
+def test_score_notes_a_player_who_plays_on_with_nothing_left(upcard, tmp_path):
+    (tmp_path / "game.txt").write_text("".join(f"Ana {bet}: K 7\ndealer: K 9\n" for bet in (50, 40, 20, 10)))
+    rounds = [json.loads(line) for line in upcard("score game.txt --json").splitlines()]
+    assert [[(call["code"], call["level"], call["player"]) for call in each["calls"]] for each in rounds] == [
+        *([[]] * 2),
+        *([[("short_stack", "note", "Ana")]] * 2),
+    ]
+    assert "Note: Ana had only 10 left, and bet 20." in upcard("score game.txt")
+    assert "Note: Ana had nothing left, and bet 10." in upcard("score game.txt")
+
+
+def test_score_lets_the_dealer_be_the_bank(upcard, tmp_path):
+    (tmp_path / "table.toml").write_text('[rules]\nbank = "dealer"\ncharlie = 5\n[[players]]\nname = "Ben"\nstack = 10')
+    (tmp_path / "game.txt").write_text("Ana 10: 2 3 4 2 5\ndealer: K 9\n" * 2)
+    first, second = map(json.loads, upcard("score game.txt --table table.toml --json").splitlines())
+    assert (first["net"], first["calls"]) == ({"Ana": 10, "Ben": -10}, [])
+    assert [call["message"] for call in second["calls"]] == ["Ben had nothing left, and was the bank."]
+
+
 def test_score_coaches_only_when_asked(upcard):
     assert "beats standing" not in upcard("score game.txt")
     assert "with 8-5 against 9, hitting beats standing" in upcard("score game.txt --coach")

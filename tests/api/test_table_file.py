@@ -51,6 +51,7 @@ SAME_TABLE = {
     "no quotes": TEXT.replace('"', ""),
     "curly quotes": TEXT.replace('= "', "= “").replace('"', "”"),
     "quoted numbers": TEXT.replace("= 2\n", '= "2"\n').replace("300", '"300"'),
+    "amounts as they are written": TEXT.replace("300", '"€ 300"').replace("white = 0.5", 'white = "0,50"'),
     "other spellings": TEXT.replace("hole_card", "hole-card").replace("6:5", "6 to 5").replace("true", "yes # agreed"),
 }
 
@@ -106,6 +107,13 @@ def test_a_player_whom_the_camera_has_no_place_for_is_not_written(path):
         ("none-refund", "maybe", "choose from peek, none, none-refund, open"),
         ("true", "2", "true or false"),
         ("red = 5", "red = -5", "red chip must be worth more than 0"),
+        ("300", "1.000", "Zoë M's stack .* could be 1000 or 1"),
+        ("300", "1,000", "line 16"),
+        ("decks = 2", "max_bet = 2.500", "max_bet .* could be 2500 or 2.5"),
+        ("decks = 2", "rounds = 1.000", "rounds must be a whole number"),
+        ("red = 5", "red = 5\nRed = 10", "'red' chip is given twice"),
+        ("red = 5", "red = 5\nmin_bet = 10", "'min_bet' is not a chip's colour"),
+        ("[0.8, 0.5]", "[nan, 0.5]", "Zoë M's cards_at must be two fractions"),
         ("300", "nan", "Zoë M's stack must be an amount"),
         ('name = "Ben"\n', "", "Player 2 needs a name"),
         ("Ben", "zoë m", "Two players are called"),

@@ -40,6 +40,11 @@ SAME_GAME = {
     "T for ten": GAME.replace("10D", "TD").replace("10H", "th"),
     "commas": GAME.replace("6C 5D double 10D", "6C,5D, double, 10D,"),
     "signs and currency": GAME.replace("paid 15", "paid +15").replace("-20", "− 20").replace("Ben 10", "Ben $10"),
+    "headings": "Round 1:\n" + GAME.replace("\n\n", "\n\n== ROUND 2 ==\n"),
+    "headings and rules for blank lines": "Round #1\n---\n" + GAME.replace("\n\n", "\nHand 2 of 2: "),
+    "list marks": "1. " + GAME.replace("\nBen", "\n- Ben").replace("\ndealer", "\n• The dealer"),
+    "invisible marks": GAME.replace("Ben 7", "\u200eBen\u2060 7"),
+    "a named dealer": GAME.replace("dealer: 9C", "Dealer (Zed): 9C").replace("dealer: AC", "dealer zoë m: AC"),
     "everyday words": GAME.replace("double 10D", "doubles down 10D").replace("insure", "insurance stands"),
 }
 
@@ -77,7 +82,26 @@ def test_a_game_reads_the_same_however_it_was_typed(text):
         ("Ben 10: 6C 1D", "'1D' is not a card"),
         ("Ben 10: 6C 5D dubble 9", "'dubble' .* did you mean 'double'"),
         ("Ben ten: 6C 5D", "'ten' is not an amount"),
-        ("Ben 7,5: 6C 5D", "'7,5' is not an amount"),
+        ("Ben 7,5,0: 6C 5D", "'7,5,0' is not an amount"),
+        ("Ben 1.000: 6C 5D", "'1.000' could be 1000 or 1"),
+        ("Ben 1 500: 6C 5D", "'Ben 1 500' can be read in two ways: write 'Ben 1500:' or 'Ben 1 bets 500:'"),
+        ("Ben 7 1/2: 6C 5D", "'1/2' is not a bet"),
+        ("Ben 10/20: 6C 5D", "'10/20' is not a bet"),
+        ("Ben 2 x 10: 6C 5D", "'Ben 2 x 10' must give the bet as one amount"),
+        ("Ben 10 + 10: 6C 5D", ".* must give the bet as one amount"),
+        ("Hand 2: 6C 5D", "'Hand 2' looks like a heading"),
+        ("Start 19:10", "'Start 19:10' looks like a time of day"),
+        ("Ben 10: 6 7 insure 5 2", "in 'insure 5', the 5 could be an amount or a card"),
+        ("Ben 10: 6 5 double 10 9", "in 'double 10', .* write 'double for 10'"),
+        ("Ben 10: 8S 8D split 10 3C / 9H", "in 'split 10', "),
+        ("Ben 10: K 6 surrender 5", "in 'surrender 5', "),
+        ("Ben 10: 6 5 double for 5,9", "'5,9' could be one amount or two words"),
+        ("Ben 10: 6,5,double for 5,5", "'5,5' could be one amount or two words"),
+        ("Ben 10: 6 5 double 20", "'20' is not a card"),
+        ("Ben 10: 8 8 split K 9", "'split' makes another hand, but no '/'"),
+        ("Ben 10: 6 4 stands 10", "'10' comes after 'stand'"),
+        ("Ben 10: 6 4 paid 1.500", "'1.500' could be 1500 or 1.5"),
+        ("dealer shows: 9 9", "'shows' is not a player"),
         ("Ben -5: 6C 5D", ".*negative, as -5"),
         ("Ben: 6C 5D", "'Ben' needs a name and a bet"),
         ("Ben 10 6C 5D", "'Ben' starts a line with no colon"),
@@ -96,6 +120,157 @@ def test_a_line_that_cannot_be_read_is_refused_with_its_number_and_the_word_at_f
     ending = "" if line.startswith("dealer") else "dealer: 9 9"
     with pytest.raises(UpcardError, match=f"^Line 3: {fault}"):
         score(f"# Friday\nAna 10: K Q\n{line}\n{ending}")
+
+
+@pytest.mark.parametrize(
+    ("head", "name", "bet"),
+    [
+        *(
+            (f"Ana{typed}", "Ana", 10)
+            for typed in (
+                *(" bets 10", " bet 10", " Bets €10", "'s bet 10", " puts in 10", " - 10", " – 10", "- 10", ", 10"),
+                *(",10", " = 10", " (10)", " (bet 10)", " [10]", " @ 10", " -> 10", " € 10", " 10 €", " 10€", " $10"),
+                *(" US$ 10", " EUR 10", " 10 euros", " 10 kr", " 10 chips", " 10.00", " 10,00", " - bets $ 10"),
+            )
+        ),
+        *((f"Ana {typed}", "Ana", 1000) for typed in ("1 000", "1\u202f000", "1,000", "1'000", "€ 1 000", "1,000.00")),
+        ("Ana 7,5", "Ana", 7.5),
+        ("Ana 1.125", "Ana", 1.125),
+        ("Ana 1 500", "Ana", 1500),
+        ("Ana bets 2 500", "Ana", 2500),
+        ("Ana 2 bets 500", "Ana 2", 500),
+        ("Player 1 500", "Player 1", 500),
+        ("Ana 2 10", "Ana 2", 10),
+        ("Ezra Pound 10", "Ezra Pound", 10),
+        ("Anne-Marie 10", "Anne-Marie", 10),
+        ("Dealer Dan 10", "Dealer Dan", 10),
+        ("Ben's mum 10", "Ben's mum", 10),
+        ("Bets 10", "Bets", 10),
+        ('"Ana bets" 10', "Ana bets", 10),
+        ("“Round” 10", "Round", 10),
+    ],
+)
+def test_the_name_and_the_bet_are_read_as_meant(head, name, bet):
+    [result] = results(f"rules: min_bet = 1{',000' if bet > 999 else ''}, max_bet = 5,000\n{head}: K Q\ndealer: 9 9")
+    assert (result["bets"], result["calls"]) == ({name: bet}, [])
+
+
+@pytest.mark.parametrize(
+    ("words", "meant"),
+    [
+        ("K 9 insure 5", "K 9 insure for 5"),
+        ("K 9 insure for 2,5", "K 9 insure for 2.5"),
+        ("K 9 insure 2,5", "K 9 insure for 2.5"),
+        ("K 9 insurance €5", "K 9 insure for 5"),
+        ("6 7 insure 2.5 4", "6 7 insure for 2.5 4"),
+        ("6 7 insure for 2,50 € 4", "6 7 insure for 2.5 4"),
+        ("6 7 insure for 2, 5", "6 7 insure for 2 5"),
+        ("6 7 insure, 5", "6 7 insure hit 5"),
+        ("6 7 insure 7", "6 7 insure hit 7"),
+        ("6 5 double 10", "6 5 double hit 10"),
+        ("6 5 double 20 9", "6 5 double for 20 9"),
+        ("6,5,double for 5,9", "6 5 double for 5 9"),
+        ("6 5 double for 5,5H", "6 5 double for 5 5H"),
+        ("2 2 split 10 5 / 9", "2 2 split hit 10 5 / 9"),
+        ("K 9 paid 12,6", "K 9 paid 12.6"),
+        ("K 9 paid € 1,000", "K 9 paid 1000"),
+        ("K 9 paid -10 €", "K 9 paid -10"),
+    ],
+)
+def test_an_amount_among_the_cards_is_read_as_meant(words, meant):
+    def read(line):
+        return write_game(play_game(f"rules: insurance = true\nAna 10: {line}\ndealer: A 7"))
+
+    assert read(words) == read(meant)
+
+
+def test_insurance_is_not_taken_for_a_card_that_busts():
+    [result] = results("rules: insurance = true\nAna 10: K 9 insure 5\ndealer: A 7")
+    assert (result["hands"], result["net"]) == ({"Ana": [["K", "9"]]}, {"Ana": 5})
+
+
+def test_one_person_is_not_split_by_a_curled_apostrophe_or_a_full_stop():
+    game = "O'Neil J. 10: K Q\ndealer: 9 9\n\nO’Neil J 10: K Q\ndealer: 9 9"
+    assert [result["net"] for result in results(game)] == [{"O'Neil J.": 10}] * 2
+
+
+@pytest.mark.parametrize(
+    ("game", "fault"),
+    [
+        ("Runde 1:\nAna 10: K Q\ndealer: 9 9", "Line 1: 'Runde 1' has no cards and looks like a heading"),
+        ("Ana 10: K Q\ndealer: 9 9\n\nAna raises to 20: K Q\ndealer: 9 9", "Line 4: 'Ana raises to' would be a new"),
+        ("Ana 10: K Q\ndealer: 9 9\n\nAna (again) 20: K Q\ndealer: 9 9", "Line 4: .* would be a new player"),
+        ("dealer: 9 9\nAna 10: K Q\ndealer: 9 8\nBen 10: K Q", "Line 3: the round already has a 'dealer:' line"),
+        ("rules: decks = 2, decks = 6", "Line 1: The setting 'decks' is given twice"),
+        ("rules: max_bet = 1.000", "Line 1: max_bet .* could be 1000 or 1"),
+    ],
+)
+def test_what_could_be_misread_across_lines_is_refused(game, fault):
+    with pytest.raises(UpcardError, match=fault):
+        score(game)
+
+
+def test_chip_values_may_have_decimal_commas():
+    assert [sorted(play_game(f"chips: {text}").view().chips.values()) for text in ("2,5, 5", "5,10,25")] == [
+        [2.5, 5],
+        [5, 10, 25],
+    ]
+
+
+@pytest.mark.parametrize("bet", [1, 10, 100])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Ana bets",
+        "Ana -",
+        "Ana,",
+        "Ana €",
+        "Ana 1",
+        "Ana jr",
+        "Round",
+        "Hand 2",
+        '"Al"',
+        "- Al",
+        "1. Al",
+        "house",
+        "7 x",
+    ],
+)
+def test_any_name_comes_back_from_an_export(name, bet):
+    table = LiveTable("Ana", name, bank="dealer")
+    table.play_round("9 9", Ana="K Q")
+    table.play_round("9 9", bet=bet, **{name: "K Q"})
+    table.tap(ev.DealPassed, player=name)
+    table.play_round("9 9", Ana="K Q")
+    assert [result.net for result in score(write_game(table.night))] == [result.net for result in table.night.rounds()]
+
+
+def test_an_export_keeps_a_card_with_no_suit_apart_from_a_stake():
+    night = play_game("rules: insurance = true\nAna 10: K 9 insure, 5\nBen 10: 6 5 double, 10 9\ndealer: A 7")
+    assert results(write_game(night)) == [round_json(night.round(1))]
+
+
+def bankers(game, *names, **settings):
+    night = play_game(game.replace(";", "\n"), LiveTable(*names, bank="dealer", **settings).night.log)
+    assert all(sum(result.net.values()) == 0 for result in night.rounds() if result.banker)
+    return [result.banker for result in night.rounds()]
+
+
+def test_the_bank_is_with_the_dealer_who_is_named_until_another_is():
+    game = "Ana 10: K Q; dealer (Zed): 9 9; Ana 10: K Q; dealer: 9 9; Ana 10: K Q; dealer (house): 9 9"
+    assert bankers(game) == ["Zed", "Zed", None]
+
+
+def test_an_unnamed_bank_is_with_whoever_at_the_table_has_no_line():
+    def round_of(*names):
+        return "".join(f"{name} 10: K Q;" for name in names) + "dealer: 9 9;"
+
+    assert bankers(round_of("B", "C") + round_of("B"), *"ABC") == ["A", "A"]
+    assert bankers(round_of("B", "C") + round_of("C", "A") + round_of("A", "B"), *"ABC") == [*"ABC"]
+    assert bankers(round_of("B", "C") + round_of("C") + round_of("A"), *"ABC", rotate_dealer_every=1) == [*"ABC"]
+    assert bankers(round_of("A", "B") + round_of("A"), *"AB") == [None, None]
+    with pytest.raises(UpcardError, match=r"Line 2: .* say who deals, as in 'dealer \(B\):'"):
+        bankers(round_of("A"), *"ABC")
 
 
 def test_the_first_fault_is_the_one_named():

@@ -135,7 +135,7 @@ MISTAKES = {
         ("Ana 10: A A split 9 5 / 9; dealer: 10 9", {}, 20),
         ("Ana 10: K 5 6 2; dealer: 10 9", {}, 10),
         ("Ana 10: K 5 7 2; dealer: 10 9", {}, -10),
-        ("Ana 10: K 6 surrender 5; dealer: 10 9", LATE, -5),
+        ("Ana 10: K 6 surrender, 5; dealer: 10 9", LATE, -5),
     ],
     "bad_double": [
         ("Ana 10: 5 6 double for 20 9; dealer: 10 9", {}, 20),
