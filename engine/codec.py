@@ -21,6 +21,7 @@ EVENT_TYPES: Mapping[str, type[ev.Event]] = {
     "chips_changed": ev.ChipsChanged,
     "coach_switched": ev.CoachSwitched,
     "player_joined": ev.PlayerJoined,
+    "player_renamed": ev.PlayerRenamed,
     "player_left": ev.PlayerLeft,
     "sat_out": ev.SatOut,
     "rebought": ev.Rebought,

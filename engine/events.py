@@ -27,6 +27,10 @@ class Event:
     id: str = field(default_factory=lambda: uuid4().hex)
     source: Source = "host"
 
+    @property
+    def by_a_person(self) -> bool:
+        return self.source in ("host", "typed")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Undone(Event):
@@ -64,7 +68,17 @@ class PlayerJoined(Event):
 
 
 @dataclass(frozen=True, kw_only=True)
+class PlayerRenamed(Event):
+    """The whole night reads with the new name, and later events must use it."""
+
+    player: str
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class PlayerLeft(Event):
+    """A bet with no cards yet goes back. If the dealer leaves, the deal passes left."""
+
     player: str
 
 

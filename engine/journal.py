@@ -2,11 +2,14 @@
 
 from bisect import insort
 from collections import defaultdict
+from collections.abc import Iterator
 from fractions import Fraction
 
 from upcard.engine import events as ev
 from upcard.engine.record import Record
 from upcard.engine.table import Moment, Table
+
+HEIR = "/heir"  # after the id of a dealer's leaving: the pass of the deal that stands or falls with it
 
 
 class Journal:
@@ -16,6 +19,7 @@ class Journal:
         self.records: defaultdict[int, Record] = defaultdict(Record)
         self.round_number = 1  # every earlier round is closed
         self.round_events: defaultdict[int, list[ev.RoundEvent]] = defaultdict(list)
+        self.undos: list[str] = []  # the ids of the host's undos since the last tap, the oldest first
         self._moments: dict[str, Moment] = {}  # of each event about the table
         self._bet_rounds: defaultdict[str, list[int]] = defaultdict(list)
         self._undone: set[str] = set()
@@ -29,15 +33,18 @@ class Journal:
             return
         if event.source == "host":
             self._taps.append(event.id)
+            self.undos.clear()
         if isinstance(event, ev.RoundEvent):
             self.round_events[event.round].append(event)
             self.records[event.round].add(event)
+            self._mark_absent(event.round)
             self._find_open_round(event.round)
             if isinstance(event, ev.BetPlaced):
                 insort(self._bet_rounds[event.player], event.round)
         elif not isinstance(event, ev.RoundSettled):
             self._moments[event.id] = self.moment
             self.table.add(event, self.moment)
+            self._mark_absent(*range(self.first_round_under(event), self.round_number + 2))
 
     @property
     def moment(self) -> Moment:
@@ -46,8 +53,9 @@ class Journal:
     def stands(self, event: ev.Event) -> bool:
         return event.id not in self._undone
 
-    def last_tap(self) -> str | None:
-        return next((tap for tap in reversed(self._taps) if tap not in self._undone), None)
+    def standing_taps(self) -> Iterator[str]:
+        """The ids of the host's events, the newest first."""
+        return (tap for tap in reversed(self._taps) if tap not in self._undone)
 
     def first_round_under(self, event: ev.Event) -> int:
         """The earliest round that an event about the table can bear on."""
@@ -74,18 +82,27 @@ class Journal:
 
     def _undo(self, undo: ev.Undone) -> None:
         subject, taken_away = self._undos[undo.id] = self._effect(undo)
+        self.undos = [other for other in self.undos if self._undos[other][0] is not subject]
         if taken_away:
             self._undone.add(subject.id)
+            self.undos += [undo.id] if undo.source == "host" else []
         else:
             self._undone.discard(subject.id)
         if isinstance(subject, ev.RoundEvent):
             self.records[subject.round] = Record(filter(self.stands, self.round_events[subject.round]))
+            self._mark_absent(subject.round)
             self._find_open_round(subject.round)
         else:
             self.table = Table()
             for event_id, moment in self._moments.items():
-                if event_id not in self._undone:
+                if event_id.removesuffix(HEIR) not in self._undone:
                     self.table.add(self.events[event_id], moment)
+            self._mark_absent(*range(self.first_round_under(subject), self.round_number + 2))
+
+    def _mark_absent(self, *numbers: int) -> None:
+        for number in numbers:
+            for name, seat in self.records[number].seats.items():
+                seat.absent = self.table.is_absent(name, number)
 
     def _find_open_round(self, changed: int) -> None:
         """A round is closed by its sweep, or by the first card of the next."""

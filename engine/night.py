@@ -3,19 +3,22 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from typing import cast
 
 from upcard.engine import events as ev
 from upcard.engine.checks import check
 from upcard.engine.coach import advise, costliest
 from upcard.engine.errors import UpcardError
-from upcard.engine.journal import Journal
+from upcard.engine.journal import HEIR, Journal
 from upcard.engine.ledger import Amounts, Ledger
 from upcard.engine.money import ZERO
 from upcard.engine.record import Record
+from upcard.engine.renaming import check_new_name, renamed
 from upcard.engine.results import RoundResult
 from upcard.engine.rules import Rules
 from upcard.engine.rulings import Rulings
 from upcard.engine.standings import standings
+from upcard.engine.steps import Step, WaysBack, rulings_in, ways_back
 from upcard.engine.view import Lesson, NightView, Standing
 
 
@@ -24,15 +27,24 @@ class Night:
 
     def __init__(self, log: Iterable[ev.Event] = ()) -> None:
         """Begin a night, or restore one from its `log`. Closed rounds keep the amounts that the log gives them."""
+        self._log: dict[str, ev.Event] = {}  # as it was given, where the journal has today's names
+        self.renames: tuple[tuple[str, str], ...] = ()  # each change of name, old then new, the first first
+        self._clear()
+        for event in log:
+            self._file(event)
+
+    def _clear(self) -> None:
         self._journal = Journal()
         self._ledger = Ledger()
         self._rulings = Rulings(self._journal, self._ledger)
         self._standings: tuple[Standing, ...] | None = None  # kept while only the open round changes
-        for event in log:
-            self._file(event)
 
     @property
     def log(self) -> tuple[ev.Event, ...]:
+        return tuple(self._log.values())
+
+    @property
+    def log_in_current_names(self) -> tuple[ev.Event, ...]:
         return tuple(self._journal.events.values())
 
     @property
@@ -54,9 +66,13 @@ class Night:
         if event.id in self._journal.events:
             return ()
         check(event, self._journal)
+        if change := self._change_of_name(event):
+            check_new_name(*change, self._journal.table.people)
+            return (self._file(event),)
+        inherited_deal = self._inherited_deal(event)
         subject, was_open = self._journal.subject(event), self.round_number
         judged_before = {number: self._rulings[number].net for number in self._closed_rounds_under(subject)}
-        logged = [self._file(event)]
+        logged = [self._file(each) for each in (event, *inherited_deal)]
         if isinstance(subject, ev.RoundEvent):
             logged += map(self._file, self._assumed_bets(subject.round, event.id))
         for number in sorted({*judged_before, *_between(was_open, self.round_number)}):
@@ -96,6 +112,13 @@ class Night:
         """Each player's costliest decisions, the dearest first."""
         return costliest(self.rounds(), each)
 
+    def ways_back(self) -> WaysBack:
+        return ways_back(self._journal)
+
+    def rulings_in(self, number: int) -> tuple[Step, ...]:
+        """The host's voids and overrulings in a round."""
+        return rulings_in(self._journal, number)
+
     def view(self) -> NightView:
         table, number, rules = self._journal.table, self.round_number, self.rules
         if self._standings is None:
@@ -106,6 +129,7 @@ class Night:
         return NightView(
             version=self.version,
             rules=rules,
+            next_rules=table.rules.at(number + 1),
             house_rules=rules.in_words(),
             chips=table.chips.at(number),
             players=self._standings,
@@ -117,16 +141,39 @@ class Night:
             rounds_played=number - 1,
             rounds_left=max(rules.rounds - number + 1, 0) if rules.rounds else None,
             dealer=table.dealer.at(number),
+            last_dealer=table.dealer.at(number - 1) if number > 1 else None,
             next_dealer=None if passes_in is None else table.next_dealer(number),
             deal_passes_in=passes_in,
-            finished=table.ended or 0 < rules.rounds < number,
+            finished=bool(table.endings) or 0 < rules.rounds < number,
             coach=table.coach,
             advice=advise(current) if table.coach else None,
-            undo=self._journal.last_tap(),
+            undo=next(self._journal.standing_taps(), None),
         )
 
     def _file(self, event: ev.Event) -> ev.Event:
-        """Add an event to the log, and forget the results that it makes stale."""
+        """Add an event to the log. A change of name enters the whole night again under the new one."""
+        self._log[event.id] = event
+        if change := self._change_of_name(event):
+            self.renames += (change,)
+            retold = [renamed(each, *change) for each in (*self._journal.events.values(), event)]
+            self._clear()
+            for each in retold:
+                self._enter(each)
+        else:
+            self._enter(event)
+        return event
+
+    def _change_of_name(self, event: ev.Event) -> tuple[str, str] | None:
+        """The old name and the new, if the event is a renaming or the undoing of one."""
+        subject = self._journal.subject(event)
+        if not isinstance(subject, ev.PlayerRenamed):
+            return None
+        if isinstance(event, ev.Undone) and self._journal.takes_away(event):
+            return subject.player, cast(ev.PlayerRenamed, self._log[subject.id]).player
+        return subject.player, subject.name
+
+    def _enter(self, event: ev.Event) -> None:
+        """Add an event to the journal, and forget the results that it makes stale."""
         was_open = self.round_number
         self._journal.add(event)
         subject = self._journal.subject(event)
@@ -136,7 +183,6 @@ class Night:
         self._rulings.forget(stale)
         if stale or not isinstance(subject, ev.RoundEvent):
             self._standings = None
-        return event
 
     def _closed_rounds_under(self, event: ev.Event) -> range:
         """The closed rounds whose ruling rests on an event."""
@@ -175,6 +221,11 @@ class Night:
         if table.deal_passes_in(number) != 0:
             return []
         return [ev.DealPassed(id=f"{cause}/deal", source="engine", player=table.next_dealer(number), from_round=number)]
+
+    def _inherited_deal(self, event: ev.Event) -> list[ev.DealPassed]:
+        number = self._journal.moment.next_deal
+        heir = self._journal.table.heir_to_the_deal(event.player, number) if isinstance(event, ev.PlayerLeft) else None
+        return [ev.DealPassed(id=event.id + HEIR, source="engine", player=heir, from_round=number)] if heir else []
 
     def _usual_bet(self, name: str, number: int) -> Fraction:
         rules = self._journal.table.rules.at(number)

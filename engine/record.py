@@ -53,6 +53,7 @@ class Seat:
     changed_bet: Fraction | None = None
     hands: list[Hand] = field(default_factory=lambda: [Hand(0)])  # in playing order
     paid: ev.Paid | None = None
+    absent: bool = False  # has left, sits out or deals, so a bet that is already down goes back
 
     @property
     def has_cards(self) -> bool:
@@ -61,7 +62,8 @@ class Seat:
     @property
     def takes_part(self) -> bool:
         """An assumed bet is only a guess at the amount, and no evidence that the player is in."""
-        return self.has_cards or (self.bet is not None and self.bet.amount > 0 and self.bet.basis != "assumed")
+        has_bet = self.bet is not None and self.bet.amount > 0 and self.bet.basis != "assumed"
+        return self.has_cards or (has_bet and not self.absent)
 
     @property
     def needs_a_bet(self) -> bool:
@@ -171,9 +173,9 @@ class Record:
 
     def _may_set(self, event: ev.Event, *what: object) -> bool:
         """What a person has set, the camera may not change."""
-        if _by_a_person(event):
+        if event.by_a_person:
             self._pins.add(what)
-        return _by_a_person(event) or what not in self._pins
+        return event.by_a_person or what not in self._pins
 
     def _deal(self, event: ev.CardDealt) -> None:
         face_down = event.card is None
@@ -182,7 +184,7 @@ class Record:
             card=event.card,
             dealt_at=self._clock,
             shown_at=None if face_down else self._clock,
-            pinned=_by_a_person(event) and not face_down,
+            pinned=event.by_a_person and not face_down,
             in_sequence=event.source == "camera" and event.before is None,
             face_down=face_down,
         )
@@ -204,10 +206,10 @@ class Record:
 
     def _correct(self, event: ev.CardAmended | ev.CardMoved | ev.CardRetracted) -> None:
         found = next((place for place in self.cards() if place[2].id == event.card_id), None)
-        if found is None or (found[2].pinned and not _by_a_person(event)):
+        if found is None or (found[2].pinned and not event.by_a_person):
             return
         player, hand, card = found
-        card.pinned |= _by_a_person(event)
+        card.pinned |= event.by_a_person
         if card.pinned or isinstance(event, ev.CardRetracted):
             self.questions = {key: asked for key, asked in self.questions.items() if asked.card_id != card.id}
         if isinstance(event, ev.CardAmended):
@@ -238,7 +240,7 @@ class Record:
             earlier = new.decisions["split"].earlier
         else:
             earlier = frozenset()
-        new.decisions["split"] = Decision(event.amount, earlier, event.after is not None, _by_a_person(event))
+        new.decisions["split"] = Decision(event.amount, earlier, event.after is not None, event.by_a_person)
 
     def _decide(self, event: ev.Decided) -> None:
         seat = self._seat(event.player)
@@ -249,7 +251,7 @@ class Record:
             event.amount,
             frozenset(card.id for card in hand.cards[: event.after]),
             event.after is not None,
-            _by_a_person(event),
+            event.by_a_person,
         )
         if (first := hand.decisions.get(event.action)) and not decision.timed:
             decision.earlier, decision.timed = first.earlier, first.timed
@@ -275,16 +277,12 @@ class Record:
             for consequence in asked.answers[event.choice].events:
                 self.add(replace(consequence, source=event.source))
             for _, _, card in self.cards():
-                card.pinned |= card.id == asked.card_id and _by_a_person(event)
+                card.pinned |= card.id == asked.card_id and event.by_a_person
 
     def _settle_questions(self, event: ev.BetPlaced | ev.Paid, about: ev.Topic) -> None:
-        if _by_a_person(event):
+        if event.by_a_person:
             self.questions = {
                 key: asked
                 for key, asked in self.questions.items()
                 if (asked.about, asked.player) != (about, event.player)
             }
-
-
-def _by_a_person(event: ev.Event) -> bool:
-    return event.source in ("host", "typed")

@@ -28,6 +28,10 @@ class Timeline(Generic[T]):
     def at(self, number: int) -> T:
         return self._change_at(number)[1]
 
+    @property
+    def latest(self) -> T:
+        return self._changes[-1][1]
+
     def since(self, number: int) -> int:
         return self._change_at(number)[0]
 
@@ -40,13 +44,23 @@ class Count:
     amount: Fraction
     after_round: int
     bought_in: Fraction  # at the time
+    pinned: bool  # a person gave it, so the camera may not change it
 
 
 @dataclass(slots=True)
 class Person:
     bought_in: Fraction
-    sitting_out: bool = False
+    away: Timeline[bool] = field(default_factory=lambda: Timeline(False))  # sitting out, or gone
     counts: list[Count] = field(default_factory=list)  # one a round at most, the oldest first
+
+    @property
+    def sitting_out(self) -> bool:
+        return self.away.latest
+
+    def count(self, count: Count) -> None:
+        replaced = [other for other in self.counts if other.after_round >= count.after_round]
+        if count.pinned or not any(other.pinned for other in replaced):
+            self.counts[len(self.counts) - len(replaced) :] = [count]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +84,7 @@ class Table:
         self.chips: Timeline[Mapping[str, Fraction]] = Timeline({})
         self.dealer: Timeline[str | None] = Timeline(None)
         self.coach = False
-        self.ended = False
+        self.endings: list[str] = []  # the ids of the events that ended the night
 
     def add(self, event: ev.Event, moment: Moment) -> None:
         match event:
@@ -81,29 +95,32 @@ class Table:
             case ev.CoachSwitched():
                 self.coach = event.on
             case ev.NightEnded():
-                self.ended = True
+                self.endings.append(event.id)
             case ev.DealPassed() if event.player is None or event.player in self.people:
                 self.dealer.set(event.from_round or moment.next_deal, event.player)
             case ev.PlayerJoined():
-                self.people.setdefault(event.player, Person(event.stack)).sitting_out = False
+                self.people.setdefault(event.player, Person(event.stack)).away.set(moment.round, False)
                 seated = [name for name in self.seated if name != event.player]
                 seated.insert(len(seated) if event.seat is None else event.seat, event.player)
                 self.seated = tuple(seated)
                 self.seating.set(moment.next_deal, self.seated)
-            case ev.PlayerLeft():
+            case ev.PlayerLeft() if person := self.people.get(event.player):
+                person.away.set(moment.round, True)
                 self.seated = tuple(name for name in self.seated if name != event.player)
                 self.seating.set(moment.next_deal, self.seated)
                 if self.dealer.at(moment.next_deal) == event.player:
                     self.dealer.set(moment.next_deal, None)
             case ev.SatOut() if person := self.people.get(event.player):
-                person.sitting_out = event.out
+                person.away.set(moment.round, event.out)
             case ev.Rebought() if person := self.people.get(event.player):
                 person.bought_in += event.amount
             case ev.PileCounted() if person := self.people.get(event.player):
                 after = moment.round - 1 if event.after_round is None else event.after_round
-                while person.counts and person.counts[-1].after_round >= after:
-                    person.counts.pop()
-                person.counts.append(Count(event.amount, after, person.bought_in))
+                person.count(Count(event.amount, after, person.bought_in, event.by_a_person))
+
+    def is_absent(self, name: str, number: int) -> bool:
+        """Whether this player is to be dealt no hand in that round."""
+        return name == self.dealer.at(number) or (name in self.people and self.people[name].away.at(number))
 
     def playing_order(self, number: int) -> tuple[str, ...]:
         """Play starts at the dealer's left."""
@@ -115,6 +132,11 @@ class Table:
         """The deal passes left, over anyone who is sitting out."""
         order = self.playing_order(number)
         return next((name for name in order if name in self.seated and not self.people[name].sitting_out), None)
+
+    def heir_to_the_deal(self, leaver: str, number: int) -> str | None:
+        """Who deals if this player leaves as the dealer. Nobody, if that would leave no one to deal to."""
+        others = [name for name in self.playing_order(number) if not self.is_absent(name, number)]
+        return others[0] if leaver == self.dealer.at(number) and len(others) > 1 else None
 
     def deal_passes_in(self, number: int) -> int | None:
         every = self.rules.at(number).rotate_dealer_every

@@ -79,6 +79,7 @@ class Lesson:
 class NightView:
     version: int  # the length of the log
     rules: Rules  # for the round in progress
+    next_rules: Rules  # from the next deal: they differ after a change in mid-round
     house_rules: tuple[str, ...]
     chips: Mapping[str, Fraction]
     players: tuple[Standing, ...]  # in seat order, then those who have left
@@ -90,6 +91,7 @@ class NightView:
     rounds_played: int
     rounds_left: int | None
     dealer: str | None
+    last_dealer: str | None  # of `last_round`
     next_dealer: str | None
     deal_passes_in: int | None  # rounds, counting the one in progress
     finished: bool

@@ -1,0 +1,128 @@
+"""The host's taps in words, and what must be undone to take each back."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from upcard.engine import events as ev
+from upcard.engine.cards import Card
+from upcard.engine.journal import Journal
+from upcard.engine.money import written
+
+_ACTIONS = {"insure": "insurance", "even-money": "even money", "claim": "claim of blackjack"}
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    text: str  # "the 7 for Ana"
+    targets: tuple[str, ...]  # undo these events, in this order
+
+
+@dataclass(frozen=True, slots=True)
+class WaysBack:
+    undo: Step | None
+    redo: Step | None
+    ending: Step | None  # takes back the end of the night
+    rulings: tuple[Step, ...]  # the host's voids and overrulings in the open round and the one before
+
+
+def ways_back(journal: Journal) -> WaysBack:
+    undo, redo = _last_tap(journal.standing_taps()), _last_tap(reversed(journal.undos))
+    endings = {_tap_of(ending) for ending in journal.table.endings}
+    ending = [tap for tap in journal.standing_taps() if _tap_of(tap) in endings] if endings else []
+    number = journal.round_number
+    return WaysBack(
+        undo=_step(journal, undo[0], undo) if undo else None,
+        redo=_step(journal, redo[-1], redo) if redo else None,
+        ending=_step(journal, journal.table.endings[0], ending or journal.table.endings) if endings else None,
+        rulings=(*rulings_in(journal, number - 1), *rulings_in(journal, number)),
+    )
+
+
+def rulings_in(journal: Journal, number: int) -> tuple[Step, ...]:
+    standing = filter(journal.stands, journal.round_events.get(number, ()))
+    return tuple(_step(journal, e.id, [e.id]) for e in standing if isinstance(e, ev.HandVoided | ev.CallOverruled))
+
+
+def _tap_of(event_id: str) -> str:
+    """Events whose ids are the same up to a '~' came from one tap, and the last of them says what it was for."""
+    return event_id.partition("~")[0]
+
+
+def _last_tap(newest_first: Iterable[str]) -> list[str]:
+    ids = iter(newest_first)
+    newest = next(ids, None)
+    return [] if newest is None else [newest, *takewhile(lambda other: _tap_of(other) == _tap_of(newest), ids)]
+
+
+def _step(journal: Journal, named_after: str, targets: Sequence[str]) -> Step:
+    event = journal.subject(journal.events[named_after])
+    if not isinstance(event, ev.RoundEvent):
+        return Step(_at_the_table(event), tuple(targets))
+    text = _in_a_round(event)
+    is_whole = isinstance(event, ev.RoundClosed) or (isinstance(event, ev.HandVoided) and event.player is None)
+    where = "" if is_whole or event.round == journal.round_number else f" in round {event.round}"
+    return Step(text + where, tuple(targets))
+
+
+def _at_the_table(event: ev.Event) -> str:
+    match event:
+        case ev.RulesChanged():
+            return "the change of rules"
+        case ev.ChipsChanged():
+            return "the change of chips"
+        case ev.CoachSwitched():
+            return f"switching the coach {'on' if event.on else 'off'}"
+        case ev.PlayerJoined():
+            return f"{event.player} joining"
+        case ev.PlayerRenamed():
+            return f"the change of name to {event.name}"
+        case ev.PlayerLeft():
+            return f"{event.player} leaving"
+        case ev.SatOut():
+            return f"{event.player} {'sitting out' if event.out else 'coming back in'}"
+        case ev.Rebought():
+            return f"{event.player} buying {written(event.amount)} more"
+        case ev.DealPassed():
+            return f"passing the deal to {event.player or 'someone who is not playing'}"
+        case ev.PileCounted():
+            return f"counting {event.player}'s chips as {written(event.amount)}"
+        case ev.NightEnded():
+            return "ending the night"
+    return "the last tap"
+
+
+def _in_a_round(event: ev.RoundEvent) -> str:
+    match event:
+        case ev.BetPlaced():
+            return f"{event.player}'s bet of {written(event.amount)}"
+        case ev.BetChanged():
+            return f"{event.player} changing the bet to {written(event.amount)}"
+        case ev.CardDealt():
+            return f"the {_card(event.card)} for {event.player or 'the dealer'}"
+        case ev.CardAmended():
+            return f"making a card the {_card(event.card)}"
+        case ev.CardMoved():
+            return f"moving a card to {event.player or 'the dealer'}"
+        case ev.CardRetracted():
+            return "removing a card"
+        case ev.Decided():
+            return f"{event.player}'s {_ACTIONS.get(event.action, event.action)}"
+        case ev.DecisionWithdrawn():
+            return f"removing {event.player}'s {_ACTIONS.get(event.action, event.action)}"
+        case ev.Paid():
+            return f"what {event.player} was paid"
+        case ev.QuestionAnswered():
+            return "the answer to a question"
+        case ev.CallOverruled():
+            whose = event.call.partition(":")[2].partition(":")[0]
+            return f"{'overruling' if event.let_stand else 'dismissing'} a call{f' on {whose}' if whose else ''}"
+        case ev.HandVoided():
+            return f"voiding {event.player}'s hand" if event.player else f"voiding round {event.round}"
+        case ev.RoundClosed():
+            return f"ending round {event.round}"
+    return "the last tap"
+
+
+def _card(card: Card | None) -> str:
+    return {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}.get(card.rank, card.rank) if card else "face-down card"
