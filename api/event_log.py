@@ -4,10 +4,11 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from upcard.api.write_ahead import has_lost_writes
 from upcard.engine.codec import decode_event, encode_event
 from upcard.engine.errors import UpcardError
 from upcard.engine.events import Event
@@ -30,7 +31,7 @@ class StorageError(UpcardError):
 
 
 class EventLog:
-    """The writing end of a log. An event is on disk when `append` returns."""
+    """The writing end of a log. An event is on disk, in the one file, when `append` returns."""
 
     def __init__(self, path: Path, *, create: bool = False) -> None:
         self._path = path
@@ -45,6 +46,7 @@ class EventLog:
             except sqlite3.Error:
                 self._connection.close()
                 raise
+        self._checkpoint()
 
     def append(self, events: Iterable[Event]) -> None:
         """Write all of the events or none."""
@@ -55,9 +57,22 @@ class EventLog:
                 "INSERT INTO events (at, body, crc32) VALUES (?, ?, ?)",
                 [(now, body, zlib.crc32(body.encode())) for body in bodies],
             )
+        self._checkpoint()
 
     def close(self) -> None:
         self._connection.close()
+
+    def _checkpoint(self) -> None:
+        """Empty the write-ahead file into the night's own, so that a kill leaves nothing where it is easily lost."""
+        with suppress(sqlite3.OperationalError):  # the events are saved already, and the next checkpoint takes them
+            self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
+
+def check_nothing_is_lost(path: Path) -> None:
+    """For a night that nobody has open, before it is read."""
+    with explained(path):
+        if has_lost_writes(path):
+            raise _damaged(path, f"its latest rounds were in {path.name}-wal, which is missing, cut short or altered")
 
 
 def read_events(path: Path) -> list[Event]:

@@ -14,7 +14,19 @@ from upcard.engine.report import counted_cards, round_json
 from upcard.engine.transcript import write_game
 
 JSON_FORMAT = 1
-_COLUMNS = ("round", "player", "bet", "cards", "dealer", "outcome", "net", "gain", "calls")
+_COLUMNS = (
+    "round",
+    "player",
+    "bet",
+    "cards",
+    "dealer",
+    "outcome",
+    "net",
+    "gain",
+    "calls",
+    "insurance",
+    "insurance_net",
+)
 
 
 def export(night: Night, form: str) -> str:
@@ -44,6 +56,8 @@ def _csv(night: Night) -> str:
                     json_number(player.net or Fraction(0)),
                     json_number(gains[player.name][result.number]),
                     " ".join(call.code for call in result.calls if call.player in (player.name, None)),
+                    json_number(player.insurance),
+                    json_number(player.insurance_net or Fraction(0)),
                 )
             )
     return text.getvalue()

@@ -3,6 +3,10 @@
 import re
 import shutil
 import tempfile
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -11,7 +15,7 @@ from typing import Self
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
-from upcard.api.event_log import EventLog, StorageError, explained, read_events
+from upcard.api.event_log import EventLog, StorageError, check_nothing_is_lost, explained, read_events
 from upcard.engine.codec import decode_event, encode_event
 from upcard.engine.errors import UpcardError
 from upcard.engine.events import Event
@@ -20,6 +24,9 @@ from upcard.engine.view import Standing
 
 LOG_NAME = "night.sqlite"
 _NIGHT_ID = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})-([0-9]{1,9})")  # the day, and which night of that day
+STANDINGS_STAY = 12 * 3600  # seconds for which a restart puts a finished night back on the scoreboard
+CHECK_TAKES = 0.5  # seconds for which another process may hold a night's lock just to check it
+_checking = threading.Lock()  # so that a night's lock is never taken to be a player's when it is another reader's
 
 
 class NoSuchNightError(UpcardError):
@@ -44,6 +51,7 @@ class StoredNight:
         self.folder = folder
         self._lock = _lock(folder)
         try:
+            check_nothing_is_lost(folder / LOG_NAME)
             self.night = Night(read_events(folder / LOG_NAME))
             self._log = EventLog(folder / LOG_NAME)
         except BaseException:
@@ -78,6 +86,14 @@ class Store:
     def __init__(self, folder: Path | str | None = None) -> None:
         self.folder = Path(folder) if folder else user_data_path("upcard", appauthor=False)
         self._nights = self.folder / "nights"
+        self._reopened = self._nights / ".reopened"  # names the night on the scoreboard, if that is not the latest
+
+    def claim(self) -> FileLock:
+        """Only one Upcard at a time may serve from a data folder: each would save its set-up over the other's."""
+        with explained(self.folder):
+            self.folder.mkdir(parents=True, exist_ok=True)
+        advice = "close that one first, or give this one a folder of its own with --data"
+        return _acquired(self.folder / ".lock", f"{self.folder} is open in another Upcard: {advice}.")
 
     def create(self, *opening: Event) -> StoredNight:
         """Begin a night. It is built aside and renamed into place, so it appears whole or not at all."""
@@ -94,24 +110,40 @@ class Store:
                     log.append(night.log)
                 finally:
                     log.close()
+                self._reopened.unlink(missing_ok=True)
                 return StoredNight(draft.rename(self._next_folder()))
 
     def open(self, night_id: str) -> StoredNight:
         return StoredNight(self._folder_of(night_id))
 
-    def resume(self) -> StoredNight | None:
-        """The latest night, unless it is finished."""
-        if not (ids := self.ids()):
-            return None
-        stored = self.open(ids[0])
-        if not stored.night.view().finished:
-            return stored
-        stored.close()
+    def reopen(self, night_id: str) -> StoredNight:
+        """Open a night, and come back to it after a restart."""
+        stored = self.open(night_id)
+        with suppress(OSError):  # a full disk is no reason not to look at a night
+            self._reopened.write_text(night_id, "ascii")
+        return stored
+
+    def resume(self, wanted: Callable[[Night], bool] = lambda _: True) -> StoredNight | None:
+        """The night that was on the scoreboard, or else the latest. A finished one only until the evening is over."""
+        ids = self.ids()
+        with explained(self._nights):
+            reopened = self._reopened.read_text("ascii", "ignore") if self._reopened.is_file() else ""
+            for night_id in dict.fromkeys([reopened, *ids[:1]] if reopened in ids else ids[:1]):
+                stored = self.open(night_id)
+                touched = [stored.folder / LOG_NAME, *([self._reopened] if night_id == reopened else [])]
+                is_recent = any(time.time() - path.stat().st_mtime < STANDINGS_STAY for path in touched)
+                if (is_recent or not stored.night.view().finished) and wanted(stored.night):
+                    return stored
+                stored.close()
         return None
 
     def read(self, night_id: str) -> Night:
         """A night as it stands, even while another process is playing it."""
-        return Night(read_events(self._folder_of(night_id) / LOG_NAME))
+        folder = self._folder_of(night_id)
+        # A night that is being played was checked as it was opened.
+        with _checking, explained(folder), suppress(Timeout), FileLock(_lock_path(folder), blocking=False):
+            check_nothing_is_lost(folder / LOG_NAME)
+        return Night(read_events(folder / LOG_NAME))
 
     def delete(self, night_id: str) -> None:
         """Remove a night and its pictures for good."""
@@ -153,12 +185,20 @@ class Store:
         return [self._summary(night_id) for night_id in self.ids()]
 
 
+def _lock_path(folder: Path) -> Path:
+    return folder.with_name(f".{folder.name}.lock")
+
+
 def _lock(folder: Path) -> FileLock:
+    return _acquired(_lock_path(folder), f"The night {folder.name} is open in another Upcard: close that one first.")
+
+
+def _acquired(path: Path, refusal: str) -> FileLock:
     """The system drops this lock when its process dies, so a crash leaves nothing to clear up."""
-    lock = FileLock(folder.with_name(f".{folder.name}.lock"), blocking=False, thread_local=False)
-    with explained(folder):
+    lock = FileLock(path, timeout=CHECK_TAKES, thread_local=False)
+    with explained(path.parent):
         try:
             lock.acquire()
         except Timeout:
-            raise StorageError(f"The night {folder.name} is open in another Upcard: close that one first.") from None
+            raise StorageError(refusal) from None
     return lock

@@ -9,6 +9,7 @@ Both logs are only appended to, so a recording that was cut off plays up to the 
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, cast
@@ -43,8 +44,10 @@ class Recorder:
             self._frames = (folder / FRAMES).open("wb", buffering=0)
             self._log = (folder / LOG).open("wb", buffering=0)
         except OSError as error:
+            _discard(folder)
             raise UpcardError(f"Cannot record to {folder}: {error.strerror}.") from error
         self.failure: str | None = None
+        self._folder, self._has_a_frame = folder, False
         self._shape: tuple[int, ...] = ()
         self._recorded: Grid = np.empty(0)
         self._began = self._changed = 0.0
@@ -84,14 +87,25 @@ class Recorder:
     def close(self) -> None:
         self._frames.close()
         self._log.close()
+        if not self._has_a_frame:
+            _discard(self._folder)
 
     def _write(self, line: dict[str, Any], jpeg: bytes = b"") -> None:
         if self.failure is None:
             try:
                 self._frames.write(jpeg)
                 self._log.write(json.dumps(line).encode() + b"\n")
+                self._has_a_frame |= bool(jpeg)
             except OSError as error:
                 self.failure = f"The recording has stopped: {error.strerror}."
+
+
+def _discard(folder: Path) -> None:
+    """Remove a recording that holds no picture, as on a full disk."""
+    with suppress(OSError):
+        for name in (TABLE, FRAMES, LOG):
+            (folder / name).unlink(missing_ok=True)
+        folder.rmdir()
 
 
 def play_back(folder: Path) -> Iterator[tuple[float, Picture] | Layout | Event]:

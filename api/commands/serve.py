@@ -41,16 +41,18 @@ def run(args: argparse.Namespace) -> int:
     session = Session(store, table=table, weights=args.weights, record=args.record)
     with running(session, network) as site:
         session.start(args.camera, afresh=args.new)
-        _open_to_home(site, args.lan)
+        open_to_home(site, args.lan, args.camera)
         first_page = "/" if table and table.layout() and args.camera else "/host"
         serve_until_stopped(site, None if args.no_browser else first_page)
     exit_now()
 
 
-def _open_to_home(site: "Site", asked: bool) -> None:
-    """Last week's switch holds, but its failing is no reason not to start."""
+def open_to_home(site: "Site", asked: bool, camera: str | None) -> None:
+    """Last week's switch holds, and a phone as the camera needs it, but its failing is no reason not to start."""
+    from upcard.vision.capture import PHONE
+
     try:
-        site.open_to_home(asked or site.session.memory.setup.open_to_home)
+        site.open_to_home(asked or camera == PHONE or site.session.memory.setup.open_to_home)
     except UpcardError as error:
         if asked:
             raise

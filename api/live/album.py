@@ -1,6 +1,7 @@
 """The pictures kept with a night: a foul's evidence, a question's crop, and each hand as it last lay."""
 
 import hashlib
+from contextlib import suppress
 from pathlib import Path
 
 from upcard.api.live.files import write_whole
@@ -18,6 +19,12 @@ class Album:
 
     def read(self, picture_id: str) -> bytes:
         return self._path(picture_id).read_bytes()
+
+    def rename(self, old: str, new: str, rounds: int) -> None:
+        """Keep a player's pictures under a new name."""
+        for number in range(1, rounds + 1):
+            with suppress(OSError):  # not every hand has one
+                self._path(hand_picture_id(number, old)).replace(self._path(hand_picture_id(number, new)))
 
     def _path(self, picture_id: str) -> Path:
         # An id comes from a URL, so it never becomes part of a path.

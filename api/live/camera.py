@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from upcard.api.live.allocator import return_free_memory
-from upcard.api.live.setup import Memory
-from upcard.api.live.shift import Shift
+from upcard.api.live.bookmark import read_bookmark
+from upcard.api.live.memory import Memory
+from upcard.api.live.shift import Shift, shape_of
 from upcard.api.live.state import CameraState
 from upcard.api.live.writer import Writer
 from upcard.engine.errors import UpcardError
-from upcard.vision.capture import Frame, Source, is_film
+from upcard.vision.capture import Frame, Source, is_film, open_source
 from upcard.vision.recogniser import Recogniser
 from upcard.vision.sight import Picture
 from upcard.vision.watcher import Watcher
@@ -49,12 +50,15 @@ class Camera:
         self._memory = memory
         self._on_change = on_change
         self._shift: Shift | None = None
+        self._first_shape: float | None = None
+        self._film_is_for: str | None = None  # the night whose rounds a film has been dealing
         self._paused_until = 0.0
         self._lock = threading.Lock()
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
 
     def start(self) -> None:
+        self._film_is_for = self._writer.current.id
         self._thread.start()
 
     def stop(self, timeout: float | None = None) -> None:
@@ -83,6 +87,8 @@ class Camera:
                 return_free_memory()
                 tidied_at = time.monotonic()
             try:
+                if is_film(self.name):
+                    self._cue_film()
                 frame = self.source.next_frame(FRAME_WAIT)
                 with self._lock:
                     trouble = self._look(frame)
@@ -96,8 +102,25 @@ class Camera:
         self._end_shift()
         self.source.close()
 
+    def _cue_film(self) -> None:
+        """A film goes round and round during the set-up, and each night has it from where that night had got to."""
+        current = self._writer.current
+        night = None if self._paused else current.id
+        is_due = night != self._film_is_for if night else self.source.state == "ended"
+        if not is_due:
+            return
+        rewound = open_source(self.name, start=read_bookmark(current.album if night else None, self.name))
+        with self._lock:
+            self._end_shift()
+            self.source.close()
+            self.source, self._film_is_for = rewound, night
+
     def _report(self, trouble: str | None) -> None:
-        state: CameraState = "paused" if self._paused and self.source.state == "live" else self.source.state
+        state: CameraState = self.source.state
+        if state == "ended" and (self._paused or self._film_is_for is None):
+            state = "live"  # it is about to go round again
+        if state == "live" and self._paused:
+            state = "paused"
         if (state, trouble) != (self.state, self.trouble):
             self.state, self.trouble = state, trouble
             self._on_change()
@@ -111,13 +134,19 @@ class Camera:
 
     def _look(self, frame: Frame | None) -> str | None:
         """Returns any trouble that does not stop the night being followed."""
+        if frame:
+            self._first_shape = self._first_shape or shape_of(frame.picture)
+            if self._shift and not self._shift.can_take(frame):
+                self._end_shift()
         while not (self._shift and self._shift.catch_up(self._paused)):
             self._end_shift()
             film = self.name if is_film(self.name) else None
             self._shift = Shift(self._recogniser, self._writer, self._memory, film, self._paused)
+        if is_film(self.name) and self._shift.following not in (None, self._film_is_for):
+            return None  # the night began while this frame was awaited, and the film has yet to be cued for it
         if frame:
             self.picture = frame.picture
-            self._shift.see(frame)
+            self._shift.see(frame, self._first_shape)
         if self.source.state == "ended":
             self._shift.end_of_film()
         if self.source.state != "lost":  # its pictures would be of an earlier round

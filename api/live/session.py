@@ -8,15 +8,16 @@ from pathlib import Path
 from upcard.api.live.bookmark import read_bookmark
 from upcard.api.live.broadcast import Broadcast
 from upcard.api.live.camera import NO_PICTURE_YET, Camera
-from upcard.api.live.setup import Memory, Table
+from upcard.api.live.memory import Change, Memory
+from upcard.api.live.setup import Table
 from upcard.api.live.state import StateEncoder, Surroundings
 from upcard.api.live.teaching import Pupil
-from upcard.api.live.writer import Writer, rehearse
+from upcard.api.live.writer import Current, Writer, rehearse
 from upcard.api.store import Store
 from upcard.engine.errors import UpcardError
-from upcard.engine.events import ChipsChanged, Event, PlayerJoined, RulesChanged, Undone
-from upcard.engine.table import name_key
-from upcard.vision.capture import is_film, open_source
+from upcard.engine.events import Event, RoundEvent
+from upcard.engine.table import MAX_SEATS, name_key
+from upcard.vision.capture import open_source
 from upcard.vision.sight import Picture
 from upcard.vision.watcher import Watcher
 
@@ -34,6 +35,7 @@ class Session:
         demo: bool = False,
     ) -> None:
         self.store = store
+        self._claim = store.claim()
         self.memory = Memory(store.folder, table, record)
         self.pupil = Pupil(store.folder, weights)
         self.broadcast = Broadcast()
@@ -49,7 +51,7 @@ class Session:
 
     def start(self, camera_name: str | None = None, *, afresh: bool = False) -> None:
         """Open the night and the camera. Last week's camera is waited for; one named now has to answer."""
-        table = self.memory.lent
+        table = self.memory.lent and self.memory.table
         opening = table.opening_events() if table and table.players else None
         if not afresh:
             self.writer.resume(opening)
@@ -67,25 +69,39 @@ class Session:
             self.broadcast.publish(self._encoder.encode(night, current.view, surroundings))
 
     def act(self, events: Sequence[Event], night_id: str | None = None) -> None:
-        """Log what the host did. The latest night's rules, chips and people carry over to the next."""
-        current = self.writer.apply(events, night_id)
-        changes_table = any(isinstance(event, RulesChanged | ChipsChanged | PlayerJoined | Undone) for event in events)
-        if changes_table and current.id in self.store.ids()[:1]:
-            self.memory.change_table(lambda table: table.as_played(current.view))
+        """Log what the host did."""
+        with self.writer.reading():  # so that the camera sees the night and its seats change together
+            before, after = self.writer.current, self.writer.apply(events, night_id)
+            if not all(isinstance(event, RoundEvent) for event in events):
+                self._carry_over(before, after)
 
-    def set_table(self, table: Table) -> None:
+    def set_table(self, table: Table, *, also_tonight: bool) -> None:
+        """Set the next night's table. Whoever plays tonight and is not in it keeps their place."""
         names = [name_key(guest.name) for guest in table.players]
         if twice := next((guest.name for guest in table.players if names.count(name_key(guest.name)) > 1), None):
             raise UpcardError(f"Two players are called {twice}.")
         # Each is tried alone: a night may have seen more people than a table seats at once.
         for players in [[], *([guest] for guest in table.players)]:
-            rehearse(table.model_copy(update={"players": players, "first_dealer": None}).opening_events())
-        self.memory.change_table(lambda _: table)
+            rehearse(table.with_players(players).opening_events())
+        self._change_tables(lambda _: table, lambda tonight: tonight.marked_as(table) if also_tonight else tonight)
+
+    def mark_seats(self, marked: Table) -> None:
+        """Move tonight's marks, and those of the same people for the next night."""
+
+        def mark(table: Table) -> Table:
+            return table.marked_as(marked)
+
+        self._change_tables(mark, mark)
 
     def begin_night(self) -> None:
-        if not self.memory.table.players:
+        table = self.memory.table
+        if not table.players:
             raise UpcardError("Add a player first.")
-        self.writer.begin(self.memory.table.opening_events())
+        if len(table.players) > MAX_SEATS:
+            raise UpcardError(f"The table has {MAX_SEATS} seats: change the set-up, and take off whoever is not here.")
+        with self.writer.reading():
+            self.writer.begin(table.opening_events())
+            self.memory.begin_night()
 
     def choose_camera(self, name: str | None) -> None:
         """Use this camera, or none. One that does not answer leaves the old one in use."""
@@ -107,6 +123,32 @@ class Session:
         if self.camera:
             self.camera.stop(STOP_CAMERA_WITHIN)
         self.writer.close()
+        self._claim.release()
+
+    def _change_tables(self, next_night: Change, tonight: Change) -> None:
+        with self.writer.reading():
+            self.memory.change(self.writer.current.view, next_night, tonight)
+
+    def _carry_over(self, before: Current, after: Current) -> None:
+        """The latest night's rules, chips and people carry over to the next."""
+        is_latest = after.id in self.store.ids()[:1]
+        renames = after.renames[len(before.renames) :]
+        # As it was, so that whoever has just been renamed or has left is still found, with their place.
+        guests = self.memory.tonight(before.view)
+
+        def rename(table: Table) -> Table:
+            for old, new in renames:
+                table = table.renamed(old, new)
+            return table
+
+        tonight = rename(guests).as_played(after.view, self.memory.table.players)
+        known = {guest.name: guest for guest in tonight.players}
+        if is_latest:
+            self.memory.change(
+                after.view, lambda table: rename(table).carried_over(before.view, after.view, known), lambda _: tonight
+            )
+        elif renames:
+            self.memory.change(after.view, lambda table: table, lambda _: tonight)
 
     def _camera(self) -> Camera:
         if (camera := self.camera) is None:
@@ -114,9 +156,8 @@ class Session:
         return camera
 
     def _new_camera(self, name: str, patient: bool) -> Camera:
-        recogniser, album = self.pupil.recogniser(), self.writer.current.album
-        start = read_bookmark(album.folder, name) if album and is_film(name) else 0
-        source = open_source(name, patient=patient, start=start)
+        recogniser = self.pupil.recogniser()
+        source = open_source(name, patient=patient, start=read_bookmark(self.writer.current.album, name))
         return Camera(name, source, recogniser, self.writer, self.memory, self.publish)
 
     def _use(self, camera: Camera | None) -> None:

@@ -1,13 +1,16 @@
 """One watcher's stretch of one night: what it is told, and what is logged of what it sees."""
 
+import math
 from itertools import count
 
 from upcard.api.live.album import Album
 from upcard.api.live.bookmark import write_bookmark
 from upcard.api.live.evidence import picture_fouls, picture_hands
-from upcard.api.live.setup import Memory
+from upcard.api.live.memory import Memory
+from upcard.api.live.setup import Table
 from upcard.api.live.writer import Writer
 from upcard.api.table_file import table_text
+from upcard.engine.errors import UpcardError
 from upcard.engine.events import RoundEvent
 from upcard.engine.rules import Rules
 from upcard.engine.view import NightView
@@ -15,35 +18,60 @@ from upcard.vision.capture import Frame
 from upcard.vision.layout import Layout
 from upcard.vision.recogniser import Recogniser
 from upcard.vision.recording import Recorder
+from upcard.vision.sight import Picture
 from upcard.vision.watcher import Update, Watcher
+
+SAME_SHAPE = 0.03  # the most that two sizes of one view differ in their proportions
+OTHER_SHAPE = "The picture is not the shape that the seats were marked on: turn the camera back, or mark them again."
+
+
+def shape_of(picture: Picture) -> float:
+    return float(picture.shape[1] / picture.shape[0])
+
+
+def is_same_shape(one: float | None, other: float | None) -> bool:
+    """A shape that is not known differs from none."""
+    return one is None or other is None or math.isclose(one, other, rel_tol=SAME_SHAPE)
 
 
 class Shift:
     """With no night, a finished one or a pause, its watcher only looks. `film` is the camera's file, if it is one."""
 
     def __init__(self, recogniser: Recogniser, writer: Writer, memory: Memory, film: str | None, paused: bool) -> None:
-        current = writer.current
+        with writer.reading():
+            current, self._seats = writer.current, memory.tonight(writer.current.view)
         self._writer, self._memory, self._film = writer, memory, film
         self._night_id, self._view = current.id, current.view
-        self._terms = (current.id, paused, memory.record)
+        self._terms = (current.id, current.renames, paused, memory.record)
         self._album = None if paused or current.view.finished else current.album
         self._table = self._table_of(current.view)
+        self._shape: float | None = None  # of the pictures that the watcher has had
+        self._wrong_shape = False
+        self._not_recording: str | None = None
         self._heard = 0  # how much of the log
         self._film_over = False
         self._recorder = self._new_recorder(self._album) if self._album and memory.record else None
         self.watcher = Watcher(recogniser, *self._table, recorder=self._recorder)
 
     @property
+    def following(self) -> str | None:
+        """The night that its sightings go to."""
+        return self._night_id if self._album else None
+
+    @property
     def trouble(self) -> str | None:
-        return self._recorder.failure if self._recorder else None
+        if self._wrong_shape:
+            return OTHER_SHAPE
+        return self._recorder.failure if self._recorder else self._not_recording
 
     def catch_up(self, paused: bool) -> bool:
         """Tell the watcher of the seating and the host's taps. False if it is time for a new shift instead."""
-        current = self._writer.current
+        with self._writer.reading():
+            current, seats = self._writer.current, self._memory.tonight(self._writer.current.view)
         taken_up_again = self._view.finished and not current.view.finished
-        if taken_up_again or self._terms != (current.id, paused, self._memory.record):
+        if taken_up_again or self._terms != (current.id, current.renames, paused, self._memory.record):
             return False
-        self._view = current.view
+        self._view, self._seats = current.view, seats
         if (table := self._table_of(current.view)) != self._table:
             self._table = table
             self.watcher.set_table(*table)
@@ -54,13 +82,21 @@ class Shift:
             self._heard += len(logged)
         return True
 
-    def see(self, frame: Frame) -> None:
-        placed = self.watcher.layout
+    def can_take(self, frame: Frame) -> bool:
+        """False if it is time for a new shift: a watcher would stretch its places over a picture of another shape."""
+        return self._is_held_back(frame) or is_same_shape(shape_of(frame.picture), self._shape)
+
+    def see(self, frame: Frame, first_shape: float | None) -> None:
+        """`first_shape` is that of the camera's first picture. It stands in for seats marked on an unknown one."""
+        self._wrong_shape = self._is_held_back(frame)
+        if self._wrong_shape:
+            return
+        self._shape = shape_of(frame.picture)
+        placed, marked = self.watcher.layout, self._table[0]
         self._log(self.watcher.see(frame.picture, frame.seconds), frame.seconds)
-        if (moved := self.watcher.layout) and moved != placed:
-            # The camera was knocked. The new places are kept, for the next change of seats and for next week.
-            self._memory.change_table(lambda table: table.placed(moved))
-            self._table = self._table_of(self._view)
+        moved = self.watcher.layout
+        if marked and moved and moved != placed and is_same_shape(self._shape, self._seats.shape or first_shape):
+            self._keep_places(marked, moved)
 
     def end_of_film(self) -> None:
         if not self._film_over:
@@ -76,12 +112,32 @@ class Shift:
             self._recorder.close()
 
     def _table_of(self, view: NightView) -> tuple[Layout | None, Rules]:
-        return self._memory.table.layout(view) if self._album else None, view.rules
+        return self._seats.layout(view) if self._album else None, view.rules
 
-    def _new_recorder(self, album: Album) -> Recorder:
+    def _is_held_back(self, frame: Frame) -> bool:
+        return self._table[0] is not None and not is_same_shape(shape_of(frame.picture), self._seats.shape)
+
+    def _keep_places(self, marked: Layout, moved: Layout) -> None:
+        """The camera was knocked. The new places are kept, for the next change of seats and for next week."""
+
+        def move(table: Table) -> Table:
+            return table.moved(marked, moved)
+
+        with self._writer.reading():
+            if (current := self._writer.current).id == self._night_id:
+                self._memory.change(current.view, move, move)
+        self._seats = self._memory.tonight(self._view)
+        self._table = self._table_of(self._view)
+
+    def _new_recorder(self, album: Album) -> Recorder | None:
+        """A recording that cannot begin is no reason to stop following the game."""
         folders = (album.folder / f"recording-{number}" for number in count(1))
-        table = self._memory.table.as_played(self._view).to_file(self._table[0])
-        return Recorder(next(folder for folder in folders if not folder.exists()), table_text(table))
+        table = self._seats.to_file(self._table[0])
+        try:
+            return Recorder(next(folder for folder in folders if not folder.exists()), table_text(table))
+        except UpcardError as error:
+            self._not_recording = str(error)
+            return None
 
     def _log(self, update: Update, seconds: float | None) -> None:
         events = update.events

@@ -8,6 +8,7 @@ from uuid import uuid4
 
 from upcard.engine.codec import as_json
 from upcard.engine.night import Night
+from upcard.engine.steps import WaysBack
 from upcard.engine.view import Lesson, NightView
 
 CameraState = Literal["none", "waiting", "live", "paused", "lost", "ended"]
@@ -36,6 +37,7 @@ class Extras:
     revision: int  # rises within a run
     history: tuple[Gains, ...]
     lessons: tuple[Lesson, ...]  # once the night has ended, if the coach is on
+    ways_back: WaysBack
 
 
 STATE_PARTS = (NightView, Surroundings, Extras)
@@ -58,6 +60,6 @@ class StateEncoder:
             self._history = as_json([Gains(name, tuple(gains)) for name, gains in night.history().items()])
         self._revision += 1
         lessons = tuple(night.lessons()) if view.finished and view.coach else ()
-        extras = Extras(self._run, self._revision, (), lessons)
+        extras = Extras(self._run, self._revision, (), lessons, night.ways_back())
         state = as_json(view) | as_json(surroundings) | as_json(extras) | {"history": self._history}
         return json.dumps(state, separators=(",", ":"))

@@ -20,6 +20,7 @@ class Current:
     id: str | None
     view: NightView
     album: Album | None
+    renames: tuple[tuple[str, str], ...] = ()
 
 
 class Writer:
@@ -45,22 +46,23 @@ class Writer:
             if night_id not in (None, self._stored.id):
                 raise UpcardError("That was meant for another night.")
             self._stored.apply(*events)
+            for old, new in self._stored.night.renames[len(self.current.renames) :]:
+                Album(self._stored.folder).rename(old, new, self._stored.night.round_number)
             self._take_stock()
             return self.current
 
     def logged_since(self, version: int, night_id: str | None) -> Sequence[Event]:
         with self._lock:
-            return self._stored.night.log[version:] if self._stored and self._stored.id == night_id else ()
+            stored = self._stored
+            return stored.night.log_in_current_names[version:] if stored and stored.id == night_id else ()
 
     def resume(self, opening: Sequence[Event] | None = None) -> None:
-        """Carry on with the unfinished night, if there is one. Given an opening, only if that night began with it."""
+        """Put back the night that was open. Given an opening, only an unfinished night that began with it."""
         with self._lock:
             try:
-                self._switch_to(self._store.resume())
+                self._switch_to(self._store.resume(lambda night: not opening or _carries_on_from(opening, night)))
             except UpcardError as error:
                 raise UpcardError(f"{str(error).rstrip('.')} (or leave it be, with --new).") from error
-            if opening and not self._began_with(opening):
-                self._switch_to(None)
 
     def begin(self, opening: Sequence[Event]) -> None:
         with self._lock:
@@ -69,15 +71,11 @@ class Writer:
     def reopen(self, night_id: str) -> None:
         with self._lock:
             if night_id != self.current.id:
-                self._switch_to(self._store.open(night_id))
+                self._switch_to(self._store.reopen(night_id))
 
     def close(self) -> None:
         with self._lock:
             self._switch_to(None)
-
-    def _began_with(self, opening: Sequence[Event]) -> bool:
-        logged = self._stored.night.log[: len(opening)] if self._stored else ()
-        return [replace(event, id="") for event in logged] == [replace(event, id="") for event in rehearse(opening)]
 
     def _switch_to(self, stored: StoredNight | None) -> None:
         if self._stored:
@@ -88,10 +86,15 @@ class Writer:
     def _take_stock(self) -> None:
         stored = self._stored
         if stored:
-            self.current = Current(stored.id, stored.night.view(), Album(stored.folder))
+            self.current = Current(stored.id, stored.night.view(), Album(stored.folder), stored.night.renames)
         else:
             self.current = Current(None, Night().view(), None)
         self._on_change()
+
+
+def _carries_on_from(opening: Sequence[Event], night: Night) -> bool:
+    logged = [replace(event, id="") for event in night.log[: len(opening)]]
+    return logged == [replace(event, id="") for event in rehearse(opening)] and not night.view().finished
 
 
 def rehearse(opening: Sequence[Event]) -> list[Event]:

@@ -18,6 +18,7 @@ from upcard.api.web.app import build_app
 from upcard.api.web.context import Site
 from upcard.api.web.guard import load_token
 from upcard.api.web.network import Network
+from upcard.vision.capture import PHONE
 
 
 @contextmanager
@@ -53,7 +54,9 @@ def exit_now() -> NoReturn:
 
 def announce(site: Site) -> None:
     network, view = site.network, site.session.writer.current.view
-    if view.rounds_played or view.round.phase != "betting":
+    if view.finished:
+        print("The last night's final standings are on the scoreboard. Begin another from the console.")
+    elif view.rounds_played or view.round.phase != "betting":
         print(f"Carrying on with the unfinished night, in round {view.round.number}. To begin another, add --new.")
     print(f"Scoreboard:     {network.local_url}")
     print(f"Host's console: {site.link(network.local_url, '/host')}")
@@ -61,6 +64,8 @@ def announce(site: Site) -> None:
         print(f"Guests:         {network.guest_url}")
         # The compact code is made of block characters, which not every encoding has.
         segno.make_qr(network.guest_url).terminal(compact=sys.stdout.encoding.lower() == "utf-8", border=2)
+        if site.session.camera and site.session.camera.name == PHONE:
+            print("The code for the phone that is to be the camera is on the host's console.")
     else:
         print("Only this computer can connect. For phones and a TV, add --lan or use the console's switch.")
     print("Press Ctrl-C to stop.", flush=True)

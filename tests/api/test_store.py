@@ -1,7 +1,9 @@
 """Stored nights, and everything that can go wrong with a disk."""
 
+import os
 import random
 import sqlite3
+import time
 from contextlib import closing
 from fractions import Fraction
 
@@ -39,9 +41,13 @@ def test_a_night_resumes_mid_round(store, stored):
         assert resumed.night.view().round.phase == "dealing"
 
 
-def test_a_finished_night_is_not_resumed(store, stored):
+def test_a_finished_night_is_put_back_that_evening_but_not_next_week(store, stored):
     stored.apply(ev.NightEnded())
     stored.close()
+    with store.resume() as resumed:
+        assert resumed.night.view().finished
+    last_week = time.time() - 7 * 86_400
+    os.utime(stored.folder / LOG_NAME, (last_week, last_week))
     assert store.resume() is None
 
 

@@ -44,6 +44,9 @@ class ScriptedCamera:
             raise update
         return update
 
+    def finish(self):
+        return Update()
+
     def hear(self, events):
         self.heard += events
 

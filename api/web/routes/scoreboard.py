@@ -14,6 +14,7 @@ from upcard.api.web.context import JpegResponse, SvgResponse, TheSession, TheSit
 from upcard.api.web.wire import State, json_response, model_of
 from upcard.engine.codec import as_json
 from upcard.engine.results import RoundResult
+from upcard.engine.steps import Step
 
 HEARTBEAT = 5.0  # seconds
 
@@ -27,8 +28,9 @@ class HandPicture:
 
 
 @dataclass(frozen=True, slots=True)
-class RoundPictures:
+class RoundExtras:
     pictures: tuple[HandPicture, ...]
+    rulings: tuple[Step, ...]  # the host's voids and overrulings
 
 
 @router.get("/state", response_model=State)
@@ -59,16 +61,16 @@ def list_rounds(
     return json_response(as_json(rounds))
 
 
-@router.get("/rounds/{number}", response_model=model_of(RoundResult, RoundPictures, name="RoundWithPictures"))
+@router.get("/rounds/{number}", response_model=model_of(RoundResult, RoundExtras, name="RoundWithPictures"))
 def get_round(session: TheSession, number: int) -> Response:
     """One round, open or closed, with the camera's last picture of each hand."""
     with session.writer.reading() as night:
         if not 1 <= number <= night.round_number:
             raise HTTPException(404, "There is no such round.")
-        result, album = night.round(number), session.writer.current.album
+        result, rulings, album = night.round(number), night.rulings_in(number), session.writer.current.album
     seats = [HandPicture(name, hand_picture_id(number, name)) for name in [None, *(p.name for p in result.players)]]
-    pictures = RoundPictures(tuple(seat for seat in seats if album and album.has(seat.picture)))
-    return json_response(as_json(result) | as_json(pictures))
+    extras = RoundExtras(tuple(seat for seat in seats if album and album.has(seat.picture)), rulings)
+    return json_response(as_json(result) | as_json(extras))
 
 
 @router.get("/pictures/{picture:path}", response_class=JpegResponse)

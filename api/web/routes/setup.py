@@ -1,8 +1,8 @@
 """The remembered set-up, and the switches for the home network and for recording."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import Response
+from fastapi import Query, Response
 from pydantic import BaseModel, Field
 
 from upcard.api.live.setup import Model, Settings, Table
@@ -17,6 +17,7 @@ router = host_router("Set-up")
 
 class SetupView(BaseModel):
     table: Table
+    tonight: Table = Field(description="The people and places of the night on the scoreboard.")
     presets: dict[str, Settings]
     camera: str | None = Field(description="The camera's name; never a stream's password.")
     open_to_home: bool
@@ -36,6 +37,7 @@ def setup_view(site: Site) -> SetupView:
     table = session.memory.table
     return SetupView(
         table=table.model_copy(update={"rules": as_json(Rules().changed(table.rules))}),
+        tonight=session.memory.tonight(session.writer.current.view),
         presets=as_json(PRESETS),
         camera=describe(session.camera.name) if session.camera else None,
         open_to_home=site.network.guest_url is not None,
@@ -53,9 +55,20 @@ def get_setup(site: TheSite) -> SetupView:
 
 
 @router.put("/setup/table")
-def put_table(site: TheSite, table: Table) -> SetupView:
+def put_table(
+    site: TheSite,
+    table: Table,
+    tonight: Annotated[bool, Query(description="False keeps the positions for the next night too.")] = True,
+) -> SetupView:
     """Positions apply at once. Names, stacks, rules and chips apply to the next night; events change tonight's."""
-    site.session.set_table(table)
+    site.session.set_table(table, also_tonight=tonight)
+    return setup_view(site)
+
+
+@router.put("/setup/seats")
+def put_seats(site: TheSite, table: Table) -> SetupView:
+    """Take only the positions, for tonight and for the same people on the next night."""
+    site.session.mark_seats(table)
     return setup_view(site)
 
 

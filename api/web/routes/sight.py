@@ -6,10 +6,13 @@ from typing import Annotated, Literal
 from fastapi import Query
 from pydantic import BaseModel, Field
 
-from upcard.api.live.setup import Model, Name, Position, Text
+from upcard.api.live.session import Session
+from upcard.api.live.setup import Model, Name, Position, Table, Text
+from upcard.api.live.shift import OTHER_SHAPE, is_same_shape, shape_of
 from upcard.api.web.context import TheSession, host_router
 from upcard.api.web.routes.camera import PictureBody
 from upcard.engine.cards import read_card
+from upcard.engine.errors import UpcardError
 from upcard.engine.events import PileCounted
 from upcard.vision.deck_check import check_deck
 from upcard.vision.pictures import decode_picture
@@ -19,6 +22,10 @@ from upcard.vision.sight_check import check_sight, stack_advice
 from upcard.vision.tally import Pile, count_pile
 
 MAX_PHOTO_PIXELS = 65_000_000
+NOT_SENDING = {
+    "lost": "The camera has stopped sending pictures: plug it in again, or wake the phone.",
+    "ended": "The film has ended, so there is no table to look at.",
+}
 
 router = host_router("Checks and counts")
 
@@ -61,21 +68,30 @@ class Count(BaseModel):
 
 
 @router.get("/camera/sight")
-def check_camera(session: TheSession, decks: Annotated[int, Query(ge=1, le=8)] = 1) -> SightReport:
+def check_camera(
+    session: TheSession,
+    decks: Annotated[int, Query(ge=1, le=8)] = 1,
+    tonight: Annotated[bool, Query(description="Check the seats of the night in play, not the next one's.")] = False,
+) -> SightReport:
     """Read the newest frame afresh."""
     picture, lessons = session.newest_picture(), session.pupil.recogniser().lessons
     height, width = picture.shape[:2]
     sight = session.pupil.read(picture)
     deck = check_deck(sight.cards, decks)
     suspects = (*deck.doubled, *deck.doubtful)
+    view = session.writer.current.view
+    table = session.memory.tonight(view) if tonight else session.memory.table
+    gone = {player.name for player in view.players if tonight and player.status == "left"}
+    table = table.with_players(guest for guest in table.players if guest.name not in gone)
+    stale = _not_sending(session)
 
     def placed(at: Point) -> Point:
         return round(at[0] / width, 3), round(at[1] / height, 3)
 
     return SightReport(
-        problems=check_sight(picture, sight, session.memory.table.layout()),
+        problems=stale or [*_unmarked(table, picture), *check_sight(picture, sight, table.layout())],
         stacks=stack_advice(sight),
-        deck=deck.sentences(),
+        deck=stale or deck.sentences(),
         cards=[CardInSight(card=str(s.card), at=placed(s.corners[0].at), suspect=s in suspects) for s in sight.cards],
         chips=[ChipInSight(colour=stack.colours[0], at=placed(stack.at)) for stack in sight.chips],
         taught_cards=len(lessons.cards),
@@ -112,7 +128,11 @@ def forget(session: TheSession, subject: Literal["chips", "cards"]) -> None:
 def count_piles(session: TheSession) -> list[Count]:
     """Count each player's pile from the camera, and log the counts that are sure."""
     with session.watcher() as watcher:
-        piles = watcher.piles()
+        counted = watcher.piles()
+    if hindrance := _not_sending(session):
+        raise UpcardError(f"Nothing was counted. {hindrance[0]}")
+    unseen = {player.name: Pile(None, {}) for player in session.writer.current.view.players if player.status != "left"}
+    piles = unseen | counted
     sure = {name: pile.value for name, pile in piles.items() if pile.value is not None}
     session.act([PileCounted(source="camera", player=name, amount=value) for name, value in sure.items()])
     return [_count(name, pile) for name, pile in piles.items()]
@@ -124,6 +144,20 @@ def count_photo(session: TheSession, photo: PictureBody) -> Count:
     picture, chips = decode_picture(photo, MAX_PHOTO_PIXELS), session.writer.current.view.chips
     session.pupil.recogniser().expect_colours(chips)
     return _count(None, count_pile(session.pupil.read(picture), chips))
+
+
+def _not_sending(session: Session) -> list[str]:
+    state = session.camera.source.state if session.camera else None
+    return [NOT_SENDING[state]] if state in NOT_SENDING else []
+
+
+def _unmarked(table: Table, picture: Picture) -> list[str]:
+    names = [guest.name for guest in table.players if guest.cards_at is None]
+    if len(names) == len(table.players):
+        return ["No seat is marked: show the camera where each player's cards land."]
+    if names := names + ([] if table.dealer_at else ["the dealer"]):
+        return [f"No place is marked for {', '.join(names)}: show the camera where those cards land."]
+    return [] if is_same_shape(shape_of(picture), table.shape) else [OTHER_SHAPE]
 
 
 def _count(player: str | None, pile: Pile) -> Count:

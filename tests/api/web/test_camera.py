@@ -1,11 +1,16 @@
 """What lies between the watcher and the viewers, with the watcher's sightings scripted."""
 
+import errno
+import time
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 
+import cv2
+import numpy as np
 import pytest
 from support.scripted_camera import FRAME, ScriptedCamera, jpeg
-from support.server import wait_until
+from support.server import served, wait_until
 
 from upcard.engine import events as ev
 from upcard.engine.cards import read_card
@@ -140,3 +145,97 @@ def test_webcams_are_listed_with_previews(host, monkeypatch):
     monkeypatch.setattr("upcard.vision.capture.peek_webcam", lambda index: FRAME if index == 2 else None)
     [webcam] = host.ask("GET", "/api/cameras")
     assert (webcam["source"], webcam["preview"][:23]) == ("2", "data:image/jpeg;base64,")
+
+
+def shown(host, picture):
+    """Returns once the camera's thread has dealt with this frame."""
+    camera = host.site.session.camera
+    time.sleep(0.13)  # the watcher passes over frames that come faster
+    before = camera.picture
+    host.send_picture("/api/camera/frames", picture)
+    wait_until(lambda: camera.picture is not before)
+    with camera.watcher():
+        pass
+
+
+@pytest.mark.parametrize("shape", [None, 16 / 9], ids=["shape unknown", "shape known"])
+def test_a_picture_of_another_shape_leaves_the_saved_seats_alone(host, shape):
+    host.begin(players=SEATS, dealer_at=[0.5, 0.2], shape=shape)
+    host.ask("PUT", "/api/camera", {"source": "phone"})
+    before = host.ask("GET", "/api/setup")
+    for height in (180, 180, 240, 240):
+        shown(host, np.full((height, 320, 3), height - 120, np.uint8))
+    if shape:
+        assert "not the shape" in wait_until(lambda: host.state()["trouble"])
+    shown(host, np.full((180, 320, 3), 60, np.uint8))
+    wait_until(lambda: host.state()["trouble"] is None)
+    assert host.ask("GET", "/api/setup") == before
+    with host.site.session.watcher() as watcher:
+        assert watcher.layout.seats[0].cards_at == pytest.approx((0.7, 0.5))
+
+
+def test_a_recording_on_a_full_disk_leaves_no_folders_and_the_game_is_still_followed(host, camera, monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_text", full)
+    host.ask("PUT", "/api/setup/recording", {"on": True})
+    assert "No space left" in wait_until(lambda: host.state()["trouble"])
+    camera.sees(*dealt("Ana", "AS"))
+    wait_until(lambda: host.state()["round"]["players"])
+    assert not list(host.site.session.store.folder.glob("nights/*/recording-*"))
+
+
+def test_watchers_that_keep_failing_leave_no_empty_recordings(host, camera):
+    host.ask("PUT", "/api/setup/recording", {"on": True})
+    for _ in range(3):
+        camera.sees(failure=UpcardError("The disk is full."))
+    assert len(list(host.site.session.store.folder.glob("nights/*/recording-*"))) <= 1
+
+
+def test_the_watcher_and_the_pictures_follow_a_new_name(host, camera):
+    camera.sees(*dealt("Ana", "AS"))
+    wait_until(lambda: host.ask("GET", "/api/rounds/1")["pictures"])
+    host.act({"type": "player_renamed", "player": "Ana", "name": "Anna"})
+    wait_until(lambda: any(isinstance(event, ev.CardDealt) and event.player == "Anna" for event in camera.heard))
+    assert [seat.player for seat in camera.layout.seats] == ["Anna", "Ben"]
+    assert [each["player"] for each in host.ask("GET", "/api/rounds/1")["pictures"]] == ["Anna"]
+
+
+def test_nothing_is_ready_or_counted_with_no_seat_or_no_camera(host, monkeypatch):
+    def problems():
+        return host.ask("GET", "/api/camera/sight?tonight=true")["problems"]
+
+    monkeypatch.setattr("upcard.api.web.routes.sight.check_sight", lambda *_: [])
+    monkeypatch.setattr("upcard.vision.capture.LOST_AFTER", 600)
+    host.begin("Ana", "Ben", chips={"red": 5})
+    camera = ScriptedCamera(host, monkeypatch)
+    camera.sees()
+    assert "No seat is marked" in problems()[0]
+    assert [count["value"] for count in host.ask("POST", "/api/tally")] == [None, None]
+    host.ask("PUT", "/api/setup/seats", {"players": SEATS[:1], "dealer_at": [0.5, 0.2]})
+    assert "No place is marked for Ben" in problems()[0]
+    host.ask("PUT", "/api/setup/seats", {"players": SEATS, "dealer_at": [0.5, 0.2]})
+    assert problems() == []
+    camera.piles = lambda: {"Ana": Pile(Fraction(95), {"red": 19})}
+    monkeypatch.setattr("upcard.vision.capture.LOST_AFTER", 0)
+    assert "stopped sending" in problems()[0]
+    assert "Nothing was counted" in host.post("/api/tally").json()["detail"]
+    assert host.state()["players"][0]["pile"] is None
+
+
+def test_a_film_goes_round_during_the_set_up_and_starts_again_with_the_night(tmp_path, monkeypatch):
+    film = cv2.VideoWriter(str(tmp_path / "film.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 10, (160, 90))
+    for _ in range(4):
+        film.write(FRAME)
+    film.release()
+    seen = []  # the second of each frame, and whether it counted
+    with served(tmp_path) as host:
+        camera = ScriptedCamera(host, monkeypatch)
+        see = camera.see
+        camera.see = lambda picture, at: (seen.append((round(at, 1), bool(camera.layout))), see(picture, at))[1]
+        host.site.session.choose_camera(str(tmp_path / "film.avi"))
+        wait_until(lambda: seen.count((0.1, False)) > 1)
+        host.begin(players=SEATS, dealer_at=[0.5, 0.2])
+        wait_until(lambda: host.state()["camera"] == "ended")
+    assert [at for at, counted in seen if counted] == [0, 0.1, 0.2, 0.3]

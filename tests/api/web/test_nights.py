@@ -138,3 +138,16 @@ def test_a_restart_resumes_in_the_middle_of_a_hand(tmp_path):
         before = host.deal("Ana", "8S 8D")
     with served(tmp_path) as host:
         assert host.state()["round"] == before["round"]
+
+
+def test_a_restart_keeps_a_reopened_night_on_the_scoreboard_until_another_begins(tmp_path):
+    with served(tmp_path) as host:
+        first = host.begin("Ana")["night"]
+        host.act({"type": "night_ended"})
+        host.begin("Ben")
+        host.ask("POST", f"/api/nights/{first}/open")
+    with served(tmp_path) as host:
+        assert (host.state()["night"], host.state()["finished"]) == (first, True)
+        third = host.begin("Cara")["night"]
+    with served(tmp_path) as host:
+        assert host.state()["night"] == third

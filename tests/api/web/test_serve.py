@@ -5,11 +5,13 @@ import signal
 import socket
 import subprocess
 from contextlib import ExitStack
+from importlib.resources import files
 from urllib.parse import urlsplit
 
 import pytest
 from support.server import UPCARD, launched
 
+FILM = files("upcard.models") / "demo" / "film.mp4"
 TABLE = '[[players]]\nname = "Ana"\nstack = 300\n'
 
 
@@ -66,7 +68,7 @@ def test_the_same_command_resumes_and_new_or_another_table_does_not(tmp_path, ta
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
 def test_ctrl_c_exits_cleanly_with_viewers_connected(tmp_path, table, capfd):
-    with launched("serve", "--data", tmp_path, "--table", table, "--camera", "phone") as host, ExitStack() as viewers:
+    with launched("serve", "--data", tmp_path, "--table", table, "--camera", FILM) as host, ExitStack() as viewers:
         for _ in range(3):
             viewers.enter_context(host.stream("GET", "/api/events"))
         half_sent = viewers.enter_context(socket.create_connection(("127.0.0.1", urlsplit(host.url).port)))
