@@ -26,7 +26,7 @@ MAX_TABLE_BYTES = 100_000
 _UNQUOTED_VALUE = re.compile(
     r"""^(?P<key>[ \t]*[\w-]+[ \t]*=[ \t]*)
         (?:“|(?=[^\W\d]|\d+[ ]?:))      # a curly quote, a letter or a ratio
-        (?P<value>[^"\\#\n”]*[^"\\#\s”])”?""",
+        (?P<value>[^"\\#=\n”]*[^"\\#=\s”])”?""",
     re.MULTILINE | re.VERBOSE,
 )
 

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
 
 from upcard.engine import hands
 from upcard.engine.cards import Card
@@ -20,6 +22,18 @@ _DOING = {
     "split": "splitting",
     "surrender": "surrendering",
 }
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """A decision that the cards show was made."""
+
+    round: int
+    player: str
+    bet: Fraction
+    cost: float  # in counters, on average; 0 for the best play, or one too close to call
+    habit: str  # "standing on 16"
+    remark: str  # "with 10-6 against K, hitting beats standing"; empty where it cost nothing
 
 
 def weigh(cards: Sequence[Card], showing: Sequence[Card], rules: Rules, hand_count: int = 1) -> tuple[Option, ...]:
@@ -49,41 +63,61 @@ def advise(result: RoundResult) -> Advice | None:
 
 
 def costliest(rounds: Iterable[RoundResult], each: int) -> list[Lesson]:
-    lessons = [lesson for result in rounds for player in result.players for lesson in _lessons(result, player)]
+    mistakes = [choice for result in rounds for choice in choices(result) if choice.cost]
     given: Counter[str] = Counter()
     kept = []
-    for lesson in sorted(lessons, key=lambda lesson: -lesson.cost):
-        given[lesson.player] += 1
-        if given[lesson.player] <= each:
-            kept.append(lesson)
+    for choice in sorted(mistakes, key=lambda choice: -choice.cost):
+        given[choice.player] += 1
+        if given[choice.player] <= each:
+            text = f"{choice.player}, round {choice.round}: {choice.remark} (about {choice.cost:.1f})."
+            kept.append(Lesson(choice.round, choice.player, choice.cost, text))
     return kept
 
 
-def _lessons(result: RoundResult, player: PlayerResult) -> Iterator[Lesson]:
-    rules, showing = result.rules, _showing(result)
-    if not showing or player.held or any(hand.outcome == "void" or not _faces(hand.cards) for hand in player.hands):
-        return
+def choices(result: RoundResult) -> Iterator[Choice]:
+    """Every decision of a closed round, priced. A hand that is void, unseen or in doubt is not judged."""
+    if showing := _showing(result):
+        for player in result.players:
+            if not player.held and all(hand.outcome != "void" and _faces(hand.cards) for hand in player.hands):
+                for cost, habit, remark in _priced(result, player, showing):
+                    yield Choice(result.number, player.name, player.bet, cost, habit, remark)
 
-    def lesson(cost: float, what: str) -> Lesson:
-        return Lesson(
-            result.number, player.name, cost, f"{player.name}, round {result.number}: {what} (about {cost:.1f})."
-        )
 
+def _priced(result: RoundResult, player: PlayerResult, showing: list[Card]) -> Iterator[tuple[float, str, str]]:
+    rules = result.rules
     # Even money is insurance on a natural by another name.
-    insured = player.bet / 2 if player.hands[0].outcome == "even-money" else player.insurance
+    even_money = player.hands[0].outcome == "even-money"
+    insured = player.bet / 2 if even_money else player.insurance
     if insured and (value := insurance_value(_values(_faces(player.hands[0].cards)[:2]), rules)) < 0:
-        yield lesson(-value * float(insured), "insurance loses on average, so decline it")
+        habit = "taking even money" if even_money else "taking insurance"
+        yield -value * float(insured), habit, "insurance loses on average, so decline it"
     if rules.has_hole_card and result.dealer.label == "blackjack":
         return
-    for cards, hand_count, chosen in _decisions(player):
-        options = weigh(cards, showing, rules, hand_count)
-        taken = next((option for option in options if option.play == chosen), None)
-        if taken and taken.cost >= WORTH_A_LESSON:
-            what = f"with {_situation(cards, showing)}, {_DOING[options[0].play]} beats {_DOING[chosen]}"
-            yield lesson(taken.cost * float(player.bet), what)
+    for cards, hand_count, chosen in _decisions(player, rules):
+        plays = hands.legal_plays(cards, rules, hand_count)
+        if chosen not in plays or len(plays) == 1:
+            continue
+        best, *others = weigh(cards, showing, rules, hand_count)
+        cost = next((option.cost for option in others if option.play == chosen), 0.0)
+        habit = _habit(cards, chosen, best.play)
+        if cost < WORTH_A_LESSON:
+            yield 0.0, habit, ""
+        else:
+            remark = f"with {_situation(cards, showing)}, {_DOING[best.play]} beats {_DOING[chosen]}"
+            yield cost * float(player.bet), habit, remark
 
 
-def _decisions(player: PlayerResult) -> Iterator[tuple[list[Card], int, Move]]:
+def _habit(cards: list[Card], chosen: Move, best: Move) -> str:
+    """A play in the words that people use of it, whatever the dealer showed."""
+    if "split" in (chosen, best):
+        pair = {1: "aces", 10: "tens"}.get(cards[0].value, f"{cards[0].rank}s")
+        return f"splitting {pair}" if chosen == "split" else f"not splitting {pair}"
+    if chosen == "hit" and best in ("double", "surrender"):
+        return f"not {_DOING[best]} on {hands.label(cards)}"
+    return f"{_DOING[chosen]} on {hands.label(cards)}"
+
+
+def _decisions(player: PlayerResult, rules: Rules) -> Iterator[tuple[list[Card], int, Move]]:
     """Each choice that the cards show was made: the hand at the time, the number of hands, and the play."""
     firsts = [_faces(hand.cards)[0] for hand in player.hands]
     for count in range(1, len(firsts)):
@@ -91,7 +125,9 @@ def _decisions(player: PlayerResult) -> Iterator[tuple[list[Card], int, Move]]:
     for hand in player.hands:
         cards = _faces(hand.cards)
         for held in range(2, len(cards) + 1):
-            if (chosen := _choice(hand, held, len(cards))) and hands.hard_total(cards[:held]) < 21:
+            chosen = _choice(hand, held, len(cards))
+            # Staying on 21 is no decision, unless one more card would make a Charlie.
+            if chosen and (chosen != "stand" or hand.total < 21 or held + 1 == rules.charlie):
                 yield cards[:held], len(firsts), chosen
 
 
@@ -100,9 +136,7 @@ def _choice(hand: HandResult, held: int, final: int) -> Move | None:
         return "double" if held < final else None
     if held < final:
         return "hit"
-    if hand.total >= 21:
-        return None
-    return "surrender" if hand.outcome == "surrender" else "stand"
+    return "surrender" if hand.surrendered else "stand"
 
 
 def _faces(shown: Iterable[ShownCard]) -> list[Card]:

@@ -11,6 +11,7 @@ from upcard.api.cli import main
 from upcard.api.table_file import parse_table
 from upcard.engine.calls import CODES
 from upcard.engine.rules import PRESETS, Rules
+from upcard.engine.shoe import cards_needed
 
 DOCS = Path(__file__).parents[2] / "docs"
 RULES, FILES = ((DOCS / name).read_text(encoding="utf-8") for name in ("rules.md", "files.md"))
@@ -44,6 +45,11 @@ def test_every_setting_is_listed_with_its_default():
 def test_the_presets_are_as_listed():
     listed = {name: parse_table("[rules]\n" + text.replace("`, `", "\n")).rules for name, text in rows("Preset")}
     assert listed == PRESETS
+
+
+def test_the_cards_that_a_round_needs_are_as_listed():
+    [(_, *listed)] = rows("Players")
+    assert listed == [str(cards_needed(players)) for players in range(1, 8)]
 
 
 def test_the_typed_game_prints_what_is_shown(tmp_path, monkeypatch, capsys):

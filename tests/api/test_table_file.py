@@ -114,6 +114,7 @@ def test_a_player_whom_the_camera_has_no_place_for_is_not_written(path):
         ("red = 5", "red = 5\nRed = 10", "'red' chip is given twice"),
         ("red = 5", "red = 5\nmin_bet = 10", "'min_bet' is not a chip's colour"),
         ("[0.8, 0.5]", "[nan, 0.5]", "Zoë M's cards_at must be two fractions"),
+        ('name = "Ben"', "name = Ben, stack = 50", "line 21"),
         ("300", "nan", "Zoë M's stack must be an amount"),
         ('name = "Ben"\n', "", "Player 2 needs a name"),
         ("Ben", "zoë m", "Two players are called"),
