@@ -60,6 +60,11 @@ def _csv(night: Night) -> str:
                     json_number(player.insurance_net or Fraction(0)),
                 )
             )
+        if (banker := result.banker) and banker not in (player.name for player in result.players):
+            net, gain = result.net.get(banker, Fraction(0)), gains[banker][result.number]
+            dealer = " ".join(counted_cards(result.dealer.cards))
+            row = (result.number, _inert(banker), "", "", dealer, "bank", json_number(net), json_number(gain))
+            writer.writerow(row + ("",) * (len(_COLUMNS) - len(row)))
     return text.getvalue()
 
 

@@ -199,7 +199,8 @@ class Night:
         judged, written = self._rulings[number].net, self._ledger.net(number)
         if written is None or judged_before is None:
             return judged
-        return {name: written.get(name, net) if net == judged_before.get(name) else net for name, net in judged.items()}
+        kept = {name: written.get(name, net) if net == judged_before.get(name) else net for name, net in judged.items()}
+        return self._rulings[number].with_the_bank(kept)
 
     def _assumed_bets(self, number: int, cause: str) -> list[ev.BetPlaced]:
         """Whoever has cards but no bet is taken to have repeated their last one."""

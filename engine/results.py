@@ -117,7 +117,10 @@ class RoundResult:
     @property
     def net(self) -> dict[str, Fraction]:
         """What each person wins or loses, with a dealer who is the bank."""
-        net = {player.name: player.net for player in self.players if player.net is not None}
+        return self.with_the_bank({player.name: player.net for player in self.players if player.net is not None})
+
+    def with_the_bank(self, players: Mapping[str, Fraction]) -> dict[str, Fraction]:
+        net = dict(players)
         if self.banker and net:
             net[self.banker] = -sum((amount for name, amount in net.items() if name != self.banker), ZERO)
         return net

@@ -119,6 +119,8 @@ def _in_a_round(event: ev.RoundEvent) -> str:
             return f"{'overruling' if event.let_stand else 'dismissing'} a call{f' on {whose}' if whose else ''}"
         case ev.HandVoided():
             return f"voiding {event.player}'s hand" if event.player else f"voiding round {event.round}"
+        case ev.Shuffled():
+            return "the shuffle"
         case ev.RoundClosed():
             return f"ending round {event.round}"
     return "the last tap"

@@ -99,11 +99,28 @@ def test_the_csv_export_keeps_names_as_text(upcard, night_id, tmp_path):
     upcard("nights export --data data --out night.csv")
     with (tmp_path / "night.csv").open(encoding="utf-8-sig", newline="") as file:
         assert list(csv.reader(file)) == [
-            ["round", "player", "bet", "cards", "dealer", "outcome", "net", "gain", "calls"],
-            ["1", "Zoë", "5", "AS KH", "10C 8D", "blackjack", "7.5", "7.5", ""],
-            ["1", "'=SUM(A1)", "10", "7S 7H 7D", "10C 8D", "win", "10", "10", "not_blackjack"],
-            ["2", "Zoë", "10", "8S KC / 8D 5H", "9C 9D", "push / lose", "-10", "-2.5", ""],
+            [
+                "round",
+                "player",
+                "bet",
+                "cards",
+                "dealer",
+                "outcome",
+                "net",
+                "gain",
+                "calls",
+                "insurance",
+                "insurance_net",
+            ],
+            ["1", "Zoë", "5", "AS KH", "10C 8D", "blackjack", "7.5", "7.5", "", "0", "0"],
+            ["1", "'=SUM(A1)", "10", "7S 7H 7D", "10C 8D", "win", "10", "10", "not_blackjack", "0", "0"],
+            ["2", "Zoë", "10", "8S KC / 8D 5H", "9C 9D", "push / lose", "-10", "-2.5", "", "0", "0"],
         ]
+
+
+def test_the_csv_export_has_a_row_for_a_dealer_who_is_the_bank(upcard, tmp_path):
+    with Store(tmp_path / "data").create(*read_game("rules: bank = dealer\nAna 10: K Q\ndealer (Ben): 9 9")):
+        assert upcard("nights export --data data --format csv").splitlines()[2] == "1,Ben,,,9 9,bank,-10,-10,,,"
 
 
 def test_the_json_export_holds_the_whole_night(upcard, night_id, tmp_path):

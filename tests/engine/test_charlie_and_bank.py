@@ -1,5 +1,6 @@
 """Two house rules: so many cards without a bust win at once, and whoever deals is the bank."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -107,6 +108,16 @@ def test_a_correction_reaches_whoever_was_the_bank_then(banked):
     assert {item.player: item.amount for item in banked.view.adjustments} == {"Cara": -10, "Ana": 10}
     banked.tap(ev.DealPassed, player=None, from_round=1)
     assert banked.view.bank == Fraction(35, 2)
+
+
+def test_a_correction_keeps_the_bank_level_with_amounts_that_another_release_wrote(banked):
+    older = {"Ben": Fraction(6), "Cara": Fraction(5), "Ana": Fraction(-11)}
+    night = Night(
+        replace(event, net=older) if isinstance(event, ev.RoundSettled) and event.round == 1 else event
+        for event in banked.night.log
+    )
+    night.apply(ev.CardAmended(round=1, card_id=banked.ids["Cara"][1], card=read_card("7")))
+    assert (night.round(1).net, night.view().bank) == ({"Ben": 6, "Cara": -5, "Ana": -1}, 0)
 
 
 def test_a_dealer_who_is_not_playing_banks_for_the_house():

@@ -36,6 +36,7 @@ def test_a_tap_starts_the_count_again_and_can_be_undone():
     table.play("Ana", "KH")
     assert count(table) == (1, 2, "tapped")
     assert shoe_of(Night(decode_event(encode_event(event)) for event in table.night.log)) == shoe_of(table.night)
+    assert table.night.ways_back().undo.text == "the shuffle"
     table.tap(ev.Undone, target=tap.id)
     assert count(table) == (5, 1, "start")
 
