@@ -14,7 +14,19 @@ from upcard.engine.report import counted_cards, round_json
 from upcard.engine.transcript import write_game
 
 JSON_FORMAT = 1
-_COLUMNS = ("round", "player", "bet", "cards", "dealer", "outcome", "net", "gain", "calls")
+_COLUMNS = (
+    "round",
+    "player",
+    "bet",
+    "cards",
+    "dealer",
+    "outcome",
+    "net",
+    "gain",
+    "calls",
+    "insurance",
+    "insurance_net",
+)
 
 
 def export(night: Night, form: str) -> str:
@@ -44,8 +56,15 @@ def _csv(night: Night) -> str:
                     json_number(player.net or Fraction(0)),
                     json_number(gains[player.name][result.number]),
                     " ".join(call.code for call in result.calls if call.player in (player.name, None)),
+                    json_number(player.insurance),
+                    json_number(player.insurance_net or Fraction(0)),
                 )
             )
+        if (banker := result.banker) and banker not in (player.name for player in result.players):
+            net, gain = result.net.get(banker, Fraction(0)), gains[banker][result.number]
+            dealer = " ".join(counted_cards(result.dealer.cards))
+            row = (result.number, _inert(banker), "", "", dealer, "bank", json_number(net), json_number(gain))
+            writer.writerow(row + ("",) * (len(_COLUMNS) - len(row)))
     return text.getvalue()
 
 

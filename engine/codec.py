@@ -21,6 +21,7 @@ EVENT_TYPES: Mapping[str, type[ev.Event]] = {
     "chips_changed": ev.ChipsChanged,
     "coach_switched": ev.CoachSwitched,
     "player_joined": ev.PlayerJoined,
+    "player_renamed": ev.PlayerRenamed,
     "player_left": ev.PlayerLeft,
     "sat_out": ev.SatOut,
     "rebought": ev.Rebought,
@@ -41,6 +42,7 @@ EVENT_TYPES: Mapping[str, type[ev.Event]] = {
     "picture_taken": ev.PictureTaken,
     "call_overruled": ev.CallOverruled,
     "hand_voided": ev.HandVoided,
+    "shuffled": ev.Shuffled,
     "round_closed": ev.RoundClosed,
     "round_settled": ev.RoundSettled,
 }

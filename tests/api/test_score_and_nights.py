@@ -46,6 +46,25 @@ def test_score_takes_rules_and_stacks_from_the_table(upcard, tmp_path):
     ]
 
 
+def test_score_notes_a_player_who_plays_on_with_nothing_left(upcard, tmp_path):
+    (tmp_path / "game.txt").write_text("".join(f"Ana {bet}: K 7\ndealer: K 9\n" for bet in (50, 40, 20, 10)))
+    rounds = [json.loads(line) for line in upcard("score game.txt --json").splitlines()]
+    assert [[(call["code"], call["level"], call["player"]) for call in each["calls"]] for each in rounds] == [
+        *([[]] * 2),
+        *([[("short_stack", "note", "Ana")]] * 2),
+    ]
+    assert "Note: Ana had only 10 left, and bet 20." in upcard("score game.txt")
+    assert "Note: Ana had nothing left, and bet 10." in upcard("score game.txt")
+
+
+def test_score_lets_the_dealer_be_the_bank(upcard, tmp_path):
+    (tmp_path / "table.toml").write_text('[rules]\nbank = "dealer"\ncharlie = 5\n[[players]]\nname = "Ben"\nstack = 10')
+    (tmp_path / "game.txt").write_text("Ana 10: 2 3 4 2 5\ndealer: K 9\n" * 2)
+    first, second = map(json.loads, upcard("score game.txt --table table.toml --json").splitlines())
+    assert (first["net"], first["calls"]) == ({"Ana": 10, "Ben": -10}, [])
+    assert [call["message"] for call in second["calls"]] == ["Ben had nothing left, and was the bank."]
+
+
 def test_score_coaches_only_when_asked(upcard):
     assert "beats standing" not in upcard("score game.txt")
     assert "with 8-5 against 9, hitting beats standing" in upcard("score game.txt --coach")
@@ -80,11 +99,28 @@ def test_the_csv_export_keeps_names_as_text(upcard, night_id, tmp_path):
     upcard("nights export --data data --out night.csv")
     with (tmp_path / "night.csv").open(encoding="utf-8-sig", newline="") as file:
         assert list(csv.reader(file)) == [
-            ["round", "player", "bet", "cards", "dealer", "outcome", "net", "gain", "calls"],
-            ["1", "Zoë", "5", "AS KH", "10C 8D", "blackjack", "7.5", "7.5", ""],
-            ["1", "'=SUM(A1)", "10", "7S 7H 7D", "10C 8D", "win", "10", "10", "not_blackjack"],
-            ["2", "Zoë", "10", "8S KC / 8D 5H", "9C 9D", "push / lose", "-10", "-2.5", ""],
+            [
+                "round",
+                "player",
+                "bet",
+                "cards",
+                "dealer",
+                "outcome",
+                "net",
+                "gain",
+                "calls",
+                "insurance",
+                "insurance_net",
+            ],
+            ["1", "Zoë", "5", "AS KH", "10C 8D", "blackjack", "7.5", "7.5", "", "0", "0"],
+            ["1", "'=SUM(A1)", "10", "7S 7H 7D", "10C 8D", "win", "10", "10", "not_blackjack", "0", "0"],
+            ["2", "Zoë", "10", "8S KC / 8D 5H", "9C 9D", "push / lose", "-10", "-2.5", "", "0", "0"],
         ]
+
+
+def test_the_csv_export_has_a_row_for_a_dealer_who_is_the_bank(upcard, tmp_path):
+    with Store(tmp_path / "data").create(*read_game("rules: bank = dealer\nAna 10: K Q\ndealer (Ben): 9 9")):
+        assert upcard("nights export --data data --format csv").splitlines()[2] == "1,Ben,,,9 9,bank,-10,-10,,,"
 
 
 def test_the_json_export_holds_the_whole_night(upcard, night_id, tmp_path):
