@@ -1,7 +1,8 @@
 """Refereeing a film or a recording from start to end, with nobody there to answer questions."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from upcard.api.table_file import TableFile
 from upcard.engine import events as ev
@@ -23,6 +24,7 @@ SEATING = ev.PlayerJoined | ev.PlayerLeft | ev.SatOut | ev.DealPassed | ev.Rules
 class Replayed:
     result: RoundResult
     seconds: tuple[float, float]
+    piles: Mapping[str, Fraction | None]  # None: the camera could not tell
     recorded_net: Amounts | None  # in a recording: how it was settled on the night, after the host's corrections
 
 
@@ -68,7 +70,8 @@ class Replay:
             self._reported += 1
             span = self.watcher.span(self._reported) or (self._seconds, self._seconds)
             nets = (net for seconds, net in self._settled.values() if abs(seconds - span[1]) < SAME_SWEEP)
-            yield Replayed(self.night.round(self._reported), span, next(nets, None))
+            piles = self.watcher.piles_after(self._reported)
+            yield Replayed(self.night.round(self._reported), span, piles, next(nets, None))
 
 
 def _from_now(event: ev.Event) -> ev.Event:

@@ -40,8 +40,10 @@ class Evidence:
             return
         for owner in (None, *round_.hands):
             cards = round_.of(owner)
-            spot = follower.spots.get(owner) if owner else None
-            places = [card.at for card in cards] + [c.at for c in (spot.chips if spot else ()) if c.gone is None]
+            seat = follower.seats.get(owner) if owner else None
+            places = [card.at for card in cards] + [
+                c.at for c in (seat.decoding.tracks if seat else ()) if c.gone is None
+            ]
             first = owner not in self._crops or self._crops[owner].round != round_.number
             in_play = not round_.sweeping and all(card.gone is None for card in cards)
             # With no look, an arm may be in the way, so only a card that the last picture lacks is worth the risk.

@@ -49,7 +49,7 @@ class Notebook:
     def take_up(self, log: Sequence[ev.Event]) -> list[ev.Event]:
         """Carry on from the file, and hear the rest of the log. Returns what was seen but never reached the log."""
         follower, backdrop = self._replayed()
-        if follower and all(event.id in follower.journal.events for event in log if _is_followers(event)):
+        if follower and not any(_outdates(event) for event in log if event.id not in follower.journal.events):
             self.follower, self.backdrop = follower, backdrop
         heard, logged = self.follower.journal.events, {event.id for event in log}
         unlogged = [event for event in heard.values() if event.id not in logged]
@@ -70,16 +70,19 @@ class Notebook:
             self.discard()  # or every restart would come back to the state that failed
             raise
         if self._round != self.follower.round.number or self._stored >= MOST_OBSERVATIONS:
-            self._round, self._stored = self.follower.round.number, 0
-            self._write([_code_version(), self.follower, self.backdrop], afresh=True)
+            self.checkpoint()
         else:
             self._stored += 1
             self._write([observation])
         return events
 
+    def checkpoint(self) -> None:
+        self._round, self._stored = self.follower.round.number, 0
+        self._write([_code_version(), self.follower, self.backdrop], afresh=True)
+
     def keep(self, backdrop: Backdrop) -> None:
         self.backdrop = backdrop
-        self._write([backdrop])
+        self.checkpoint()
 
     def discard(self) -> None:
         path, self._path = self._path, None
@@ -106,17 +109,16 @@ class Notebook:
                 return None, None
             follower, backdrop = next(entries), next(entries)
             for entry in entries:
-                if isinstance(entry, Backdrop):
-                    backdrop = entry
-                else:
-                    follower.observe(entry)
+                follower.observe(entry)
         except (OSError, StopIteration, zlib.error, pickle.UnpicklingError):
             return None, None
         return follower, backdrop
 
 
-def _is_followers(event: ev.Event) -> bool:
-    return event.source == "camera" and not isinstance(event, ev.PictureTaken)
+def _outdates(unheard: ev.Event) -> bool:
+    """The file stops short of what the camera went on to see, or knows a player by another name."""
+    seen = unheard.source == "camera" and not isinstance(unheard, ev.PictureTaken | ev.PileCounted)
+    return seen or isinstance(unheard, ev.PlayerRenamed)
 
 
 @cache

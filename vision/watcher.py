@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
@@ -15,6 +16,7 @@ from upcard.vision.evidence import Evidence
 from upcard.vision.following.follower import Follower, Waited
 from upcard.vision.following.plan import NO_LAYOUT, Plan
 from upcard.vision.following.tracks import Track, lying
+from upcard.vision.following.tuning import QUIET
 from upcard.vision.layout import Layout, Seat
 from upcard.vision.looking.darkness import Darkness
 from upcard.vision.looking.lookout import Lookout, Reader
@@ -56,7 +58,7 @@ class Watcher:
         self._reader = reader
         self._recorder: Recorder | None = None
         self._notebook = Notebook()
-        self._tally = Tally()
+        self._tally = Tally(self._is_in_view)
         self._evidence = Evidence()
         self._darkness = Darkness()
         self._lookout: Lookout | None = None
@@ -69,6 +71,13 @@ class Watcher:
         """Before the first frame: carry on from the watcher that last kept its observations in this file."""
         self._notebook = Notebook(notebook)
         return Update(tuple(self._notebook.take_up(log)))
+
+    def put_down(self, for_good: bool) -> None:
+        """Leave the file ready for the next watcher, or remove it if the night is over."""
+        if for_good:
+            self._notebook.discard()
+        else:
+            self._notebook.checkpoint()
 
     def record_to(self, recorder: Recorder | None) -> None:
         self._recorder = recorder
@@ -95,11 +104,12 @@ class Watcher:
             self._notebook.keep(lookout.backdrop)
         if look or events:
             self._evidence.keep(picture, lookout.to_picture, self._follower, look)
-        return self._update([*events, *self._tally.between_rounds(self._follower, now)])
+        return self._update([*events, *self._count_piles(now)])
 
     def finish(self) -> Update:
         """The film has ended."""
-        return self._update(self._notebook.observe(Waited(self._seconds, for_good=True)))
+        events = self._notebook.observe(Waited(self._seconds, for_good=True))
+        return self._update([*events, *self._count_piles(self._seconds + QUIET)])
 
     def hear(self, events: Iterable[ev.Event]) -> None:
         """Every logged event that did not come from this watcher."""
@@ -142,7 +152,7 @@ class Watcher:
         tracker, round_ = self._follower.tracker, self._follower.round
         owners = {card.track: card.owner or "dealer" for card in round_.cards if card.track}
         faces = {card.track: card.face for card in round_.cards}
-        stakes = {chip: player for player, spot in self._follower.spots.items() for chip in spot.chips}
+        stakes = {chip: player for player, seat in self._follower.seats.items() for chip in seat.decoding.tracks}
         card = tracker.ruler.card_length
         marks = [
             self._mark("card", track, card, str(faces.get(track) or track.card), owners.get(track))
@@ -175,6 +185,18 @@ class Watcher:
 
     def piles(self) -> dict[str, Pile]:
         return self._tally.count(self._follower)
+
+    def piles_after(self, round_number: int) -> dict[str, Fraction | None]:
+        """What each player's chips were counted at, once that round was paid."""
+        return dict.fromkeys(self._follower.plan.players) | self._tally.counted.get(round_number, {})
+
+    def _count_piles(self, seconds: float) -> tuple[ev.Event, ...]:
+        counted = tuple(self._tally.after_a_round(self._follower, seconds))
+        self._notebook.observe(counted)
+        return counted
+
+    def _is_in_view(self, at: Point) -> bool:
+        return all(0 <= fraction <= 1 for fraction in self._in_picture(at))
 
     def _update(self, events: Sequence[ev.Event]) -> Update:
         if not events:

@@ -71,6 +71,7 @@ def _frames(path: Path) -> Iterator[tuple[float, Picture]]:
 
 def _as_json(replayed: Replayed) -> str:
     line = round_json(replayed.result) | {"seconds": [round(seconds, 1) for seconds in replayed.seconds]}
+    line["piles"] = {name: None if pile is None else json_number(pile) for name, pile in replayed.piles.items()}
     if replayed.recorded_net is not None:
         line["recorded_net"] = {name: json_number(net) for name, net in replayed.recorded_net.items()}
     return json.dumps(line)

@@ -97,7 +97,7 @@ class Camera:
                 self._recover(str(error))
             except Exception:
                 if self.trouble != LOST_TRACK:
-                    log.exception("The camera's thread failed, and starts again from the log.")
+                    log.exception("The camera's thread failed, and starts again.")
                 self._recover(LOST_TRACK)
         self._end_shift()
         self.source.close()
@@ -126,7 +126,7 @@ class Camera:
             self._on_change()
 
     def _recover(self, trouble: str) -> None:
-        """The watcher has seen things that the log does not hold, so a new one starts from what the log does hold."""
+        """A new watcher carries on from the observations that this one stored, or failing that from the log."""
         self._report(trouble)
         with suppress(UpcardError, OSError):
             self._end_shift()

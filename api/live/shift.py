@@ -21,6 +21,8 @@ from upcard.vision.recording import Recorder
 from upcard.vision.sight import Picture
 from upcard.vision.watcher import Update, Watcher
 
+NOTEBOOK = "observations.bin"
+BOOKMARK_EVERY = 1.0  # seconds of a film
 SAME_SHAPE = 0.03  # the most that two sizes of one view differ in their proportions
 OTHER_SHAPE = "The picture is not the shape that the seats were marked on: turn the camera back, or mark them again."
 
@@ -42,7 +44,7 @@ class Shift:
             current, self._seats = writer.current, memory.tonight(writer.current.view)
         self._writer, self._memory, self._film = writer, memory, film
         self._night_id, self._view = current.id, current.view
-        self._terms = (current.id, current.renames, paused, memory.record)
+        self._terms = (current.id, current.renames, paused)
         self._album = None if paused or current.view.finished else current.album
         self._table = self._table_of(current.view)
         self._shape: float | None = None  # of the pictures that the watcher has had
@@ -50,8 +52,14 @@ class Shift:
         self._not_recording: str | None = None
         self._heard = 0  # how much of the log
         self._film_over = False
-        self._recorder = self._new_recorder(self._album) if self._album and memory.record else None
-        self.watcher = Watcher(recogniser, *self._table, recorder=self._recorder)
+        self._bookmarked = -math.inf
+        self._recording = False
+        self._recorder: Recorder | None = None
+        self.watcher = Watcher(recogniser, *self._table)
+        if self._album:
+            logged = writer.logged_since(0, self._night_id)
+            self._heard = len(logged)
+            self._log(self.watcher.take_up(self._album.folder / NOTEBOOK, logged), None)
 
     @property
     def following(self) -> str | None:
@@ -69,7 +77,7 @@ class Shift:
         with self._writer.reading():
             current, seats = self._writer.current, self._memory.tonight(self._writer.current.view)
         taken_up_again = self._view.finished and not current.view.finished
-        if taken_up_again or self._terms != (current.id, current.renames, paused, self._memory.record):
+        if taken_up_again or self._terms != (current.id, current.renames, paused):
             return False
         self._view, self._seats = current.view, seats
         if (table := self._table_of(current.view)) != self._table:
@@ -77,9 +85,10 @@ class Shift:
             self.watcher.set_table(*table)
         if self._album and self._heard < current.view.version:
             logged = self._writer.logged_since(self._heard, self._night_id)
-            # A new watcher hears everything. After that, what the camera logged is its own.
-            self.watcher.hear([event for event in logged if not self._heard or event.source != "camera"])
+            self.watcher.hear([event for event in logged if event.source != "camera"])
             self._heard += len(logged)
+        if self._album and self._recording != self._memory.record:
+            self._switch_recording(self._album)
         return True
 
     def can_take(self, frame: Frame) -> bool:
@@ -94,6 +103,8 @@ class Shift:
         self._shape = shape_of(frame.picture)
         placed, marked = self.watcher.layout, self._table[0]
         self._log(self.watcher.see(frame.picture, frame.seconds), frame.seconds)
+        if frame.seconds > self._bookmarked + BOOKMARK_EVERY:
+            self._bookmark(frame.seconds)
         moved = self.watcher.layout
         if marked and moved and moved != placed and is_same_shape(self._shape, self._seats.shape or first_shape):
             self._keep_places(marked, moved)
@@ -108,6 +119,7 @@ class Shift:
             self._view = self._writer.apply(taken, self._night_id).view
 
     def close(self) -> None:
+        self.watcher.put_down(for_good=self._view.finished)
         if self._recorder:
             self._recorder.close()
 
@@ -129,6 +141,18 @@ class Shift:
         self._seats = self._memory.tonight(self._view)
         self._table = self._table_of(self._view)
 
+    def _switch_recording(self, album: Album) -> None:
+        if self._recorder:
+            self._recorder.close()
+        self._recording, self._not_recording = self._memory.record, None
+        self._recorder = self._new_recorder(album) if self._recording else None
+        self.watcher.record_to(self._recorder)
+
+    def _bookmark(self, seconds: float) -> None:
+        if self._film and self._album:
+            self._bookmarked = seconds
+            write_bookmark(self._album.folder, self._film, seconds)
+
     def _new_recorder(self, album: Album) -> Recorder | None:
         """A recording that cannot begin is no reason to stop following the game."""
         folders = (album.folder / f"recording-{number}" for number in count(1))
@@ -148,6 +172,6 @@ class Shift:
         for picture, jpeg in update.pictures.items():
             self._album.keep(picture, jpeg)  # first, so that no question on show names a picture that is not there
         self._view = self._writer.apply(events, self._night_id).view
-        if self._film and seconds is not None:
-            write_bookmark(self._album.folder, self._film, seconds)
+        if seconds is not None:
+            self._bookmark(seconds)
         picture_hands(self._album, self.watcher, events, self._view)

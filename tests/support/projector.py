@@ -3,6 +3,8 @@
 import time
 from random import Random
 
+from support.server import wait_until
+
 from upcard.engine.rules import Rules
 from upcard.models.art.surfaces import felt
 from upcard.models.simulator.film import Film
@@ -32,6 +34,21 @@ class Projector:
 
     def play(self):
         self._stop_at = self.night.seconds
+
+    def play_until(self, seconds):
+        """Returns once the camera's thread has dealt with every frame up to then, and a few more of the same."""
+        self._stop_at = seconds
+        wait_until(lambda: self.seconds >= seconds, 300)
+        self._hold(0.6)
+
+    def go_dark(self, seconds):
+        lit, self.picture = self.picture, self.picture // 30
+        self._hold(seconds)
+        self.picture = lit
+
+    def _hold(self, seconds):
+        until = self._clock + seconds
+        wait_until(lambda: self._clock > until, 300)
 
     def all_dealt(self, cards):
         """The first moment with this many cards face up on the table and no arm over it."""

@@ -30,7 +30,7 @@ class ScriptedCamera:
         assert self.host.send_picture("/api/camera/frames", FRAME).is_success
         self.script.join()
 
-    def _start(self, recogniser, layout, rules, recorder=None):
+    def _start(self, recogniser, layout, rules):
         self.watchers += 1
         self.heard, self.layout = [], layout
         return self
@@ -46,6 +46,16 @@ class ScriptedCamera:
 
     def finish(self):
         return Update()
+
+    def take_up(self, notebook, log):
+        self.heard += log
+        return Update()
+
+    def put_down(self, for_good):
+        pass
+
+    def record_to(self, recorder):
+        pass
 
     def hear(self, events):
         self.heard += events

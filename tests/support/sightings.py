@@ -14,11 +14,12 @@ from upcard.engine.rules import Rules
 from upcard.models.simulator.night import StagedNight
 from upcard.models.simulator.stage import ARM_RADIUS, CARD_WIDTH, CHIP_WIDTH, FINGERS, unit
 from upcard.models.simulator.style import Style
-from upcard.vision.following.follower import Follower
+from upcard.vision.following.follower import Waited
 from upcard.vision.following.plan import Plan
 from upcard.vision.look import Cover, Look, Patch, Reach
 from upcard.vision.looking.lookout import NO_TIME
 from upcard.vision.looking.motion import GAP
+from upcard.vision.notebook import Notebook
 from upcard.vision.sight import Back, ChipStack, Corner, SeenCard, Sight
 
 PIXELS = 100  # to a card length
@@ -219,7 +220,7 @@ def seen_card(corners):
 class Followed:
     """A staged night, followed into a real engine."""
 
-    def __init__(self, staged, errors=None, rate=10, night=None, slant=None):
+    def __init__(self, staged, errors=None, rate=10, night=None, slant=None, notebook=None):
         self.staged, self.rate, self.seconds = staged, rate, 0.0
         self.night = night or Night()
         if night is None:
@@ -234,14 +235,19 @@ class Followed:
                 {name: slant.to_picture(at) for name, at in marks.items()} for marks in (cards_at, bet_at)
             )
         chips = parse_table(staged.table_text()).chips
-        self.follower = Follower(Plan(cards_at, bet_at, chips, staged.rules))
-        self.follower.hear(self.night.log)
+        self.notebook = Notebook(notebook)
+        self.notebook.take_up(self.night.log)
+        self.notebook.observe(Plan(cards_at, bet_at, chips, staged.rules))
         self.fouls_shown = set()  # at any moment, even if they were later withdrawn
+
+    @property
+    def follower(self):
+        return self.notebook.follower
 
     def until(self, end):
         while self.seconds < min(end, self.staged.seconds):
             look = self.eyes.see(self.seconds, self.follower.second_looks(self.seconds))
-            self.apply(*(self.follower.see(look) if look else self.follower.wait(self.seconds)))
+            self.apply(*(self.notebook.observe(look or Waited(self.seconds))))
             self.seconds += 1 / self.rate
         return self
 
@@ -257,14 +263,15 @@ class Followed:
 
     def apply(self, *events):
         if events:
-            self.follower.hear([entry for event in events for entry in self.night.apply(event)])
+            logged = [entry for event in events for entry in self.night.apply(event)]
+            self.notebook.observe(tuple(entry for entry in logged if entry.id not in self.follower.journal.events))
             for number in range(max(self.night.round_number - 1, 1), self.night.round_number + 1):
                 calls = self.night.round(number).calls
                 self.fouls_shown |= {(number, call.code, call.player) for call in calls if call.level == "foul"}
 
     def finish(self):
         self.until(math.inf)
-        self.apply(*self.follower.finish(self.seconds))
+        self.apply(*self.notebook.observe(Waited(self.seconds, for_good=True)))
         return self
 
     @property

@@ -7,6 +7,7 @@ import pytest
 from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.vision.following.tracker import Tracker
 from upcard.vision.following.tracks import lying
+from upcard.vision.geometry import is_a_gap, ring
 from upcard.vision.look import Cover, Look, Reach
 from upcard.vision.sight import ChipStack, Corner, SeenCard, Sight
 
@@ -163,3 +164,12 @@ def test_a_chip_that_has_read_as_two_colours_is_not_replaced_when_it_reads_as_th
     place = Place().show("green", looks=2).show("blue", looks=6).show("green", handled=True, looks=2)
     assert place.history() == [(("blue",), False)]
     assert not place.tracker.chips[0].steady
+
+
+def test_the_table_between_three_chips_is_a_gap_and_a_chip_at_the_end_of_a_row_is_not():
+    assert is_a_gap((0, 0), 20, ring((0, 0), 26, 3))
+    assert not is_a_gap((0, 0), 20, [(40, 0), (80, 0)])
+
+
+def test_the_table_between_four_chips_that_do_not_touch_is_a_gap_too():
+    assert is_a_gap((0, 0), 22, ring((0, 0), 39, 4))

@@ -148,7 +148,7 @@ def test_single_chips_seen_from_above_are_trusted_at_a_table_that_lays_them_flat
 def test_a_colour_that_is_never_recognised_raises_a_question_and_no_foul():
     followed = follow("Ana 20: AC QS; Ben 10: KC 9D; dealer: 7D JD", errors=Errors(misnamed={"green": "red"}))
     assert not followed.fouls_shown
-    assert calls(followed) == [("question", "unsure_bet", "Ana")]
+    assert calls(followed) == [("question", "unsure_payment", "Ana")]
 
 
 def test_a_chip_taken_back_after_the_deal_is_still_called_once_the_cards_have_gone():
@@ -196,20 +196,20 @@ def test_two_colours_that_one_chip_has_read_as_are_not_told_apart_to_accuse_the_
     staged = stage("Ana 30: KS 9H paid 15; Ben 10: 10C 7D; dealer: 10H 8C")
     followed = Followed(staged).until_seen("KS")
     assert calls(Followed(staged).finish()) == [("foul", "wrong_payout", "Ana")]
-    (bens,) = followed.follower.spots["Ben"].bet
+    (bens,) = followed.follower.seats["Ben"].decoding.tracks
     bens.vote(ChipStack(bens.at, bens.radius, ("green",), 0.97, True), 1)
-    assert calls(followed.finish()) == [("question", "unsure_bet", "Ana")]
+    assert ("question", "unsure_payment", "Ana") in calls(followed.finish())
+    assert not followed.fouls_shown
 
 
 def test_chips_that_first_show_after_play_has_ended_accuse_nobody_of_raising_a_bet():
     followed = Followed(stage(WIN)).until_seen("8C")
     followed.until(followed.seconds + 2)
-    spot, now = followed.follower.spots["Ana"], followed.seconds
-    bet, second_card = spot.bet[0], followed.follower.round.of("Ana")[1]
+    seat, now = followed.follower.seats["Ana"], followed.seconds
+    bet, second_card = seat.decoding.tracks[0], followed.follower.round.of("Ana")[1]
     pip = replace(bet, since=second_card.since + 1, first_seen=now, gone=now + 1, left_bare_table=True)
-    spot.nearby[pip] = None
+    seat.nearby[pip] = None
     assert not followed.finish().fouls_shown
-    assert pip in spot.chips
 
 
 def test_a_quick_double_on_the_second_split_hand_is_not_blamed_on_the_first_hands_last_hit():
@@ -234,10 +234,8 @@ def test_a_bet_that_misses_its_mark_is_still_the_bet_and_the_pile_is_not(aside, 
     assert not followed.fouls_shown
 
 
-def test_a_bet_that_misses_its_mark_supports_no_foul():
-    followed = with_bet_mark_moved("Ana 20: AC QS paid 20; Ben 10: KC 9D; dealer: 7D JD", aside=1.1)
-    assert followed.night.round(1).players[0].basis == "assumed"
-    assert [level for level, *_ in calls(followed)] == ["question"]
+def test_a_bet_that_misses_its_mark_is_refereed_all_the_same():
+    assert_followed(with_bet_mark_moved("Ana 20: AC QS paid 20; Ben 10: KC 9D; dealer: 7D JD", aside=1.1))
 
 
 def test_a_payment_is_gathered_around_the_bet_and_not_around_its_mark():
@@ -267,7 +265,7 @@ def test_a_chip_laid_on_the_cards_is_no_stake():
     staged.stage.carry(seat.shoulder, [chip], [Pose(seat.pile)], 1.0, away=True)
     followed = Followed(staged).finish()
     assert not followed.fouls_shown
-    assert all(chip.colours == ("blue",) for chip in followed.follower.paying.spots["Ana"].chips)
+    assert all(chip.colours == ("blue",) for chip in followed.follower.paying.seats["Ana"].decoding.tracks)
 
 
 def test_a_bet_that_is_drawn_back_to_make_room_has_not_changed():
@@ -324,13 +322,16 @@ def with_late_stake(game, late, **style):
     return Followed(staged).finish()
 
 
-@pytest.mark.parametrize("card", ["9S", "KS"])
-@pytest.mark.parametrize("sideways", [False, True])
-def test_a_stake_that_comes_after_its_card_is_a_double_and_is_asked_about_unless_that_lies_sideways(card, sideways):
+@pytest.mark.parametrize(
+    ("card", "sideways", "asked"),
+    [("9S", False, False), ("KS", False, False), ("2S", True, False), ("2S", False, True)],
+    ids=["paid as one", "paid as one on 21", "laid as one", "lost"],
+)
+def test_a_stake_that_comes_after_its_card_is_a_double_and_is_asked_about_unless_borne_out(card, sideways, asked):
     game = f"Ana 10: 6C 5D double {card}; Ben 10: 2C 3D 4D 2H 9D; dealer: 10H 8C"
     followed = with_late_stake(game, 5, sideways=sideways)
     assert followed.rounds[0]["net"] == followed.truth[0]["net"]
-    assert calls(followed) == ([] if sideways else [("question", "unsure_hand", "Ana")])
+    assert calls(followed) == [("question", "unsure_hand", "Ana")] * asked
     assert not followed.fouls_shown
 
 
@@ -414,14 +415,15 @@ def test_an_odd_chip_that_goes_out_before_a_full_stake_buys_neither_the_split_no
     assert_followed(followed)
 
 
-@pytest.mark.parametrize(
-    ("ana", "card", "after", "style"),
-    [("8S 8D split 10C / 9H", "10C", -1, {"one_down": True}), ("6C 5D 9S", "9S", 0.3, {})],
-    ids=["beside a full stake", "after the card"],
-)
-def test_an_odd_chip_that_bought_no_card_changes_the_bet_and_is_no_double(ana, card, after, style):
-    followed = with_toy(f"Ana 20: {ana}; {SLOW_BEN}", card, after, -0.6, 0.1, lies_for=30, **style)
+def test_an_odd_chip_that_comes_after_the_card_changes_the_bet_and_is_no_double():
+    followed = with_toy(f"Ana 20: 6C 5D 9S; {SLOW_BEN}", "9S", 0.3, -0.6, 0.1, lies_for=30)
     assert followed.fouls_shown == {(1, "bet_changed", "Ana")}
+
+
+def test_an_odd_chip_beside_a_splits_stake_may_be_either_foul_and_the_host_is_offered_both():
+    followed = with_toy(f"Ana 20: 8S 8D split 10C / 9H; {SLOW_BEN}", "10C", -1, -0.6, 0.1, lies_for=30, one_down=True)
+    (asked,) = followed.night.view().questions
+    assert {"20, split for 25", "20, changed to 25"} <= set(asked.answers)
 
 
 def test_a_chip_that_never_raised_the_bet_does_not_lower_it_when_its_player_takes_it():

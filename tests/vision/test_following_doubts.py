@@ -1,7 +1,6 @@
 """What the follower does when it cannot be sure, when the host steps in, and when it loses sight of the table."""
 
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 from support.sightings import Errors, Followed, follow, put_down, resting_place, stage, things
@@ -102,9 +101,11 @@ def test_the_cards_of_a_round_that_the_host_ended_do_not_begin_another():
 
 
 @pytest.mark.parametrize("face", ["KC", "3D", "2S"])
-def test_a_restart_in_mid_round_carries_on_with_nothing_dealt_or_paid_twice(face):
+def test_with_only_the_log_to_go_on_nothing_is_dealt_or_paid_twice_and_the_round_is_asked_about(face):
     before = Followed(stage(ROUND + NEXT)).until_seen(face)
     after = Followed(before.staged, night=before.night).skip_to(before.seconds + 0.5).finish()
+    (asked,) = questions(after)
+    after.apply(ev.QuestionAnswered(round=1, question=asked.key, choice=0))
     assert after.rounds == after.truth
 
 
@@ -253,11 +254,10 @@ def test_a_payment_in_the_same_unread_colour_does_not_bear_out_the_bet():
 @pytest.mark.parametrize(("first_seen", "asked"), [(0, True), (60, False)])
 def test_something_unread_is_in_a_bet_only_if_it_showed_while_the_bet_lay(first_seen, asked):
     followed = Followed(stage("Ana 10: KS 7H; dealer: 10H 8C")).until_seen("KS")
-    spot = followed.follower.spots["Ana"]
-    (chip,) = spot.bet
+    (chip,) = followed.follower.seats["Ana"].decoding.tracks
     beside = chip.at[0] + 2 * chip.radius, chip.at[1]
     patch = PatchTrack(at=beside, since=chip.since, first_seen=first_seen, evidence=3, like_card=False)
-    spot.gather(SimpleNamespace(ruler=followed.follower.tracker.ruler, chips=[], patches=[patch]))
+    followed.follower.seats["Ana"].nearby[patch] = None
     assert followed.finish().rounds[0]["calls"] == [("question", "unsure_bet", "Ana")] * asked
 
 
@@ -318,7 +318,7 @@ def test_wrong_amounts_or_one_hand_settled_the_wrong_way_are_simply_called(hands
 def test_a_question_about_a_payment_gives_both_amounts():
     followed = follow("Ana 30: KS 9H paid 25; Ben 30: 10C 7D; dealer: 10H 8C", None, Errors(tilt=32), chips="stacked")
     (question,) = questions(followed)
-    assert question.message == "Ana seems to have been paid 25 instead of 30: what was the bet?"
+    assert question.message == "Ana seems to have been paid 25 instead of 30: what happened?"
 
 
 @pytest.mark.parametrize(("answer", "net", "fouls"), [("8", 20, []), ("No card", -10, ["bet_changed"])])

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from support.games import WIN, assert_followed, calls, payments
-from support.sightings import Errors, Followed, follow, stage
+from support.sightings import Errors, Followed, follow, stage, things
 
 from upcard.models.simulator.stage import Pose, Thing
 
@@ -194,3 +194,64 @@ def test_a_hand_that_is_never_turned_up_is_settled_by_its_chips(dealer):
         card.poses[:] = [pose and replace(pose, face_up=False) for pose in card.poses]
     followed = Followed(staged).finish()
     assert (followed.rounds[0]["net"], calls(followed)) == (followed.truth[0]["net"], [])
+
+
+def settled_by_hand(cards, *moves, arms=True):
+    """Ana bets 20 against 18. Each move is when, by whose arm, how far beside the mark, and any chips laid there."""
+    staged = stage(f"Ana 20: {cards}; dealer: 10H 8C", chips="stacked", clears_early=False)
+    table, seat = staged.stage, staged.places["Ana"]
+    bet, *winnings = [thing for thing in table.things if thing.chips and len(thing.poses) > 1]
+    for arm in [
+        arm
+        for arm in table.arms
+        if any(arm.times[1] in thing.times[2:] + [t.times[0] for t in winnings] for thing in (bet, *winnings))
+    ]:
+        table.arms.remove(arm)
+    table.things[:] = [thing for thing in table.things if thing not in winnings]
+    del bet.times[2:], bet.poses[2:]
+    lying, turned, staged.seconds = {0: bet}, things(staged, "8C")[0].times[3], staged.seconds + 10
+    for seconds, whose, column, colours in moves:
+        table.now, arm = turned + seconds, staged.places.get(whose, staged.dealer)
+        if colours:
+            lying[column] = Thing(chips=tuple(colours.split()))
+            table.carry(arm.shoulder, [lying[column]], [Pose(seat.bet + column)], 1.0, start=arm.pile)
+        else:
+            table.carry(arm.shoulder, [lying[column]], [Pose(arm.pile)], 1.0, away=True)
+    followed = Followed(staged, Errors(tilt=52))
+    if not arms:
+        followed.eyes.last_reach = lambda at: None
+    return followed.finish()
+
+
+@pytest.mark.parametrize(
+    ("cards", "moves"),
+    [
+        pytest.param("KS 9H", [(1, None, -0.52, "blue"), (3, "Ana", 0.52, "blue")], id="the rest by a mistaken arm"),
+        pytest.param(
+            "KS 9H",
+            [(1, None, -0.52, "blue blue"), (2.5, None, 0.52, "red"), (4, None, 0.52, "")],
+            id="a chip taken back",
+        ),
+        pytest.param("KS 9H", [(1, None, 0.05, "blue blue blue blue")], id="stacked on the bet"),
+        pytest.param(
+            "KS 9H",
+            [(0.5, "Ana", 0, ""), (2, None, -0.52, "blue"), (4, None, 0.52, "blue")],
+            id="after the bet was picked up",
+        ),
+        pytest.param("KS 9H", [(1, None, 0, ""), (2.5, None, 0, "green blue red")], id="coloured up"),
+        pytest.param("KS 9H", [], id="handed straight over"),
+        pytest.param("KS 7H", [(1, None, 0, ""), (4, None, 0, "blue blue")], id="the next bet by a mistaken arm"),
+    ],
+)
+def test_a_right_payment_is_no_foul_however_it_is_made(cards, moves):
+    assert_followed(settled_by_hand(cards, *moves))
+
+
+@pytest.mark.parametrize("cards", ["KS 7H", "KS 8H"], ids=["a loss", "a push"])
+def test_the_next_bet_by_an_unseen_arm_is_no_payment(cards):
+    assert_followed(settled_by_hand(cards, (1, "Ana", 0, ""), (3, "Ana", 0, "blue"), arms=False))
+
+
+def test_too_much_is_called_though_it_is_pocketed_at_once():
+    followed = settled_by_hand("KS 9H", (1, None, -0.52, "green"), (3.2, "Ana", -0.52, ""), (4.4, "Ana", 0, ""))
+    assert calls(followed) == [("foul", "wrong_payout", "Ana")]

@@ -1,8 +1,11 @@
+import math
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from support.sightings import Errors, Followed, stage
+from support.sightings import Errors, Followed, point, stage
 
+from upcard.engine import events as ev
 from upcard.models.simulator.counters import CHIPS
 from upcard.vision.following.ruler import Ruler
 from upcard.vision.seating import suggest_seats
@@ -39,15 +42,31 @@ def pile_of(followed, name):
 
 def test_piles_are_told_once_between_rounds():
     followed, tally = Followed(stage(GAME)).finish(), Tally()
-    told = tally.between_rounds(followed.follower, followed.seconds + 5)
+    told = tally.after_a_round(followed.follower, followed.seconds + 5)
     assert {event.player: event.amount for event in told} == {name: pile_of(followed, name) for name in ("Ana", "Ben")}
-    assert tally.between_rounds(followed.follower, followed.seconds + 10) == []
+    assert not list(tally.after_a_round(followed.follower, followed.seconds + 10))
 
 
 def test_a_bet_is_counted_with_its_pile_but_nothing_is_told_in_play():
     followed, tally = Followed(stage(GAME)).until_seen("7D"), Tally()
     assert tally.count(followed.follower)["Ana"].value == pile_of(followed, "Ana") + 20
-    assert tally.between_rounds(followed.follower, followed.seconds + 5) == []
+    assert not list(tally.after_a_round(followed.follower, followed.seconds + 5))
+
+
+def test_a_pile_at_the_edge_of_the_picture_is_not_taken_for_a_smaller_one():
+    followed = Followed(stage(GAME)).finish()
+    assert [pile.value for pile in Tally(lambda at: False).count(followed.follower).values()] == [None, None]
+
+
+@pytest.mark.parametrize(("last_count", "counted"), [(10, 10), (0, 0), (500, None)], ids=["more", "as read", "far off"])
+def test_the_last_count_chooses_among_a_columns_readings_and_never_stands_in_for_them(last_count, counted):
+    followed = Followed(stage(GAME), Errors(tilt=52)).finish()
+    read, mark = pile_of(followed, "Ana"), point(followed.staged.places["Ana"].pile)
+    column = min(followed.follower.tracker.chips, key=lambda chip: math.dist(chip.at, mark))
+    taller = (*column.colours, "blue")
+    column.vote(replace(stack(*column.colours), tilt=52, readings=((column.colours, 0.6), (taller, 0.4))), 100)
+    followed.apply(ev.PileCounted(source="camera", player="Ana", amount=read + last_count, after_round=1))
+    assert Tally().count(followed.follower)["Ana"].value == (None if counted is None else read + counted)
 
 
 def test_piles_seen_from_straight_above_are_not_guessed():

@@ -1,138 +1,121 @@
-"""The follower's best account of one round, worked out afresh from the evidence whenever there is more."""
+"""The follower's account of one round, worked out afresh from the evidence whenever there is more."""
 
 import math
-from collections.abc import Iterator
 from fractions import Fraction
 
 from upcard.engine import events as ev
-from upcard.vision.following import tuning
-from upcard.vision.following.certainty import Certainty
-from upcard.vision.following.chip_doubts import ChipDoubts
-from upcard.vision.following.doubts import card_doubts
+from upcard.vision.following.chips.policy import Policy, Verdict
+from upcard.vision.following.chips.seat import SeatChips
+from upcard.vision.following.doubts import card_doubts, dealers_hand_doubt
 from upcard.vision.following.early_leavers import EarlyLeavers
 from upcard.vision.following.habits import Habits
-from upcard.vision.following.hands import Dealt, Hand, arrange
-from upcard.vision.following.recount import recount_by_habit, recount_by_stake
-from upcard.vision.following.riding import left_by_dealer, winnings_rode
+from upcard.vision.following.hands import arrange
 from upcard.vision.following.round import Round
-from upcard.vision.following.settlement import Settlement
-from upcard.vision.following.spot import Spot
-from upcard.vision.following.stakes import Stakes, count_stakes, read_stakes
-from upcard.vision.following.teller import Doubt, Teller
+from upcard.vision.following.teller import Choice, Teller
 
 
-class Account:
-    def __init__(self, round_: Round, teller: Teller, habits: Habits, last: "Account | None") -> None:
+class RoundAccount:
+    def __init__(self, round_: Round, teller: Teller, habits: Habits, last: "RoundAccount | None") -> None:
         self.round, self.teller, self._habits = round_, teller, habits
-        plan = round_.plan
-        players = plan.bet_at if plan.chips else ()
-        self.spots: dict[str, Spot] = {
-            player: Spot(player, plan, last.spots.get(player) if last else None) for player in players
+        self.seats = {
+            player: SeatChips(player, round_, teller, habits, last.seats.get(player) if last else None)
+            for player in round_.plan.players
         }
-        for spot in self.spots.values():
-            spot.neighbours = [other for other in self.spots.values() if other is not spot]
-        self._stakes: dict[str, Stakes] = {}
-        self._stakes_trusted: set[str] = set()  # settled when play ends, before payment muddles the spots
-        self._certainty = Certainty(round_, self.spots, habits)
-        self._early_leavers = EarlyLeavers(round_, self.spots)
+        self._policies = {player: Policy(seat, round_, teller) for player, seat in self.seats.items()}
+        self._early_leavers = EarlyLeavers(round_, self.seats)
+        self._doubled: set[tuple[str, int]] = set()
 
-    def arrange(self, now: float) -> None:
-        """Count the chips, and sort each seat's cards into hands."""
+    def arrange(self) -> None:
+        """Sort each seat's cards into hands."""
         round_ = self.round
-        seats = {player: cards for player in round_.plan.players if (cards := round_.of(player))}
-        dealt, until, dealer_from = round_.dealt_at, round_.play_ended, round_.dealer_from
-        for player, spot in self.spots.items():
-            first = min(round_.first_card, now)
-            if player in seats and spot.held_old_chips(first):  # the deal began before the spot was cleared
-                first = seats[player][0].since
-            spot.count(first, dealt, now, dealer_from, dealt_to=player in seats)
-            if player not in seats:
-                spot.sit_out()
-            elif winnings_rode(spot, until, self._odds(seats[player])):
-                spot.let_ride(now)
-            elif left := left_by_dealer(spot):
-                spot.leave_out(left, now)
-            self._habits.learn(spot, dealt_to=player in seats)
-            recount_by_habit(spot, self._habits)
-            recount_by_stake(spot, until, self._habits)
-        round_.betting = {player for player, spot in self.spots.items() if spot.freshly_placed}
+        round_.betting = {player for player, seat in self.seats.items() if seat.freshly_placed}
         round_.hands = {
-            player: arrange(cards, round_.ruler, self._further_stakes(player, until), until)
-            for player, cards in seats.items()
+            player: arrange(cards, round_.ruler, self._further_stakes(player), round_.play_ended)
+            for player in round_.plan.players
+            if (cards := round_.of(player))
         }
         round_.settling_from = self._settling_from()
         self._habits.learn_of_aim([*round_.all_hands(), round_.dealer])
-        for player, stakes in self._stakes.items():
-            for hand in round_.hands.get(player, ()):
-                hand.doubled = ("double", hand.number) in stakes.choices and len(hand.cards) > 2
+        for player, hands in round_.hands.items():
+            for hand in hands:
+                hand.doubled = (player, hand.number) in self._doubled and len(hand.cards) > 2
 
-    def tell(self, now: float, next_deal: bool = False) -> None:
-        round_, teller, trusted = self.round, self.teller, self._certainty.trusted()
-        if round_.play_ended > now - tuning.STAKE_LAG:
-            self._stakes_trusted = trusted.intersection(round_.hands)
-        self._stakes_trusted -= {name for name, spot in self.spots.items() if spot.has_backdated(round_.play_ended)}
-        tossed = self._habits.tosses_cards
-        self._stakes = {
-            player: read_stakes(round_, player, hands, self.spots.get(player), player in self._stakes_trusted, tossed)
-            for player, hands in round_.hands.items()
-        }
-        doubts = self._early_leavers.explain(self._stakes, trusted)
-        for player in self.spots:
-            if not self.round.resumed:
-                teller.bet(player, self._bet(player, player in trusted))
+    def count_chips(self, now: float, next_deal: float = math.inf) -> None:
+        seats, habits = self.seats.values(), self._habits
+        chips = habits.chip_set(self.round.plan.chips, (seat.decoding for seat in seats))
+        unread = sum(any(lot.unread for lot in seat.decoding.lots("bet")) for seat in seats)
+        dealt_to = (self.seats[player] for player in self.round.hands if self.round.dealt_at < math.inf)
+        bets = {seat: seat.currency.amount(seat.bet_as_read) for seat in dealt_to if seat.bet}
+        for seat in seats:  # where chips are hard to see on the cloth, one may have been missed at any spot
+            habits.learn_of_colours(seat.nearby, seat.decoding.tracks, now)
+            others = [bet for other, bet in bets.items() if other is not seat]
+            seat.decode(now, next_deal, chips, others, murky=unread > 1 or self.round.interrupted)
+        for seat in seats:
+            seat.contest([other.alone.claims for other in seats if other is not seat])
+
+    def tell(self, now: float, next_deal: float = math.inf) -> None:
+        """The cards go first, since what the chips should do depends on the engine's ruling on them."""
+        round_, teller = self.round, self.teller
+        early_choices, doubts = self._early_leavers.explain(now)
         teller.cards([*self._early_leavers.hands(), (None, round_.dealer)])
-        for player in round_.plan.players:
-            stakes = self._stakes.get(player, Stakes())
-            teller.choices(player, round_.hands.get(player, []), stakes.choices)
-            teller.changed_bet(player, stakes.changed_bet)
-        if any(stakes.settling for stakes in self._stakes.values()) or round_.closed_at < math.inf:
-            doubts += Settlement(round_, self.spots, self._stakes, self._habits, teller).tell(now, next_deal)
-        teller.doubts([*card_doubts(round_, teller), *doubts, *self._chip_doubts()])
+        self.count_chips(now, next_deal)
+        verdicts = {name: policy.verdict(now, bool(self._habits.colours)) for name, policy in self._policies.items()}
+        if sum(verdict.wrong_way for verdict in verdicts.values()) > 1:
+            doubts.append(dealers_hand_doubt(round_))
+        self._doubled.clear()
+        for player, verdict in verdicts.items():
+            hands = round_.hands.get(player, [])
+            if not round_.resumed:
+                teller.bet(player, self._bet(player, verdict))
+            splits = {("split", hand.number): Choice() for hand in hands if hand.number}
+            teller.choices(player, splits | verdict.choices | early_choices.get(player, {}))
+            teller.changed_bet(player, verdict.changed_bet)
+            teller.paid(player, self._paid_unshown(player) if verdict.paid is None else verdict.paid)
+            self._doubled |= {(player, hand) for action, hand in verdict.choices if action == "double"}
+            doubts += [verdict.doubt] if verdict.doubt and hands else []
+        teller.doubts([*card_doubts(round_, teller), *doubts])
+
+    def learn(self) -> None:
+        """The round is closed and paid."""
+        for player in self.teller.result().players:
+            if player.name in self.seats and player.basis != "assumed" and player.net is not None:
+                self._habits.learn_of_round(player.name, player.bet, player.net, self.seats[player.name].decoding)
 
     def _settling_from(self) -> float:
         round_ = self.round
         drawn = max((card.trail[0][0] for card in round_.of(None) if card.track), default=math.inf)
-        waited = (spot for name, spot in self.spots.items() if any(each.live for each in round_.hands.get(name, ())))
-        settled = (step for spot in waited for step in spot.steps if step.by != "player")
-        return min((step.seconds for step in settled if step.seconds > max(drawn, round_.turned_at)), default=math.inf)
+        waited = (self.seats[name] for name, hands in round_.hands.items() if any(hand.live for hand in hands))
+        parts = [part for seat in waited for part in seat.decoding.parts]
+        moves = [lot.came for lot, role, _ in parts if role == "payment"]
+        moves += [lot.went for lot, _, fate in parts if fate == "taken"]
+        return min((when for when in moves if when > max(drawn, round_.turned_at)), default=math.inf)
 
-    def _odds(self, cards: list[Dealt]) -> Fraction:
-        return self.round.plan.rules.blackjack_pays if Hand(0, cards).natural else Fraction(1)
+    def _further_stakes(self, player: str) -> int | None:
+        return None if self.round.resumed or self.round.joined_late else self.seats[player].further_stakes
 
-    def _further_stakes(self, player: str, until: float) -> int | None:
-        if self.round.resumed or self.round.joined_late:
-            return None
-        return count_stakes(self.spots.get(player), until, self.round.ace_up)
-
-    def _bet(self, player: str, trusted: bool) -> tuple[Fraction, ev.Basis] | None:
+    def _bet(self, player: str, verdict: Verdict) -> tuple[Fraction, ev.Basis] | None:
         """None leaves the engine to repeat the player's last bet."""
-        round_, spot = self.round, self.spots[player]
-        amount, rules = spot.worth(spot.bet), round_.plan.rules
-        if player not in round_.hands:
-            return (amount, "seen") if self._waits_for_cards(player, trusted) else None
-        if not spot.bet or not spot.legible(spot.bet):
-            seat = self.teller.record.seats.get(player)
-            told = seat is not None and seat.bet is not None and seat.bet.source == "camera"
-            return (self.teller.usual_bet(player), "assumed") if told else None
-        plausible = rules.min_bet <= amount <= rules.max_bet or player in self._stakes_trusted
-        return amount, "seen" if self._certainty.bet_is_clear(spot) and plausible else "assumed"
+        if player not in self.round.hands:
+            return verdict.bet if verdict.bet and verdict.bet[1] == "seen" and self._waits_for_cards(player) else None
+        seat = self.teller.record.seats.get(player)
+        told = seat is not None and seat.bet is not None and seat.bet.source == "camera"
+        return verdict.bet or ((self.teller.usual_bet(player), "assumed") if told else None)
 
-    def _waits_for_cards(self, player: str, trusted: bool) -> bool:
+    def _waits_for_cards(self, player: str) -> bool:
         """A bet is shown before the deal. After it, one with no cards is a misdeal, so it must be beyond doubt."""
-        round_, spot = self.round, self.spots[player]
-        if not (spot.freshly_placed and self._certainty.bet_is_clear(spot)) or player == round_.dealers_seat:
+        round_, seat = self.round, self.seats[player]
+        if not seat.freshly_placed or player == round_.dealers_seat:
             return False
         if round_.play_ended == math.inf:
             return round_.dealt_at == math.inf
-        stayed = round_.turned_at < math.inf and spot.total_at(round_.turned_at) == spot.worth(spot.bet)
-        return stayed and trusted and player not in round_.patches.values()
+        stayed = all(lot.went > round_.turned_at for lot in seat.bet)
+        return stayed and not round_.resumed and player not in round_.patches.values()
 
-    def _chip_doubts(self) -> Iterator[Doubt]:
-        if self.round.play_ended == math.inf:
-            return
-        for player, stakes in self._stakes.items():
-            if player in self.spots:
-                doubts = ChipDoubts(player, self.spots[player], stakes, self.round, self.teller)
-                if not self.round.resumed:
-                    yield from doubts.about_the_bet(self._habits)
-                yield from doubts.about_the_stakes()
+    def _paid_unshown(self, player: str) -> Fraction | None:
+        """Where a hand was never turned up, the engine may settle on its chips instead."""
+        round_, seat = self.round, self.seats[player]
+        flow = seat.currency.amount(seat.decoding.flow())
+        if not flow or round_.play_ended == math.inf or all(hand.shown for hand in round_.hands.get(player, ())):
+            return None
+        paid = ev.Paid(round=round_.number, player=player, amount=flow, basis="seen")
+        return flow if self.teller.result([paid]).net.get(player) == flow else None

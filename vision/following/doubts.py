@@ -206,7 +206,7 @@ def _lost_track(round_: Round, teller: Teller) -> Iterator[Doubt]:
     """A round that was not watched from its start, or to its end, accuses nobody."""
     void = ev.Answer("Void the round", (ev.HandVoided(round=round_.number, player=None),))
     answers = ev.Answer(AS_IT_STANDS), void
-    if round_.joined_late or (round_.interrupted and _fouls(teller.result())):
+    if round_.joined_late or round_.resumed or (round_.interrupted and _fouls(teller.result())):
         yield Doubt("late", "round", "The camera missed part of this round: are its cards right?", None, None, answers)
     elif round_.closed_at < math.inf:
         calls = teller.result([] if teller.record.swept else [ev.RoundClosed(round=round_.number)]).calls

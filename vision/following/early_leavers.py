@@ -1,43 +1,41 @@
 """Hands that ended before the dealer played: by even money, by surrender, or by a bust on a card that was missed."""
 
 import math
-from collections.abc import Iterator, Mapping, Set
-from fractions import Fraction
+from collections.abc import Iterator, Mapping
 
 from upcard.engine import events as ev
 from upcard.engine import hands as worth
 from upcard.engine.cards import Card
 from upcard.vision.following import tuning
+from upcard.vision.following.chips.seat import SeatChips
 from upcard.vision.following.hands import Dealt, Hand
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.round import Round
-from upcard.vision.following.spot import Spot
-from upcard.vision.following.stakes import Choice, Stakes
-from upcard.vision.following.teller import Doubt
+from upcard.vision.following.teller import Choice, Doubt
 
 LEAST_BUSTABLE = 12
 
 
 class EarlyLeavers:
-    def __init__(self, round_: Round, spots: Mapping[str, Spot]) -> None:
-        self._round, self._spots = round_, spots
+    def __init__(self, round_: Round, seats: Mapping[str, SeatChips]) -> None:
+        self._round, self._seats = round_, seats
         self._guesses: dict[tuple[str, int], Dealt] = {}
 
-    def explain(self, stakes: Mapping[str, Stakes], trusted: Set[str]) -> list[Doubt]:
-        """Adds the choices that it finds to `stakes`, and asks about any other hand."""
+    def explain(self, now: float) -> tuple[dict[str, dict[tuple[ev.Action, int], Choice]], list[Doubt]]:
+        """Each player's choices, and a question about any other hand."""
         round_, doubts = self._round, []
         earlier, self._guesses = self._guesses, {}
+        found: dict[str, dict[tuple[ev.Action, int], Choice]] = {}
         for player, hands in round_.hands.items():
-            spot, choices = self._spots.get(player), stakes[player].choices
-            bet = spot.worth(spot.bet) if spot else Fraction(0)
-            early = [step for step in stakes[player].settling if step.seconds < round_.turned_at]
-            paid_evens = bool(early) and early[0].change == bet and early[0].lasted > tuning.HANDFUL
+            seat, choices = self._seats[player], found.setdefault(player, {})
+            bet, early = seat.bet_as_read, seat.decoding.flow(round_.turned_at)
+            last_paid = max((lot.came for lot in seat.decoding.lots("payment")), default=math.inf)
             offered = hands[0].natural and round_.ace_up and round_.plan.rules.offers_even_money
-            if offered and paid_evens and ("insure", 0) not in choices:
+            if offered and early == bet and now > last_paid + tuning.HANDFUL:
                 choices["even-money", 0] = Choice()
-            halved = bool(bet) and any(step.total == bet / 2 for step in early)
-            lost = bool(bet) and any(step.total == 0 and step.by == "dealer" for step in early)
-            may_surrender = round_.plan.rules.surrender != "none" or (halved and player in trusted)
+            halved = bool(bet) and early == -bet / 2
+            lost = bool(bet) and early == -bet and any(lot.taken == "dealer" for lot in seat.bet)
+            may_surrender = round_.plan.rules.surrender != "none" or halved
             for hand in filter(self._left_early, hands):
                 if hand.held and not (halved or lost):
                     continue
@@ -45,7 +43,7 @@ class EarlyLeavers:
                     choices["surrender", 0] = Choice()
                 else:
                     doubts.append(self._what_happened(player, hand, earlier.get((player, hand.number))))
-        return doubts
+        return found, doubts
 
     def hands(self) -> Iterator[tuple[Owner, Hand]]:
         """The players' hands, with the card that is guessed to have bust each that left."""

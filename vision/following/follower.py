@@ -8,14 +8,14 @@ from uuid import uuid4
 from upcard.engine import events as ev
 from upcard.engine.journal import Journal
 from upcard.vision.following import tuning
-from upcard.vision.following.account import Account
+from upcard.vision.following.account import RoundAccount
+from upcard.vision.following.chips.seat import SeatChips
 from upcard.vision.following.dealing import Dealing
 from upcard.vision.following.habits import Habits
 from upcard.vision.following.landing import owner_at
 from upcard.vision.following.plan import Plan
 from upcard.vision.following.round import Round
 from upcard.vision.following.seated_dealer import seated_dealer
-from upcard.vision.following.spot import Spot
 from upcard.vision.following.teller import Doubt, Teller
 from upcard.vision.following.tracker import Tracker
 from upcard.vision.following.tracks import CardTrack, ChipTrack, Track
@@ -47,8 +47,8 @@ class Follower:
         self._signature = uuid4().hex  # keeps its events' ids apart from an earlier follower's
         self._looked = self._thought = self._gap_at = -math.inf
         self._on_view: set[CardTrack] = set()
-        self.paying: Account | None = None  # the last round, while its chips may still change hands
-        self._last: Account | None = None
+        self.paying: RoundAccount | None = None  # the last round, while its chips may still change hands
+        self._last: RoundAccount | None = None
         self._begin(-math.inf, set())
 
     @property
@@ -56,13 +56,19 @@ class Follower:
         return self._account.round
 
     @property
-    def spots(self) -> dict[str, Spot]:
-        return self._account.spots
+    def seats(self) -> dict[str, SeatChips]:
+        return self._account.seats
 
     @property
     def seconds(self) -> float:
         """When it last saw the table."""
         return max(self._looked, self._thought)
+
+    def is_between_payments(self, player: str) -> bool:
+        """The last round is done with at this seat, and nothing is due yet in this one."""
+        last, seat = self.paying.seats.get(player) if self.paying else None, self.seats.get(player)
+        play = seat.evidence.play if seat and seat.evidence else None
+        return (last is None or last.finished) and (play is None or play.settles_from == math.inf)
 
     def heeds(self, observation: Observation) -> bool:
         """Could this change anything?"""
@@ -86,7 +92,7 @@ class Follower:
     def second_looks(self, seconds: float) -> list[Point]:
         """The places to read again. Counting stacks is slow, so a player's own pile waits until it is tallied."""
         accounts = filter(None, (self.paying, self._account))
-        in_play = {chip for account in accounts for spot in account.spots.values() for chip in spot.chips}
+        in_play = {chip for account in accounts for seat in account.seats.values() for chip in seat.decoding.tracks}
 
         def matters(track: Track) -> bool:
             if track in in_play or not self.plan.cards_at or isinstance(track, CardTrack):
@@ -109,8 +115,8 @@ class Follower:
             self._gap_at = look.seconds
         for account in filter(None, (self.paying, self._account)):
             account.round.ruler, account.round.gap_at = self.tracker.ruler, self._gap_at
-            for spot in account.spots.values():
-                spot.gather(self.tracker)
+            for seat in account.seats.values():
+                seat.gather(self.tracker)
         if not first and self._table_replaced(look):
             self.tracker.start_afresh(look, twins=self.plan.rules.decks > 1)
             first = True
@@ -167,10 +173,10 @@ class Follower:
         round_ = Round(self.journal.round_number, self.plan, seconds)
         round_.ruler, round_.gap_at = self.tracker.ruler, self._gap_at
         teller = Teller(round_, self.journal, self._outbox, self._signature)
-        self._account = Account(round_, teller, self._habits, self._last)
+        self._account = RoundAccount(round_, teller, self._habits, self._last)
         self._dealing = Dealing(round_, self.tracker, self._last.round if self._last else None, ignored)
-        for spot in self._account.spots.values():
-            spot.gather(self.tracker)
+        for seat in self._account.seats.values():
+            seat.gather(self.tracker)
 
     def _think(self, now: float) -> None:
         self._thought = now
@@ -182,9 +188,11 @@ class Follower:
             self._follow_cards(now)
         if self.paying:
             next_deal = len(self.round.cards) > 1  # one may be the last round's, being tidied or gathered up
-            self.paying.arrange(min(now, self.round.first_card) if next_deal else now)
-            self.paying.tell(now, next_deal)
-            self.paying = None if next_deal else self.paying
+            self.paying.arrange()
+            self.paying.tell(now, self.round.first_card if next_deal else math.inf)
+            if next_deal:
+                self.paying.learn()
+                self.paying = None
         self._account.tell(now)
 
     def _follow_cards(self, now: float) -> None:
@@ -194,10 +202,11 @@ class Follower:
             self._dealing.ignored.update([struck.track] if struck.track else [])
         self._dealing.update(now)
         account.teller.adopt()
-        account.arrange(now)
-        if player := seated_dealer(round_, account.spots, self.journal.table.dealer.at(round_.number), now):
+        account.arrange()
+        with_bets = {player for player, seat in account.seats.items() if seat.bet}
+        if player := seated_dealer(round_, with_bets, self.journal.table.dealer.at(round_.number), now):
             round_.seat_dealer(player)
-            account.arrange(now)
+            account.arrange()
 
     def _is_over(self, now: float) -> bool:
         round_ = self.round
@@ -227,7 +236,7 @@ class Follower:
             self._abandon(now)
             return
         self._dealing.unread.drop_needless_backs()
-        account.arrange(now)
+        account.arrange()
         account.tell(now)
         account.teller.say(ev.RoundClosed(round=round_.number))
         self.spans[round_.number] = max(min(round_.first_card, now), 0.0), round_.closed_at
@@ -277,7 +286,7 @@ class Follower:
             track.since = now
         self.round.began = -math.inf if logged else now + tuning.TOGETHER
         self._dealing.update(now + tuning.QUIET)
-        self._account.arrange(now)
+        self._account.arrange()
         if self.round.turned_at < math.inf:  # too late to referee, and it may be in the ledger already
             self._dealing.ignored |= set(lying)
             self.round.cards.clear()

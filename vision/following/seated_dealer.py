@@ -1,17 +1,16 @@
 """When the deal passes round, the dealer's cards may lie at that player's own seat."""
 
-from collections.abc import Mapping
+from collections.abc import Set
 
 from upcard.vision.following import tuning
 from upcard.vision.following.round import Round
-from upcard.vision.following.spot import Spot
 
 
-def seated_dealer(round_: Round, spots: Mapping[str, Spot], named: str | None, now: float) -> str | None:
+def seated_dealer(round_: Round, with_bets: Set[str], named: str | None, now: float) -> str | None:
     """The player whose cards have just proved to be the dealer's. `named` is who the host says is dealing."""
     if round_.dealers_seat is not None or round_.of(None):
         return None
-    no_bet = [player for player in round_.hands if not (player in spots and spots[player].bet)]
+    no_bet = [player for player in round_.hands if player not in with_bets]
     if named in no_bet:
         return named
     for player in no_bet:

@@ -14,8 +14,13 @@ from upcard.vision.following.hands import Dealt, Hand
 from upcard.vision.following.ids import derived_id
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.round import Round
-from upcard.vision.following.stakes import Choice
 from upcard.vision.sight import Point
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    amount: Fraction | None = None  # None: the usual stake
+    after: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,27 +47,59 @@ class Teller:
         self._amounts: dict[tuple[str, str], object] = {}
         self._questions: dict[Hashable, tuple[str, Hashable]] = {}
         self._result: tuple[int, RoundResult] | None = None
+        self._version = 0, 0
         self.pictures_wanted: dict[str, Doubt] = {}
 
     @property
     def record(self) -> Record:
         return self._journal.records[self._number]
 
+    @property
+    def cards_version(self) -> int:
+        """Goes up with each event that could change what a hand is owed."""
+        events = self._journal.round_events[self._number]
+        if self._version[0] != len(self._journal.events):
+            about_cards = (event for event in events if event.by_a_person or not _is_about_chips(event))
+            self._version = len(self._journal.events), sum(map(self._journal.stands, about_cards))
+        return self._version[1]
+
     def result(self, supposing: Sequence[ev.RoundEvent] = ()) -> RoundResult:
         """The engine's ruling, as if nothing were in doubt."""
+        if supposing:
+            return self._ruling([*self._facts(), *supposing])
+        if not self._result or self._result[0] != len(self._journal.events):
+            self._result = len(self._journal.events), self._ruling(self._facts())
+        return self._result[1]
+
+    def result_on_cards(self, player: str, supposing: Sequence[ev.RoundEvent]) -> RoundResult:
+        """The ruling with nothing that the camera has said of this player's chips, and no payment to them."""
+        facts = [
+            replace(event, amount=None) if isinstance(event, ev.Decided) and not event.by_a_person else event
+            for event in self._facts()
+            if getattr(event, "player", None) != player or not _is_about_chips(event) or _is_given_play(event)
+        ]
+        bet = ev.BetPlaced(
+            round=self._number, player=player, amount=self.given_bet(player) or self._round.plan.rules.max_bet
+        )
+        return self._ruling([*facts, *supposing, bet])
+
+    def given_bet(self, player: str) -> Fraction | None:
+        """By the host, or by the log of a round that began before this follower did."""
+        seat = self.record.seats.get(player)
+        return seat.bet.amount if seat and seat.bet and (seat.bet.by_a_person or self._round.resumed) else None
+
+    def _facts(self) -> list[ev.RoundEvent]:
         events = self._journal.round_events[self._number]
-        if self._result and self._result[0] == len(self._journal.events) and not supposing:
-            return self._result[1]
-        facts = [e for e in events if self._journal.stands(e) and not self._is_open_question(e)]
-        plan, record = self._round.plan, Record([*facts, *supposing])
+        return [event for event in events if self._journal.stands(event) and not self._is_open_question(event)]
+
+    def _ruling(self, facts: Iterable[ev.RoundEvent]) -> RoundResult:
+        plan, record = self._round.plan, Record(facts)
         for name, seat in list(record.seats.items()):
             if seat.bet is None and seat.has_cards:
                 record.add(ev.BetPlaced(round=self._number, player=name, amount=self.usual_bet(name), basis="assumed"))
-        setting = Setting(self._number, plan.rules, record.swept, list(self._round.hands), chips=plan.chips)
-        result = referee(record, setting)
-        if not supposing:
-            self._result = len(self._journal.events), result
-        return result
+        return referee(
+            record, Setting(self._number, plan.rules, record.swept, list(self._round.hands), chips=plan.chips)
+        )
 
     def usual_bet(self, player: str) -> Fraction:
         return self._journal.last_bet(player, self._number) or self._round.plan.rules.min_bet
@@ -130,7 +167,7 @@ class Teller:
         owner, hand, _ = self._cards[card_id]
         self._order[owner, hand].remove(card_id)
 
-    def choices(self, player: str, hands: Sequence[Hand], choices: Mapping[tuple[ev.Action, int], Choice]) -> None:
+    def choices(self, player: str, choices: Mapping[tuple[ev.Action, int], Choice]) -> None:
         for key in [key for key in self._choices if key[0] == player and key[1:] not in choices]:
             del self._choices[key]
             if key[1] != "split":  # an emptied hand takes its split with it
@@ -139,13 +176,16 @@ class Teller:
             if self._choices.get((player, action, hand)) == choice:
                 continue
             self._choices[player, action, hand] = choice
-            event = ev.Decided(
-                round=self._number, player=player, action=action, hand=hand, amount=choice.amount, after=choice.after
-            )
-            if action == "split":
-                parent = next(each.parent for each in hands if each.number == hand)
-                event = replace(event, hand=parent, new_hand=hand)
-            self.say(event)
+            self.say(self.decided(player, action, hand, choice))
+
+    def decided(self, player: str, action: ev.Action, hand: int, choice: Choice) -> ev.Decided:
+        event = ev.Decided(
+            round=self._number, player=player, action=action, hand=hand, amount=choice.amount, after=choice.after
+        )
+        if action != "split":
+            return event
+        parent = next((each.parent for each in self._round.hands[player] if each.number == hand), 0)
+        return replace(event, hand=parent, new_hand=hand)
 
     def bet(self, player: str, bet: tuple[Fraction, ev.Basis] | None) -> None:
         if self._changes("bet", player, bet):
@@ -156,7 +196,7 @@ class Teller:
         """There was no round after all."""
         self.doubts([])
         for player in players:
-            self.choices(player, [], {})
+            self.choices(player, {})
             self.paid(player, None)
             self.bet(player, None)
         self.cards([])
@@ -210,6 +250,15 @@ class Teller:
 
     def _is_open_question(self, event: ev.Event) -> bool:
         return isinstance(event, ev.QuestionAsked) and event.id in self.record.questions
+
+
+def _is_about_chips(event: ev.Event) -> bool:
+    staked = isinstance(event, ev.Decided | ev.DecisionWithdrawn) and event.action in ("double", "insure")
+    return staked or isinstance(event, ev.BetPlaced | ev.BetChanged | ev.Paid)
+
+
+def _is_given_play(event: ev.Event) -> bool:
+    return event.by_a_person and isinstance(event, ev.Decided | ev.DecisionWithdrawn)
 
 
 def _identified(answer: ev.Answer, question: str) -> ev.Answer:

@@ -64,6 +64,7 @@ BETS_BEHIND = 0.35  # the cosine within which a mark lies on the far side of its
 SPOT_WIDTH = 2.2  # to each side of the mark, for further stakes and winnings
 TOUCHING = 1.45  # chip widths, middle to middle
 FRINGE = 0.7  # likewise, within which something unread is only a chip's own edge or shadow
+ONE_MOVE = 0.45  # seconds within which chips came or went together
 CLEAR = 1.8  # likewise, beyond which a chip was not put with the others
 ALONGSIDE = 2.4  # likewise
 IN_REACH = 3.7  # chip widths from a mark, within which a payment may be meant for it

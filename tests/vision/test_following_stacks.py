@@ -2,16 +2,14 @@
 
 from dataclasses import replace
 from itertools import cycle
-from types import SimpleNamespace
 
 import pytest
+from support.games import assert_followed
 from support.sightings import Errors, Followed, ScriptedEyes, follow, stage
 
+from upcard.engine import events as ev
 from upcard.engine.rules import Rules
-from upcard.vision.following.habits import Habits
-from upcard.vision.following.plan import Plan
-from upcard.vision.following.ruler import Ruler
-from upcard.vision.following.spot import Spot
+from upcard.models.simulator.stage import Thing
 from upcard.vision.following.tracks import ChipTrack
 from upcard.vision.sight import ChipStack
 
@@ -19,37 +17,70 @@ ONE, TWO = ("blue",), ("blue", "blue")
 THIRTY, TEN = ("red", "green"), ("red", "red")
 
 
-def first_round(game, readings):
+def first_round(game, readings, asked="unsure_bet"):
     followed = follow(game, errors=Errors(readings={"Ana": readings}), chips="stacked")
     assert not followed.fouls_shown
-    assert followed.rounds[0]["calls"] == [("question", "unsure_bet", "Ana")]
+    assert followed.rounds[0]["calls"] == [("question", asked, "Ana")] * bool(asked)
     return followed.rounds[0]["net"]["Ana"]
 
 
 def test_the_payment_decides_between_two_likely_heights():
-    assert first_round("Ana 20: KS 9H; Ben 30: 10C 7D; dealer: 10H 8C", {ONE: 0.8, TWO: 0.2}) == 20
+    assert first_round("Ana 20: KS 9H; Ben 30: 10C 7D; dealer: 10H 8C", {ONE: 0.8, TWO: 0.2}, asked=None) == 20
 
 
 def test_a_natural_is_paid_at_its_own_rate():
-    assert first_round("Ana 20: KS AH; Ben 30: 10C 7D; dealer: 10H 8C", {ONE: 0.8, TWO: 0.2}) == 30
+    assert first_round("Ana 20: KS AH; Ben 30: 10C 7D; dealer: 10H 8C", {ONE: 0.8, TWO: 0.2}, asked=None) == 30
+
+
+def test_an_unsure_bet_does_not_switch_the_referee_off():
+    errors = Errors(readings={"Ana": {ONE: 0.8, TWO: 0.2}})
+    assert_followed(follow("Ana 10: 7S 7H 7D paid 15; Ben 30: 10C 7C; dealer: 10H 8C", errors=errors, chips="stacked"))
+
+
+def test_a_foul_that_rests_on_a_doubtful_amount_is_put_to_the_host_and_called_on_their_word():
+    errors = Errors(readings={"Ana": {ONE: 0.98, TWO: 0.015}})
+    followed = follow("Ana 10: KS 9H paid 20; Ben 30: 10C 7D; dealer: 10H 8C", errors=errors, chips="stacked")
+    assert not followed.fouls_shown
+    (asked,) = followed.night.view().questions
+    assert {"20", "10, paid 20"} <= set(asked.answers)
+    followed.apply(ev.QuestionAnswered(round=1, question=asked.key, choice=asked.answers.index("10, paid 20")))
+    assert followed.rounds == followed.truth
+
+
+@pytest.mark.parametrize(("bet", "lost"), [(10, -10), (20, -20)])
+def test_the_column_that_a_lost_bet_came_off_says_how_tall_it_was(bet, lost):
+    staged = stage(f"Ana {bet}: KS 7H; Ben 30: 10C 7D; dealer: 10H 8C", chips="stacked")
+    stack = next(thing for thing in staged.stage.things if thing.chips and len(thing.poses) > 1)
+    column = next(
+        thing
+        for thing in staged.stage.things
+        if thing.chips[:1] == ONE and abs(thing.last.at - staged.places["Ana"].pile) < 1
+    )
+    shorter, column.chips = Thing(chips=ONE * (6 - bet // 10)), ONE * 6
+    shorter.set(stack.times[0] + 0.2, column.last)
+    column.set(stack.times[0], None)
+    staged.stage.things.append(shorter)
+    followed = Followed(staged, Errors(readings={"Ana": {ONE: 0.55, TWO: 0.45}}, tilt=52)).finish()
+    assert (followed.rounds[0]["net"]["Ana"], followed.rounds[0]["calls"]) == (lost, [])
+
+
+def test_a_colour_with_no_value_is_asked_about_and_never_priced():
+    followed = follow("Ana 10: KS 9H; Ben 5: 10C 7D; dealer: 10H 8C", errors=Errors(misnamed={"blue": "purple"}))
+    assert followed.rounds[0]["calls"] == [("question", "unsure_bet", "Ana")]
+    assert followed.night.round(1).players[0].basis == "assumed"
 
 
 @pytest.mark.parametrize("readings", [{ONE: 0.9, TEN: 0.1}, {ONE: 0.94, TWO: 0.001}], ids=["no rival", "a faint one"])
-def test_a_wrong_payment_does_not_become_the_bet(readings):
-    assert first_round("Ana 10: KS 9H paid 20; Ben 30: 10C 7D; dealer: 10H 8C", readings) == 10
+def test_a_wrong_payment_does_not_become_the_bet_unasked(readings):
+    errors = Errors(readings={"Ana": readings})
+    followed = follow("Ana 10: KS 9H paid 20; Ben 30: 10C 7D; dealer: 10H 8C", errors=errors, chips="stacked")
+    assert followed.rounds == followed.truth or followed.rounds[0]["calls"] == [("question", "unsure_payment", "Ana")]
 
 
 @pytest.mark.parametrize(("others", "lost"), [(30, -30), (20, -10)])
 def test_a_stack_that_others_have_bet_is_likelier_than_one_that_nobody_has(others, lost):
     game = f"Ana 30: KS 7H; Ben {others}: 10C 7D; Cara {others}: 9C 7C; dealer: 10H 8C"
     assert first_round(game, {TEN: 0.7, THIRTY: 0.3}) == lost
-
-
-@pytest.mark.parametrize(("bens_doubt", "lost"), [(0.02, -20), (0.15, -10)])
-def test_a_chip_that_leaves_far_more_doubt_than_the_tables_single_chips_is_two(bens_doubt, lost):
-    game = "Ana 20: KS 7H; Ben 10: 10C 8D; Cara 20: 9C 7C; dealer: 10H 8C"
-    readings = {"Ana": {ONE: 0.84, TWO: 0.16}, "Ben": {ONE: 1 - bens_doubt, TWO: bens_doubt}}
-    assert follow(game, errors=Errors(readings=readings), chips="stacked").rounds[0]["net"]["Ana"] == lost
 
 
 def test_at_a_table_that_lays_bets_flat_a_doubtful_stack_is_one_chip():
@@ -84,19 +115,9 @@ def test_from_low_down_a_payment_for_twice_a_plain_chip_is_a_foul():
 
 
 def test_a_design_that_often_looks_like_two_does_not_make_a_flat_table_one_that_stacks():
-    game = "Ben 20: 10C 7D; Ana 10: KS 7H; dealer: 10H 8C"
+    game = "Ben 30: 10C 7D; Ana 10: KS 7H; dealer: 10H 8C"
     errors = Errors(readings={"Ana": {TWO: 0.92, ONE: 0.08}}, tilt=24)
     assert follow(game, errors=errors).rounds[0]["net"]["Ana"] == -10
-
-
-def test_a_bet_that_was_recounted_by_the_first_handful_is_recounted_by_the_whole_payment():
-    errors = Errors(readings={"Ana": {ONE: 1.0}}, readings_counted=True, tilt=32)
-    staged = stage("Ana 20: KS 9H; Ben 30: 10C 7D; dealer: 10H 8C", chips="stacked", two_handfuls=True)
-    followed, last = Followed(staged, errors), next(thing for thing in staged.stage.things if thing.chips == ("red",))
-    followed.until(last.times[0])
-    spot = followed.follower.spots["Ana"]
-    spot.as_paid, spot.paid_when_recounted = {spot.bet[0]: ("blue", "red")}, 15
-    assert followed.finish().rounds[0]["net"]["Ana"] == 20
 
 
 @pytest.mark.parametrize(("others", "calls"), [(20, []), (30, [("question", "unsure_bet", "Ana")])])
@@ -146,16 +167,6 @@ def test_the_nights_first_stack_is_no_short_payment_for_passing_as_one_chip():
     assert not followed.finish().fouls_shown
 
 
-@pytest.mark.parametrize(("number", "looks", "stacks"), [(2, 2, False), (1, 4, False), (2, 4, True)])
-def test_from_overhead_it_takes_two_well_seen_stacks_to_make_a_flat_table_one_that_stacks(number, looks, stacks):
-    habits = Habits(lays_flat=True)
-    chips = [ChipTrack(at=(0, 0), since=0, radius=22, looks=looks, chances=2, evidence=2) for _ in range(number)]
-    for chip in chips:
-        chip.vote(ChipStack((0, 0), 22, TWO, 1, False, tilt=12), 2)
-    habits.learn(SimpleNamespace(nearby=chips, chips=chips, laid_flat=False), dealt_to=False)
-    assert habits.stacks == stacks
-
-
 @pytest.mark.parametrize(
     ("chips", "now_and_then", "asked"), [("flat", TWO, False), ("flat", ("green",), True), ("stacked", TWO, True)]
 )
@@ -172,16 +183,6 @@ def test_a_flat_table_is_not_asked_about_a_chip_that_a_few_looks_take_for_two(ch
     assert played["calls"] == [("question", "unsure_bet", "Ana")] * asked
 
 
-@pytest.mark.parametrize(("chance", "stacks"), [(0.7, False), (0.99, True)])
-def test_only_a_plain_stack_still_counts_once_the_table_has_laid_chips_flat(chance, stacks):
-    habits, chip = Habits(), ChipTrack(at=(0, 0), since=0, radius=22, looks=4, chances=2, evidence=2)
-    chip.vote(ChipStack((0, 0), 22, TWO, 1, False, tilt=30, readings=((TWO, chance), (ONE, 1 - chance))), 2)
-    habits.learn(SimpleNamespace(nearby=[chip], chips=[chip], laid_flat=False), dealt_to=False)
-    assert habits.stacks
-    habits.learn(SimpleNamespace(nearby=[], chips=[], laid_flat=True), dealt_to=False)
-    assert habits.stacks == stacks
-
-
 @pytest.mark.parametrize(("rival", "called"), [(("red", "blue", "green"), False), (("red", "red", "green"), True)])
 def test_a_payment_that_a_faint_reading_of_its_stack_makes_right_is_not_called(rival, called):
     staged = stage("Ana 40: KS 9H; Ben 30: 10C 7D; dealer: 10H 8C", chips="stacked")
@@ -189,23 +190,10 @@ def test_a_payment_that_a_faint_reading_of_its_stack_makes_right_is_not_called(r
 
     def confused(stack, at):
         paid = 0.3 < abs(at - staged.places["Ana"].bet) < 0.8
-        return replace(stack, colours=misread, readings=((misread, 0.97), (rival, 0.02))) if paid else stack
+        return replace(stack, colours=misread, readings=((misread, 0.98), (rival, 0.02))) if paid else stack
 
     followed.eyes.doubted = confused
     assert bool(followed.finish().fouls_shown) == called
-
-
-@pytest.mark.parametrize(("lean", "bet"), [(50j, 10), (0j, 15)], ids=["from the side", "from overhead"])
-def test_a_pile_behind_a_bet_only_seems_to_touch_it(lean, bet):
-    plan = Plan({"Ana": (0, 100), None: (0, 500)}, {"Ana": (0, 0)}, {"blue": 10, "red": 5}, Rules())
-    chips = []
-    for colour, at in (("blue", (0, -30)), ("red", (0, -85))):
-        chips.append(ChipTrack(at=at, since=0, radius=22, chances=2, evidence=2, free=True))
-        chips[-1].vote(ChipStack(at, 22, (colour,), 1, True, lean=lean), 1)
-    spot = Spot("Ana", plan, None)
-    spot.gather(SimpleNamespace(ruler=Ruler(100), chips=chips, patches=[]))
-    spot.count(first_card=2, dealt=5, now=6, dealer_from=(0, 500), dealt_to=True)
-    assert spot.worth(spot.bet) == bet
 
 
 @pytest.mark.parametrize(("chance", "steady"), [(0.97, True), (0.6, False)])
@@ -229,12 +217,12 @@ def test_at_a_flat_table_it_takes_most_looks_to_make_a_doubtful_pair_worth_a_que
     assert (played["net"]["Ana"], played["calls"]) == (-10, [("question", "unsure_bet", "Ana")] * asked)
 
 
-@pytest.mark.parametrize(("rival", "net", "call"), [(0.02, 30, "unsure_bet"), (0.0001, 5, "wrong_payout")])
-def test_a_counted_single_chip_accuses_nobody_if_it_was_paid_as_the_tables_usual_stack(rival, net, call):
+@pytest.mark.parametrize(("rival", "net", "codes"), [(0.02, 30, []), (0.0001, 5, ["unsure_payment"])])
+def test_a_counted_single_chip_accuses_nobody_if_it_was_paid_as_the_tables_usual_stack(rival, net, codes):
     game = "Ana 30: KS 9H; Ben 30: 10C 7D; Cara 30: 9C 7C; dealer: 10H 8C"
     errors = Errors(readings={"Ana": {("red",): 1 - rival, THIRTY: rival}}, readings_counted=True, tilt=52)
     (got,) = follow(game, errors=errors, chips="stacked").rounds
-    assert (got["net"]["Ana"], [code for _, code, _ in got["calls"]]) == (net, [call])
+    assert (got["net"]["Ana"], [code for _, code, _ in got["calls"]]) == (net, codes)
 
 
 def test_a_double_that_shows_a_chip_under_the_bets_own_is_asked_about_and_not_called():

@@ -1,0 +1,265 @@
+"""A beam search for what each lot at a seat was, by where it lay, when it came and went, and whose arm moved it.
+
+Each weight is a likelihood ratio against the lot being none of this seat's business: the player's own chips, old
+winnings, the next bet, or a fingertip. Amounts are weighed afterwards, in `amounts.py`.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from upcard.vision.following import tuning
+from upcard.vision.following.chips.lots import Lot, Past
+from upcard.vision.following.chips.play import Play, Slot
+from upcard.vision.following.chips.spot import Mover, Spot
+
+Role = Slot | Literal["bet", "payment"]
+Fate = Literal["kept", "taken", "withdrawn"]  # taken by the dealer, or withdrawn by its player during play
+
+BEAM, BEAM_DEPTH = 24, 1e-5  # the most castings that are kept, and the least weight against the best
+MOST_BET_LOTS = 5
+
+BET_AT = (0.0, 0.5, 0.75, 1.1, 1.6), (400, 300, 100, 15, 1)  # by card lengths from the mark
+BET_PAST: Mapping[Past, float] = {"fresh": 1, "bet": 0.3, "winnings": 0.003, "pile": 0.002}
+JOINS_BET: Mapping[Past, float] = {"fresh": 20, "bet": 10, "winnings": 0.05, "pile": 0.01}  # if it touches the rest
+SAME_HANDFUL, APART = 1000.0, 0.02  # and if it also came with the rest; if it lies near and does not touch
+LOST_WITH_IT = 100.0
+NO_BET_SEEN, NO_BET_YET = 0.02, 3.0  # at a seat with cards, and at one without
+LATE_BET, OVERLOOKED = 0.05, 0.002  # it was first seen as the deal ended, or later still
+BESIDE_PLAY = (1.45, 1.8, 2.4, 3.7, 5.0), (300, 60, 10, 0.5, 0.01)  # by chip widths from the chips in play
+SET_BACK = 0.01  # it lies behind those, clear of the bet: people toy with their chips
+ON_THE_CARDS = 0.01
+ON_OTHER_CHIPS = 0.003  # it took the place of chips that are not in play
+UNREAD = 0.02  # most things that cannot be read are fingers
+ITS_OWN_ARM = 8.0  # the arm that should have brought it was seen
+RAISE_BY_NO_ARM = 0.05
+UNTIMELY = 0.003  # a payment before anything is owed, or long after the sweep
+AFTER_SWEEP = 0.03
+EMPTIED = 0.006  # a payment to a spot whose bet has gone, where the next bet is likelier
+REFUND = 0.2  # the same, by the dealer to a bust hand that still lies there
+RETURNED = 0.5  # a chip too many was paid, and went back
+LOST_FROM_SIGHT = 0.01
+TOYED_WITH = 1e-4  # a stake that its player took up again before it was settled
+WITHDRAWN, PART_WITHDRAWN = 0.02, 0.5  # a whole bet that goes may only have been moved out of sight
+HANDED_OVER = TAKEN_LATE = 0.3  # a lost stake goes by its player's arm, or after the sweep
+SWEPT_APART = 0.01  # chips that went in one move went different ways
+TIDIED = 0.05  # the dealer pushes a player's chips away once the cards have gone
+
+
+@dataclass(frozen=True, slots=True)
+class Ways:
+    """This table's habits, as chances."""
+
+    wrong_arm: float  # an arm is taken for the other side's
+    left_lying: float  # the dealer is not seen to take a lost bet, and no mistake is made
+
+
+class Part(NamedTuple):
+    lot: int
+    role: Role
+    fate: Fate
+
+
+class Casting(NamedTuple):
+    """A part for each lot that is in play."""
+
+    weight: float
+    parts: tuple[Part, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Places:
+    """Where a seat's lots lie. Rounded, so that a better ruler seldom makes it differ."""
+
+    from_mark: tuple[float, ...]
+    depth: tuple[float, ...]
+    on_cards: tuple[bool, ...]
+    apart: tuple[tuple[float, ...], ...]  # chip widths between each two
+
+    @classmethod
+    def of(cls, lots: Sequence[Lot], spot: Spot) -> "Places":
+        def gap(one: Lot, other: Lot) -> float:
+            return round(min(spot.widths(a, b) for a in one.tracks for b in other.tracks), 1)
+
+        return cls(
+            tuple(round(min(map(spot.from_mark, lot.tracks)), 1) for lot in lots),
+            tuple(round(min(map(spot.depth, lot.tracks)), 1) for lot in lots),
+            tuple(spot.ruler.between(lot.tracks[0].at, spot.cards_at) < tuning.HEAPED for lot in lots),
+            tuple(tuple(gap(one, other) for other in lots) for one in lots),
+        )
+
+
+class RoleSearch:
+    """`elsewhere` is how much likelier the neighbours' accounts are with each lot than without."""
+
+    def __init__(self, lots: Sequence[Lot], places: Places, play: Play, ways: Ways, elsewhere: Sequence[float]) -> None:
+        self._lots, self._places, self._play, self._ways = lots, places, play, ways
+        self._aside = [(1 + claim) * self._aside_fate(lot) for lot, claim in zip(lots, elsewhere, strict=True)]
+
+    def castings(self) -> list[Casting]:
+        beam = _best(self._bets())
+        for number, lot in enumerate(self._lots):
+            if lot.came > self._play.locked_at and self._play.dealt_to:
+                beam = _best(each for casting in beam for each in self._extended(casting, number))
+        return beam
+
+    def _bets(self) -> Iterator[Casting]:
+        yield Casting(NO_BET_SEEN if self._play.dealt_to else NO_BET_YET, ())
+        alone = {number: weight for number in range(len(self._lots)) if (weight := self._as_bet(number))}
+        likely = sorted(alone, key=lambda number: -alone[number])[:MOST_BET_LOTS]
+        for count in range(1, len(likely) + 1):
+            for chosen in combinations(likely, count):
+                weight = alone[chosen[0]] * self._all_join(chosen)
+                castings = [Casting(weight, ())]
+                for number in chosen if weight > BEAM_DEPTH else ():
+                    castings = [new for old in castings for new in self._cast(old, number, "bet", 1.0)]
+                yield from (casting for casting in castings if casting.parts)
+
+    def _as_bet(self, number: int) -> float:
+        lot, away = self._lots[number], self._places.from_mark[number]
+        if away > tuning.OFF_SPOT or lot.came > self._play.settles_from:
+            return 0.0
+        behind = 0.05 if self._places.depth[number] > tuning.TOWARDS_PILE else 1.0
+        doubt = UNREAD if lot.unread else 1.0
+        return _curve(away, BET_AT) * BET_PAST[lot.past] * behind * doubt * self._lateness(lot)
+
+    def _lateness(self, lot: Lot) -> float:
+        if lot.came <= self._play.locked_at:
+            return 1.0
+        return LATE_BET if lot.came < self._play.dealt_at + tuning.HANDFUL else OVERLOOKED
+
+    def _all_join(self, chosen: Sequence[int]) -> float:
+        """Outwards from the first, so that two lots cannot vouch for each other."""
+        order = sorted(chosen, key=self._places.apart[chosen[0]].__getitem__)
+        return math.prod(self._joins(number, order[:count]) for count, number in enumerate(order) if count)
+
+    def _joins(self, number: int, chosen: Sequence[int]) -> float:
+        lot, first, places = self._lots[number], self._lots[chosen[0]], self._places
+        gap = min(places.apart[number][other] for other in chosen)
+        behind = SET_BACK if places.depth[number] - places.depth[chosen[0]] > 2 * tuning.BEHIND else 1.0
+        came_with = abs(lot.came - first.came) < tuning.ONE_MOVE and lot.past == first.past
+        if gap > tuning.TOUCHING:
+            near = gap < tuning.CLEAR or places.from_mark[number] < tuning.ON_SPOT
+            return (
+                JOINS_BET[lot.past] * (APART if near else APART**3) * UNREAD**lot.unread * self._lateness(lot) * behind
+            )
+        if came_with and lot.past != "pile":
+            return SAME_HANDFUL * (behind if lot.stacked else 1.0) * UNREAD**lot.unread
+        if (
+            self._play.may_lose
+            and abs(lot.went - first.went) < tuning.ONE_MOVE
+            and "player" not in (lot.taken, first.taken)
+        ):
+            return LOST_WITH_IT * UNREAD**lot.unread * self._lateness(lot)
+        late = OVERLOOKED / 2 if lot.came > max(self._play.locked_at, first.came + tuning.ONE_MOVE) else 1.0
+        return JOINS_BET[lot.past] * behind * (UNREAD / 10) ** lot.unread * late
+
+    def _extended(self, casting: Casting, number: int) -> Iterator[Casting]:
+        if any(part.lot == number for part in casting.parts):
+            yield casting
+            return
+        lot, place = self._lots[number], self._place(casting, number)
+        paid = place * self._as_payment(casting, lot)
+        yield Casting(casting.weight * (1 + paid * self._returned(casting, lot) / self._aside[number]), casting.parts)
+        yield from self._cast(casting, number, "payment", paid)
+        for slot in self._play.slots if lot.came < self._play.play_ended + tuning.STAKE_LAG else ():
+            unseen = RAISE_BY_NO_ARM if slot.purpose == "raise" else 1.0
+            weight = slot.weight * slot.timing(lot.came) * self._arm(lot.brought, "player", unseen, ITS_OWN_ARM)
+            yield from self._cast(casting, number, slot, place * weight)
+
+    def _cast(self, casting: Casting, number: int, role: Role, weight: float) -> Iterator[Casting]:
+        for fate, fit in self._fates(casting, self._lots[number], role) if weight > BEAM_DEPTH else ():
+            yield Casting(
+                casting.weight * weight * fit / self._aside[number], (*casting.parts, Part(number, role, fate))
+            )
+
+    def _place(self, casting: Casting, number: int) -> float:
+        lot, places = self._lots[number], self._places
+        in_play = [part.lot for part in casting.parts]
+        nearest = min(in_play, key=places.apart[number].__getitem__, default=None)
+        gap, depth = places.from_mark[number] * 2, places.depth[number]
+        if nearest is not None:
+            gap, depth = places.apart[number][nearest], depth - places.depth[nearest]
+        by_the_bet = any(
+            places.apart[number][part.lot] < tuning.TOUCHING for part in casting.parts if part.role == "bet"
+        )
+        weight = _curve(gap, BESIDE_PLAY) * UNREAD**lot.unread
+        if depth > tuning.BEHIND and not by_the_bet:
+            weight *= SET_BACK if lot.brought != "dealer" else math.sqrt(SET_BACK)
+        if places.on_cards[number] and gap > tuning.CLEAR:
+            weight *= ON_THE_CARDS
+        if lot.under and not any(lot.under in self._lots[other].tracks for other in in_play):
+            weight *= ON_OTHER_CHIPS
+        return weight
+
+    def _as_payment(self, casting: Casting, lot: Lot) -> float:
+        play = self._play
+        weight = self._arm(lot.brought, "dealer", 1.0, 0.5)
+        if not play.pays_from - tuning.TOGETHER < lot.came < play.closed_at + tuning.MOVED_ON:
+            refund = play.bust and lot.came > play.takes_from and lot.came < play.closed_at
+            weight *= 1.0 if refund else UNTIMELY
+        elif lot.came > play.closed_at:
+            weight *= AFTER_SWEEP
+        taken = (self._lots[part.lot] for part in casting.parts if part.fate == "taken")
+        if any(abs(each.went - lot.went) < tuning.ONE_MOVE for each in taken):
+            weight *= SWEPT_APART
+        bet = [self._lots[part.lot] for part in casting.parts if part.role == "bet"]
+        if bet and all(each.went <= lot.came + tuning.TOGETHER and not each.buried for each in bet):
+            refund = play.bust and lot.brought == "dealer" and lot.came < play.cleared_at
+            weight *= REFUND if refund else EMPTIED * (0.1 if lot.came > play.cleared_at + tuning.MOVED_ON else 1)
+        return weight
+
+    def _returned(self, casting: Casting, lot: Lot) -> float:
+        """It was handed back if the dealer took it, or if it went while other winnings stayed."""
+        winnings = (self._lots[part.lot] for part in casting.parts if part.role == "payment")
+        alone = any(other.went > lot.went + tuning.PASSING for other in winnings)
+        return RETURNED * (alone or (lot.taken == "dealer" and lot.went < self._play.cleared_at))
+
+    def _arm(self, seen: Mover, expected: Mover, unseen: float, mistaken: float) -> float:
+        return ITS_OWN_ARM if seen == expected else unseen if seen is None else mistaken * self._ways.wrong_arm
+
+    def _aside_fate(self, lot: Lot) -> float:
+        """The dealer does not take chips that lay by the bet all along, unless they were part of it."""
+        return self._kept(lot) if lot.came <= self._play.locked_at and lot.went > self._play.takes_from else 1.0
+
+    def _kept(self, lot: Lot) -> float:
+        if lot.taken != "dealer" or lot.buried:
+            return 1.0
+        return self._ways.wrong_arm + TIDIED * (lot.went > self._play.cleared_at)
+
+    def _fates(self, casting: Casting, lot: Lot, role: Role) -> Iterator[tuple[Fate, float]]:
+        play, by_player = self._play, lot.taken == "player"
+        bet = (self._lots[part.lot] for part in casting.parts if part.role == "bet")
+        alone = lot.went < play.cleared_at and any(each.went > lot.went + tuning.PASSING for each in bet)
+        if lot.went == math.inf or role == "payment":
+            yield "kept", self._kept(lot)
+        elif lot.buried or (isinstance(role, Slot) and role.purpose == "insure" and lot.went > lot.came + tuning.HELD):
+            yield from (("kept", 1.0), ("taken", 1.0))
+        elif role != "bet" and by_player and (alone or lot.went < play.settles_from):
+            yield from (("kept", TOYED_WITH), ("taken", TOYED_WITH))
+        elif lot.went < play.settles_from - tuning.TOGETHER:
+            yield from (("kept", LOST_FROM_SIGHT), ("taken", LOST_FROM_SIGHT))
+            if role == "bet" and by_player:
+                mates = (each for each in self._lots if abs(each.came - lot.came) < tuning.ONE_MOVE and each is not lot)
+                yield "withdrawn", PART_WITHDRAWN if any(not each.stacked for each in mates) else WITHDRAWN
+        else:
+            yield "kept", self._kept(lot)
+            if by_player:
+                yield "taken", HANDED_OVER if lot.went < play.cleared_at and play.may_lose else self._ways.wrong_arm
+            else:
+                yield "taken", 1.0 if lot.went < play.closed_at else TAKEN_LATE
+
+
+@lru_cache(maxsize=256)
+def _curve(at: float, points: tuple[tuple[float, ...], tuple[float, ...]]) -> float:
+    return math.exp(np.interp(at, points[0], np.log(points[1])))
+
+
+def _best(castings: Iterator[Casting]) -> list[Casting]:
+    ranked = sorted(castings, key=lambda casting: -casting.weight)[:BEAM]
+    return [casting for casting in ranked if casting.weight > BEAM_DEPTH * ranked[0].weight]
