@@ -360,3 +360,47 @@ def test_two_players_who_seem_short_of_a_card_are_asked_about():
     followed = Followed(staged).finish()
     assert questions(followed)
     assert not followed.fouls_shown
+
+
+def seen_at_once(game, first, last):
+    """The camera misses all from one card's landing to just after another's."""
+    followed = Followed(stage(game))
+    followed.until(landing(followed, first) - 0.4).skip_to(landing(followed, last) + 1)
+    followed.eyes.seconds = followed.seconds  # and cannot tell that it did
+    return followed
+
+
+def test_cards_that_show_together_are_taken_in_an_order_that_is_no_foul():
+    followed = seen_at_once("Ana 10: KS 9H; dealer: 8S 7D AC 2C", "AC", "2C")
+    ace, two = (things(followed.staged, name)[0] for name in ("AC", "2C"))
+    places = resting_place(two), resting_place(ace)
+    for card, at in zip((ace, two), places, strict=True):
+        put_down(card, at)
+    assert followed.finish().rounds == followed.truth
+
+
+def test_a_card_too_many_that_was_not_seen_to_be_drawn_is_asked_about_and_then_called():
+    followed = seen_at_once("Ana 10: KS 9H; dealer: 10S 3D 5C 6C", "5C", "6C").finish()
+    assert not followed.fouls_shown
+    (asked,) = questions(followed)
+    followed.apply(ev.QuestionAnswered(round=1, question=asked.key, choice=0))
+    assert followed.rounds == followed.truth
+
+
+def test_a_dealer_is_not_called_short_while_a_card_lies_under_their_fingers():
+    staged = stage("Ana 10: KS 9H; dealer: 10S 6D 2C")
+    (two,) = things(staged, "2C")
+    tips = resting_place(two) - 0.6 * staged.dealer.outward
+    staged.stage.reach(tips + 5 * staged.dealer.outward, [(two.times[0] - 1.2, tips), (two.times[-1] + 0.5, tips)], 0.2)
+    followed = Followed(staged).finish()
+    assert not followed.fouls_shown
+    asked = next(question for question in questions(followed) if "under a hand" in question.message)
+    followed.apply(ev.QuestionAnswered(round=1, question=asked.key, choice=asked.answers.index("2")))
+    assert followed.rounds[0]["net"] == {"Ana": 10}
+
+
+def test_a_card_that_lies_on_a_hand_is_that_hands_though_it_shows_only_as_the_dealer_plays():
+    staged = stage("Ana 10: 3D 4D 9H; dealer: 4C 6S 8D")
+    followed = Followed(staged)
+    followed.until(landing(followed, "9H") - 0.4).skip_to(landing(followed, "8D") - 0.3)
+    assert followed.finish().rounds[0]["hands"] == followed.truth[0]["hands"]

@@ -13,6 +13,7 @@ from upcard.engine.results import RoundResult
 from upcard.vision.following import tuning
 from upcard.vision.following.hands import Dealt, Hand
 from upcard.vision.following.landing import may_be_meant_for
+from upcard.vision.following.order import came_together
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.round import Round
 from upcard.vision.following.teller import Doubt, Teller
@@ -25,6 +26,7 @@ OUT_OF_ORDER = ("out_of_turn", "hole_card_exposed")  # also what a phantom card 
 def card_doubts(round_: Round, teller: Teller) -> list[Doubt]:
     doubts = [doubt for card in round_.cards if (doubt := _misread(card, round_, teller))]
     doubts += [*_unread(round_), *_twins(round_, teller), *_strays(round_, teller), *_dealt_between(round_, teller)]
+    doubts += [*_guessed_order(round_, teller), *_under_fingers(round_, teller)]
     return [*doubts, *_lost_track(round_, teller), *_muddles(teller)]
 
 
@@ -133,6 +135,25 @@ def _dealt_between(round_: Round, teller: Teller) -> Iterator[Doubt]:
                 text = f"Is the {card.face.rank} between {card.owner} and {neighbour} {whose(card.owner)}?"
                 answers = ev.Answer(whose(card.owner)), ev.Answer(whose(neighbour), (move,))
                 yield Doubt((card, "between"), "card", text, card.owner, card.at, answers)
+
+
+def _guessed_order(round_: Round, teller: Teller) -> Iterator[Doubt]:
+    """A card too many came into view with the one before it, so the camera did not see the draw that it would call."""
+    for call in teller.result().calls:
+        hands = round_.hands.get(call.player, []) if call.player else [round_.dealer]
+        for hand in hands if call.code in ("dealer_overdraw", "extra_card") else ():
+            if len(hand.cards) > 2 and hand.shown and came_together(*hand.cards[-2:]) and not hand.cards[-2].given_face:
+                text = f"Several of {whose(call.player)} cards showed at once: are they {worth.spoken(hand.faces)}?"
+                yield Doubt((call.player, "together"), "hand", text, call.player, None, (ev.Answer(AS_IT_STANDS),))
+
+
+def _under_fingers(round_: Round, teller: Teller) -> Iterator[Doubt]:
+    """The dealer seems to have stopped short, but a hand has lain where the next card would be."""
+    short = any(call.code == "dealer_stopped_short" and call.level == "foul" for call in teller.result().calls)
+    if short and round_.row_clear_at < max((card.shown_at for card in round_.of(None) if card.track), default=0):
+        answers = (ev.Answer("No card"), *any_rank(ev.CardDealt(round=round_.number, player=None, card=None)))
+        text = f"The dealer seems to hold {worth.spoken(round_.dealer.faces)}: was another card under a hand?"
+        yield Doubt("fingers", "card", text, None, None, answers)
 
 
 def _next_drawn(hand: Hand, seconds: float) -> str | None:

@@ -10,6 +10,7 @@ from upcard.engine.cards import Card
 from upcard.vision.following import tuning
 from upcard.vision.following.card_parts import alike
 from upcard.vision.following.ids import derived_id
+from upcard.vision.following.order import in_legal_order
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.ruler import Ruler
 from upcard.vision.following.tracks import CardTrack
@@ -56,6 +57,11 @@ class Dealt:
     @property
     def trail(self) -> list[tuple[float, Point]]:
         return self.earlier_trail + (self.track.trail if self.track else [])
+
+    @property
+    def shown_at(self) -> float:
+        """When its face came into view."""
+        return self.trail[0][0] if self.track else math.inf
 
     def where(self, seconds: float) -> Point:
         return next((at for moved, at in reversed(self.trail) if moved <= seconds), self.landed)
@@ -180,12 +186,10 @@ def arrange(cards: Sequence[Dealt], ruler: Ruler, stakes: int | None, until: flo
                 hand.cards.append(card)
         for hand in hands:
             hand.split = len(hands) > 1
+    for hand in hands:
+        hand.cards = in_legal_order(hand.cards, 2, lambda faces: worth.hard_total(faces) < 21)
     _put_in_playing_order(hands)
     return hands
-
-
-def in_order_dealt(hands: Sequence[Hand]) -> list[Dealt]:
-    return sorted((card for hand in hands for card in hand.cards), key=lambda card: card.since)
 
 
 def may_be_two_hands(hand: Hand, ruler: Ruler, until: float) -> bool:

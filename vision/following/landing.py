@@ -33,7 +33,7 @@ def owner_at(
                 to_cards = _gap(round_, at, [card for card in lying if card.face_down and card.track])
             distance = min(to_mark, to_cards)
             out_of_turn = _out_of_turn(round_, holder, distance) if drawn and _being_dealt(round_) else 0
-            claims.append((distance + _handicap(round_, holder) + out_of_turn, holder, distance))
+            claims.append((distance + _handicap(round_, holder, to_cards) + out_of_turn, holder, distance))
     return min(claims, key=lambda claim: claim[0])[1:] if claims else None
 
 
@@ -92,10 +92,12 @@ def _out_of_turn(round_: Round, owner: Owner, distance: float) -> float:
     return tuning.DEALT_TO * any(len(round_.of(other)) < len(round_.of(owner)) for other in round_.plan.players)
 
 
-def _handicap(round_: Round, owner: Owner) -> float:
+def _handicap(round_: Round, owner: Owner, to_cards: float) -> float:
     """How much nearer than a neighbour's this place must be to claim a card."""
     if round_.wants_card(owner):
         return 0
+    if owner is not None and to_cards < tuning.ON_TOP and not all(hand.bust for hand in round_.hands.get(owner, ())):
+        return 0  # a hit can be seen late, and a double's card is often turned last
     if round_.turned_at < math.inf and not round_.dealer_stands:
         return tuning.BESIDE  # a seated dealer's row can reach a neighbour's cards
     if owner is None or round_.turned_at < math.inf:

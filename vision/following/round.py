@@ -9,11 +9,12 @@ from upcard.engine import hands as worth
 from upcard.engine.cards import Card
 from upcard.vision.following import tuning
 from upcard.vision.following.hands import Dealt, Hand
+from upcard.vision.following.order import in_legal_order
 from upcard.vision.following.plan import Owner, Plan
 from upcard.vision.following.ruler import Ruler
 from upcard.vision.following.tracks import CardTrack, PatchTrack, Track
 from upcard.vision.geometry import dot
-from upcard.vision.look import Reach
+from upcard.vision.look import Cover, Look, Reach
 from upcard.vision.sight import Point
 
 
@@ -32,9 +33,16 @@ class Round:
         self.gap_at = -math.inf  # when cards or chips were last found to have moved unseen
         self.settling_from = math.inf  # when the dealer first paid or took a hand that had waited for the dealer's
         self.closed_at = math.inf
+        self.row_clear_at = -math.inf  # when the dealer's cards were last seen with no hand over either end
 
     def of(self, owner: Owner) -> list[Dealt]:
         return sorted((card for card in self.cards if card.owner == owner), key=lambda card: card.since)
+
+    def note_row(self, look: Look) -> None:
+        tracks = [card.track for card in self.of(None) if card.track and card.gone is None]
+        beside = (track.footprint.point(0, across) for track in tracks for across in (-2.2, 0, 2.2))
+        if tracks and Cover.HIDDEN not in map(look.ground.cover, beside):
+            self.row_clear_at = look.seconds
 
     def seat_dealer(self, player: str) -> None:
         """The cards at this seat are the dealer's."""
@@ -55,7 +63,7 @@ class Round:
         cards = sorted(self.of(None), key=lambda card: card.face is None)
         if len(cards) > 1 and cards[0].face_down and cards[0].track and cards[1].track:
             cards[:2] = sorted(cards[:2], key=lambda card: card.trail[0][0])
-        return Hand(0, cards)
+        return Hand(0, in_legal_order(cards, 1, lambda faces: worth.dealer_must_draw(faces, self.plan.rules)))
 
     @property
     def ace_up(self) -> bool:

@@ -38,6 +38,7 @@ ON_MARK = 1.0  # from its mark, a lone card at an empty seat was dealt there and
 FINISHED_HAND = 0.3  # added to the distance to a hand that wants no card
 DEALT_TO = 0.8  # or, during the deal, to one that has more cards than another
 BUST_HAND = 0.6  # or to one that has bust, since a dealer draws to that still more rarely
+ON_TOP = 0.5  # a card this close lies on the other
 HEAPED = 0.7  # cards this close overlap
 CARRY = 4.0  # a card that turns up within this long of leaving another place was carried from there
 BRIEF = 1.3  # a card that leaves alone within this long was never dealt there

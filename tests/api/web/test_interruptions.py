@@ -3,6 +3,7 @@
 from support.projector import Projector
 from support.server import served, wait_until
 
+from upcard.api.live.setup import Table
 from upcard.api.table_file import parse_table
 from upcard.vision.watcher import Watcher
 
@@ -15,7 +16,7 @@ def landing(projector, name):
 
 def test_kills_a_pause_darkness_and_a_recording_at_a_split_and_a_double_change_nothing(tmp_path, monkeypatch):
     projector = Projector(GAME)
-    table = parse_table(projector.night.table_text())
+    table = Table.from_file(parse_table(projector.night.table_text()))
     monkeypatch.setattr("upcard.api.live.session.open_source", lambda *_, **__: projector)
     monkeypatch.setattr(Watcher, "put_down", lambda *_, **__: None)  # as when it is killed
 
