@@ -56,6 +56,7 @@ def test_seven_seats_with_split_hands_fit_the_screen(host, visit, wide):
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert board.evaluate("document.documentElement.scrollHeight <= innerHeight") == wide
     board.evaluate("document.body.style.letterSpacing = '0.06em'")  # as under a wider font than this machine's
+    board.evaluate("dispatchEvent(new Event('resize'))")  # which the page would have had when it fitted its words
     assert board.evaluate(SPILLS) == []
 
 

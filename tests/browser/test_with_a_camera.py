@@ -92,7 +92,8 @@ def test_a_phone_feeds_the_recogniser_and_takes_its_camera_back_after_a_lock(hos
         wait_until(lambda: host.site.session.camera.picture is not shown)
 
 
-def test_the_deck_check_and_the_chips_page_teach_what_is_remembered(tmp_path, visit):
+def test_the_deck_check_and_the_chips_page_teach_what_is_remembered(tmp_path, visit, monkeypatch):
+    monkeypatch.setattr("upcard.vision.capture.LOST_AFTER", 600)  # one picture stands for a live camera
     table = Table(640, 480).deal("QH", (150, 150)).deal("4C", (320, 150)).stack("red", (480, 360))
 
     def look(host):
@@ -101,7 +102,7 @@ def test_the_deck_check_and_the_chips_page_teach_what_is_remembered(tmp_path, vi
         return wait_until(lambda: (answer := host.get("/api/camera/sight")).is_success and answer.json())
 
     with served(tmp_path) as host:
-        host.begin("Ana", chips={"blue": 10})
+        host.begin(players=[{"name": "Ana", "cards_at": [0.2, 0.8]}], dealer_at=[0.8, 0.1], chips={"blue": 10})
         look(host)
         console = Console(visit, host, wide=True)
         console.tap("Table", "Deck check")
@@ -115,6 +116,7 @@ def test_the_deck_check_and_the_chips_page_teach_what_is_remembered(tmp_path, vi
         console.page.get_by_label("It is worth").fill("50")
         console.tap("Teach it")
         expect(console.page.get_by_text("1 chip taught")).to_be_visible()
+        expect(console.page.locator("button.chips-mark")).to_have_text("dragon")
         console.tap("Done", "Players", "Ana", "Count chips")
         close_up = Table(640, 480).stack("red", (200, 240)).stack("red", (400, 240)).picture
         photo = {"name": "pile.jpg", "mimeType": "image/jpeg", "buffer": cv2.imencode(".jpg", close_up)[1].tobytes()}

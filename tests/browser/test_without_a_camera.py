@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect
 from support.console import Console
 from support.scripted_camera import FRAME
-from support.server import launched, served
+from support.server import launched, served, wait_until
 
 
 def test_a_first_night_from_the_welcome_to_the_final_standings(tmp_path, visit):
@@ -41,7 +41,7 @@ def test_a_first_night_from_the_welcome_to_the_final_standings(tmp_path, visit):
         assert host.balances() == {"Ana": 110, "<script>x</script>": 107.5}
         with console.page.expect_download() as download:
             console.tap("Game notation")
-        assert "Ana 20: 8 8 split 3 double 10 / 9" in download.value.path().read_text()
+        assert "Ana 20: 8 8 split, 3 double, 10 / 9" in download.value.path().read_text()
 
         console.tap("Another night", "Start the night")
         expect(board.get_by_role("heading", name="Round 1")).to_be_visible()
@@ -53,8 +53,10 @@ def test_thirty_rounds_with_all_that_a_real_night_brings(tmp_path, visit):
     """Everyone is dealt K-Q against the dealer's K-8, so each hand wins its bet of 5."""
 
     def win(rounds, players):
+        played = host.state()["rounds_played"]
         for _ in range(rounds):
             console.page.keyboard.type("k" * (players + 1) + "q" * players + "s" * players + "8n")
+        wait_until(lambda: host.state()["rounds_played"] == played + rounds)
 
     def reach(number):
         expect(board.get_by_role("heading", name=f"Round {number} of 30")).to_be_visible()
@@ -103,7 +105,7 @@ def test_thirty_rounds_with_all_that_a_real_night_brings(tmp_path, visit):
         console.tap("Play")
         expect(console.keypad).to_be_visible()
         win(7, players=3)
-        expect(board.get_by_role("heading", name="Dealer · Ana")).to_be_visible()
+        expect(board.get_by_text("Ana deals")).to_be_visible()
         win(10, players=2)
 
         expect(board.get_by_role("heading", name="Ben wins the night")).to_be_visible()

@@ -56,7 +56,7 @@ function render(state) {
   byId("seats").dataset.count = seats.length;
   show.progress(roundCount(state), dealerLine(state));
   show.camera(state.camera, state.demo);
-  show.dealer(round.dealer, state.dealer, round.phase === "dealer");
+  show.dealer(round.dealer, round === state.round ? state.dealer : state.last_dealer, round.phase === "dealer");
   show.film(state.demo && hasToken());
   show.calls(calls, state.night);
   show.prompt(

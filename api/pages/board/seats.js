@@ -2,13 +2,15 @@
 
 import { cards, chipList } from "../shared/cards.js";
 import { h } from "../shared/dom.js";
-import { OUTCOMES, amount, capital, signed, trend } from "../shared/format.js";
+import { OUTCOMES, amount, capital, insuranceLine, signed, trend } from "../shared/format.js";
+import { drawName, nameParts, namesOf } from "../shared/names.js";
 
 /** Everyone at the table, with their part in the round if they have one. */
 export function seatsOf(state, round) {
   return state.players
     .map((standing) => ({
       standing,
+      name: nameParts(standing.name, namesOf(state.players)),
       watched: state.camera !== "none",
       played: round.players.find((player) => player.name === standing.name),
       turn: round.turn?.player === standing.name ? round.turn.hand : null,
@@ -58,12 +60,13 @@ function drawPayout({ hand_over, chips, carried }) {
 }
 
 function drawFoot({ standing: { status, pile }, played, watched }, hasTurn) {
+  const insured = played && insuranceLine(played);
   if (hasTurn) return h("footer", h("b", "▶ To play"));
   if (played?.held) return h("footer", "Held: the host is checking");
-  if (played?.payout) return h("footer", drawPayout(played.payout));
+  if (played?.payout) return h("footer", drawPayout(played.payout), insured && h("span.chip-count", insured));
   const notes = [
     status === "sitting-out" && "Sitting out",
-    played?.insurance && `Insured for ${amount(played.insurance)}`,
+    insured,
     watched && played?.basis === "assumed" && "Bet assumed",
     pile?.difference && `Chips counted: ${amount(pile.counted)}`,
   ];
@@ -76,7 +79,7 @@ export function drawSeat(seat) {
   return h(
     `section.seat${turn === null ? "" : ".turn"}${standing.status === "sitting-out" ? ".away" : ""}`,
     { "aria-label": standing.name },
-    h("header", h("h2.clipped", standing.name), h("b.balance", amount(standing.balance))),
+    h("header", h("h2.clipped", drawName(seat.name)), h("b.balance", amount(standing.balance))),
     h(
       ".hands",
       { "data-count": Math.min(hands.length, 3) },

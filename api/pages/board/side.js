@@ -2,6 +2,7 @@
 
 import { h } from "../shared/dom.js";
 import { amount, signed, trend } from "../shared/format.js";
+import { drawName, nameParts, namesOf } from "../shared/names.js";
 import { byRank } from "../shared/summary.js";
 
 export function drawStandings(players) {
@@ -14,7 +15,7 @@ export function drawStandings(players) {
         h(
           status === "left" ? "li.muted" : "li",
           h("span.muted", rank),
-          h("span.clipped", name, status === "left" && " (left)"),
+          h("span.clipped", drawName(nameParts(name, namesOf(players))), status === "left" && " (left)"),
           h("span.muted", amount(balance)),
           h(`b.${trend(gain)}`, signed(gain)),
         ),

@@ -3,7 +3,7 @@
 import { RANKS, SUITS, cardName, parseCard, suitIcon } from "../shared/cards.js";
 import { h } from "../shared/dom.js";
 import { capital, nameOf } from "../shared/format.js";
-import { decision, freeHand } from "./keypad.js";
+import { cardFor, decision, freeHand } from "./keypad.js";
 import { amountSheet, button, choice, sheet } from "./sheet.js";
 import { act } from "./store.js";
 
@@ -61,7 +61,7 @@ export function fixCard(round, place, shown) {
 }
 
 export function addCard(round, place) {
-  const add = (card) => act({ type: "card_dealt", round: round.number, ...place, card });
+  const add = (card) => act((state) => cardFor(state, round, place, card));
   sheet(
     `A card for ${place.player ?? "the dealer"}`,
     rankKeys(add),

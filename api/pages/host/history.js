@@ -2,11 +2,12 @@
 
 import { call } from "../shared/api.js";
 import { h, region } from "../shared/dom.js";
-import { nameOf, plural, signed, trend } from "../shared/format.js";
+import { insuranceLine, nameOf, plural, signed, trend } from "../shared/format.js";
 import { drawNotices } from "./notices.js";
 import { roundEditor } from "./round.js";
 import { button, confirmSheet, toast } from "./sheet.js";
 import { act, store, watch } from "./store.js";
+import { drawRulings } from "./undo.js";
 
 const PAGE = 30;
 
@@ -34,7 +35,14 @@ function drawLine({ number, dealer, players, calls }) {
     ),
     h(
       "span.nets",
-      players.map(({ name, net }) => h("span", `${name} `, h(`b.${trend(net)}`, signed(net ?? 0)))),
+      players.map((player) =>
+        h(
+          "span",
+          `${player.name} `,
+          h(`b.${trend(player.net)}`, signed(player.net ?? 0)),
+          player.insurance > 0 && h("span.muted", ` (${insuranceLine(player).toLowerCase()})`),
+        ),
+      ),
     ),
   );
 }
@@ -71,9 +79,15 @@ const drawPictures = (pictures) =>
     ),
   );
 
-export function roundPage(signal, number) {
+export function roundPage(signal, asked) {
+  const number = Number(asked);
+  const heading = (text) => h("header.title", h("h1", text), h("a.button", { href: "#history" }, "All rounds"));
+  if (!Number.isInteger(number) || number < 1 || number > store.state.round.number)
+    return h(".narrow.stack", heading("There is no such round"));
   const editor = roundEditor({ explain: true });
   const [notices, adjustments, pictures] = [h(".stack"), h(".stack"), h(".figures")];
+  const rulings = h(".stack");
+  const showRulings = region(rulings, drawRulings);
   const showNotices = region(notices, drawNotices);
   const showAdjustments = region(adjustments, (made) => made.map(({ text }) => h("p.notice", text)));
   const showPictures = region(pictures, drawPictures);
@@ -82,21 +96,28 @@ export function roundPage(signal, number) {
   refetch(signal, `/api/rounds/${number}`, (round) => {
     editor.update(store.state, round);
     showNotices(round.calls);
+    showRulings(round.rulings);
     showAdjustments(store.state.adjustments.filter((made) => made.round === number));
     showPictures(round.pictures);
   });
   return h(
     ".narrow.stack",
-    h("header.title", h("h1", `Round ${number}`), h("a.button", { href: "#history" }, "All rounds")),
+    heading(`Round ${number}`),
     h("p.muted", "Tap any card or bet to correct it. Later balances follow."),
     adjustments,
+    rulings,
     notices,
     editor.element,
     pictures,
     button(
       "Void the whole round",
       () =>
-        confirmSheet(`Void round ${number}?`, "Every bet goes back. Undo brings the round back.", "Void it", voidAll),
+        confirmSheet(
+          `Void round ${number}?`,
+          "Every bet goes back. You can take that back here later.",
+          "Void it",
+          voidAll,
+        ),
       "danger",
     ),
   );

@@ -11,22 +11,21 @@ import { playPage } from "./play.js";
 import { playersPage } from "./players.js";
 import { stepPage, welcomePage, wizardPage } from "./setup/wizard.js";
 import { closeSheet } from "./sheet.js";
-import { act, changeSetup, receive, store, watch } from "./store.js";
+import { changeSetup, receive, store, watch } from "./store.js";
 import { tablePage } from "./table.js";
+import { redo, undo } from "./undo.js";
 
 const TABS = { play: "Play", players: "Players", history: "History", table: "Table" };
 const ANY_TIME = { setup: wizardPage, nights: nightsPage, welcome: welcomePage };
 const IN_A_NIGHT = {
   play: playPage,
   players: playersPage,
-  history: (signal, number) => (number ? roundPage(signal, Number(number)) : historyPage(signal)),
+  history: (signal, number) => (number ? roundPage(signal, number) : historyPage(signal)),
   table: (signal, step) => (step ? stepPage(signal, step) : tablePage(signal)),
 };
 
 let visit = new AbortController();
-let shownNight;
-
-const undo = () => act((state) => state.undo && { type: "undone", target: state.undo });
+let shownNight, shownNames;
 
 const showTabs = region(byId("tabs"), (night, current, questions) =>
   Object.entries(night ? TABS : {}).map(([name, label]) =>
@@ -39,10 +38,11 @@ const showTabs = region(byId("tabs"), (night, current, questions) =>
   ),
 );
 
-const showBar = region(byId("bar"), (night, count, canUndo) => [
-  h("b", count),
+const showBar = region(byId("bar"), (night, count, undone, redone) => [
+  h("b.clipped", count),
   h("a.button.wide-only", { href: "/", target: "upcard-scoreboard" }, "Scoreboard"),
-  night && h("button", { onclick: undo, disabled: !canUndo }, "Undo"),
+  redone && h("button", { onclick: redo, title: `Bring back ${redone}` }, "Redo"),
+  night && h("button", { onclick: undo, disabled: !undone, title: undone && `Take back ${undone}` }, "Undo"),
 ]);
 
 function address() {
@@ -56,7 +56,7 @@ function showFrame() {
   const { state } = store;
   const night = store.setup && state.night;
   showTabs(night, address().name, state.questions.length);
-  showBar(night, roundCount(state), Boolean(state.undo));
+  showBar(night, roundCount(state), state.ways_back.undo?.text, night && state.ways_back.redo?.text);
 }
 
 const refusal = (error) =>
@@ -90,14 +90,19 @@ async function showPage() {
 
 addEventListener("hashchange", showPage);
 addEventListener("keydown", (event) => {
-  if ((event.ctrlKey || event.metaKey) && event.key === "z" && !event.target.matches("input")) undo();
+  if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.target.matches("input")) return;
+  (event.shiftKey ? redo : undo)();
 });
 adoptToken();
 keepAwake();
 follow(receive);
 watch(undefined, (state) => {
   showFrame();
-  if (state.night === shownNight) return;
+  const names = JSON.stringify(state.players.map(({ name }) => name));
+  const namesChanged = names !== shownNames;
+  shownNames = names;
+  // The page for play reads the seats from the set-up, which has followed any change of name.
+  if (state.night === shownNight) return namesChanged && address().name === "play" && showPage();
   // Another console may have begun the night. One left in the set-up would keep the camera paused.
   if (shownNight !== undefined) history.replaceState(null, "", "#play");
   shownNight = state.night;

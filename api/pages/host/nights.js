@@ -28,26 +28,19 @@ export async function nightsPage() {
     receive(await call("POST", `${pathOf(id)}/open`));
   }
 
-  function drawNight({ id, date, players, rounds, finished, problem }) {
+  function drawNight({ id, date, players, rounds, finished, problem }, _, nights) {
     const isOpen = id === store.state.night;
-    const when = new Date(`${date}T12:00`).toLocaleDateString([], { dateStyle: "full" });
+    const day = new Date(`${date}T12:00`).toLocaleDateString([], { dateStyle: "full" });
+    const sharesItsDay = nights.some((other) => other.date === date && other.id !== id);
+    const when = sharesItsDay ? `${day}, night ${id.slice(date.length + 1)}` : day;
+    const gains = listed(players.map(({ name, gain }) => `${name} ${signed(gain)}`));
+    const facts = [gains, plural(rounds, "round"), !finished && "unfinished", isOpen && "on the scoreboard"];
+    const summary = facts.filter(Boolean).join(" · ");
     const remove = () => call("DELETE", pathOf(id)).then(refresh);
     return h(
       "section.panel.stack",
       h("h2", when),
-      problem
-        ? h("p.down", problem)
-        : h(
-            "p.muted",
-            [
-              listed(players.map(({ name, gain }) => `${name} ${signed(gain)}`)),
-              plural(rounds, "round"),
-              !finished && "unfinished",
-              isOpen && "on the scoreboard",
-            ]
-              .filter(Boolean)
-              .join(" · "),
-          ),
+      problem ? h("p.down", problem) : h("p.muted", summary),
       h(
         ".row",
         !isOpen && !problem && button("Open", () => open(id), "primary"),
@@ -58,7 +51,7 @@ export async function nightsPage() {
             () =>
               confirmSheet(
                 "Delete this night?",
-                `${when} and its pictures will be gone for good.`,
+                `${when}${problem ? "" : ` (${summary})`} and its pictures will be gone for good.`,
                 "Delete it",
                 remove,
               ),

@@ -2,16 +2,9 @@
 
 import { fill, h, region } from "../shared/dom.js";
 import { LEVELS, plural } from "../shared/format.js";
+import { answers } from "./answers.js";
 import { button } from "./sheet.js";
 import { act } from "./store.js";
-
-function answers({ key, round, answers: labels }) {
-  const answer = (choice) => act({ type: "question_answered", round, question: key, choice });
-  return [
-    labels.map((label, index) => button(label, () => answer(index), index ? "" : "primary")),
-    button("Leave it", () => answer(null)),
-  ];
-}
 
 function rulings({ key, round, level }) {
   const overrule = (let_stand) => act({ type: "call_overruled", round, call: key, let_stand });
@@ -31,7 +24,7 @@ export function drawNotices(calls, openRound) {
       h("p", h("span.eyebrow", `${LEVELS[call.level]} · round ${call.round}`), h("b", call.message)),
       h(
         ".row",
-        call.answers.length ? answers(call) : rulings(call),
+        call.level === "question" ? answers(call) : rulings(call),
         openRound && call.round !== openRound && h("a.button", { href: `#history/${call.round}` }, "Open the round"),
       ),
     ),

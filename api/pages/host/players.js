@@ -4,6 +4,7 @@ import { call } from "../shared/api.js";
 import { chipList } from "../shared/cards.js";
 import { fill, h, region } from "../shared/dom.js";
 import { amount, dealerLine, listed, signed, trend } from "../shared/format.js";
+import { drawName, nameParts, namesOf } from "../shared/names.js";
 import { cashUp } from "../shared/summary.js";
 import {
   amountSheet,
@@ -22,20 +23,39 @@ import { act, send, store, watch } from "./store.js";
 
 const STATUS = { dealing: "dealing", "sitting-out": "sitting out", left: "has left" };
 
-const usualStack = () => store.setup.table.players[0]?.stack ?? 100;
+const usualStack = () => store.setup.tonight.players[0]?.stack ?? 100;
 const seated = () => store.state.players.filter(({ status }) => status !== "left");
 
+const tidy = (name) => name.trim().replace(/\s+/g, " ").normalize();
+const nameInput = (value) => h("input", { value, required: true, maxlength: 40, autocomplete: "off", autofocus: true });
+
 function join() {
-  const name = h("input", { required: true, maxlength: 40, autocomplete: "off", autofocus: true });
+  const name = nameInput();
   const stack = numberInput(usualStack());
   const seat = select([["", "Last"], ...seated().map((player, index) => [index, `Before ${player.name}`])]);
+  const note = h("p.muted", { role: "status" });
+  const known = () => store.state.players.find((one) => one.name.toLowerCase() === tidy(name.value).toLowerCase());
+  const alreadyHere = ({ name }) => `${name} is already at the table. For more chips, tap ${name} and then Rebuy.`;
+  let stackWasTyped = false;
+
+  stack.oninput = () => (stackWasTyped = true);
+  name.oninput = () => {
+    const player = known();
+    const returns = player?.status === "left";
+    if (!stackWasTyped) stack.value = returns ? 0 : usualStack();
+    const comesBack = returns && `${player.name} comes back with ${amount(player.balance)}, plus any stack given here.`;
+    fill(note, comesBack || (player && alreadyHere(player)));
+  };
   const onsubmit = attempt(async () => {
-    await send({
-      type: "player_joined",
-      player: name.value.trim(),
-      stack: stack.valueAsNumber,
-      seat: seat.value ? Number(seat.value) : null,
-    });
+    const player = known();
+    if (player && player.status !== "left") throw new Error(alreadyHere(player));
+    const joins = { type: "player_joined", seat: seat.value ? Number(seat.value) : null };
+    const bought = stack.valueAsNumber;
+    await send(
+      player
+        ? [{ ...joins, player: player.name }, bought > 0 && { type: "rebought", player: player.name, amount: bought }]
+        : { ...joins, player: tidy(name.value), stack: bought },
+    );
     closeSheet();
     if (store.state.camera !== "none") location.hash = "#table/seats";
   });
@@ -47,9 +67,25 @@ function join() {
       field("Name", name),
       field("Stack", stack),
       field("Plays", seat),
+      note,
       h("button.primary", "Join"),
     ),
   );
+}
+
+function rename(player) {
+  const name = nameInput(player);
+  const onsubmit = attempt(async () => {
+    await send(tidy(name.value) !== player && { type: "player_renamed", player, name: tidy(name.value) });
+    closeSheet();
+  });
+  sheet(`Another name for ${player}`, h("form.stack", { onsubmit }, field("Name", name), h("button.primary", "Save")));
+  name.select();
+}
+
+export function offerRebuy(player) {
+  const rebuy = (value) => act({ type: "rebought", player, amount: value });
+  amountSheet(`${player} buys more`, [usualStack() / 2, usualStack(), usualStack() * 2], rebuy);
 }
 
 function countPile({ name, balance, carried }) {
@@ -99,14 +135,12 @@ async function tally() {
 function menu(player) {
   const { name, status } = player;
   const tell = (label, type, more, kind) => choice(label, () => act({ type, player: name, ...more }), kind);
-  const rebuy = (value) => act({ type: "rebought", player: name, amount: value });
   sheet(
     name,
     h(
       ".keys.words",
-      button("Rebuy…", () =>
-        amountSheet(`${name} buys more`, [usualStack() / 2, usualStack(), usualStack() * 2], rebuy),
-      ),
+      button("Rebuy…", () => offerRebuy(name)),
+      button("Change the name…", () => rename(name)),
       button("Count chips…", () => countPile(player)),
       status === "playing" && [tell("Sits out", "sat_out", { out: true }), tell("Takes the deal", "deal_passed")],
       status === "sitting-out" && tell("Is back in", "sat_out", { out: false }),
@@ -126,18 +160,22 @@ function passDeal() {
 function endNight() {
   const { round } = store.state;
   const unsettled = round.phase !== "betting";
-  const consequence = `${unsettled ? `Round ${round.number} is settled as it lies. ` : ""}The scoreboard shows the final standings. Undo takes it back.`;
+  const consequence = `${unsettled ? `Round ${round.number} is settled as it lies. ` : ""}The scoreboard shows the final standings. You can still carry on afterwards.`;
   confirmSheet("End the night?", consequence, "End it", async () => {
     await send([unsettled && { type: "round_closed", round: round.number }, { type: "night_ended" }]);
     location.hash = "#play";
   });
 }
 
-const drawPlayer = (player) =>
+const drawPlayer = (player, _, players) =>
   h(
     "button.panel.line",
     { onclick: () => menu(player) },
-    h("b.clipped", player.name, player.status in STATUS && h("span.muted", ` · ${STATUS[player.status]}`)),
+    h(
+      "b.clipped",
+      drawName(nameParts(player.name, namesOf(players))),
+      player.status in STATUS && h("span.muted", ` · ${STATUS[player.status]}`),
+    ),
     h("span", `${amount(player.balance)} `, h(`b.${trend(player.gain)}`, `(${signed(player.gain)})`)),
     player.pile &&
       h(

@@ -2,7 +2,8 @@
 
 import { card } from "../shared/cards.js";
 import { h, regions } from "../shared/dom.js";
-import { OUTCOMES, amount, capital, nameOf, signed, trend } from "../shared/format.js";
+import { OUTCOMES, amount, capital, insuranceLine, nameOf, signed, trend } from "../shared/format.js";
+import { drawName, nameParts, namesOf } from "../shared/names.js";
 import { addCard, fixBet, fixCard, playerMenu } from "./fixes.js";
 import { decision } from "./keypad.js";
 import { act } from "./store.js";
@@ -74,7 +75,7 @@ export function roundEditor({ explain = false } = {}) {
     );
   }
 
-  function drawPlayer({ player, turn, isOpen }) {
+  function drawPlayer({ player, parts, turn, isOpen }) {
     const { name, bet, basis, insurance, paid, payout } = player;
     const hands = player.hands.length ? player.hands : [NO_CARDS];
     return h(
@@ -82,7 +83,7 @@ export function roundEditor({ explain = false } = {}) {
       { "aria-label": name },
       h(
         "header",
-        h("h2.clipped", turn !== null && "▶ ", name),
+        h("h2.clipped", turn !== null && "▶ ", drawName(parts)),
         h(
           "button",
           { onclick: () => fixBet(latest, player) },
@@ -92,7 +93,7 @@ export function roundEditor({ explain = false } = {}) {
         h("button", { "aria-label": `More for ${name}`, onclick: () => playerMenu(latest, player) }, "More"),
       ),
       hands.map((hand) => drawHand(player, hand, hand.hand === turn, isOpen)),
-      insurance > 0 && h("p.muted", `Insured for ${amount(insurance)}`),
+      insurance > 0 && h("p.muted", insuranceLine(player)),
       payout &&
         h(
           "p.payout",
@@ -124,6 +125,7 @@ export function roundEditor({ explain = false } = {}) {
       { dealer: round.dealer, name: isOpen && state.dealer },
       ...players.map((player) => ({
         player,
+        parts: nameParts(player.name, namesOf(players)),
         isOpen,
         turn: round.turn?.player === player.name ? round.turn.hand : null,
       })),

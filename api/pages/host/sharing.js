@@ -2,8 +2,10 @@
 
 import { loadPicture } from "../shared/api.js";
 import { fill, h } from "../shared/dom.js";
-import { button, sheet, toast, toggle } from "./sheet.js";
+import { button, confirmSheet, sheet, toast, toggle } from "./sheet.js";
 import { changeSetup, store } from "./store.js";
+
+export const PHONE = "A phone";
 
 export const openToHome = (on) => changeSetup("PUT", "/api/setup/network", { on });
 
@@ -23,9 +25,21 @@ export function sharing() {
     );
   const draw = () => fill(more, store.setup.open_to_home && button("Put the console on my phone", showCode));
   const note = "Anyone on this Wi-Fi can then watch the scoreboard. Only you can change it.";
+  const control = toggle("Let phones and a TV connect", store.setup.open_to_home, change, note);
+
+  async function apply(on) {
+    await openToHome(on);
+    control.control.checked = on;
+    draw();
+  }
+
+  function change(on) {
+    if (on || store.setup.camera !== PHONE) return apply(on);
+    control.control.checked = true;
+    const consequence = "The phone that is the camera will be cut off too, so play will not be followed.";
+    confirmSheet("Cut off the camera?", consequence, "Cut it off", () => apply(false));
+  }
+
   draw();
-  return [
-    toggle("Let phones and a TV connect", store.setup.open_to_home, (on) => openToHome(on).then(draw), note),
-    more,
-  ];
+  return [control, more];
 }

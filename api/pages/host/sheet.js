@@ -6,16 +6,35 @@ import { amount } from "../shared/format.js";
 const TOAST_MS = 6_000;
 const dialog = byId("sheet");
 const notice = byId("toast");
-let toastTimer;
+const DOUBLE_TAP_MS = 400;
+const shield = h(".shield");
+let toastTimer, shieldTimer, lastTap;
 
-dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
-export const closeSheet = () => dialog.close();
+addEventListener("click", (event) => event.target !== shield && (lastTap = event.detail ? event : null), true);
+
+/** A tap has just changed what lies under the finger, so the second half of a double tap must land on nothing. */
+function shieldLastTap() {
+  const left = lastTap ? lastTap.timeStamp + DOUBLE_TAP_MS - performance.now() : 0;
+  if (left <= 0) return;
+  Object.assign(shield.style, { left: `${lastTap.clientX}px`, top: `${lastTap.clientY}px` });
+  (dialog.open ? dialog : document.body).append(shield);
+  clearTimeout(shieldTimer);
+  shieldTimer = setTimeout(() => shield.remove(), DOUBLE_TAP_MS);
+}
+
+export function closeSheet() {
+  if (!dialog.open) return;
+  dialog.close();
+  shieldLastTap();
+}
+dialog.addEventListener("click", ({ target }) => target === dialog && closeSheet());
 
 export function sheet(title, ...content) {
   const close = h("button", { onclick: closeSheet }, "Close");
   fill(dialog, h(".stack", h("header", h("h2", { id: "sheet-title" }, title), close), content));
   if (dialog.open) close.focus();
   else dialog.showModal();
+  shieldLastTap();
 }
 
 export function toast(message) {

@@ -27,7 +27,9 @@ export async function changeSetup(method, path, body) {
   store.setup = await call(method, path, body);
 }
 
-export const saveTable = (changed) => changeSetup("PUT", "/api/setup/table", { ...store.setup.table, ...changed });
+/** For the next night: one that is in play is left as it is. */
+export const saveTable = (changed) =>
+  changeSetup("PUT", "/api/setup/table?tonight=false", { ...store.setup.table, ...changed });
 
 // Not randomUUID, which pages served over plain HTTP do not get.
 const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -35,7 +37,11 @@ const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 /** Each event has its id before it is first sent, so sending it again cannot count it twice. */
 async function post(events) {
   if (!events.length) return;
-  const body = { night: store.state.night, events: events.map((event) => ({ id: newId(), ...event })) };
+  const tap = newId(); // what one tap logs is undone as one, by the start of its ids
+  const body = {
+    night: store.state.night,
+    events: events.map((event, place) => ({ id: `${tap}~${place}`, ...event })),
+  };
   for (let tries = 1; ; tries++) {
     try {
       return receive(await call("POST", "/api/events", body));

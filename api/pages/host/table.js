@@ -9,11 +9,12 @@ const link = (href, title, detail) => h("a.panel.line", { href }, h("b", title),
 
 export function tablePage() {
   const { state, setup } = store;
+  const hasNewRules = JSON.stringify(state.next_rules) !== JSON.stringify(state.rules);
   const record = (on) => changeSetup("PUT", "/api/setup/recording", { on });
   return h(
     ".narrow.stack",
     h("h1", "Table"),
-    link("#table/rules", "Rules", state.house_rules[0]),
+    link("#table/rules", "Rules", hasNewRules ? "Changed from the next deal" : state.house_rules[0]),
     link("#table/chips", "Chips", Object.keys(state.chips).join(", ") || "Beans or buttons"),
     link("#table/camera", "Camera", setup.camera ?? "None"),
     setup.camera && [

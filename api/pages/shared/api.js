@@ -21,6 +21,13 @@ export function adoptToken() {
 
 export const hasToken = () => localStorage.getItem(TOKEN_KEY) !== null;
 
+/** "players.0.stack: Input should be…" becomes "The stack should be…". */
+function inWords(detail) {
+  const [, place, fault] = /^(.*?): (.*)$/s.exec(detail) ?? [];
+  const field = place?.split(".").findLast((part) => /^[a-z_]+$/.test(part));
+  return field ? `The ${field.replaceAll("_", " ")} ${fault.replace(/^\w+ (?=should)/, "")}` : detail;
+}
+
 export async function request(method, path, body, timeout = TIMEOUT_MS) {
   const headers = { authorization: `Bearer ${localStorage.getItem(TOKEN_KEY)}` };
   if (body instanceof Blob) headers["content-type"] = "application/octet-stream";
@@ -30,6 +37,7 @@ export async function request(method, path, body, timeout = TIMEOUT_MS) {
   });
   if (response.ok) return response;
   const { detail } = await response.json().catch(() => ({}));
+  if (response.status === 422 && detail) throw new Refused(422, inWords(detail));
   throw new Refused(response.status, detail ?? (response.status === 413 ? "That is too large." : response.statusText));
 }
 

@@ -2,6 +2,7 @@
 
 import { svg } from "./dom.js";
 import { signed } from "./format.js";
+import { nameParts, namesOf, shortName } from "./names.js";
 
 const COLOURS = ["#ecc869", "#7cc7ff", "#ff9f8f", "#8fe6ae", "#d9b3ff", "#f6f1e3", "#ffb45e"];
 const DASHES = ["none", "9 4", "2 5"];
@@ -20,9 +21,6 @@ function spread(heights, floor) {
   });
   return placed;
 }
-
-const shorten = ([...letters]) =>
-  letters.length > LABEL_LETTERS ? `${letters.slice(0, LABEL_LETTERS - 1).join("")}…` : letters.join("");
 
 export function chart(history, width = 380, height = 220) {
   const rounds = Math.max(1, ...history.map(({ gains }) => gains.length - 1));
@@ -53,6 +51,7 @@ export function chart(history, width = 380, height = 220) {
       ]),
     svg("text", { x: right, y: height - 4, ...axis }, `round ${rounds}`),
     history.map(({ name, gains }, index) => {
+      const label = shortName(nameParts(name, namesOf(history)), LABEL_LETTERS);
       const colour = COLOURS[index % COLOURS.length];
       return [
         svg("polyline", {
@@ -64,7 +63,7 @@ export function chart(history, width = 380, height = 220) {
           "stroke-linejoin": "round",
           "stroke-dasharray": DASHES[index % DASHES.length],
         }),
-        svg("text", { x: right + 7, y: labels[index] + 5, fill: colour, "font-weight": 600 }, shorten(name)),
+        svg("text", { x: right + 7, y: labels[index] + 5, fill: colour, "font-weight": 600 }, label),
       ];
     }),
   );

@@ -23,6 +23,13 @@ export function dealerLine({ dealer, next_dealer, deal_passes_in, finished }) {
   return [dealer && `${dealer} deals`, next].filter(Boolean).join(" · ");
 }
 
+export function insuranceLine({ insurance, insurance_net }) {
+  if (!insurance) return "";
+  if (insurance_net === null) return `Insured for ${amount(insurance)}`;
+  if (insurance_net === 0) return `Insurance of ${amount(insurance)} goes back`;
+  return `Insurance ${insurance_net > 0 ? "wins" : "loses"} ${amount(Math.abs(insurance_net))}`;
+}
+
 export const OUTCOMES = {
   blackjack: "Blackjack",
   win: "Wins",

@@ -3,11 +3,9 @@
 import { call } from "../../shared/api.js";
 import { fill, h } from "../../shared/dom.js";
 import { livePicture } from "../../shared/picture.js";
-import { hostCode, openToHome } from "../sharing.js";
-import { attempt, closeSheet, field, sheet, toast } from "../sheet.js";
+import { PHONE, hostCode, openToHome } from "../sharing.js";
+import { attempt, button, closeSheet, field, sheet, toast } from "../sheet.js";
 import { changeSetup, store } from "../store.js";
-
-const PHONE = "A phone";
 
 const phoneSteps = () =>
   h(
@@ -19,6 +17,13 @@ const phoneSteps = () =>
       h("li", "Its browser warns that it does not know this computer's certificate. Choose to go on."),
       h("li", "Allow the camera, and prop the phone up with the whole table in view."),
     ),
+  );
+
+const cutOff = (connect) =>
+  h(
+    ".notice.stack",
+    "The phone is cut off, because Upcard is closed to this Wi-Fi.",
+    button("Let the phone connect", connect, "primary"),
   );
 
 export function cameraStep(signal) {
@@ -63,7 +68,7 @@ export function cameraStep(signal) {
     fill(
       help,
       !webcams?.length && h("p.muted", webcams ? "No webcam was found on this computer." : "Looking for webcams…"),
-      camera === PHONE && camera_link && phoneSteps(),
+      camera === PHONE && (camera_link ? phoneSteps() : cutOff(() => choose("phone"))),
     );
     picture.hidden = !camera;
   }

@@ -7,7 +7,7 @@ import { sharing } from "../sharing.js";
 import { store } from "../store.js";
 import { followSight } from "./sight.js";
 
-function sightCheck(signal) {
+function sightCheck(signal, tonight) {
   const verdict = h(".stack", { role: "status" }, h("p.notice", "Looking…"));
   const show = region(verdict, (problems, stacks) => [
     problems.length ? problems.map((problem) => h("p.notice.question", problem)) : h("p.notice.ready", "✓ Ready"),
@@ -18,6 +18,7 @@ function sightCheck(signal) {
     verdict,
     ({ problems, stacks }) => show(problems, stacks),
     (problem) => show([problem]),
+    tonight,
   );
   return [
     h("p.muted", "Lay a card face up at each seat, and a short stack of chips. Clear the cards before you go on."),
@@ -32,5 +33,5 @@ export function checkStep(signal, tonight) {
     "p",
     `${listed(table.players.map(({ name }) => name))}, with no camera: you tap each card as it is dealt.`,
   );
-  return { element: [camera ? sightCheck(signal) : byHand, !tonight && h(".panel.stack", sharing())] };
+  return { element: [camera ? sightCheck(signal, tonight) : byHand, !tonight && h(".panel.stack", sharing())] };
 }

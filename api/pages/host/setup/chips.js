@@ -34,11 +34,12 @@ export function chipsStep(signal, tonight) {
     return name;
   }
 
-  /** The host has said what a chip in the picture is worth. */
-  function setValue(colour, value) {
+  /** The host has said what a chip in the picture is worth. In a night, the camera names only the night's chips. */
+  async function setValue(colour, value) {
     const row = [...rows.children].find((each) => each.entry()[0] === colour);
     if (row) row.children[2].value = value;
     else addRow(colour, value);
+    if (tonight) await send(({ chips }) => ({ type: "chips_changed", chips: { ...chips, [colour]: value } }));
   }
 
   const entered = () => Object.fromEntries([...rows.children].map((row) => row.entry()));
@@ -65,7 +66,7 @@ export function chipsStep(signal, tonight) {
     const chips = Object.fromEntries(entries);
     if (Object.keys(chips).length < entries.length) throw new Error("Each colour can have only one value.");
     return tonight
-      ? send(JSON.stringify(chips) !== JSON.stringify(before) && { type: "chips_changed", chips })
+      ? send(JSON.stringify(chips) !== JSON.stringify(store.state.chips) && { type: "chips_changed", chips })
       : saveTable({ chips });
   }
 

@@ -42,8 +42,10 @@ const CHOICES = {
 };
 
 export function rulesStep(_signal, tonight) {
-  const rules = { ...(tonight ? store.state.rules : store.setup.table.rules) };
+  const rules = { ...(tonight ? store.state.next_rules : store.setup.table.rules) };
   const [presets, game] = [h(".options"), h(".fields")];
+  const folded = h("details.panel", h("summary", "Every rule"), game);
+  const inputs = {};
 
   function control([name, label]) {
     const value = rules[name];
@@ -57,7 +59,7 @@ export function rulesStep(_signal, tonight) {
           ? numberInput(value)
           : h("input", { value, required: true });
     input.oninput = () => set(isNumber ? input.valueAsNumber : input.value);
-    return field(label, input);
+    return field(label, (inputs[name] = input));
   }
 
   function drawPresets() {
@@ -85,15 +87,26 @@ export function rulesStep(_signal, tonight) {
     fill(game, Object.entries(OF_THE_GAME).map(control));
   }
 
-  const isChanged = () => JSON.stringify(rules) !== JSON.stringify(store.state.rules);
+  const differsFrom = (others) => JSON.stringify(rules) !== JSON.stringify(others);
+
+  /** A refusal names settings as a table file does: show the field at fault, and call it by its label. */
+  function explain(error) {
+    const labels = { ...OF_THE_NIGHT, ...OF_THE_GAME };
+    const settings = new RegExp(`(?<![\\w'])(${Object.keys(inputs).join("|")})(?= must| cannot| \\()`, "g");
+    const [first] = error.message.match(settings) ?? [];
+    if (first in OF_THE_GAME) folded.open = true;
+    inputs[first]?.focus();
+    throw new Error(error.message.replace(settings, (name) => `“${labels[name].replace(/ \(.*/, "")}”`));
+  }
+
+  const save = () =>
+    tonight ? send(differsFrom(store.state.next_rules) && { type: "rules_changed", rules }) : saveTable({ rules });
+  const note = differsFrom(store.state.rules)
+    ? "These rules apply from the next deal. The round in play keeps the ones that it was dealt under."
+    : "A change applies from the next deal.";
   draw();
   return {
-    element: [
-      presets,
-      h(".fields", Object.entries(OF_THE_NIGHT).map(control)),
-      h("details.panel", h("summary", "Every rule"), game),
-      tonight && h("p.muted", "A change applies from the next deal."),
-    ],
-    save: () => (tonight ? send(isChanged() && { type: "rules_changed", rules }) : saveTable({ rules })),
+    element: [presets, h(".fields", Object.entries(OF_THE_NIGHT).map(control)), folded, tonight && h("p.muted", note)],
+    save: () => save().catch(explain),
   };
 }

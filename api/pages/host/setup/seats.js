@@ -4,7 +4,7 @@ import { call } from "../../shared/api.js";
 import { fill, h } from "../../shared/dom.js";
 import { at, inside, livePicture, pointIn } from "../../shared/picture.js";
 import { button } from "../sheet.js";
-import { saveTable, store } from "../store.js";
+import { changeSetup, saveTable, store } from "../store.js";
 
 const NUDGE = 0.01;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -21,9 +21,9 @@ function spotsOf(table) {
 }
 
 export function seatsStep(signal, tonight) {
-  let table = structuredClone(store.setup.table);
-  const isNew = ({ name }) => tonight && !table.players.some((guest) => guest.name === name);
-  table.players.push(...store.state.players.filter(isNew).map(({ name }) => ({ name })));
+  let table = structuredClone(tonight ? store.setup.tonight : store.setup.table);
+  const hasLeft = ({ name }) => store.state.players.some((one) => one.name === name && one.status === "left");
+  if (tonight) table.players = table.players.filter((guest) => !hasLeft(guest));
   const picture = livePicture(signal);
   const pins = picture.appendChild(h(".pins"));
   const prompt = h("p.prompt", { role: "status" });
@@ -76,6 +76,12 @@ export function seatsStep(signal, tonight) {
     draw();
   }
 
+  function save() {
+    const { naturalWidth, naturalHeight } = picture.querySelector("img");
+    const marked = { ...table, shape: naturalWidth / naturalHeight || table.shape };
+    return tonight ? changeSetup("PUT", "/api/setup/seats", marked) : saveTable(marked);
+  }
+
   const byKeys = button("Place with arrow keys", () => place([0.5, 0.5]), "wide-only");
   pins.onclick = (event) => event.target === pins && place(pointIn(picture, event));
   draw();
@@ -90,6 +96,6 @@ export function seatsStep(signal, tonight) {
           "For a practice deal, give each seat one card and one chip, and the dealer an up card and a face-down card.",
         ),
     ],
-    save: () => saveTable(table),
+    save,
   };
 }

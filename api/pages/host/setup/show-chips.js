@@ -19,7 +19,7 @@ export function showChips(signal, entered, setValue) {
     const onsubmit = attempt(async () => {
       const colour = name.value.trim().toLowerCase();
       await call("POST", "/api/lessons/chips", { at: where, colour });
-      setValue(colour, worth.valueAsNumber);
+      await setValue(colour, worth.valueAsNumber);
       closeSheet();
       await readAgain();
     });

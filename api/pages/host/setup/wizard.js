@@ -41,13 +41,16 @@ function frame(above, title, { element, save }, back, label, onward) {
     await save?.();
     await onward();
   });
-  return h(
+  const form = h(
     "form.step.stack",
     { onsubmit },
     h("header", above, h("h1", title)),
     element,
     h("footer", h("a.button", { href: back }, "Back"), h("button.primary", label)),
   );
+  // A browser cannot point at a field that is folded away, and would refuse the form in silence.
+  form.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+  return form;
 }
 
 export function wizardPage(signal, asked) {
