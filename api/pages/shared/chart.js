@@ -1,10 +1,10 @@
 // Each player's gain, round by round. Lines are named at their ends and differ in dash, so colour is only a help.
 
+import { colourOf } from "./colours.js";
 import { svg } from "./dom.js";
 import { signed } from "./format.js";
 import { nameParts, namesOf, shortName } from "./names.js";
 
-const COLOURS = ["#ecc869", "#7cc7ff", "#ff9f8f", "#8fe6ae", "#d9b3ff", "#f6f1e3", "#ffb45e"];
 const DASHES = ["none", "9 4", "2 5"];
 const MARGIN = { left: 50, right: 84, top: 12, bottom: 26 };
 const LABEL_GAP = 17;
@@ -52,7 +52,7 @@ export function chart(history, width = 380, height = 220) {
     svg("text", { x: right, y: height - 4, ...axis }, `round ${rounds}`),
     history.map(({ name, gains }, index) => {
       const label = shortName(nameParts(name, namesOf(history)), LABEL_LETTERS);
-      const colour = COLOURS[index % COLOURS.length];
+      const colour = colourOf(name);
       return [
         svg("polyline", {
           points: gains.map((gain, round) => `${x(round).toFixed(1)},${y(gain).toFixed(1)}`).join(" "),

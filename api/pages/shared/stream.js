@@ -1,6 +1,8 @@
 // Follows the event stream, reconnects by itself, and says on the page when what it shows is stale.
 
+import { assignColours } from "./colours.js";
 import { h } from "./dom.js";
+import { namesOf } from "./names.js";
 
 const SILENT_FOR_MS = 12_000; // the server sends a heartbeat every five seconds
 const RETRY_MS = 1_000;
@@ -37,7 +39,9 @@ export function follow(onState) {
     source.addEventListener("heartbeat", heard);
     source.addEventListener("state", (event) => {
       heard();
-      onState(JSON.parse(event.data));
+      const state = JSON.parse(event.data);
+      assignColours(namesOf(state.history));
+      onState(state);
     });
   }
 
