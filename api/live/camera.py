@@ -45,6 +45,7 @@ class Camera:
         self.state: CameraState = source.state
         self.trouble: str | None = None
         self.picture: Picture | None = None
+        self.held = False  # a pause that does not lapse
         self._recogniser = recogniser
         self._writer = writer
         self._memory = memory
@@ -78,7 +79,7 @@ class Camera:
 
     @property
     def _paused(self) -> bool:
-        return time.monotonic() < self._paused_until
+        return self.held or time.monotonic() < self._paused_until
 
     def _run(self) -> None:
         tidied_at = time.monotonic()

@@ -10,6 +10,7 @@ from upcard.api.live.broadcast import Broadcast
 from upcard.api.live.camera import NO_PICTURE_YET, Camera
 from upcard.api.live.memory import Change, Memory
 from upcard.api.live.setup import Table
+from upcard.api.live.show import Show, load_show, save_show
 from upcard.api.live.state import StateEncoder, Surroundings
 from upcard.api.live.teaching import Pupil
 from upcard.api.live.writer import Current, Writer, rehearse
@@ -43,6 +44,7 @@ class Session:
         self.camera: Camera | None = None
         self.camera_lock = threading.Lock()
         self.guest_url: str | None = None
+        self.show = load_show(store.folder)
         self._demo = demo
         self._encoder = StateEncoder()
         if weights:
@@ -65,7 +67,7 @@ class Session:
         with self.writer.reading() as night:
             current, camera = self.writer.current, self.camera
             state, trouble = (camera.state, camera.trouble) if camera else ("none", None)
-            surroundings = Surroundings(current.id, state, trouble, self.guest_url, self._demo)
+            surroundings = Surroundings(current.id, state, trouble, self.guest_url, self._demo, self.show)
             self.broadcast.publish(self._encoder.encode(night, current.view, surroundings))
 
     def act(self, events: Sequence[Event], night_id: str | None = None) -> None:
@@ -74,6 +76,13 @@ class Session:
             before, after = self.writer.current, self.writer.apply(events, night_id)
             if not all(isinstance(event, RoundEvent) for event in events):
                 self._carry_over(before, after)
+
+    def put_on(self, show: Show) -> None:
+        save_show(self.store.folder, self.show, show)
+        self.show = show
+        if camera := self.camera:
+            camera.held = show.holds_camera
+        self.publish()
 
     def set_table(self, table: Table, *, also_tonight: bool) -> None:
         """Set the next night's table. Whoever plays tonight and is not in it keeps their place."""
@@ -165,5 +174,6 @@ class Session:
             self.camera.stop()
         self.camera = camera
         if camera:
+            camera.held = self.show.holds_camera
             camera.start()
         self.publish()

@@ -8,6 +8,7 @@ from upcard.api.live.bookmark import write_bookmark
 from upcard.api.live.evidence import picture_fouls, picture_hands
 from upcard.api.live.memory import Memory
 from upcard.api.live.setup import Table
+from upcard.api.live.tape import Taper
 from upcard.api.live.writer import Writer
 from upcard.api.table_file import table_text
 from upcard.engine.errors import UpcardError
@@ -50,6 +51,7 @@ class Shift:
         self._not_recording: str | None = None
         self._heard = 0  # how much of the log
         self._film_over = False
+        self._taper = Taper(self._album.folder, len(current.renames)) if self._album else None
         self._recorder = self._new_recorder(self._album) if self._album and memory.record else None
         self.watcher = Watcher(recogniser, *self._table, recorder=self._recorder)
 
@@ -93,7 +95,9 @@ class Shift:
             return
         self._shape = shape_of(frame.picture)
         placed, marked = self.watcher.layout, self._table[0]
-        self._log(self.watcher.see(frame.picture, frame.seconds), frame.seconds)
+        self._log(update := self.watcher.see(frame.picture, frame.seconds), frame.seconds)
+        if self._taper:
+            self._taper.see(frame, self.watcher, self._view, update.events)
         moved = self.watcher.layout
         if marked and moved and moved != placed and is_same_shape(self._shape, self._seats.shape or first_shape):
             self._keep_places(marked, moved)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Literal
 from uuid import uuid4
 
+from upcard.api.live.show import Show
 from upcard.engine.codec import as_json
 from upcard.engine.night import Night
 from upcard.engine.steps import WaysBack
@@ -29,6 +30,7 @@ class Surroundings:
     trouble: str | None  # why the camera's sightings are not being recorded
     guest_url: str | None
     demo: bool
+    show: Show
 
 
 @dataclass(frozen=True, slots=True)
