@@ -13,7 +13,7 @@ from upcard.engine.codec import decode_event, encode_event
 from upcard.engine.errors import UpcardError
 from upcard.engine.events import Event
 
-FORMAT = 1
+FORMAT = 2  # the same table as format 1, with more kinds of event, source and setting in it
 APPLICATION_ID = int.from_bytes(b"Upcd")
 
 _SCHEMA = f"""
@@ -57,6 +57,8 @@ class EventLog:
                 "INSERT INTO events (at, body, crc32) VALUES (?, ?, ?)",
                 [(now, body, zlib.crc32(body.encode())) for body in bodies],
             )
+            if bodies:  # so that an older Upcard calls a night that was carried on newer, and not damaged
+                self._connection.execute(f"PRAGMA user_version = {FORMAT}")
         self._checkpoint()
 
     def close(self) -> None:

@@ -85,8 +85,8 @@ class StoredNight:
 class Store:
     def __init__(self, folder: Path | str | None = None) -> None:
         self.folder = Path(folder) if folder else user_data_path("upcard", appauthor=False)
-        self._nights = self.folder / "nights"
-        self._reopened = self._nights / ".reopened"  # names the night on the scoreboard, if that is not the latest
+        self.nights_folder = self.folder / "nights"
+        self._reopened = self.nights_folder / ".reopened"  # names the night on the scoreboard, if not the latest
 
     def claim(self) -> FileLock:
         """Only one Upcard at a time may serve from a data folder: each would save its set-up over the other's."""
@@ -100,9 +100,9 @@ class Store:
         night = Night()
         for event in opening:
             night.apply(decode_event(encode_event(event)))
-        with explained(self._nights):
-            self._nights.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(prefix=".new-", dir=self._nights) as scratch:
+        with explained(self.nights_folder):
+            self.nights_folder.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(prefix=".new-", dir=self.nights_folder) as scratch:
                 draft = Path(scratch, "night")
                 draft.mkdir()
                 log = EventLog(draft / LOG_NAME, create=True)
@@ -126,7 +126,7 @@ class Store:
     def resume(self, wanted: Callable[[Night], bool] = lambda _: True) -> StoredNight | None:
         """The night that was on the scoreboard, or else the latest. A finished one only until the evening is over."""
         ids = self.ids()
-        with explained(self._nights):
+        with explained(self.nights_folder):
             reopened = self._reopened.read_text("ascii", "ignore") if self._reopened.is_file() else ""
             for night_id in dict.fromkeys([reopened, *ids[:1]] if reopened in ids else ids[:1]):
                 stored = self.open(night_id)
@@ -157,9 +157,13 @@ class Store:
 
     def ids(self) -> list[str]:
         """The newest first."""
-        with explained(self._nights):
-            found = [match for path in self._nights.glob("*/") if (match := _NIGHT_ID.fullmatch(path.name))]
+        with explained(self.nights_folder):
+            found = [match for path in self.nights_folder.glob("*/") if (match := _NIGHT_ID.fullmatch(path.name))]
         return [match[0] for match in sorted(found, key=lambda match: (match[1], int(match[2])), reverse=True)]
+
+    def stamps(self) -> dict[str, str]:
+        """For each night, the newest first, a text that changes when its log does. No log is opened."""
+        return {night_id: _stamp(self.nights_folder / night_id) for night_id in self.ids()}
 
     def _summary(self, night_id: str) -> NightSummary:
         date = night_id.rpartition("-")[0]
@@ -173,16 +177,25 @@ class Store:
     def _folder_of(self, night_id: str) -> Path:
         if night_id not in self.ids():
             raise NoSuchNightError(f"There is no night called {night_id[:40]!r} in {self.folder}.")
-        return self._nights / night_id
+        return self.nights_folder / night_id
 
     def _next_folder(self) -> Path:
         today = f"{datetime.now():%Y-%m-%d}"
         latest = max((int(other.rpartition("-")[2]) for other in self.ids() if other.startswith(today)), default=0)
-        return self._nights / f"{today}-{latest + 1}"
+        return self.nights_folder / f"{today}-{latest + 1}"
 
     def list(self) -> list[NightSummary]:
         """The newest first. A night that cannot be opened is listed with its problem."""
         return [self._summary(night_id) for night_id in self.ids()]
+
+
+def _stamp(folder: Path) -> str:
+    stamp = ""
+    for name in (LOG_NAME, f"{LOG_NAME}-wal"):
+        with suppress(OSError):
+            if (status := (folder / name).stat()).st_size:
+                stamp += f"{status.st_size}@{status.st_mtime_ns} "
+    return stamp.strip()
 
 
 def _lock_path(folder: Path) -> Path:

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from upcard.engine.cards import JOKER, SUITS, Card
+from upcard.engine.cards import JOKER, SUITS, Card, in_words
 from upcard.engine.record import Record
-from upcard.engine.results import Call, Level
+from upcard.engine.results import Call, Level, Unheard
 from upcard.engine.rules import Rules
 
 CODES = (
@@ -81,6 +81,7 @@ class Docket:
         level: Level = "foul",
         rests_on: Sequence[str | None] = (),
         card_id: str | None = None,
+        unheard: Unheard | None = None,
     ) -> bool:
         """Make a call, and say whether its remedy applies. `rests_on` names other hands that must be read right."""
         key = call_key(code, player, hand)
@@ -91,7 +92,9 @@ class Docket:
             held |= not self._incomplete.isdisjoint((player, *rests_on))
         if not held and not self._record.is_void(player, hand) and key not in self._record.overruled:
             picture = self._record.pictures.get(key)
-            self._calls[key] = Call(key, self._number, code, level, player, message, hand, picture, card_id)
+            self._calls[key] = Call(
+                key, self._number, code, level, player, message, hand, picture, card_id, unheard=unheard
+            )
         return not self.lets_stand(code, player, hand)
 
     def check_the_deck(self, rules: Rules) -> None:
@@ -103,13 +106,12 @@ class Docket:
             rank, name = card.rank, str(card)
             for kind in {rank, name}:
                 copies[kind] += 1
-            decks = "one deck holds" if rules.decks == 1 else f"{rules.decks} decks hold"
             if card == JOKER:
                 message = "A joker is no part of the game, so it does not count: is it really one?"
             elif card.suit and copies[name] > rules.decks:
-                message = f"{card} has turned up {copies[name]} times, more than {decks}: is it read right?"
+                message = f"The {in_words(card)} {_too_often(copies[name], rules)}"
             elif copies[rank] > rules.decks * len(SUITS):
-                message = f"{rank} has turned up {copies[rank]} times, more than {decks}: is it read right?"
+                message = f"The {in_words(Card(rank))} {_too_often(copies[rank], rules)}"
             else:
                 continue
             self.call("impossible_card", player, message, level="question", card_id=dealt.id)
@@ -121,3 +123,8 @@ class Docket:
         self._in_doubt.update(
             player for player, _, dealt in self._record.cards() if dealt.card == card and not dealt.pinned
         )
+
+
+def _too_often(times: int, rules: Rules) -> str:
+    decks = "one deck holds" if rules.decks == 1 else f"{rules.decks} decks hold"
+    return f"has turned up {times} times, more than {decks}: is it read right?"

@@ -8,6 +8,8 @@ from upcard.engine.errors import UpcardError
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("S", "H", "D", "C")
+_RANK_WORDS = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
+_SUIT_WORDS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 
 _VALUES = {rank: min(number, 10) for number, rank in enumerate(RANKS, 1)}
 # Phones add an invisible variation selector after a suit symbol.
@@ -43,3 +45,9 @@ def read_card(text: str) -> Card:
     if match := _CARD.fullmatch(plain):
         return Card("10" if match[1] == "T" else match[1], match[2])
     raise UpcardError(f"{text[:40]!r} is not a card, such as AS or 10H.")
+
+
+def in_words(card: Card) -> str:
+    """As it is said: "queen of hearts", or "9" where the suit is not known."""
+    rank = _RANK_WORDS.get(card.rank, card.rank)
+    return f"{rank} of {_SUIT_WORDS[card.suit]}" if card.suit else rank

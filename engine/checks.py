@@ -9,8 +9,10 @@ from upcard.engine.errors import UpcardError
 from upcard.engine.journal import Journal
 from upcard.engine.money import check_amount, written
 from upcard.engine.rules import MAX_HANDS
+from upcard.engine.settling_up import check_counter_value
 from upcard.engine.table import MAX_NAME_LENGTH, MAX_SEATS, Table, check_name, name_key
 
+MAX_BANKERS = 20
 MAX_CHIP_KINDS = 12
 MAX_TEXT_LENGTH = 500
 MAX_ROUND_EVENTS = 2_000
@@ -81,6 +83,8 @@ def _check_fields(event: ev.Event, table: Table, round_number: int) -> None:
             _check_joiner(event.player, table)
         case ev.ChipsChanged():
             _check_chips(event.chips)
+        case ev.TermsAgreed():
+            _check_terms(event)
         case ev.QuestionAsked():
             for consequence in (consequence for answer in event.answers for consequence in answer.events):
                 _check_fields(consequence, table, round_number)
@@ -93,6 +97,14 @@ def _check_chips(chips: Mapping[str, Fraction]) -> None:
         check_amount(value)
         if value <= 0:
             raise UpcardError(f"The {colour[:MAX_NAME_LENGTH]} chip must be worth more than 0, not {written(value)}.")
+
+
+def _check_terms(terms: ev.TermsAgreed) -> None:
+    if len(terms.bankers) > MAX_BANKERS:
+        raise UpcardError(f"At most {MAX_BANKERS} people can stand behind the bank.")
+    for name in terms.bankers:
+        check_name(name)
+    check_counter_value(terms.counter_value)
 
 
 def _check_amount(amount: Fraction, may_be_negative: bool) -> None:

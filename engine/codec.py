@@ -28,6 +28,7 @@ EVENT_TYPES: Mapping[str, type[ev.Event]] = {
     "deal_passed": ev.DealPassed,
     "pile_counted": ev.PileCounted,
     "night_ended": ev.NightEnded,
+    "terms_agreed": ev.TermsAgreed,
     "bet_placed": ev.BetPlaced,
     "bet_changed": ev.BetChanged,
     "card_dealt": ev.CardDealt,

@@ -12,7 +12,7 @@ from uuid import uuid4
 from upcard.engine.cards import Card
 from upcard.engine.rules import Rules
 
-Source = Literal["camera", "host", "typed", "engine"]
+Source = Literal["camera", "host", "guest", "typed", "engine"]
 Basis = Literal["seen", "assumed", "typed"]
 Action = Literal["stand", "double", "split", "insure", "even-money", "surrender", "claim"]
 Topic = Literal["card", "hand", "bet", "payment", "round"]
@@ -29,7 +29,7 @@ class Event:
 
     @property
     def by_a_person(self) -> bool:
-        return self.source in ("host", "typed")
+        return self.source in ("host", "guest", "typed")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,6 +112,14 @@ class PileCounted(Event):
 @dataclass(frozen=True, kw_only=True)
 class NightEnded(Event):
     pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class TermsAgreed(Event):
+    """How the night is to be settled up. It moves no balance."""
+
+    bankers: tuple[str, ...] = ()  # who stood behind the bank, in equal shares; they need not have played
+    counter_value: Fraction | None = None  # in money; None: settle in counters
 
 
 # One round

@@ -17,8 +17,9 @@ from upcard.engine.renaming import check_new_name, renamed
 from upcard.engine.results import RoundResult
 from upcard.engine.rules import Rules
 from upcard.engine.rulings import Rulings
+from upcard.engine.settling_up import SettlingUp, settle_up
 from upcard.engine.standings import standings
-from upcard.engine.steps import Step, WaysBack, rulings_in, ways_back
+from upcard.engine.steps import Step, WaysBack, from_phones, rulings_in, ways_back
 from upcard.engine.view import Lesson, NightView, Standing
 
 
@@ -111,6 +112,15 @@ class Night:
     def lessons(self, each: int = 3) -> list[Lesson]:
         """Each player's costliest decisions, the dearest first."""
         return costliest(self.rounds(), each)
+
+    def settling_up(self) -> SettlingUp:
+        """Who would pay whom for the closed rounds, on the terms last agreed."""
+        gains, terms = {player.name: player.gain for player in self.view().players}, self._journal.table.terms
+        return settle_up(gains, terms.bankers, terms.counter_value)
+
+    def guest_taps(self, name: str) -> int:
+        """How many events a player's phone has sent in the open round, with any that were undone."""
+        return sum(event.player == name for event in from_phones(self._journal))
 
     def ways_back(self) -> WaysBack:
         return ways_back(self._journal)

@@ -8,11 +8,16 @@ from upcard.engine import hands
 from upcard.engine.calls import Docket
 from upcard.engine.money import ZERO, in_chips, smallest_step, written
 from upcard.engine.play import Play, PlayedHand
-from upcard.engine.results import Payout
+from upcard.engine.results import Payout, Unheard
 from upcard.engine.rules import CHARLIES
 from upcard.engine.settle import Showdown, Verdict
 
 USUAL_BLACKJACK = Fraction(3, 2)
+_ASKING: dict[Unheard, str] = {
+    "even-money": "Did {} take even money?",
+    "surrender": "Did {} surrender?",
+    "blackjack": "Did the dealer have blackjack too?",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,24 +101,25 @@ def rule_on_payment(
         code = "wrong_payout"
         message = f"{play.name} {_result(net)} {_because(play, verdicts, showdown)}, but {_given(paid)}. {transfer}"
     level, rests_on_dealer = play.amount_level, any(verdict.outcome != "bust" for verdict in verdicts)
-    if payment.basis == "seen" and (unseen := _unseen_explanation(play, paid, purse, showdown)):
-        level, message = "question", f"{unseen} If not: {message}"
+    unheard = _unheard_explanation(play, paid, purse, showdown) if payment.basis == "seen" else None
+    if unheard:
+        level, message = "question", f"{_ASKING[unheard].format(play.name)} If not: {message}"
     elif level == "question":
         message = f"Was {play.name}'s bet {written(play.bet)}? If so: {message}"
-    docket.call(code, play.name, message, level=level, rests_on=[None] if rests_on_dealer else [])
+    docket.call(code, play.name, message, level=level, rests_on=[None] if rests_on_dealer else [], unheard=unheard)
     return net
 
 
-def _unseen_explanation(play: Play, paid: Fraction, purse: Purse, showdown: Showdown) -> str:
+def _unheard_explanation(play: Play, paid: Fraction, purse: Purse, showdown: Showdown) -> Unheard | None:
     """Something that the camera could not hear or see, and that would make the payment right."""
     hand, rules, dealer = play.hands[0], showdown.rules, showdown.dealer
     if hand.natural and rules.offers_even_money and dealer.shows_an_ace and paid == play.bet:
-        return f"Did {play.name} take even money?"
+        return "even-money"
     if rules.surrender != "none" and not hand.acted and purse.accepts(paid, -play.bet / 2):
-        return f"Did {play.name} surrender?"
+        return "surrender"
     if hand.natural and dealer.may_have_natural and not paid:
-        return "Did the dealer have blackjack too?"
-    return ""
+        return "blackjack"
+    return None
 
 
 def _paid_as_natural(
@@ -156,7 +162,7 @@ def _because(play: Play, verdicts: Sequence[Verdict], showdown: Showdown) -> str
         "bust": "as a bust always loses",
         "surrender": "by surrendering",
         "even-money": "at even money",
-        "void": "as the hand is void",
+        "void": "as the hand does not count",
     }
     hand = play.hands[0]
     if hand.charlie and verdicts[0].outcome == "win":

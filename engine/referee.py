@@ -157,7 +157,7 @@ class _Referee:
 
     def _verdict(self, play: Play, hand: PlayedHand) -> Verdict | None:
         if self.record.is_void(play.name, hand.number):
-            return Verdict("void", ZERO, "The host voided the hand: the stake goes back.")
+            return Verdict("void", ZERO, "The host cancelled the hand: the stake goes back.")
         if hand.short and not self.closed:
             return None
         if hand.short and (verdict := self._rule_on_misdeal(play, hand)):

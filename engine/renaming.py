@@ -33,6 +33,8 @@ def renamed(event: E, old: str, new: str) -> E:
             changes["net"] = {new if name == old else name: amount for name, amount in net.items()}
         case ev.CallOverruled(call=str(key)) | ev.PictureTaken(call=str(key)):
             changes["call"] = in_key(key)
+        case ev.TermsAgreed(bankers=bankers):
+            changes["bankers"] = tuple(new if name_key(name) == name_key(old) else name for name in bankers)
         case ev.QuestionAnswered(question=key):
             changes["question"] = in_key(key)
         case ev.QuestionAsked(text=text, answers=answers):

@@ -12,6 +12,7 @@ from upcard.engine.rules import Rules
 
 Level = Literal["foul", "question", "note"]
 Outcome = Literal["blackjack", "win", "push", "lose", "bust", "surrender", "even-money", "void"]
+Unheard = Literal["even-money", "surrender", "blackjack"]  # the last is the dealer's
 Phase = Literal["betting", "dealing", "playing", "dealer", "paying", "closed"]
 
 
@@ -27,6 +28,7 @@ class Call:
     picture: str | None = None
     card_id: str | None = None
     answers: tuple[str, ...] = ()
+    unheard: Unheard | None = None  # what a question asks about, that would make a payment right
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from typing import Any, Literal, get_args
 
-from upcard.engine.errors import UpcardError
+from upcard.engine.errors import SettingError, UpcardError
 from upcard.engine.money import check_amount, read_typed_amount, written
 
 HoleCard = Literal["peek", "none", "none-refund", "open"]
@@ -61,17 +61,20 @@ class Rules:
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
             if getattr(self, name) not in choices:
-                raise UpcardError(f"{name} cannot be {getattr(self, name)!r}: choose from {', '.join(choices)}.")
+                raise SettingError(name, f"cannot be {getattr(self, name)!r}: choose from {', '.join(choices)}.")
         for name, (least, most) in RANGES.items():
             if not least <= getattr(self, name) <= most:
-                raise UpcardError(f"{name} must be from {least} to {most}, not {getattr(self, name)}.")
+                raise SettingError(name, f"must be from {least} to {most}, not {getattr(self, name)}.")
         if self.charlie and self.charlie not in CHARLIES:
-            raise UpcardError(f"charlie must be 5, 6 or 7 cards, or 0 for none, not {self.charlie}.")
+            raise SettingError("charlie", f"must be 5, 6 or 7 cards, or 0 for none, not {self.charlie}.")
         check_amount(self.min_bet)
         check_amount(self.max_bet)
         if not 0 < self.min_bet <= self.max_bet:
-            raise UpcardError(
-                f"min_bet ({written(self.min_bet)}) must be above 0 and no more than max_bet ({written(self.max_bet)})."
+            smallest, largest = written(self.min_bet), written(self.max_bet)
+            raise SettingError(
+                "min_bet",
+                f"must be above 0 and no more than the largest bet ({largest}), not {smallest}.",
+                f"min_bet ({smallest}) must be above 0 and no more than max_bet ({largest}).",
             )
 
     @property
@@ -176,9 +179,9 @@ def _read_setting(name: str, value: object) -> Any:
         try:
             return read_typed_amount(value)
         except UpcardError as error:
-            raise UpcardError(f"{name} must be an amount: {error}") from None
+            raise SettingError(name, f"must be an amount: {error}") from None
     elif text in _SWITCH_WORDS:
         return _SWITCH_WORDS[text]
     else:
         wanted = "true or false"
-    raise UpcardError(f"{name} must be {wanted}, not {str(value)[:40]!r}.")
+    raise SettingError(name, f"must be {wanted}, not {str(value)[:40]!r}.")

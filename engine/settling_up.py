@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from upcard.engine.errors import UpcardError
 from upcard.engine.money import DECIMAL_PARTS, ZERO, check_amount, written
+from upcard.engine.table import name_key
 
 CENT = Fraction(1, 100)
 MOST_SEARCHED = 14  # the search doubles with each person; past this, it is one payment each at worst
@@ -27,17 +28,18 @@ class SettlingUp:
     payments: tuple[Payment, ...]
     due: Mapping[str, Fraction]  # what each person receives in all; negative: pays
     bank: Fraction  # the same for a bank that nobody stood behind; with `due` it sums to zero
+    bankers: tuple[str, ...]
+    counter_value: Fraction | None  # with one, the amounts are money
 
 
 def settle_up(
     gains: Mapping[str, Fraction], bankers: Sequence[str] = (), counter_value: Fraction | None = None
 ) -> SettlingUp:
     """The `bankers`, who need not have played, share the house's gain equally. With a value, amounts are money."""
-    if counter_value is not None:
-        check_amount(counter_value)
-        if counter_value <= 0:
-            raise UpcardError(f"A counter must be worth more than 0, not {written(counter_value)}.")
-    behind: list[Party] = [*dict.fromkeys(bankers)] or [None]
+    check_counter_value(counter_value)
+    spelt = {name_key(name): name for name in (*bankers, *gains)}
+    named = tuple(dict.fromkeys(spelt[name_key(name)] for name in bankers))
+    behind: list[Party] = [*named] or [None]
     exact: dict[Party, Fraction] = dict(gains.items())
     share = -sum(gains.values(), ZERO) / len(behind)
     for party in behind:
@@ -52,7 +54,14 @@ def settle_up(
         for payer, payee, amount in _paid_within(circle)
     ]
     people = {party: amount for party, amount in due.items() if party is not None}
-    return SettlingUp(tuple(payments), people, due.get(None, ZERO))
+    return SettlingUp(tuple(payments), people, due.get(None, ZERO), named, counter_value)
+
+
+def check_counter_value(value: Fraction | None) -> None:
+    if value is not None:
+        check_amount(value)
+        if value <= 0:
+            raise UpcardError(f"A counter must be worth more than 0, not {written(value)}.")
 
 
 def _in_cents(amounts: Mapping[Party, Fraction]) -> dict[Party, Fraction]:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from upcard.engine import events as ev
 from upcard.engine.cards import JOKER, RANKS, SUITS
 from upcard.engine.night import Night
 
@@ -24,6 +23,7 @@ class Shoe:
     shuffle_due: bool  # before the next deal
     since_round: int  # the first round after the last shuffle
     known_by: Shuffle  # "start": the night's, or a change in the number of decks
+    shuffle_round: int  # for a `shuffled` event sent now: in mid-play the cards on the table stay out of the deck
     text: str
 
 
@@ -53,13 +53,8 @@ def shoe_of(night: Night) -> Shoe:
     needed = cards_needed(sum(player.status == "playing" for player in view.players))
     due = size - used < needed
     text = f"{'Time to shuffle: only ' if due else ''}{size - used} of {size} cards left."
-    return Shoe(size, used, size - used, needed, due, rounds[start].number, known_by, text)
-
-
-def shuffle_event(night: Night) -> ev.Shuffled:
-    """What a tap on "Shuffled" means now. In mid-play the cards on the table stay out of the deck."""
-    played_out = night.round(night.round_number).phase == "paying"
-    return ev.Shuffled(round=night.round_number + played_out)
+    shuffle_round = view.round.number + (view.round.phase == "paying")
+    return Shoe(size, used, size - used, needed, due, rounds[start].number, known_by, shuffle_round, text)
 
 
 def _since_a_known_shuffle(night: Night, decks: int) -> tuple[list[_Round], Shuffle]:

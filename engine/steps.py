@@ -1,11 +1,12 @@
 """The host's taps in words, and what must be undone to take each back."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
 from upcard.engine import events as ev
-from upcard.engine.cards import Card
+from upcard.engine.cards import Card, in_words
 from upcard.engine.journal import Journal
 from upcard.engine.money import written
 
@@ -24,6 +25,7 @@ class WaysBack:
     redo: Step | None
     ending: Step | None  # takes back the end of the night
     rulings: tuple[Step, ...]  # the host's voids and overrulings in the open round and the one before
+    phones: tuple[Step, ...]  # what guests have done from their phones in the open round
 
 
 def ways_back(journal: Journal) -> WaysBack:
@@ -36,7 +38,21 @@ def ways_back(journal: Journal) -> WaysBack:
         redo=_step(journal, redo[-1], redo) if redo else None,
         ending=_step(journal, journal.table.endings[0], ending or journal.table.endings) if endings else None,
         rulings=(*rulings_in(journal, number - 1), *rulings_in(journal, number)),
+        phones=_guests_steps(journal),
     )
+
+
+def from_phones(journal: Journal) -> list[ev.BetPlaced | ev.Decided]:
+    events = journal.round_events.get(journal.round_number, ())
+    return [event for event in events if event.source == "guest" and isinstance(event, ev.BetPlaced | ev.Decided)]
+
+
+def _guests_steps(journal: Journal) -> tuple[Step, ...]:
+    """A bet that a guest changed several times is taken back as one."""
+    taps: defaultdict[object, list[str]] = defaultdict(list)
+    for event in filter(journal.stands, from_phones(journal)):
+        taps[event.player if isinstance(event, ev.BetPlaced) else (event.player, event.id)].insert(0, event.id)
+    return tuple(_step(journal, ids[0], ids) for ids in taps.values())
 
 
 def rulings_in(journal: Journal, number: int) -> tuple[Step, ...]:
@@ -87,6 +103,8 @@ def _at_the_table(event: ev.Event) -> str:
             return f"passing the deal to {event.player or 'someone who is not playing'}"
         case ev.PileCounted():
             return f"counting {event.player}'s chips as {written(event.amount)}"
+        case ev.TermsAgreed():
+            return "the change to settling up"
         case ev.NightEnded():
             return "ending the night"
     return "the last tap"
@@ -116,9 +134,10 @@ def _in_a_round(event: ev.RoundEvent) -> str:
             return "the answer to a question"
         case ev.CallOverruled():
             whose = event.call.partition(":")[2].partition(":")[0]
-            return f"{'overruling' if event.let_stand else 'dismissing'} a call{f' on {whose}' if whose else ''}"
+            whose = whose or "the dealer"
+            return f"allowing it this time for {whose}" if event.let_stand else f"clearing the call on {whose}"
         case ev.HandVoided():
-            return f"voiding {event.player}'s hand" if event.player else f"voiding round {event.round}"
+            return f"cancelling {event.player}'s hand" if event.player else f"cancelling round {event.round}"
         case ev.Shuffled():
             return "the shuffle"
         case ev.RoundClosed():
@@ -127,4 +146,4 @@ def _in_a_round(event: ev.RoundEvent) -> str:
 
 
 def _card(card: Card | None) -> str:
-    return {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}.get(card.rank, card.rank) if card else "face-down card"
+    return in_words(Card(card.rank)) if card else "face-down card"

@@ -84,6 +84,7 @@ class Table:
         self.chips: Timeline[Mapping[str, Fraction]] = Timeline({})
         self.dealer: Timeline[str | None] = Timeline(None)
         self.coach = False
+        self.terms = ev.TermsAgreed()
         self.endings: list[str] = []  # the ids of the events that ended the night
 
     def add(self, event: ev.Event, moment: Moment) -> None:
@@ -94,6 +95,8 @@ class Table:
                 self.chips.set(moment.round, event.chips)
             case ev.CoachSwitched():
                 self.coach = event.on
+            case ev.TermsAgreed():
+                self.terms = event
             case ev.NightEnded():
                 self.endings.append(event.id)
             case ev.DealPassed() if event.player is None or event.player in self.people:

@@ -9,6 +9,8 @@ from upcard.api.live.bookmark import read_bookmark
 from upcard.api.live.broadcast import Broadcast
 from upcard.api.live.camera import NO_PICTURE_YET, Camera
 from upcard.api.live.memory import Change, Memory
+from upcard.api.live.phones import Phones
+from upcard.api.live.season_book import SeasonBook
 from upcard.api.live.setup import Table
 from upcard.api.live.show import Show, load_show, save_show
 from upcard.api.live.state import StateEncoder, Surroundings
@@ -41,6 +43,8 @@ class Session:
         self.pupil = Pupil(store.folder, weights)
         self.broadcast = Broadcast()
         self.writer = Writer(store, self.publish)
+        self.phones = Phones()
+        self.season_book = SeasonBook(store, self.writer)
         self.camera: Camera | None = None
         self.camera_lock = threading.Lock()
         self.guest_url: str | None = None
@@ -67,7 +71,8 @@ class Session:
         with self.writer.reading() as night:
             current, camera = self.writer.current, self.camera
             state, trouble = (camera.state, camera.trouble) if camera else ("none", None)
-            surroundings = Surroundings(current.id, state, trouble, self.guest_url, self._demo, self.show)
+            phones = self.phones.tonight(current)
+            surroundings = Surroundings(current.id, state, trouble, self.guest_url, self._demo, self.show, phones)
             self.broadcast.publish(self._encoder.encode(night, current.view, surroundings))
 
     def act(self, events: Sequence[Event], night_id: str | None = None) -> None:

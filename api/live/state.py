@@ -6,9 +6,12 @@ from fractions import Fraction
 from typing import Literal
 from uuid import uuid4
 
+from upcard.api.live.phones import Phone
 from upcard.api.live.show import Show
 from upcard.engine.codec import as_json
 from upcard.engine.night import Night
+from upcard.engine.settling_up import SettlingUp
+from upcard.engine.shoe import Shoe, shoe_of
 from upcard.engine.steps import WaysBack
 from upcard.engine.view import Lesson, NightView
 
@@ -31,6 +34,7 @@ class Surroundings:
     guest_url: str | None
     demo: bool
     show: Show
+    phones: tuple[Phone, ...]  # guests' phones that play a seat, or ask to
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +44,8 @@ class Extras:
     history: tuple[Gains, ...]
     lessons: tuple[Lesson, ...]  # once the night has ended, if the coach is on
     ways_back: WaysBack
+    shoe: Shoe
+    settling_up: SettlingUp | None  # once the night has ended
 
 
 STATE_PARTS = (NightView, Surroundings, Extras)
@@ -62,6 +68,7 @@ class StateEncoder:
             self._history = as_json([Gains(name, tuple(gains)) for name, gains in night.history().items()])
         self._revision += 1
         lessons = tuple(night.lessons()) if view.finished and view.coach else ()
-        extras = Extras(self._run, self._revision, (), lessons, night.ways_back())
+        settling_up = night.settling_up() if view.finished else None
+        extras = Extras(self._run, self._revision, (), lessons, night.ways_back(), shoe_of(night), settling_up)
         state = as_json(view) | as_json(surroundings) | as_json(extras) | {"history": self._history}
         return json.dumps(state, separators=(",", ":"))

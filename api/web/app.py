@@ -11,9 +11,9 @@ from fastapi_offline import FastAPIOffline
 from upcard.api.store import NoSuchNightError
 from upcard.api.web.context import Site
 from upcard.api.web.guard import Guard
-from upcard.api.web.routes import camera, nights, pages, scoreboard, setup, show, sight, tape
+from upcard.api.web.routes import camera, nights, pages, phones, scoreboard, season, setup, show, sight, tape
 from upcard.api.web.wire import json_response
-from upcard.engine.errors import UpcardError
+from upcard.engine.errors import SettingError, UpcardError
 
 
 def build_app(site: Site) -> FastAPI:
@@ -27,8 +27,10 @@ def build_app(site: Site) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.site = site
-    for routes in (scoreboard, nights, setup, camera, sight, show, tape, pages):
+    for routes in (scoreboard, nights, setup, camera, sight, show, tape, phones, season, pages):
         app.include_router(routes.router)
+    for routes in (phones, season):
+        app.include_router(routes.guests)
     # Some Windows registries call .js plain text, and browsers then refuse the modules.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(directory=pages.PAGES))
@@ -37,6 +39,10 @@ def build_app(site: Site) -> FastAPI:
     @app.exception_handler(UpcardError)
     async def refuse(_: Request, error: UpcardError) -> Response:
         return json_response({"detail": str(error)}, 404 if isinstance(error, NoSuchNightError) else 400)
+
+    @app.exception_handler(SettingError)
+    async def refuse_setting(_: Request, error: SettingError) -> Response:
+        return json_response({"detail": str(error), "setting": error.setting, "fault": error.fault}, 400)
 
     @app.exception_handler(RequestValidationError)
     async def refuse_malformed(_: Request, error: RequestValidationError) -> Response:

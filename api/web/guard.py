@@ -16,6 +16,8 @@ MAX_PICTURE_BYTES = {
     "/api/camera/frames": 8 * 1024 * 1024,
     "/api/tally/photo": 40 * 1024 * 1024,  # above a 48-megapixel JPEG
 }
+# All that a phone may send. The first only asks the host, and the second's route checks the host's consent.
+GUESTS_WRITES = {("POST", "/api/seat/requests"), ("POST", "/api/seat/taps")}
 SHORTEST_TOKEN = 16
 NEEDS_TOKEN = "This needs the host's token."
 
@@ -34,13 +36,17 @@ def load_token(folder: Path) -> str:
     return token
 
 
-def carries_token(headers: Headers, token: str) -> bool:
+def bearer(headers: Headers) -> str:
     scheme, _, given = headers.get("authorization", "").partition(" ")
-    return scheme.lower() == "bearer" and secrets.compare_digest(given.encode(), token.encode())
+    return given if scheme.lower() == "bearer" else ""
+
+
+def carries_token(headers: Headers, token: str) -> bool:
+    return secrets.compare_digest(bearer(headers).encode(), token.encode())
 
 
 class Guard:
-    """Any method but GET and HEAD needs the token here, before its body is read, so no route can forget it."""
+    """Every write but `GUESTS_WRITES` needs the token here, before its body is read, so no route can forget it."""
 
     def __init__(self, app: ASGIApp, token: str, is_ours: Callable[[str], bool]) -> None:
         self._token = token
@@ -68,6 +74,7 @@ class Guard:
             return JSONResponse({"detail": "Upcard does not answer to that host name."}, 400)
         if "origin" in headers and headers["origin"].lower() != f"{scope['scheme']}://{host}":
             return JSONResponse({"detail": "Pages of other sites may not call Upcard."}, 403)
-        if scope["method"] not in ("GET", "HEAD") and not carries_token(headers, self._token):
+        is_open = scope["method"] in ("GET", "HEAD") or (scope["method"], scope["path"]) in GUESTS_WRITES
+        if not is_open and not carries_token(headers, self._token):
             return JSONResponse({"detail": NEEDS_TOKEN}, 401, {"www-authenticate": "Bearer"})
         return None

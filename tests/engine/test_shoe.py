@@ -12,7 +12,11 @@ from upcard.engine.night import Night
 from upcard.engine.notation_heads import Names, read_player
 from upcard.engine.notation_words import LineReader
 from upcard.engine.rules import Rules
-from upcard.engine.shoe import cards_needed, shoe_of, shuffle_event
+from upcard.engine.shoe import cards_needed, shoe_of
+
+
+def shuffle_event(night):
+    return ev.Shuffled(round=shoe_of(night).shuffle_round)
 
 
 def count(table):

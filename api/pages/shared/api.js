@@ -1,11 +1,12 @@
-// Requests that carry the host's token.
+// Requests that carry the host's token, or the key to a guest's seat.
 
 const TOKEN_KEY = "upcard-token";
 const TIMEOUT_MS = 60_000;
 
 export class Refused extends Error {
-  constructor(status, message) {
+  constructor(status, message, about = {}) {
     super(message);
+    this.about = about; // the rest of the refusal, such as the setting at fault
     this.status = status; // 0 when nothing answered
   }
 }
@@ -28,17 +29,23 @@ function inWords(detail) {
   return field ? `The ${field.replaceAll("_", " ")} ${fault.replace(/^\w+ (?=should)/, "")}` : detail;
 }
 
+let seatKey = null;
+
+/** From now on this page asks as a guest's seat, even in the host's own browser. */
+export const useSeatKey = (key) => (seatKey = key);
+
 export async function request(method, path, body, timeout = TIMEOUT_MS) {
-  const headers = { authorization: `Bearer ${localStorage.getItem(TOKEN_KEY)}` };
+  const headers = { authorization: `Bearer ${seatKey ?? localStorage.getItem(TOKEN_KEY)}` };
   if (body instanceof Blob) headers["content-type"] = "application/octet-stream";
   else if (body !== undefined) [headers["content-type"], body] = ["application/json", JSON.stringify(body)];
   const response = await fetch(path, { method, headers, body, signal: AbortSignal.timeout(timeout) }).catch(() => {
     throw new Refused(0, "Upcard is not answering. Check that it is still running.");
   });
   if (response.ok) return response;
-  const { detail } = await response.json().catch(() => ({}));
+  const { detail, ...about } = await response.json().catch(() => ({}));
   if (response.status === 422 && detail) throw new Refused(422, inWords(detail));
-  throw new Refused(response.status, detail ?? (response.status === 413 ? "That is too large." : response.statusText));
+  const message = detail ?? (response.status === 413 ? "That is too large." : response.statusText);
+  throw new Refused(response.status, message, about);
 }
 
 /** The answer's JSON, or null when it has no body. */

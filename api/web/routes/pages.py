@@ -1,4 +1,4 @@
-"""The three pages, and the source that the AGPL promises to everyone who uses them."""
+"""The pages, and the source that the AGPL promises to everyone who uses them."""
 
 import io
 import zipfile
@@ -24,6 +24,11 @@ def scoreboard() -> Response:
 @router.get("/host")
 def console() -> Response:
     return FileResponse(PAGES / "host.html")
+
+
+@router.get("/me")
+def seat() -> Response:
+    return FileResponse(PAGES / "seat.html")
 
 
 @router.get("/camera")

@@ -22,6 +22,8 @@ OPEN_TO_GUESTS = {
     "/api/rounds/{number}",
     "/api/pictures/{picture}",
     "/api/guest-code",
+    "/api/luck",
+    "/api/seat",
 }
 
 
@@ -31,6 +33,7 @@ def test_every_write_and_every_view_of_the_camera_needs_the_token(host, guest, a
     headers = {"authorization": authorization.format(token=host.token).strip()} if authorization else {}
     paths = guest.get("/openapi.json").json()["paths"]
     guarded = [(verb, path) for path in paths for verb in paths[path] if verb != "get" or path not in OPEN_TO_GUESTS]
+    guarded.remove(("post", "/api/seat/requests"))  # it only asks the host
     assert {("post", "/api/events"), ("post", "/api/camera/frames"), ("get", "/api/camera/picture")} < set(guarded)
     for verb, path in guarded:
         response = guest.request(verb, re.sub("{.*?}", before["night"], path), headers=headers)
@@ -40,7 +43,7 @@ def test_every_write_and_every_view_of_the_camera_needs_the_token(host, guest, a
 
 def test_a_guest_never_learns_the_token(host, guest):
     host.begin("Ana")
-    for path in ("/", "/host", "/camera", "/api/state", "/openapi.json"):
+    for path in ("/", "/host", "/me", "/camera", "/api/state", "/openapi.json"):
         assert host.token not in guest.get(path).raise_for_status().text
 
 
@@ -102,7 +105,7 @@ def test_no_other_file_can_be_fetched(host, path):
 
 
 def test_the_pages_and_api_docs_name_no_other_site(guest):
-    for path in ("/", "/host", "/camera", "/docs"):
+    for path in ("/", "/host", "/me", "/camera", "/docs"):
         page = guest.get(path)
         assert "default-src 'self'" in page.headers["content-security-policy"]
         links = re.findall(r'(?:src|href)="(.*?)"', page.text)
