@@ -2,6 +2,7 @@
 
 import { h } from "../shared/dom.js";
 import { LEVELS, amount, recentCalls } from "../shared/format.js";
+import { callKind, callTitle } from "../shared/wording.js";
 
 const TURN_MS = 6_000;
 
@@ -12,20 +13,23 @@ export function callsOnShow(state) {
   return calls.filter(({ level }) => level === gravest);
 }
 
-export const drawCalls = (calls) =>
-  calls.map(({ level, round, message, picture }, index) =>
+/** `onTape(call)` plays a ruling's tape, at a table that has a camera. */
+export const drawCalls = (calls, onTape) =>
+  calls.map((call, index) =>
     h(
-      `.call.${level}${index === calls.length - 1 ? "" : ".waiting"}`,
-      picture && h("img", { src: `/api/pictures/${encodeURIComponent(picture)}`, alt: "What the camera saw" }),
+      `.call.${callKind(call)}${index === calls.length - 1 ? "" : ".waiting"}`,
+      call.picture &&
+        h("img", { src: `/api/pictures/${encodeURIComponent(call.picture)}`, alt: "What the camera saw" }),
       h(
         "p",
         h(
           "span.eyebrow",
-          `${LEVELS[level]} · round ${round}`,
+          `${callTitle(call)} · round ${call.round}`,
           calls.length > 1 && ` · ${index + 1} of ${calls.length}`,
         ),
-        h("span.message", message),
+        h("span.message", call.message),
       ),
+      onTape && call.level === "foul" && h("button", { onclick: () => onTape(call) }, "Check the tape"),
     ),
   );
 
@@ -40,13 +44,15 @@ export function takeTurns(parent, onTurn) {
   }, TURN_MS);
 }
 
-export function drawPrompt(instruction, swept, advice, trouble) {
+export function drawPrompt({ instruction, swept, caption, guide, advice, trouble }) {
   return [
-    swept && h("p.eyebrow", `Round ${swept.number} is settled`),
+    swept && h("p.eyebrow", `Round ${swept.number} is over`),
     h("p.instruction", instruction),
+    caption && h("p.caption", `“${caption}”`),
+    guide && h("p.guide", h("b", "Dealer: "), guide),
     swept?.nextBets.length > 0 &&
-      h("p.advice", swept.nextBets.map(({ name, bet }) => `${name} ${amount(bet)}`).join(" · ")),
-    advice && h("p.advice", h("b", "Coach "), advice),
+      h("p.advice", "Next bets: ", swept.nextBets.map(({ name, bet }) => `${name} ${amount(bet)}`).join(" · ")),
+    advice && h("p.advice", h("b", "Coach: "), advice),
     trouble && h("p.down", trouble),
   ];
 }

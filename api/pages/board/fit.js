@@ -9,3 +9,12 @@ export function fit(element) {
     if (element.scrollHeight <= element.clientHeight + 1) return;
   }
 }
+
+/** Tells each fan of cards its own size. Televisions' browsers are too old for container queries. */
+export function measureFans() {
+  const fans = [...document.querySelectorAll(".fan")].map((fan) => [fan, fan.clientWidth, fan.clientHeight]);
+  for (const [fan, width, height] of fans) {
+    fan.style.setProperty("--width", `${width}px`);
+    fan.style.setProperty("--height", `${height}px`);
+  }
+}

@@ -1,9 +1,13 @@
 // The dealer's hand and each player's seat.
 
 import { cards, chipList } from "../shared/cards.js";
+import { tint } from "../shared/colours.js";
 import { h } from "../shared/dom.js";
-import { OUTCOMES, amount, capital, insuranceLine, signed, trend } from "../shared/format.js";
+import { amount, capital, insuranceLine, trend } from "../shared/format.js";
 import { drawName, nameParts, namesOf } from "../shared/names.js";
+import { handResult, stillOwed } from "../shared/wording.js";
+
+const HOW = { surrender: "Gave up", "even-money": "Even money" };
 
 /** Everyone at the table, with their part in the round if they have one. */
 export function seatsOf(state, round) {
@@ -32,8 +36,7 @@ export function drawDealer(dealer, name, hasTurn) {
 
 function drawHand(hand, isTurn, isSplit) {
   const [total, remark] = hand.label.split(/(?=, )/);
-  const saidByTotal = ["blackjack", "bust"].includes(hand.outcome);
-  const outcome = hand.doubled && hand.net ? "Doubled " : hand.outcome && !saidByTotal && `${OUTCOMES[hand.outcome]} `;
+  const how = hand.doubled ? "Doubled" : HOW[hand.outcome];
   return h(
     isTurn && isSplit ? ".hand.playing" : ".hand",
     h(".fan", cards(hand.cards)),
@@ -42,32 +45,28 @@ function drawHand(hand, isTurn, isSplit) {
       hand.cards.length > 0 && h("b.total", capital(total), remark && h("small", remark)),
       hand.net === null
         ? h("span.stake", `${hand.doubled ? "Doubled" : "Bet"} ${amount(hand.stake)}`)
-        : h(
-            `span.stake.${trend(hand.net)}`,
-            outcome && h(hand.net ? "span.outcome" : "span", outcome),
-            hand.net !== 0 && h("b", signed(hand.net)),
-          ),
+        : h(`span.stake.${trend(hand.net)}`, how && h("span.outcome", `${how} · `), h("b", handResult(hand))),
     ),
   );
 }
 
 function drawPayout({ hand_over, chips, carried }) {
   return [
-    h("b", hand_over ? `${hand_over > 0 ? "Pay" : "Take"} ${amount(Math.abs(hand_over))}` : "Nothing to pay"),
+    h("b", hand_over ? `Dealer ${hand_over > 0 ? "pays" : "takes"} ${amount(Math.abs(hand_over))}` : "Nothing to pay"),
     hand_over > 0 && chipList(chips),
-    carried !== 0 && h("span.chip-count", `${signed(carried)} carried`),
+    carried !== 0 && h("span.chip-count", stillOwed(carried)),
   ];
 }
 
 function drawFoot({ standing: { status, pile }, played, watched }, hasTurn) {
   const insured = played && insuranceLine(played);
-  if (hasTurn) return h("footer", h("b", "▶ To play"));
-  if (played?.held) return h("footer", "Held: the host is checking");
+  if (hasTurn) return h("footer", h("b", "Your turn"));
+  if (played?.held) return h("footer", "The host is checking this");
   if (played?.payout) return h("footer", drawPayout(played.payout), insured && h("span.chip-count", insured));
   const notes = [
     status === "sitting-out" && "Sitting out",
     insured,
-    watched && played?.basis === "assumed" && "Bet assumed",
+    watched && played?.basis === "assumed" && "Bet not seen: taken as usual",
     pile?.difference && `Chips counted: ${amount(pile.counted)}`,
   ];
   return h("footer.muted", notes.filter(Boolean).join(" · "));
@@ -76,10 +75,15 @@ function drawFoot({ standing: { status, pile }, played, watched }, hasTurn) {
 export function drawSeat(seat) {
   const { standing, played, turn } = seat;
   const hands = played?.hands ?? [];
+  const looks = {
+    turn: turn !== null,
+    away: standing.status === "sitting-out",
+    natural: hands.some(({ outcome }) => outcome === "blackjack"),
+  };
   return h(
-    `section.seat${turn === null ? "" : ".turn"}${standing.status === "sitting-out" ? ".away" : ""}`,
-    { "aria-label": standing.name },
-    h("header", h("h2.clipped", drawName(seat.name)), h("b.balance", amount(standing.balance))),
+    ["section.seat", ...Object.keys(looks).filter((look) => looks[look])].join("."),
+    { "aria-label": standing.name, style: tint(standing.name) },
+    h("header", h("h2.clipped.player", drawName(seat.name)), h("b.balance", amount(standing.balance))),
     h(
       ".hands",
       { "data-count": Math.min(hands.length, 3) },

@@ -1,5 +1,6 @@
-// Beside the felt: the standings, corrections to earlier rounds, and the guests' QR code.
+// Beside the felt: the standings, how the dealer did, corrections to earlier rounds, and the guests' QR code.
 
+import { tint } from "../shared/colours.js";
 import { h } from "../shared/dom.js";
 import { amount, signed, trend } from "../shared/format.js";
 import { drawName, nameParts, namesOf } from "../shared/names.js";
@@ -15,7 +16,12 @@ export function drawStandings(players) {
         h(
           status === "left" ? "li.muted" : "li",
           h("span.muted", rank),
-          h("span.clipped", drawName(nameParts(name, namesOf(players))), status === "left" && " (left)"),
+          h(
+            "span.clipped.player",
+            { style: tint(name) },
+            drawName(nameParts(name, namesOf(players))),
+            status === "left" && " (left)",
+          ),
           h("span.muted", amount(balance)),
           h(`b.${trend(gain)}`, signed(gain)),
         ),
@@ -24,6 +30,23 @@ export function drawStandings(players) {
   ];
 }
 
+export const drawDealing = (records, withTips) =>
+  records.length > 0 && [
+    h("h2.eyebrow", "Dealer's accuracy"),
+    records.map(({ dealer, text, accuracy, tip }) => [
+      h("p", h("b", `${Math.round(accuracy * 100)}%`), ` · ${dealer ?? "The dealer"} ${text}`),
+      withTips && tip && h("p.muted", tip),
+    ]),
+  ];
+
+export const drawLuck = (reviews) => [
+  h("h2.eyebrow", "Luck or skill?"),
+  h(
+    "ul.stack.luck",
+    reviews.map(({ name, text }) => h("li", h("b.player", { style: tint(name) }, name), ` ${text}`)),
+  ),
+];
+
 export function drawCorner(guestUrl, adjustments) {
   return [
     adjustments.map(({ text }) => h("p.adjustment", text)),
@@ -31,7 +54,7 @@ export function drawCorner(guestUrl, adjustments) {
       h(
         ".join",
         h("img.qr", { src: `/api/guest-code?for=${encodeURIComponent(guestUrl)}`, alt: "QR code of this scoreboard" }),
-        h("p", h("b", "Follow on your phone"), h("br"), h("span.muted", guestUrl.replace("http://", ""))),
+        h("p", h("b", "Join on your phone"), h("br"), h("span.muted", guestUrl.replace("http://", ""))),
       ),
   ];
 }

@@ -25,7 +25,10 @@ export const hasToken = () => localStorage.getItem(TOKEN_KEY) !== null;
 /** "players.0.stack: Input should be…" becomes "The stack should be…". */
 function inWords(detail) {
   const [, place, fault] = /^(.*?): (.*)$/s.exec(detail) ?? [];
-  const field = place?.split(".").findLast((part) => /^[a-z_]+$/.test(part));
+  const field = place
+    ?.split(".")
+    .reverse()
+    .find((part) => /^[a-z_]+$/.test(part));
   return field ? `The ${field.replaceAll("_", " ")} ${fault.replace(/^\w+ (?=should)/, "")}` : detail;
 }
 
@@ -38,7 +41,9 @@ export async function request(method, path, body, timeout = TIMEOUT_MS) {
   const headers = { authorization: `Bearer ${seatKey ?? localStorage.getItem(TOKEN_KEY)}` };
   if (body instanceof Blob) headers["content-type"] = "application/octet-stream";
   else if (body !== undefined) [headers["content-type"], body] = ["application/json", JSON.stringify(body)];
-  const response = await fetch(path, { method, headers, body, signal: AbortSignal.timeout(timeout) }).catch(() => {
+  const patience = new AbortController(); // televisions' browsers are too old for the one-line way
+  setTimeout(() => patience.abort(), timeout);
+  const response = await fetch(path, { method, headers, body, signal: patience.signal }).catch(() => {
     throw new Refused(0, "Upcard is not answering. Check that it is still running.");
   });
   if (response.ok) return response;

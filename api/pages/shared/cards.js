@@ -27,12 +27,17 @@ export const suitIcon = (suit) =>
   svg("svg.suit", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: SUIT_PATHS[suit] }));
 
 /** A card, which is a button if it is given `onclick`. */
-export function card({ card: code, burned }, onclick) {
+export function card({ id, card: code, burned }, onclick) {
   const { rank, suit } = code ? parseCard(code) : {};
   const classes = ["card", !code && "back", "HD".includes(suit || "-") && "red", burned && "burned"].filter(Boolean);
   return h(
     `${onclick ? "button" : "span"}.${classes.join(".")}`,
-    { role: !onclick && "img", "aria-label": cardName(code) + (burned ? ", burned" : ""), onclick },
+    {
+      role: !onclick && "img",
+      "aria-label": cardName(code) + (burned ? ", does not count" : ""),
+      "data-id": id,
+      onclick,
+    },
     code && h(rank === "10" ? "b.ten" : "b", rank),
     suit && suitIcon(suit),
   );

@@ -36,7 +36,7 @@ export function untangle(parent) {
       box.left < other.right && other.left < box.right && Math.abs(box.top - lift - other.top) < box.height;
     let lift = 0;
     while (lift < MOST_LIFT * box.height && placed.some(covers(lift))) lift += box.height / 4;
-    label.style.transform = `translateY(${-lift}px)`;
+    label.style.setProperty("--lift", `${lift}px`);
     placed.push({ left: box.left, right: box.right, top: box.top - lift });
   }
 }
@@ -63,6 +63,7 @@ export function livePicture(signal, { marks = false } = {}) {
 
   poll(signal, element, REFRESH_MS, async () => {
     const width = Math.min(Math.max(Math.round(element.clientWidth * devicePixelRatio), 320), 1280);
+    element.style.setProperty("--width", `${element.clientWidth}px`);
     try {
       await loadPicture(image, `/api/camera/picture?width=${width}`);
       [image.hidden, waiting.hidden] = [false, true];

@@ -11,9 +11,14 @@ export function follow(onState) {
   const notice = document.body.appendChild(h("p.stale", { role: "alert", hidden: true }));
   let source, timer, heardAt;
 
+  function showNotice(isStale) {
+    notice.hidden = !isStale;
+    document.body.classList.toggle("out-of-date", isStale);
+  }
+
   function heard() {
     heardAt = new Date();
-    notice.hidden = true;
+    showNotice(false);
     clearTimeout(timer);
     timer = setTimeout(lost, SILENT_FOR_MS);
   }
@@ -27,7 +32,7 @@ export function follow(onState) {
     disconnect();
     const since = heardAt?.toLocaleTimeString([], { timeStyle: "short" });
     notice.textContent = since ? `Out of date since ${since}. Reconnecting…` : "Upcard is not answering. Reconnecting…";
-    notice.hidden = false;
+    showNotice(true);
     timer = setTimeout(connect, RETRY_MS);
   }
 

@@ -1,8 +1,10 @@
 // The end of the night: the winner, the cash-up sheet and the coach's notes.
 
 import { chipList } from "./cards.js";
+import { dot } from "./colours.js";
 import { h } from "./dom.js";
 import { amount, listed, plural, signed, trend } from "./format.js";
+import { stillOwed } from "./wording.js";
 
 export const byRank = (players) => [...players].sort((a, b) => a.rank - b.rank);
 
@@ -19,7 +21,7 @@ export function verdict({ players, rounds_played }) {
 function holding({ chips, carried, pile }) {
   return [
     chipList(chips),
-    carried !== 0 && h("span.chip-count", `${signed(carried)} carried`),
+    carried !== 0 && h("span.chip-count", stillOwed(carried)),
     pile && pile.difference !== 0 && h("p.down", pile.text),
   ];
 }
@@ -31,7 +33,7 @@ export function cashUp({ players, bank }) {
       "thead",
       h(
         "tr",
-        ["Player", "Bought in", "Ends with", "Gain"].map((title) => h("th", { scope: "col" }, title)),
+        ["Player", "Put in", "Ends with", "Result"].map((title) => h("th", { scope: "col" }, title)),
       ),
     ),
     h(
@@ -44,7 +46,7 @@ export function cashUp({ players, bank }) {
             { scope: "row" },
             h(
               ".who",
-              h("span", h("span.muted", `${player.rank}.\u00a0`), player.name),
+              h("span", h("span.muted", `${player.rank}.\u00a0`), dot(player.name), player.name),
               h(".holding.muted", holding(player)),
             ),
           ),
@@ -54,7 +56,7 @@ export function cashUp({ players, bank }) {
         ),
       ),
     ),
-    h("tfoot.muted", h("tr", h("th", { scope: "row", colspan: 3 }, "The bank"), h("td", signed(bank)))),
+    bank !== 0 && h("tfoot.muted", h("tr", h("th", { scope: "row", colspan: 3 }, "The bank"), h("td", signed(bank)))),
   );
 }
 
