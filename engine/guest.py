@@ -33,13 +33,14 @@ def offers_to(name: str, night: Night) -> tuple[Offer, ...]:
     record = night.record(view.round.number)
     if not record.has_cards:
         return (Offer("bet"),) if any(one.name == name and one.status == "playing" for one in view.players) else ()
+    anyone_drew = any(len(hand.cards) > 2 for player in view.round.players for hand in player.hands)
     offers = []
     for hand in _hands_of(name, view.round):
         dealt = record.seats[name].hand(hand.hand)
         allowed: dict[GuestAction, bool] = {
             "claim": (len(hand.cards) == 2 or hand.total == 21) and bool(dealt and "claim" not in dealt.decisions),
-            "insure": "insure" in hand.actions,
-            "even-money": "even-money" in hand.actions,
+            "insure": "insure" in hand.actions and not anyone_drew,
+            "even-money": "even-money" in hand.actions and not anyone_drew,
             "surrender": "surrender" in hand.actions and not _turn_has_passed(name, view.round),
         }
         offers += [Offer(action, hand.hand) for action, is_allowed in allowed.items() if is_allowed]

@@ -66,6 +66,10 @@ class Seat:
         return self.has_cards or (has_bet and not self.absent)
 
     @property
+    def declined(self) -> bool:
+        return self.bet is not None and not self.bet.amount
+
+    @property
     def needs_a_bet(self) -> bool:
         """It has cards, but nobody saw or gave a bet."""
         return self.has_cards and (self.bet is None or (self.bet.source == "camera" and not self.bet.amount))

@@ -101,13 +101,14 @@ class _Referee:
             instruction=turn.instruction,
             picture=self.record.pictures.get(None),
             dealt_by=self.setting.dealer,
+            skipping=tuple(name for name, seat in self.record.seats.items() if seat.declined and not seat.has_cards),
         )
 
     def _is_expected(self, name: str) -> bool:
         seat = self.record.seats.get(name)
         if seat and seat.takes_part:
             return True
-        declined = seat is not None and seat.bet is not None and not seat.bet.amount
+        declined = seat is not None and seat.declined
         return name in self.setting.order and name not in self.setting.resting and not declined
 
     def _rule_on_stopping(self) -> bool:

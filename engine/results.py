@@ -106,6 +106,7 @@ class RoundResult:
     instruction: str  # what the dealer must do now: "16: draw"
     picture: str | None
     dealt_by: str | None = None  # None: someone who is not playing
+    skipping: tuple[str, ...] = ()  # who has said that they have no bet, and holds no card
 
     @property
     def banker(self) -> str | None:

@@ -17,8 +17,6 @@ const ON_THE_BET = [
   "bad_split",
   "bad_insurance",
 ];
-// What the camera cannot hear, by the words that ask about it.
-const UNHEARD = { "even money?": "even-money", "surrender?": "surrender", "blackjack too?": "blackjack" };
 
 const placesIn = (round) => [
   { player: null, hand: 0, cards: round.dealer.cards },
@@ -35,7 +33,7 @@ function mendCards(round, { player, hand, card_id }) {
 }
 
 export function answers(question) {
-  const { key, code, message, player } = question;
+  const { key, code, unheard, player } = question;
   const about = { round: question.round, player };
   const choose = (choice) => act({ type: "question_answered", round: question.round, question: key, choice });
   const leave = (label = "Leave it", kind) => button(label, () => choose(null), kind);
@@ -57,7 +55,6 @@ export function answers(question) {
       question.answers.map((label, index) => button(label, () => choose(index), index ? "" : "primary")),
       leave(),
     ];
-  const unheard = ON_THE_BET.includes(code) && Object.entries(UNHEARD).find(([words]) => message.includes(words))?.[1];
   if (unheard) {
     const yes = (round) =>
       unheard === "blackjack" ? dealerHasBlackjack(round) : act({ type: "decided", ...about, action: unheard });

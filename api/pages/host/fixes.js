@@ -1,6 +1,6 @@
 // The sheets that correct a round. The first tap opens one, and the second makes the change.
 
-import { RANKS, SUITS, cardName, parseCard, suitIcon } from "../shared/cards.js";
+import { RANKS, SUITS, card, cardName, parseCard, suitIcon } from "../shared/cards.js";
 import { h } from "../shared/dom.js";
 import { capital, nameOf } from "../shared/format.js";
 import { cardFor, decision, freeHand } from "./keypad.js";
@@ -8,6 +8,7 @@ import { amountSheet, button, choice, sheet } from "./sheet.js";
 import { act } from "./store.js";
 
 const MOST_BET_KEYS = 12;
+const SPOKEN = { surrender: "Surrender", insure: "Insure", "even-money": "Even money" };
 
 const rankKeys = (onRank) =>
   h(
@@ -69,6 +70,34 @@ export function addCard(round, place) {
   );
 }
 
+/** `latest()` gives the round as it is when the button is tapped, not as it was when it was drawn. */
+export const addButton = (latest, place) =>
+  h(
+    "button.card.add",
+    { "aria-label": `Add a card for ${nameOf(place.player)}`, onclick: () => addCard(latest(), place) },
+    h("b", "+"),
+  );
+
+/** What this hand may say now that no camera can hear. */
+export const spokenButtons = (latest, player, hand, isTurn) =>
+  Object.entries(SPOKEN)
+    .filter(([action]) => hand.actions.includes(action) && (action !== "surrender" || isTurn))
+    .map(([action, label]) => h("button", { onclick: () => act(decision(latest(), player, hand, action)) }, label));
+
+export function fixHand(round, place, hand) {
+  sheet(
+    `${nameOf(place.player)}: ${hand.label}`,
+    h(
+      ".held",
+      h(
+        ".cards",
+        hand.cards.map((shown) => card(shown, () => fixCard(round, place, shown))),
+        addButton(() => round, place),
+      ),
+    ),
+  );
+}
+
 export function fixBet(round, player) {
   const { min_bet, max_bet } = round.rules;
   const steps = Array.from({ length: MOST_BET_KEYS }, (_, index) => min_bet * (index + 1)).filter(
@@ -83,10 +112,10 @@ export function fixBet(round, player) {
 function fixPayment(round, { name, bet, net }) {
   const paid = (amount) => act({ type: "paid", round: round.number, player: name, amount });
   const extra = [
-    h("p.muted", "Leave out the stake. If the dealer took chips, give a minus."),
+    h("p.muted", "Count only the winnings. If the dealer took chips, put a minus in front."),
     choice("Not known", () => paid(null)),
   ];
-  amountSheet(`What ${name} was really paid`, [net ?? 0, -bet, 0, bet, bet * 1.5, bet * 2], paid, { extra, min: null });
+  amountSheet(`What did the dealer give ${name}?`, [net ?? 0, -bet, 0, bet, bet * 1.5, bet * 2], paid, { extra, min: null });
 }
 
 function handChoices(round, player, hand, index) {
@@ -99,9 +128,10 @@ function handChoices(round, player, hand, index) {
     h(
       ".keys.words",
       choice("Claims blackjack", () => say("claim")),
+      button("Add a card…", () => addCard(round, { player: player.name, hand: hand.hand })),
       choice("Stands", () => say("stand")),
       hand.doubled ? withdraw("double", "Did not double") : choice("Doubled", () => say("double")),
-      choice("Doubled for…", staked("double", "The second stake", player.bet)),
+      choice("Doubled for…", staked("double", "The extra bet", player.bet)),
       choice("Split", () => say("split")),
       index > 0 && withdraw("split", "Was not split"),
       hand.outcome === "surrender"
@@ -115,7 +145,7 @@ function handChoices(round, player, hand, index) {
           ? withdraw("insure", "Not insured")
           : choice("Insurance…", staked("insure", "The insurance", player.bet / 2)),
       ],
-      choice("Void this hand", () => act({ type: "hand_voided", ...about }), "danger"),
+      choice("Cancel this hand", () => act({ type: "hand_voided", ...about }), "danger"),
     ),
   ];
 }

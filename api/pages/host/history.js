@@ -1,43 +1,35 @@
 // Earlier rounds. Each opens to its pictures, its rule and arithmetic, and can be corrected like the one in play.
 
 import { call } from "../shared/api.js";
+import { dot } from "../shared/colours.js";
 import { h, region } from "../shared/dom.js";
 import { insuranceLine, nameOf, plural, signed, trend } from "../shared/format.js";
+import { callKind } from "../shared/wording.js";
 import { drawNotices } from "./notices.js";
 import { roundEditor } from "./round.js";
-import { button, confirmSheet, toast } from "./sheet.js";
-import { act, store, watch } from "./store.js";
+import { button, confirmSheet } from "./sheet.js";
+import { act, refetch, store } from "./store.js";
 import { drawRulings } from "./undo.js";
 
 const PAGE = 30;
 
-/** Fetches again whenever the log has grown, and drops an answer that a newer one has overtaken. */
-function refetch(signal, path, onAnswer) {
-  let version;
-  watch(signal, async (state) => {
-    if (state.version === version) return;
-    version = state.version;
-    const answer = await call("GET", path).catch((error) => toast(error.message));
-    if (answer && state.version === version) onAnswer(answer);
-  });
-}
-
 function drawLine({ number, dealer, players, calls }) {
-  const counts = ["foul", "question"].map((level) => [level, calls.filter((one) => one.level === level).length]);
+  const counts = ["foul", "check", "question"].map((kind) => [kind, calls.filter((one) => callKind(one) === kind).length]);
   return h(
     "a.panel.line",
     { href: `#history/${number}` },
     h("b", `Round ${number}`),
     h(
       "span.muted",
-      dealer.cards.length > 0 && `Dealer ${dealer.label}`,
-      counts.map(([level, count]) => count > 0 && h("span.badge", plural(count, level))),
+      dealer.cards.length > 0 && `Dealer: ${dealer.label}`,
+      counts.map(([kind, count]) => count > 0 && h(`span.badge.${kind}`, plural(count, kind === "foul" ? "call" : kind))),
     ),
     h(
       "span.nets",
       players.map((player) =>
         h(
           "span",
+          dot(player.name),
           `${player.name} `,
           h(`b.${trend(player.net)}`, signed(player.net ?? 0)),
           player.insurance > 0 && h("span.muted", ` (${insuranceLine(player).toLowerCase()})`),
@@ -48,7 +40,7 @@ function drawLine({ number, dealer, players, calls }) {
 }
 
 export function historyPage(signal) {
-  const list = h(".stack");
+  const list = h(".tiles");
   const show = region(list, (rounds) =>
     rounds.length ? rounds.map(drawLine) : h("p.muted", "No round has been played yet."),
   );
@@ -67,7 +59,7 @@ export function historyPage(signal) {
   refetch(signal, `/api/rounds?limit=${PAGE}`, (newest) =>
     update([...newest, ...rounds.filter(({ number }) => number < newest.at(-1)?.number)]),
   );
-  return h(".narrow.stack", h("h1", "History"), list, earlier);
+  return h(".broad.stack", h("h1", "History"), list, earlier);
 }
 
 const drawPictures = (pictures) =>
@@ -101,21 +93,21 @@ export function roundPage(signal, asked) {
     showPictures(round.pictures);
   });
   return h(
-    ".narrow.stack",
+    ".broad.stack",
     heading(`Round ${number}`),
-    h("p.muted", "Tap any card or bet to correct it. Later balances follow."),
+    h("p.muted", "Tap any card or bet to correct it. Everyone's chips follow."),
     adjustments,
     rulings,
     notices,
     editor.element,
     pictures,
     button(
-      "Void the whole round",
+      "Cancel the whole round",
       () =>
         confirmSheet(
-          `Void round ${number}?`,
+          `Cancel round ${number}?`,
           "Every bet goes back. You can take that back here later.",
-          "Void it",
+          "Cancel it",
           voidAll,
         ),
       "danger",

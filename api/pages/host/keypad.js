@@ -57,7 +57,7 @@ export function dealerHasBlackjack(round) {
   const turn = (card) => act((state) => deal(state, card, round, { player: null, hand: 0 }));
   if (upRank(round) !== "A") return turn("A");
   sheet(
-    "The dealer's hole card",
+    "The dealer's face-down card",
     h(
       ".keys.amounts",
       TENS.map((rank) => choice(rank, () => turn(rank))),

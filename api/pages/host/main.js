@@ -7,16 +7,18 @@ import { roundCount } from "../shared/format.js";
 import { follow } from "../shared/stream.js";
 import { historyPage, roundPage } from "./history.js";
 import { nightsPage } from "./nights.js";
+import { waiting } from "./phones.js";
 import { playPage } from "./play.js";
 import { playersPage } from "./players.js";
+import { seasonPage } from "./season.js";
 import { stepPage, welcomePage, wizardPage } from "./setup/wizard.js";
 import { closeSheet } from "./sheet.js";
 import { changeSetup, receive, store, watch } from "./store.js";
 import { tablePage } from "./table.js";
 import { redo, undo } from "./undo.js";
 
-const TABS = { play: "Play", players: "Players", history: "History", table: "Table" };
-const ANY_TIME = { setup: wizardPage, nights: nightsPage, welcome: welcomePage };
+const TABS = { play: "Play", players: "Players", history: "History", season: "Season", table: "Table" };
+const ANY_TIME = { setup: wizardPage, nights: nightsPage, season: seasonPage, welcome: welcomePage };
 const IN_A_NIGHT = {
   play: playPage,
   players: playersPage,
@@ -55,15 +57,16 @@ function address() {
 function showFrame() {
   const { state } = store;
   const night = store.setup && state.night;
-  showTabs(night, address().name, state.questions.length);
+  showTabs(night, address().name, state.questions.length + waiting(state).length);
   showBar(night, roundCount(state), state.ways_back.undo?.text, night && state.ways_back.redo?.text);
 }
 
 const refusal = (error) =>
   h(
     ".narrow.stack",
-    h("h1", error.status === 401 ? "This page is the host's" : "Something is wrong"),
+    h("h1", error.status === 401 ? "This page is the host's" : "Something went wrong"),
     h("p", error.status === 401 ? "Open the console link that Upcard printed when it started." : error.message),
+    h("a.button", { href: "/me" }, "Find my seat"),
     h("a.button", { href: "/" }, "Go to the scoreboard"),
   );
 

@@ -3,10 +3,18 @@
 import { call, request } from "../shared/api.js";
 import { fill, h } from "../shared/dom.js";
 import { listed, plural, signed } from "../shared/format.js";
-import { button, confirmSheet } from "./sheet.js";
+import { button, choice, confirmSheet, sheet } from "./sheet.js";
 import { receive, store } from "./store.js";
 
-const FORMATS = { notation: ["Game notation", "txt"], csv: ["Spreadsheet", "csv"], json: ["JSON", "json"] };
+const FORMATS = {
+  csv: ["As a spreadsheet", "csv"],
+  notation: ["As text, hand by hand", "txt"],
+  json: ["As data for a program", "json"],
+};
+
+/** A night's id starts with its date. */
+export const dateOf = (id) => new Date(`${id.slice(0, 10)}T00:00`);
+export const dayOf = (id, dateStyle = "medium") => dateOf(id).toLocaleDateString([], { dateStyle });
 
 const pathOf = (id) => `/api/nights/${encodeURIComponent(id)}`;
 
@@ -17,11 +25,16 @@ async function download(id, format) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export const exportButtons = (id) =>
-  Object.entries(FORMATS).map(([format, [label]]) => button(`↓ ${label}`, () => download(id, format)));
+export const exportButton = (id) =>
+  button("Save a copy…", () =>
+    sheet(
+      "Save this night",
+      Object.entries(FORMATS).map(([format, [label]]) => choice(label, () => download(id, format))),
+    ),
+  );
 
 export async function nightsPage() {
-  const list = h(".stack");
+  const list = h(".tiles");
 
   async function open(id) {
     location.hash = "#play";
@@ -30,7 +43,7 @@ export async function nightsPage() {
 
   function drawNight({ id, date, players, rounds, finished, problem }, _, nights) {
     const isOpen = id === store.state.night;
-    const day = new Date(`${date}T12:00`).toLocaleDateString([], { dateStyle: "full" });
+    const day = dayOf(id, "full");
     const sharesItsDay = nights.some((other) => other.date === date && other.id !== id);
     const when = sharesItsDay ? `${day}, night ${id.slice(date.length + 1)}` : day;
     const gains = listed(players.map(({ name, gain }) => `${name} ${signed(gain)}`));
@@ -44,7 +57,7 @@ export async function nightsPage() {
       h(
         ".row",
         !isOpen && !problem && button("Open", () => open(id), "primary"),
-        !problem && exportButtons(id),
+        !problem && exportButton(id),
         !isOpen &&
           button(
             "Delete",
@@ -69,8 +82,8 @@ export async function nightsPage() {
   await refresh();
   const back = h("a.button", { href: store.state.night ? "#table" : "#welcome" }, "Back");
   return h(
-    ".narrow.stack",
-    h("header.title", h("h1", "Nights"), back),
+    ".broad.stack",
+    h("header.title", h("h1", "Past nights"), back),
     list,
     h("p.muted", `Stored in ${store.setup.folder}`),
   );

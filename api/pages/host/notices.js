@@ -1,7 +1,8 @@
 // Questions to answer in one tap, and calls to accept or overrule. Neither ever stops play.
 
 import { fill, h, region } from "../shared/dom.js";
-import { LEVELS, plural } from "../shared/format.js";
+import { plural } from "../shared/format.js";
+import { callKind, callTitle } from "../shared/wording.js";
 import { answers } from "./answers.js";
 import { button } from "./sheet.js";
 import { act } from "./store.js";
@@ -9,19 +10,19 @@ import { act } from "./store.js";
 function rulings({ key, round, level }) {
   const overrule = (let_stand) => act({ type: "call_overruled", round, call: key, let_stand });
   return [
-    button("Dismiss", () => overrule(false)),
-    level === "foul" && button("Overrule: let it stand", () => overrule(true)),
+    button(level === "foul" ? "Go by the rules" : "Got it", () => overrule(false)),
+    level === "foul" && button("Allow it this time", () => overrule(true)),
   ];
 }
 
 export function drawNotices(calls, openRound) {
   return calls.map((call) =>
     h(
-      `section.notice.${call.level}`,
-      { "aria-label": LEVELS[call.level] },
+      `section.notice.${callKind(call)}`,
+      { "aria-label": callTitle(call) },
       call.picture &&
         h("img", { src: `/api/pictures/${encodeURIComponent(call.picture)}`, alt: "What the camera saw" }),
-      h("p", h("span.eyebrow", `${LEVELS[call.level]} · round ${call.round}`), h("b", call.message)),
+      h("p", h("span.eyebrow", `${callTitle(call)} · round ${call.round}`), h("b", call.message)),
       h(
         ".row",
         call.level === "question" ? answers(call) : rulings(call),

@@ -1,24 +1,27 @@
 // The page for play: what needs the host, the hands on the table, and the picture or the keypad.
 
+import { chart } from "../shared/chart.js";
 import { h, region } from "../shared/dom.js";
-import { CAMERA_STATES, amount, dealerLine, listed, recentCalls } from "../shared/format.js";
+import { CAMERA_STATES, amount, dealerLine, listed, plural, recentCalls } from "../shared/format.js";
 import { livePicture } from "../shared/picture.js";
-import { cashUp, lessons, verdict } from "../shared/summary.js";
+import { shuffleIsDue, whatNow } from "../shared/wording.js";
+import { drawStandings } from "../review/standings.js";
+import { endingPage } from "./ending.js";
 import { fixBet } from "./fixes.js";
 import { keypad } from "./keypad.js";
-import { exportButtons } from "./nights.js";
+import { dateOf } from "./nights.js";
 import { drawNotices, foldedQuestions } from "./notices.js";
+import { drawRequests, waiting } from "./phones.js";
 import { offerRebuy } from "./players.js";
-import { roundEditor } from "./round.js";
+import { NARROW, roundEditor } from "./round.js";
 import { PHONE } from "./sharing.js";
 import { button } from "./sheet.js";
 import { act, store, watch } from "./store.js";
-import { drawRulings, takeBack } from "./undo.js";
+import { drawRulings } from "./undo.js";
 
 const hasCamera = ({ camera }) => ["live", "paused"].includes(camera);
 
-/** A night's id starts with its date. */
-const daysSince = (night) => Math.floor((Date.now() - new Date(`${night.slice(0, 10)}T00:00`)) / 86_400_000);
+const daysSince = (night) => Math.floor((Date.now() - dateOf(night)) / 86_400_000);
 
 function drawWarnings(camera, phone, trouble, unplaced, daysOld) {
   return [
@@ -29,7 +32,7 @@ function drawWarnings(camera, phone, trouble, unplaced, daysOld) {
         h("a.button.primary", { href: "#welcome" }, "Begin tonight's"),
       ),
     trouble && h("p.notice.foul", trouble),
-    camera === "paused" && h("p.notice.question", "Play is not followed while a console is in the set-up or a check."),
+    camera === "paused" && h("p.notice.question", "The camera is not keeping score while the set-up or a check is open."),
     phone && h(".notice.stack", phone, h("a.button", { href: "#table/camera" }, "Connect the phone")),
     camera === "lost" &&
       !phone &&
@@ -54,8 +57,8 @@ function shortOfChips({ players, round, finished }) {
   if (finished || !["betting", "dealing"].includes(round.phase)) return [];
   return players.flatMap(({ name, status, balance, usual_bet }) => {
     const seat = round.players.find((player) => player.name === name);
-    const bet = seat?.bet ?? usual_bet;
-    const isShort = status === "playing" && balance < bet && !seat?.hands.some(({ cards }) => cards.length);
+    const bet = seat?.bet ?? (round.skipping.includes(name) ? 0 : usual_bet);
+    const isShort = bet > 0 && status === "playing" && balance < bet && !seat?.hands.some(({ cards }) => cards.length);
     return isShort ? [{ name, balance, bet, canBet: balance >= round.rules.min_bet }] : [];
   });
 }
@@ -73,7 +76,7 @@ const drawShortOfChips = (players) =>
       ),
       h(
         ".row",
-        button("Rebuy…", () => offerRebuy(name), "primary"),
+        button("Buys more chips…", () => offerRebuy(name), "primary"),
         canBet && button("Bet less…", () => fixBet(store.state.round, { name })),
         button("Sits out", () => act({ type: "sat_out", player: name })),
       ),
@@ -90,79 +93,72 @@ function unplaced(state) {
   return dealer_at ? names : ["the dealer", ...names];
 }
 
-function drawEnding(state) {
-  if (!state) return null;
-  const { ending } = state.ways_back;
-  const more = { type: "rules_changed", rules: { ...state.next_rules, rounds: state.rounds_played + 10 } };
-  return [
-    verdict(state),
-    h(".panel", cashUp(state)),
-    h(
-      ".row",
-      h("a.button.primary", { href: "#welcome" }, "Another night"),
-      state.rounds_left === 0 && !ending && button("Play 10 more rounds", () => act(more)),
-      ending && button("Carry on playing", () => takeBack(ending)),
-      exportButtons(state.night),
-    ),
-    lessons(state.lessons),
-  ];
+/** The count of cards, which becomes a prompt when the next round could run out. */
+function drawShuffle({ text, shuffle_due, left }, isBetweenRounds) {
+  const isPrompt = shuffle_due && isBetweenRounds;
+  const shuffled = () => act(({ shoe }) => ({ type: "shuffled", round: shoe.shuffle_round }));
+  return h(
+    isPrompt ? "button.primary" : "button",
+    { onclick: shuffled, title: text },
+    "Shuffled ",
+    h("small", `${plural(left, "card")} left`),
+  );
 }
 
-export function playPage(signal) {
-  const parts = { warnings: h(".stack"), notices: h(".stack"), status: h(".status"), ending: h(".stack.ending") };
-  const showWarnings = region(parts.warnings, drawWarnings);
-  const [short, rulings] = [h(".stack"), h(".stack")];
-  const showShort = region(short, drawShortOfChips);
-  const showRulings = region(rulings, drawRulings);
-  const showNotices = region(parts.notices, drawNotices);
-  const earlier = foldedQuestions();
-  const showEnding = region(parts.ending, drawEnding);
-  const showStatus = region(parts.status, (instruction, dealer, advice, camera) => [
-    h("h1", { "aria-live": "polite" }, instruction),
-    h("p.muted", dealer, dealer && camera !== "none" && " · ", h(`span.lamp.${camera}`, CAMERA_STATES[camera])),
-    advice && h("p", h("b", "Coach "), advice),
-  ]);
+const drawStatus = (instruction, dealer, advice, camera) => [
+  h("h1", instruction),
+  h("p.muted", dealer, dealer && camera !== "none" && " · ", h(`span.lamp.${camera}`, CAMERA_STATES[camera])),
+  advice && h("p.advice", h("b", "Coach: "), advice),
+];
+
+const drawGlance = (players, history) => [
+  h(".stack", h("h2", "Standings"), drawStandings(players)),
+  history && chart(history, 380, 260),
+];
+
+function tableInPlay(signal) {
+  const [status, shuffle, rulings] = [h(".status", { "aria-live": "polite" }), h(".shuffle"), h(".stack")];
+  const [fromPhones, glance] = [h(".stack"), h("section.panel.glance")];
+  const show = {
+    status: region(status, drawStatus),
+    shuffle: region(shuffle, drawShuffle),
+    rulings: region(rulings, drawRulings),
+    fromPhones: region(fromPhones, (steps) => steps.length > 0 && [h("h2.eyebrow", "From phones"), drawRulings(steps)]),
+    glance: region(glance, drawGlance),
+  };
   const editor = roundEditor();
   const pad = keypad(signal);
   const picture = livePicture(signal, { marks: true });
   let wantsKeys = false;
   let due;
-  const firstRound = store.state.round.number;
   const keysSwitch = button("Tap cards in", () => ((wantsKeys = !wantsKeys), update(store.state)));
   const endRound = button("End round", () => act({ type: "round_closed", round: store.state.round.number }));
   const lastRound = h("a.button", "Last round");
-  const table = h(
+  const hands = h(
     ".stack.hands-column",
-    parts.status,
+    h(".title", status, shuffle),
     editor.element,
     h(".row", endRound, lastRound, keysSwitch),
     rulings,
+    fromPhones,
   );
 
   function update(state) {
-    if (!state.night) return;
-    const { round, last_round, finished } = state;
+    const { round, last_round, finished, shoe } = state;
     const keys = !finished && (wantsKeys || !hasCamera(state));
-    const recent = recentCalls(state);
-    showWarnings(
+    show.status(
+      shuffleIsDue(state) ? "Time to shuffle" : whatNow(round),
+      dealerLine(state),
+      state.advice?.text,
       state.camera,
-      phoneTrouble(state),
-      state.trouble,
-      unplaced(state),
-      finished || round.number > firstRound ? 0 : daysSince(state.night),
     );
-    showShort(shortOfChips(state));
-    showRulings(state.ways_back.rulings);
-    showNotices(recent, round.number);
-    earlier.update(
-      state.questions.filter((call) => !recent.some((shown) => shown.round === call.round)),
-      round.number,
-    );
-    showEnding(finished && state);
-    showStatus(round.instruction, dealerLine(state), state.advice?.text, state.camera);
+    show.shuffle(shoe, ["betting", "paying"].includes(round.phase));
+    show.rulings(state.ways_back.rulings);
+    show.fromPhones(state.ways_back.phones);
+    show.glance(state.players, state.rounds_played > 0 && state.history);
     editor.update(state, round);
     pad.update(state);
-    table.hidden = finished;
+    hands.hidden = glance.hidden = finished;
     pad.element.hidden = !keys;
     picture.hidden = finished || state.camera === "none";
     keysSwitch.hidden = !hasCamera(state);
@@ -170,15 +166,50 @@ export function playPage(signal) {
     endRound.hidden = round.phase === "betting" || (keys && round.phase === "paying");
     lastRound.hidden = !last_round;
     lastRound.href = `#history/${last_round?.number}`;
-    // With seven players on a phone, the hand being tapped in would otherwise be behind the keypad.
+    // Under a notice on a phone, the hand being tapped in would otherwise be behind the keypad.
     if (keys && due !== round.next_card?.player) editor.reveal((due = round.next_card?.player));
   }
 
-  watch(signal, update);
+  watch(signal, (state) => state.night && update(state));
+  NARROW.addEventListener("change", () => update(store.state), { signal });
+  return [hands, h(".tools", picture, pad.element, glance)];
+}
+
+export function playPage(signal) {
+  const [warnings, requests, short, notices, ending] = Array.from({ length: 5 }, () => h(".stack"));
+  let atTheEnd = new AbortController();
+  const show = {
+    warnings: region(warnings, drawWarnings),
+    requests: region(requests, drawRequests),
+    short: region(short, drawShortOfChips),
+    notices: region(notices, drawNotices),
+    ending: region(ending, (finished) => {
+      atTheEnd.abort();
+      return finished && endingPage((atTheEnd = new AbortController()).signal);
+    }),
+  };
+  const earlier = foldedQuestions();
+  const firstRound = store.state.round.number;
+
+  signal.addEventListener("abort", () => atTheEnd.abort());
+  watch(signal, (state) => {
+    if (!state.night) return;
+    const { round, finished } = state;
+    const recent = recentCalls(state);
+    const daysOld = finished || round.number > firstRound ? 0 : daysSince(state.night);
+    show.warnings(state.camera, phoneTrouble(state), state.trouble, unplaced(state), daysOld);
+    show.requests(finished ? [] : waiting(state));
+    show.short(shortOfChips(state));
+    show.notices(recent, round.number);
+    earlier.update(
+      state.questions.filter((call) => !recent.some((shown) => shown.round === call.round)),
+      round.number,
+    );
+    show.ending(finished);
+  });
   return h(
     ".play",
-    h(".stack.attention", parts.warnings, short, parts.notices, earlier.element, parts.ending),
-    table,
-    h(".tools", picture, pad.element),
+    h(".stack.attention", warnings, requests, short, notices, earlier.element, ending),
+    tableInPlay(signal),
   );
 }

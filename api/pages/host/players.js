@@ -2,10 +2,13 @@
 
 import { call } from "../shared/api.js";
 import { chipList } from "../shared/cards.js";
+import { dot } from "../shared/colours.js";
 import { fill, h, region } from "../shared/dom.js";
 import { amount, dealerLine, listed, signed, trend } from "../shared/format.js";
 import { drawName, nameParts, namesOf } from "../shared/names.js";
 import { cashUp } from "../shared/summary.js";
+import { luckPanel } from "./luck.js";
+import { drawAllowed, drawRequests, waiting } from "./phones.js";
 import {
   amountSheet,
   attempt,
@@ -14,6 +17,7 @@ import {
   closeSheet,
   confirmSheet,
   field,
+  nameInput,
   numberInput,
   select,
   sheet,
@@ -27,7 +31,6 @@ const usualStack = () => store.setup.tonight.players[0]?.stack ?? 100;
 const seated = () => store.state.players.filter(({ status }) => status !== "left");
 
 const tidy = (name) => name.trim().replace(/\s+/g, " ").normalize();
-const nameInput = (value) => h("input", { value, required: true, maxlength: 40, autocomplete: "off", autofocus: true });
 
 function join() {
   const name = nameInput();
@@ -35,7 +38,7 @@ function join() {
   const seat = select([["", "Last"], ...seated().map((player, index) => [index, `Before ${player.name}`])]);
   const note = h("p.muted", { role: "status" });
   const known = () => store.state.players.find((one) => one.name.toLowerCase() === tidy(name.value).toLowerCase());
-  const alreadyHere = ({ name }) => `${name} is already at the table. For more chips, tap ${name} and then Rebuy.`;
+  const alreadyHere = ({ name }) => `${name} is already at the table. For more chips, tap ${name} under Players.`;
   let stackWasTyped = false;
 
   stack.oninput = () => (stackWasTyped = true);
@@ -43,7 +46,7 @@ function join() {
     const player = known();
     const returns = player?.status === "left";
     if (!stackWasTyped) stack.value = returns ? 0 : usualStack();
-    const comesBack = returns && `${player.name} comes back with ${amount(player.balance)}, plus any stack given here.`;
+    const comesBack = returns && `${player.name} comes back with ${amount(player.balance)}, plus any chips given here.`;
     fill(note, comesBack || (player && alreadyHere(player)));
   };
   const onsubmit = attempt(async () => {
@@ -65,7 +68,7 @@ function join() {
       "form.stack",
       { onsubmit },
       field("Name", name),
-      field("Stack", stack),
+      field("Chips to start with", stack),
       field("Plays", seat),
       note,
       h("button.primary", "Join"),
@@ -139,7 +142,7 @@ function menu(player) {
     name,
     h(
       ".keys.words",
-      button("Rebuy…", () => offerRebuy(name)),
+      button("Buys more chips…", () => offerRebuy(name)),
       button("Change the name…", () => rename(name)),
       button("Count chips…", () => countPile(player)),
       status === "playing" && [tell("Sits out", "sat_out", { out: true }), tell("Takes the deal", "deal_passed")],
@@ -160,7 +163,7 @@ function passDeal() {
 function endNight() {
   const { round } = store.state;
   const unsettled = round.phase !== "betting";
-  const consequence = `${unsettled ? `Round ${round.number} is settled as it lies. ` : ""}The scoreboard shows the final standings. You can still carry on afterwards.`;
+  const consequence = `${unsettled ? `Round ${round.number} is scored as it stands. ` : ""}The scoreboard shows the final standings. You can still carry on afterwards.`;
   confirmSheet("End the night?", consequence, "End it", async () => {
     await send([unsettled && { type: "round_closed", round: round.number }, { type: "night_ended" }]);
     location.hash = "#play";
@@ -173,6 +176,7 @@ const drawPlayer = (player, _, players) =>
     { onclick: () => menu(player) },
     h(
       "b.clipped",
+      dot(player.name),
       drawName(nameParts(player.name, namesOf(players))),
       player.status in STATUS && h("span.muted", ` · ${STATUS[player.status]}`),
     ),
@@ -185,7 +189,7 @@ const drawPlayer = (player, _, players) =>
   );
 
 export function playersPage(signal) {
-  const [list, actions, cashUpSheet] = [h(".stack"), h(".keys.words"), h(".panel")];
+  const [list, actions, cashUpSheet] = [h(".stack"), h(".keys.words"), h("div")];
   const showList = region(list, (players, dealer) => [players.map(drawPlayer), dealer && h("p.muted", dealer)]);
   const showCashUp = region(cashUpSheet, cashUp);
   const showActions = region(actions, (canTally, finished) => [
@@ -193,10 +197,23 @@ export function playersPage(signal) {
     canTally && button("Count every pile", tally),
     !finished && button("End the night", endNight, "danger"),
   ]);
+  const [requests, phones] = [h(".stack"), h(".panel.stack")];
+  const [showRequests, showPhones] = [region(requests, drawRequests), region(phones, drawAllowed)];
   watch(signal, (state) => {
+    showRequests(waiting(state));
+    showPhones(state.phones.filter(({ allowed }) => allowed));
     showList(state.players, dealerLine(state));
     showActions(state.camera !== "none" && Object.keys(state.chips).length > 0, state.finished);
     showCashUp({ players: state.players, bank: state.bank });
   });
-  return h(".narrow.stack", h("h1", "Players"), list, actions, h("h2", "Cash-up sheet"), cashUpSheet);
+  return h(
+    ".broad.stack",
+    h("h1", "Players"),
+    h(
+      ".columns",
+      h(".stack", requests, list, actions, phones),
+      h("section.panel.stack", h("h2", "Everyone's chips"), cashUpSheet),
+      luckPanel(signal),
+    ),
+  );
 }

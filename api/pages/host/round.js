@@ -1,15 +1,22 @@
 // A round's hands, open or long closed, with every card and bet a button that corrects it.
 
 import { card } from "../shared/cards.js";
+import { tint } from "../shared/colours.js";
 import { h, regions } from "../shared/dom.js";
-import { OUTCOMES, amount, capital, insuranceLine, nameOf, signed, trend } from "../shared/format.js";
+import { amount, capital, insuranceLine, trend } from "../shared/format.js";
 import { drawName, nameParts, namesOf } from "../shared/names.js";
-import { addCard, fixBet, fixCard, playerMenu } from "./fixes.js";
+import { handResult } from "../shared/wording.js";
+import { addButton, fixBet, fixCard, playerMenu, spokenButtons } from "./fixes.js";
 import { decision } from "./keypad.js";
+import { drawDealerLine, drawSeatLine } from "./seat-lines.js";
 import { act } from "./store.js";
 
-const SPOKEN = { insure: "Insure", "even-money": "Even money", surrender: "Surrender" };
+export const NARROW = matchMedia("(max-width: 899px)");
+const ROOM_FOR_PANELS = 2; // seats, on a phone with the keypad up
 const NO_CARDS = { hand: 0, cards: [], actions: [], outcome: null, net: null };
+
+const paidLine = (paid) =>
+  paid ? `The dealer ${paid > 0 ? "gave" : "took"} ${amount(Math.abs(paid))}.` : "No chips changed hands.";
 
 /** The round's players, and in an open round also those not dealt in yet. */
 function playersOf(state, round) {
@@ -20,7 +27,7 @@ function playersOf(state, round) {
     )
     .map(({ name, usual_bet }) => ({
       name,
-      bet: round.phase === "closed" ? 0 : usual_bet,
+      bet: round.phase === "closed" || round.skipping.includes(name) ? 0 : usual_bet,
       basis: "assumed",
       hands: [],
     }));
@@ -37,19 +44,13 @@ export function roundEditor({ explain = false } = {}) {
     return h(
       ".cards",
       hand.cards.map((shown) => card(shown, () => fixCard(latest, place, shown))),
-      h(
-        "button.card.add",
-        { "aria-label": `Add a card for ${nameOf(player)}`, onclick: () => addCard(latest, place) },
-        h("b", "+"),
-      ),
+      addButton(() => latest, place),
     );
   }
 
   function drawHand(player, hand, isTurn, isOpen) {
-    const said = (action, label) => h("button", { onclick: () => act(decision(latest, player, hand, action)) }, label);
-    const offered = isOpen
-      ? hand.actions.filter((action) => action in SPOKEN && (action !== "surrender" || isTurn))
-      : [];
+    const offered = spokenButtons(() => latest, player, hand, isTurn);
+    const claim = () => act(decision(latest, player, hand, "claim"));
     const plain21 = isOpen && hand.total === 21 && hand.label !== "blackjack";
     return h(
       isTurn ? ".held.playing" : ".held",
@@ -58,48 +59,32 @@ export function roundEditor({ explain = false } = {}) {
         "p.reading",
         hand.cards.length > 0 && h("b", capital(hand.label)),
         hand.doubled && h("span.muted", "doubled"),
-        hand.outcome &&
-          h(
-            `span.${trend(hand.net)}`,
-            !/^(bust|blackjack)$/.test(hand.outcome) && OUTCOMES[hand.outcome],
-            hand.net !== 0 && ` ${signed(hand.net)}`,
-          ),
+        hand.outcome && h(`span.${trend(hand.net)}`, handResult(hand)),
       ),
-      (plain21 || offered.length > 0) &&
-        h(
-          ".row",
-          offered.map((action) => said(action, SPOKEN[action])),
-          plain21 && said("claim", "Claims blackjack"),
-        ),
+      h(".row", offered, plain21 && h("button", { onclick: claim }, "Claims blackjack")),
       explain && hand.reason && h("p.muted.reason", hand.reason),
     );
   }
 
-  function drawPlayer({ player, parts, turn, isOpen }) {
+  function drawPlayer({ player, hands, parts, turn, isOpen }) {
     const { name, bet, basis, insurance, paid, payout } = player;
-    const hands = player.hands.length ? player.hands : [NO_CARDS];
     return h(
       turn === null ? "section.panel" : "section.panel.turn",
-      { "aria-label": name },
+      { "aria-label": name, style: tint(name) },
       h(
         "header",
-        h("h2.clipped", turn !== null && "▶ ", drawName(parts)),
+        h("h2.clipped.player", turn !== null && "▶\ufe0e ", drawName(parts)),
         h(
           "button",
           { onclick: () => fixBet(latest, player) },
           bet ? `Bet ${amount(bet)}` : "No bet",
-          bet > 0 && basis === "assumed" && h("small.muted", "assumed"),
+          bet > 0 && basis === "assumed" && h("small.muted", "as usual"),
         ),
         h("button", { "aria-label": `More for ${name}`, onclick: () => playerMenu(latest, player) }, "More"),
       ),
       hands.map((hand) => drawHand(player, hand, hand.hand === turn, isOpen)),
       insurance > 0 && h("p.muted", insuranceLine(player)),
-      payout &&
-        h(
-          "p.payout",
-          payout.text,
-          explain && paid !== null && h("span.muted", ` Really changed hands: ${signed(paid)}.`),
-        ),
+      payout && h("p.payout", payout.text, explain && paid !== null && h("span.muted", ` ${paidLine(paid)}`)),
     );
   }
 
@@ -115,18 +100,28 @@ export function roundEditor({ explain = false } = {}) {
       ),
     );
 
-  const showRows = regions(element, ".seat-row", (row) => (row.dealer ? drawDealer(row) : drawPlayer(row)));
+  function drawRow(row) {
+    if (row.inLines) return (row.dealer ? drawDealerLine : drawSeatLine)(() => latest, row);
+    return row.dealer ? drawDealer(row) : drawPlayer(row);
+  }
+
+  const showRows = regions(element, ".seat-row", drawRow);
 
   function update(state, round) {
     const isOpen = round.phase !== "closed";
     const players = playersOf(state, round);
+    const inLines = !explain && NARROW.matches && players.length > ROOM_FOR_PANELS;
     latest = { ...round, players };
+    element.classList.toggle("in-lines", inLines);
+    element.dataset.seats = players.length;
     showRows([
-      { dealer: round.dealer, name: isOpen && state.dealer },
+      { dealer: round.dealer, name: round.dealt_by, inLines },
       ...players.map((player) => ({
         player,
+        hands: player.hands.length ? player.hands : [NO_CARDS],
         parts: nameParts(player.name, namesOf(players)),
         isOpen,
+        inLines,
         turn: round.turn?.player === player.name ? round.turn.hand : null,
       })),
     ]);

@@ -24,7 +24,7 @@ export function sharing() {
       h("p.muted", "Whoever scans this can change the score. Guests use the code on the scoreboard."),
     );
   const draw = () => fill(more, store.setup.open_to_home && button("Put the console on my phone", showCode));
-  const note = "Anyone on this Wi-Fi can then watch the scoreboard. Only you can change it.";
+  const note = "Anyone on this Wi-Fi can then watch. Only you, and phones that you allow, can change anything.";
   const control = toggle("Let phones and a TV connect", store.setup.open_to_home, change, note);
 
   async function apply(on) {

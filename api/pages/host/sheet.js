@@ -75,6 +75,9 @@ export const field = (label, control) => h("label.field", h("span", label), cont
 export const numberInput = (value, attributes = {}) =>
   h("input", { type: "number", step: "any", min: 0, required: true, value, ...attributes });
 
+export const nameInput = (value) =>
+  h("input", { value, required: true, maxlength: 40, autocomplete: "off", autofocus: true });
+
 export const select = (options, chosen) =>
   h(
     "select",

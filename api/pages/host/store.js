@@ -23,6 +23,20 @@ export function watch(signal, listener) {
   if (store.state) listener(store.state);
 }
 
+/** Fetches again whenever the log has grown, and drops an answer that a newer one has overtaken. */
+export function refetch(signal, path, onAnswer) {
+  let version;
+  watch(signal, async (state) => {
+    if (state.version === version) return;
+    version = state.version;
+    const answer = await call("GET", path).catch((error) => {
+      version = undefined; // so that the next state tries again
+      toast(error.message);
+    });
+    if (answer && state.version === version && !signal.aborted) onAnswer(answer);
+  });
+}
+
 export async function changeSetup(method, path, body) {
   store.setup = await call(method, path, body);
 }

@@ -22,7 +22,7 @@ function spread(heights, floor) {
   return placed;
 }
 
-export function chart(history, width = 380, height = 220) {
+export function chart(history, width = 380, height = 220, step = "round") {
   const rounds = Math.max(1, ...history.map(({ gains }) => gains.length - 1));
   const all = history.flatMap(({ gains }) => gains);
   const [low, high] = [all.reduce((a, b) => Math.min(a, b), -10), all.reduce((a, b) => Math.max(a, b), 10)];
@@ -40,7 +40,7 @@ export function chart(history, width = 380, height = 220) {
     {
       viewBox: `0 0 ${width} ${height}`,
       role: "img",
-      "aria-label": "Each player's gain, round by round",
+      "aria-label": `Each player's gain, ${step} by ${step}`,
       "font-size": 15,
     },
     [low, 0, high]
@@ -49,7 +49,7 @@ export function chart(history, width = 380, height = 220) {
         svg("path", { d: `M${MARGIN.left} ${y(gain)}H${right}`, stroke: gain ? "var(--raised)" : "var(--muted)" }),
         svg("text", { x: MARGIN.left - 6, y: y(gain) + 5, ...axis }, signed(Math.round(gain))),
       ]),
-    svg("text", { x: right, y: height - 4, ...axis }, `round ${rounds}`),
+    svg("text", { x: right, y: height - 4, ...axis }, `${step} ${rounds}`),
     history.map(({ name, gains }, index) => {
       const label = shortName(nameParts(name, namesOf(history)), LABEL_LETTERS);
       const colour = colourOf(name);

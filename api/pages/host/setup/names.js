@@ -37,7 +37,7 @@ export function namesStep() {
       autocomplete: "off",
       oninput: refresh,
     });
-    const stack = numberInput(guest.stack ?? rows.lastChild?.children[1].value ?? 100, { "aria-label": "Stack" });
+    const stack = numberInput(guest.stack ?? rows.lastChild?.children[1].value ?? 100, { "aria-label": "Chips to start with" });
     const remove = h(
       "button",
       { type: "button", "aria-label": "Remove", onclick: () => (row.remove(), refresh()) },
@@ -62,6 +62,6 @@ export function namesStep() {
     await saveTable({ players: entered(), first_dealer: firstDealer || null });
   }
 
-  const heading = h(".entry.muted", { "aria-hidden": "true" }, h("span", "From the dealer's left"), h("span", "Stack"));
+  const heading = h(".entry.muted", { "aria-hidden": "true" }, h("span", "From the dealer's left"), h("span", "Chips"));
   return { element: [heading, rows, add, dealerField], save };
 }

@@ -6,39 +6,43 @@ import { saveTable, send, store } from "../store.js";
 
 const PRESETS = {
   practice: ["Practice", "One deck, no insurance or surrender"],
-  casino: ["Casino", "Six decks, hits soft 17, insurance, surrender"],
-  european: ["European", "Six decks, no hole card, insurance"],
+  casino: ["Casino", "Six decks, with insurance and surrender"],
+  european: ["European", "Six decks, and the dealer starts with one card"],
 };
 const OF_THE_NIGHT = {
   min_bet: "Smallest bet",
   max_bet: "Largest bet",
   rounds: "Rounds (0 for no limit)",
-  rotate_dealer_every: "Pass the deal every (0 for never)",
+  rotate_dealer_every: "Rounds per dealer (0 to keep one)",
+  bank: "Who pays the winners",
+  charlie: "Charlie: many cards without a bust",
 };
 const OF_THE_GAME = {
   decks: "Decks",
   blackjack_pays: "Blackjack pays",
-  hole_card: "Hole card",
+  hole_card: "The dealer's second card",
   surrender: "Surrender",
-  split_by: "Split equal",
+  split_by: "A pair to split is",
   max_hands: "Most hands after splits",
-  dealer_hits_soft_17: "Dealer hits soft 17",
+  dealer_hits_soft_17: "Dealer draws on a soft 17",
   insurance: "Insurance and even money",
   double_after_split: "Double after a split",
   double_for_less: "Double for less",
-  hit_split_aces: "Hit split aces",
+  hit_split_aces: "Draw to split aces",
   resplit_aces: "Split aces again",
   blackjack_after_split: "Blackjack counts after a split",
 };
 const CHOICES = {
   hole_card: {
-    peek: "Dealer peeks",
-    none: "None: loses every stake",
-    "none-refund": "None: loses the first bet",
+    peek: "Face down, and checked for blackjack",
+    none: "Drawn last: blackjack takes every bet",
+    "none-refund": "Drawn last: blackjack takes first bets only",
     open: "Face up, for teaching",
   },
-  surrender: { none: "Not offered", late: "Late", early: "Early" },
-  split_by: { value: "Values (10 and K)", rank: "Ranks only" },
+  surrender: { none: "Not offered", late: "Unless the dealer has blackjack", early: "Even against a blackjack" },
+  split_by: { value: "Equal in value, such as 10 and K", rank: "Two of a kind" },
+  bank: { house: "The house, which never runs out", dealer: "Whoever deals, from their own chips" },
+  charlie: { 0: "No such rule", 5: "Five cards win at once", 6: "Six cards win at once", 7: "Seven cards win at once" },
 };
 
 export function rulesStep(_signal, tonight) {
@@ -54,11 +58,11 @@ export function rulesStep(_signal, tonight) {
     const isNumber = typeof value === "number";
     const input =
       name in CHOICES
-        ? select(Object.entries(CHOICES[name]), value)
+        ? select(Object.entries(CHOICES[name]), String(value))
         : isNumber
           ? numberInput(value)
           : h("input", { value, required: true });
-    input.oninput = () => set(isNumber ? input.valueAsNumber : input.value);
+    input.oninput = () => set(isNumber ? Number(input.value) : input.value);
     return field(label, (inputs[name] = input));
   }
 
@@ -89,14 +93,13 @@ export function rulesStep(_signal, tonight) {
 
   const differsFrom = (others) => JSON.stringify(rules) !== JSON.stringify(others);
 
-  /** A refusal names settings as a table file does: show the field at fault, and call it by its label. */
+  /** Shows the field at fault, and calls it by its label. */
   function explain(error) {
-    const labels = { ...OF_THE_NIGHT, ...OF_THE_GAME };
-    const settings = new RegExp(`(?<![\\w'])(${Object.keys(inputs).join("|")})(?= must| cannot| \\()`, "g");
-    const [first] = error.message.match(settings) ?? [];
-    if (first in OF_THE_GAME) folded.open = true;
-    inputs[first]?.focus();
-    throw new Error(error.message.replace(settings, (name) => `“${labels[name].replace(/ \(.*/, "")}”`));
+    const { setting, fault } = error.about ?? {};
+    if (!inputs[setting]) throw error;
+    if (setting in OF_THE_GAME) folded.open = true;
+    inputs[setting].focus();
+    throw new Error(`“${{ ...OF_THE_NIGHT, ...OF_THE_GAME }[setting].replace(/ \(.*/, "")}” ${fault}`);
   }
 
   const save = () =>

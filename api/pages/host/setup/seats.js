@@ -29,6 +29,15 @@ export function seatsStep(signal, tonight) {
   const prompt = h("p.prompt", { role: "status" });
   const nextSpot = () => spotsOf(table).find(({ holder, key }) => !holder[key]);
 
+  /** A pin takes touches from a finger's width around it, so on a phone those of two seats can overlap. */
+  function nearestPin({ clientX, clientY }) {
+    const away = (pin) => {
+      const { x, y, width, height } = pin.getBoundingClientRect();
+      return Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY);
+    };
+    return [...pins.children].sort((a, b) => away(a) - away(b))[0];
+  }
+
   function drawPin({ holder, key, label }) {
     const pin = h(
       `button.pin.${key}`,
@@ -36,7 +45,7 @@ export function seatsStep(signal, tonight) {
       h("span", key === "bet_at" ? "bet" : label),
     );
     const move = (point) => Object.assign(pin.style, at((holder[key] = point)));
-    pin.onpointerdown = (event) => pin.setPointerCapture(event.pointerId);
+    pin.onpointerdown = (event) => nearestPin(event).setPointerCapture(event.pointerId);
     pin.onpointermove = (event) => pin.hasPointerCapture(event.pointerId) && move(pointIn(picture, event));
     pin.onkeydown = (event) => {
       if (!ARROWS[event.key]) return;
@@ -56,6 +65,7 @@ export function seatsStep(signal, tonight) {
     );
     fill(prompt, spot ? `Tap ${spot.ask}.` : "Every seat is marked. Drag any that is off.");
     byKeys.hidden = !spot;
+    pins.classList.toggle("placed", !spot);
   }
 
   function place(point) {

@@ -6,6 +6,7 @@ import { h } from "../../shared/dom.js";
 import { capital, listed } from "../../shared/format.js";
 import { attempt, button } from "../sheet.js";
 import { receive, store } from "../store.js";
+import { aboutButton } from "../table.js";
 import { cameraStep } from "./camera.js";
 import { checkStep } from "./check.js";
 import { chipsStep } from "./chips.js";
@@ -78,7 +79,7 @@ export function stepPage(signal, name) {
   const { title, step, pauses } = DURING_A_NIGHT[name] ?? DURING_A_NIGHT.rules;
   if (pauses) pauseCamera(signal);
   return frame(
-    pauses && h("p.eyebrow", "Play is not followed until you are done"),
+    pauses && h("p.eyebrow", "The camera keeps no score until you are done"),
     title,
     step(signal, true),
     "#table",
@@ -105,6 +106,11 @@ export function welcomePage() {
           h("p.muted", "Set the table up once, in about two minutes. It is remembered for next time."),
           h("a.button.primary", { href: "#setup/camera" }, "Set up the table"),
         ],
-    h("p.row.links", h("a", { href: "#nights" }, "Past nights"), h("a", { href: "/source" }, "Source (AGPL-3.0)")),
+    h(
+      "p.row.links",
+      h("a", { href: "#season" }, "Season"),
+      h("a", { href: "#nights" }, "Past nights"),
+      aboutButton(),
+    ),
   );
 }
