@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from support.console import Console
 from support.scripted_camera import ScriptedCamera, jpeg
 from support.server import needs_home, served, wait_until
+from support.voice import with_voice
 
 from upcard.engine import events as ev
 from upcard.engine.cards import read_card
@@ -18,10 +19,6 @@ SPILLS = """() => [...document.querySelectorAll(".card, .total, .stake, .message
         return inner.right > Math.min(outer.right, innerWidth) + 1 || inner.bottom > outer.bottom + 1;
     })
     .map((element) => element.outerHTML.slice(0, 120))"""
-VOICE = """window.said = [];
-    window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
-    speechSynthesis.getVoices = () => [{ localService: true, lang: "en-GB" }];
-    speechSynthesis.speak = ({ text }) => said.push(text);"""
 
 
 @pytest.fixture
@@ -52,10 +49,12 @@ def test_seven_seats_with_split_hands_fit_the_screen(host, visit, wide):
     board, console = visit(host.url, wide), Console(visit, host, wide).page
     for page in (board, console):
         expect(page.get_by_text("Ana's 7-7-7 is 21")).to_be_visible()
+        assert page.evaluate("document.fonts.load('1rem Figtree').then((faces) => faces.length)")  # not this machine's
+        page.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
         assert page.evaluate(SPILLS) == []
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert board.evaluate("document.documentElement.scrollHeight <= innerHeight") == wide
-    board.evaluate("document.body.style.letterSpacing = '0.06em'")  # as under a wider font than this machine's
+    board.evaluate("document.body.style.letterSpacing = '0.06em'")  # as for names in a script that Figtree lacks
     board.evaluate("dispatchEvent(new Event('resize'))")  # which the page would have had when it fitted its words
     assert board.evaluate(SPILLS) == []
 
@@ -112,15 +111,14 @@ def test_a_question_shows_its_crop_and_takes_one_tap(host, visit, monkeypatch):
 
 def test_a_wrong_payment_is_spoken_once_and_can_be_overruled(host, visit):
     host.begin("Ana")
-    board = visit("about:blank", wide=True)
-    board.add_init_script(VOICE)
-    board.goto(host.url)
+    host.ask("PATCH", "/api/show", {"caller": "rulings"})
+    board = with_voice(visit, host.url)
     expect(board.get_by_role("region", name="Ana")).to_be_visible()
-    board.get_by_role("button", name="Speak calls").click()
+    board.get_by_role("button", name="Sound").click()
     host.play("10C 8D", Ana="7S 7H 7D")
     console = Console(visit, host)
     console.tap("Last round", "More for Ana", "Was paid", "15")
-    expect(board.locator(".call.foul")).to_contain_text("Ana hands back 5")
+    expect(board.locator(".call.check")).to_contain_text("Ana hands back 5")
     console.tap("Overrule")
     expect(board.locator(".call")).to_have_count(0)
     assert host.balances() == {"Ana": 115}
