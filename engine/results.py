@@ -12,6 +12,7 @@ from upcard.engine.rules import Rules
 
 Level = Literal["foul", "question", "note"]
 Outcome = Literal["blackjack", "win", "push", "lose", "bust", "surrender", "even-money", "void"]
+Unheard = Literal["even-money", "surrender", "blackjack"]  # the last is the dealer's
 Phase = Literal["betting", "dealing", "playing", "dealer", "paying", "closed"]
 
 
@@ -27,6 +28,7 @@ class Call:
     picture: str | None = None
     card_id: str | None = None
     answers: tuple[str, ...] = ()
+    unheard: Unheard | None = None  # what a question asks about, that would make a payment right
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +106,7 @@ class RoundResult:
     instruction: str  # what the dealer must do now: "16: draw"
     picture: str | None
     dealt_by: str | None = None  # None: someone who is not playing
+    skipping: tuple[str, ...] = ()  # who has said that they have no bet, and holds no card
 
     @property
     def banker(self) -> str | None:

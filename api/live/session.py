@@ -9,7 +9,10 @@ from upcard.api.live.bookmark import read_bookmark
 from upcard.api.live.broadcast import Broadcast
 from upcard.api.live.camera import NO_PICTURE_YET, Camera
 from upcard.api.live.memory import Change, Memory
+from upcard.api.live.phones import Phones
+from upcard.api.live.season_book import SeasonBook
 from upcard.api.live.setup import Table
+from upcard.api.live.show import Show, load_show, save_show
 from upcard.api.live.state import StateEncoder, Surroundings
 from upcard.api.live.teaching import Pupil
 from upcard.api.live.writer import Current, Writer, rehearse
@@ -40,9 +43,12 @@ class Session:
         self.pupil = Pupil(store.folder, weights)
         self.broadcast = Broadcast()
         self.writer = Writer(store, self.publish)
+        self.phones = Phones()
+        self.season_book = SeasonBook(store, self.writer)
         self.camera: Camera | None = None
         self.camera_lock = threading.Lock()
         self.guest_url: str | None = None
+        self.show = load_show(store.folder)
         self._demo = demo
         self._encoder = StateEncoder()
         if weights:
@@ -65,7 +71,8 @@ class Session:
         with self.writer.reading() as night:
             current, camera = self.writer.current, self.camera
             state, trouble = (camera.state, camera.trouble) if camera else ("none", None)
-            surroundings = Surroundings(current.id, state, trouble, self.guest_url, self._demo)
+            phones = self.phones.tonight(current)
+            surroundings = Surroundings(current.id, state, trouble, self.guest_url, self._demo, self.show, phones)
             self.broadcast.publish(self._encoder.encode(night, current.view, surroundings))
 
     def act(self, events: Sequence[Event], night_id: str | None = None) -> None:
@@ -74,6 +81,13 @@ class Session:
             before, after = self.writer.current, self.writer.apply(events, night_id)
             if not all(isinstance(event, RoundEvent) for event in events):
                 self._carry_over(before, after)
+
+    def put_on(self, show: Show) -> None:
+        save_show(self.store.folder, self.show, show)
+        self.show = show
+        if camera := self.camera:
+            camera.held = show.holds_camera
+        self.publish()
 
     def set_table(self, table: Table, *, also_tonight: bool) -> None:
         """Set the next night's table. Whoever plays tonight and is not in it keeps their place."""
@@ -165,5 +179,6 @@ class Session:
             self.camera.stop()
         self.camera = camera
         if camera:
+            camera.held = self.show.holds_camera
             camera.start()
         self.publish()

@@ -8,6 +8,7 @@ from upcard.api.live.bookmark import write_bookmark
 from upcard.api.live.evidence import picture_fouls, picture_hands
 from upcard.api.live.memory import Memory
 from upcard.api.live.setup import Table
+from upcard.api.live.tape import Taper
 from upcard.api.live.writer import Writer
 from upcard.api.table_file import table_text
 from upcard.engine.errors import UpcardError
@@ -52,6 +53,7 @@ class Shift:
         self._not_recording: str | None = None
         self._heard = 0  # how much of the log
         self._film_over = False
+        self._taper = Taper(self._album.folder, len(current.renames)) if self._album else None
         self._bookmarked = -math.inf
         self._recording = False
         self._recorder: Recorder | None = None
@@ -102,7 +104,9 @@ class Shift:
             return
         self._shape = shape_of(frame.picture)
         placed, marked = self.watcher.layout, self._table[0]
-        self._log(self.watcher.see(frame.picture, frame.seconds), frame.seconds)
+        self._log(update := self.watcher.see(frame.picture, frame.seconds), frame.seconds)
+        if self._taper:
+            self._taper.see(frame, self.watcher, self._view, update.events)
         if frame.seconds > self._bookmarked + BOOKMARK_EVERY:
             self._bookmark(frame.seconds)
         moved = self.watcher.layout

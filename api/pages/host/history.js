@@ -1,46 +1,46 @@
 // Earlier rounds. Each opens to its pictures, its rule and arithmetic, and can be corrected like the one in play.
 
 import { call } from "../shared/api.js";
+import { dot } from "../shared/colours.js";
 import { h, region } from "../shared/dom.js";
-import { nameOf, plural, signed, trend } from "../shared/format.js";
+import { insuranceLine, nameOf, plural, signed, trend } from "../shared/format.js";
+import { callKind } from "../shared/wording.js";
 import { drawNotices } from "./notices.js";
 import { roundEditor } from "./round.js";
-import { button, confirmSheet, toast } from "./sheet.js";
-import { act, store, watch } from "./store.js";
+import { button, confirmSheet } from "./sheet.js";
+import { act, refetch, store } from "./store.js";
+import { drawRulings } from "./undo.js";
 
 const PAGE = 30;
 
-/** Fetches again whenever the log has grown, and drops an answer that a newer one has overtaken. */
-function refetch(signal, path, onAnswer) {
-  let version;
-  watch(signal, async (state) => {
-    if (state.version === version) return;
-    version = state.version;
-    const answer = await call("GET", path).catch((error) => toast(error.message));
-    if (answer && state.version === version) onAnswer(answer);
-  });
-}
-
 function drawLine({ number, dealer, players, calls }) {
-  const counts = ["foul", "question"].map((level) => [level, calls.filter((one) => one.level === level).length]);
+  const counts = ["foul", "check", "question"].map((kind) => [kind, calls.filter((one) => callKind(one) === kind).length]);
   return h(
     "a.panel.line",
     { href: `#history/${number}` },
     h("b", `Round ${number}`),
     h(
       "span.muted",
-      dealer.cards.length > 0 && `Dealer ${dealer.label}`,
-      counts.map(([level, count]) => count > 0 && h("span.badge", plural(count, level))),
+      dealer.cards.length > 0 && `Dealer: ${dealer.label}`,
+      counts.map(([kind, count]) => count > 0 && h(`span.badge.${kind}`, plural(count, kind === "foul" ? "call" : kind))),
     ),
     h(
       "span.nets",
-      players.map(({ name, net }) => h("span", `${name} `, h(`b.${trend(net)}`, signed(net ?? 0)))),
+      players.map((player) =>
+        h(
+          "span",
+          dot(player.name),
+          `${player.name} `,
+          h(`b.${trend(player.net)}`, signed(player.net ?? 0)),
+          player.insurance > 0 && h("span.muted", ` (${insuranceLine(player).toLowerCase()})`),
+        ),
+      ),
     ),
   );
 }
 
 export function historyPage(signal) {
-  const list = h(".stack");
+  const list = h(".tiles");
   const show = region(list, (rounds) =>
     rounds.length ? rounds.map(drawLine) : h("p.muted", "No round has been played yet."),
   );
@@ -59,7 +59,7 @@ export function historyPage(signal) {
   refetch(signal, `/api/rounds?limit=${PAGE}`, (newest) =>
     update([...newest, ...rounds.filter(({ number }) => number < newest.at(-1)?.number)]),
   );
-  return h(".narrow.stack", h("h1", "History"), list, earlier);
+  return h(".broad.stack", h("h1", "History"), list, earlier);
 }
 
 const drawPictures = (pictures) =>
@@ -71,9 +71,15 @@ const drawPictures = (pictures) =>
     ),
   );
 
-export function roundPage(signal, number) {
+export function roundPage(signal, asked) {
+  const number = Number(asked);
+  const heading = (text) => h("header.title", h("h1", text), h("a.button", { href: "#history" }, "All rounds"));
+  if (!Number.isInteger(number) || number < 1 || number > store.state.round.number)
+    return h(".narrow.stack", heading("There is no such round"));
   const editor = roundEditor({ explain: true });
   const [notices, adjustments, pictures] = [h(".stack"), h(".stack"), h(".figures")];
+  const rulings = h(".stack");
+  const showRulings = region(rulings, drawRulings);
   const showNotices = region(notices, drawNotices);
   const showAdjustments = region(adjustments, (made) => made.map(({ text }) => h("p.notice", text)));
   const showPictures = region(pictures, drawPictures);
@@ -82,21 +88,28 @@ export function roundPage(signal, number) {
   refetch(signal, `/api/rounds/${number}`, (round) => {
     editor.update(store.state, round);
     showNotices(round.calls);
+    showRulings(round.rulings);
     showAdjustments(store.state.adjustments.filter((made) => made.round === number));
     showPictures(round.pictures);
   });
   return h(
-    ".narrow.stack",
-    h("header.title", h("h1", `Round ${number}`), h("a.button", { href: "#history" }, "All rounds")),
-    h("p.muted", "Tap any card or bet to correct it. Later balances follow."),
+    ".broad.stack",
+    heading(`Round ${number}`),
+    h("p.muted", "Tap any card or bet to correct it. Everyone's chips follow."),
     adjustments,
+    rulings,
     notices,
     editor.element,
     pictures,
     button(
-      "Void the whole round",
+      "Cancel the whole round",
       () =>
-        confirmSheet(`Void round ${number}?`, "Every bet goes back. Undo brings the round back.", "Void it", voidAll),
+        confirmSheet(
+          `Cancel round ${number}?`,
+          "Every bet goes back. You can take that back here later.",
+          "Cancel it",
+          voidAll,
+        ),
       "danger",
     ),
   );

@@ -1,6 +1,8 @@
 // Follows the event stream, reconnects by itself, and says on the page when what it shows is stale.
 
+import { assignColours } from "./colours.js";
 import { h } from "./dom.js";
+import { namesOf } from "./names.js";
 
 const SILENT_FOR_MS = 12_000; // the server sends a heartbeat every five seconds
 const RETRY_MS = 1_000;
@@ -9,9 +11,14 @@ export function follow(onState) {
   const notice = document.body.appendChild(h("p.stale", { role: "alert", hidden: true }));
   let source, timer, heardAt;
 
+  function showNotice(isStale) {
+    notice.hidden = !isStale;
+    document.body.classList.toggle("out-of-date", isStale);
+  }
+
   function heard() {
     heardAt = new Date();
-    notice.hidden = true;
+    showNotice(false);
     clearTimeout(timer);
     timer = setTimeout(lost, SILENT_FOR_MS);
   }
@@ -25,7 +32,7 @@ export function follow(onState) {
     disconnect();
     const since = heardAt?.toLocaleTimeString([], { timeStyle: "short" });
     notice.textContent = since ? `Out of date since ${since}. Reconnecting…` : "Upcard is not answering. Reconnecting…";
-    notice.hidden = false;
+    showNotice(true);
     timer = setTimeout(connect, RETRY_MS);
   }
 
@@ -37,7 +44,9 @@ export function follow(onState) {
     source.addEventListener("heartbeat", heard);
     source.addEventListener("state", (event) => {
       heard();
-      onState(JSON.parse(event.data));
+      const state = JSON.parse(event.data);
+      assignColours(namesOf(state.history));
+      onState(state);
     });
   }
 

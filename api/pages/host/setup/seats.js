@@ -4,7 +4,7 @@ import { call } from "../../shared/api.js";
 import { fill, h } from "../../shared/dom.js";
 import { at, inside, livePicture, pointIn } from "../../shared/picture.js";
 import { button } from "../sheet.js";
-import { saveTable, store } from "../store.js";
+import { changeSetup, saveTable, store } from "../store.js";
 
 const NUDGE = 0.01;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -21,13 +21,22 @@ function spotsOf(table) {
 }
 
 export function seatsStep(signal, tonight) {
-  let table = structuredClone(store.setup.table);
-  const isNew = ({ name }) => tonight && !table.players.some((guest) => guest.name === name);
-  table.players.push(...store.state.players.filter(isNew).map(({ name }) => ({ name })));
+  let table = structuredClone(tonight ? store.setup.tonight : store.setup.table);
+  const hasLeft = ({ name }) => store.state.players.some((one) => one.name === name && one.status === "left");
+  if (tonight) table.players = table.players.filter((guest) => !hasLeft(guest));
   const picture = livePicture(signal);
   const pins = picture.appendChild(h(".pins"));
   const prompt = h("p.prompt", { role: "status" });
   const nextSpot = () => spotsOf(table).find(({ holder, key }) => !holder[key]);
+
+  /** A pin takes touches from a finger's width around it, so on a phone those of two seats can overlap. */
+  function nearestPin({ clientX, clientY }) {
+    const away = (pin) => {
+      const { x, y, width, height } = pin.getBoundingClientRect();
+      return Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY);
+    };
+    return [...pins.children].sort((a, b) => away(a) - away(b))[0];
+  }
 
   function drawPin({ holder, key, label }) {
     const pin = h(
@@ -36,7 +45,7 @@ export function seatsStep(signal, tonight) {
       h("span", key === "bet_at" ? "bet" : label),
     );
     const move = (point) => Object.assign(pin.style, at((holder[key] = point)));
-    pin.onpointerdown = (event) => pin.setPointerCapture(event.pointerId);
+    pin.onpointerdown = (event) => nearestPin(event).setPointerCapture(event.pointerId);
     pin.onpointermove = (event) => pin.hasPointerCapture(event.pointerId) && move(pointIn(picture, event));
     pin.onkeydown = (event) => {
       if (!ARROWS[event.key]) return;
@@ -56,6 +65,7 @@ export function seatsStep(signal, tonight) {
     );
     fill(prompt, spot ? `Tap ${spot.ask}.` : "Every seat is marked. Drag any that is off.");
     byKeys.hidden = !spot;
+    pins.classList.toggle("placed", !spot);
   }
 
   function place(point) {
@@ -76,6 +86,12 @@ export function seatsStep(signal, tonight) {
     draw();
   }
 
+  function save() {
+    const { naturalWidth, naturalHeight } = picture.querySelector("img");
+    const marked = { ...table, shape: naturalWidth / naturalHeight || table.shape };
+    return tonight ? changeSetup("PUT", "/api/setup/seats", marked) : saveTable(marked);
+  }
+
   const byKeys = button("Place with arrow keys", () => place([0.5, 0.5]), "wide-only");
   pins.onclick = (event) => event.target === pins && place(pointIn(picture, event));
   draw();
@@ -90,6 +106,6 @@ export function seatsStep(signal, tonight) {
           "For a practice deal, give each seat one card and one chip, and the dealer an up card and a face-down card.",
         ),
     ],
-    save: () => saveTable(table),
+    save,
   };
 }

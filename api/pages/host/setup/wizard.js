@@ -6,6 +6,7 @@ import { h } from "../../shared/dom.js";
 import { capital, listed } from "../../shared/format.js";
 import { attempt, button } from "../sheet.js";
 import { receive, store } from "../store.js";
+import { aboutButton } from "../table.js";
 import { cameraStep } from "./camera.js";
 import { checkStep } from "./check.js";
 import { chipsStep } from "./chips.js";
@@ -41,13 +42,16 @@ function frame(above, title, { element, save }, back, label, onward) {
     await save?.();
     await onward();
   });
-  return h(
+  const form = h(
     "form.step.stack",
     { onsubmit },
     h("header", above, h("h1", title)),
     element,
     h("footer", h("a.button", { href: back }, "Back"), h("button.primary", label)),
   );
+  // A browser cannot point at a field that is folded away, and would refuse the form in silence.
+  form.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+  return form;
 }
 
 export function wizardPage(signal, asked) {
@@ -75,7 +79,7 @@ export function stepPage(signal, name) {
   const { title, step, pauses } = DURING_A_NIGHT[name] ?? DURING_A_NIGHT.rules;
   if (pauses) pauseCamera(signal);
   return frame(
-    pauses && h("p.eyebrow", "Play is not followed until you are done"),
+    pauses && h("p.eyebrow", "The camera keeps no score until you are done"),
     title,
     step(signal, true),
     "#table",
@@ -102,6 +106,11 @@ export function welcomePage() {
           h("p.muted", "Set the table up once, in about two minutes. It is remembered for next time."),
           h("a.button.primary", { href: "#setup/camera" }, "Set up the table"),
         ],
-    h("p.row.links", h("a", { href: "#nights" }, "Past nights"), h("a", { href: "/source" }, "Source (AGPL-3.0)")),
+    h(
+      "p.row.links",
+      h("a", { href: "#season" }, "Season"),
+      h("a", { href: "#nights" }, "Past nights"),
+      aboutButton(),
+    ),
   );
 }
