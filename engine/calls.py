@@ -29,6 +29,8 @@ CODES = (
 )
 # These can be called once on each of a player's hands; the rest, once on the player.
 HAND_CODES = ("extra_card", "bad_double", "bad_split", "bad_surrender", "misdeal", "unread_card")
+# A doubt about a seat's amounts holds every call there but these, which rest on its cards alone.
+_ON_CARDS_ALONE = ("extra_card", "dealer_stopped_short", "missed_peek")
 # As questions, these mean that part of a hand may have gone unseen, so nothing that follows from it is a foul.
 _GAPS = ("unread_card", "misdeal", "dealer_stopped_short")
 
@@ -43,12 +45,13 @@ class Docket:
         self._record = record
         self._calls: dict[str, Call] = {}
         self._in_doubt: set[str | None] = set()
+        self._amounts_in_doubt: set[str | None] = set()
         self._incomplete: set[str | None] = set()
         self._all_in_doubt = any(asked.about == "round" for asked in record.questions.values())
         for asked in record.questions.values():
             if record.is_void(asked.player):
                 continue
-            self._in_doubt.add(asked.player)
+            (self._amounts_in_doubt if asked.about in ("bet", "payment") else self._in_doubt).add(asked.player)
             self._calls[asked.id] = Call(
                 key=asked.id,
                 round=number,
@@ -65,8 +68,9 @@ class Docket:
     def calls(self) -> tuple[Call, ...]:
         return tuple(self._calls.values())
 
-    def in_doubt(self, player: str | None) -> bool:
-        return self._all_in_doubt or player in self._in_doubt
+    def in_doubt(self, player: str | None, code: str = "") -> bool:
+        amounts = player in self._amounts_in_doubt and code not in _ON_CARDS_ALONE
+        return self._all_in_doubt or player in self._in_doubt or amounts
 
     def lets_stand(self, code: str, player: str | None, hand: int | None = None) -> bool:
         return self._record.overruled.get(call_key(code, player, hand), False)
@@ -85,7 +89,7 @@ class Docket:
     ) -> bool:
         """Make a call, and say whether its remedy applies. `rests_on` names other hands that must be read right."""
         key = call_key(code, player, hand)
-        held = any(self.in_doubt(whose) for whose in (player, *rests_on)) and code != "impossible_card"
+        held = any(self.in_doubt(whose, code) for whose in (player, *rests_on)) and code != "impossible_card"
         if level == "question" and code in _GAPS:
             self._incomplete.add(player)
         elif level == "foul":

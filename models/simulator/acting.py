@@ -22,6 +22,7 @@ SHORT = (0.8, 1.8)  # towards the dealer
 SPLIT_GAP = 1.15
 DECK, DISCARDS, BURNED = (-3.2, 1.1), (2.4, 1.1), (1.2, 0.5)  # from the dealer's cards
 THINK = 0.7  # seconds
+RESTING = (1.25, 2.1)  # where a player's fingertips lie, from their cards
 
 
 @dataclass(slots=True)
@@ -42,7 +43,7 @@ class RoundActor:
     def __init__(self, company: Company, events: Sequence[ev.RoundEvent], truth: RoundResult, dealer: Place) -> None:
         self._company, self._truth, self._dealer = company, truth, dealer
         self._stage, self._style, self._rng = company.stage, company.style, company.rng
-        self._row = WIDE_ROW if company.style.wide_row else ROW
+        self._row = (WIDE_ROW if company.style.wide_row else ROW) * (-1 if company.style.row_rightwards else 1)
         self._players = {player.name: player for player in truth.players}
         moves = [event for event in events if isinstance(event, ev.CardDealt | ev.Decided)]
         self._moves = {name: [move for move in moves if move.player == name] for name in (*self._players, None)}
@@ -73,6 +74,7 @@ class RoundActor:
             self._play(player)
             self._put_back(player.name)
         self._play_dealer()
+        self._pause()
         for player in list(self._players.values())[:: -1 if self._style.settles_backwards else 1]:
             self._settle(player)
             self._bet_early(player)
@@ -185,7 +187,9 @@ class RoundActor:
         while self._moves[name]:
             move = self._moves[name].pop(0)
             self._stage.now += THINK * self._style.pace
+            self._pause()
             if isinstance(move, ev.CardDealt):
+                self._signal(name)
                 sideways = move.hand in doubled and (self._style.sideways or self._style.chips == "none")
                 last = not any(later.hand == move.hand for later in self._moves[name])
                 busts = last and next(hand for hand in player.hands if hand.hand == move.hand).outcome == "bust"
@@ -207,6 +211,17 @@ class RoundActor:
                 spot.pay(player.bet / 2, self._dealer)
                 self._discard(self._hands[name][0])
                 self._settled.add((name, 0))
+
+    def _pause(self) -> None:
+        if self._style.pauses and self._rng.random() < 0.3:
+            self._stage.now += self._style.pauses
+
+    def _signal(self, name: str) -> None:
+        if self._style.hands_rest:
+            place, now = self._company.places[name], self._stage.now
+            taps = [(now + 0.2 * tap, place.spot(-0.9, 0.9 + 0.15 * (tap % 2))) for tap in range(4)]
+            self._stage.reach(place.shoulder, taps, 0.3)
+            self._stage.now += 1.0
 
     def _split(self, name: str, move: ev.Decided) -> None:
         hands, place = self._hands[name], self._company.places[name]

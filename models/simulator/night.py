@@ -9,10 +9,10 @@ from upcard.engine import events as ev
 from upcard.engine.notation import read_game, score
 from upcard.engine.results import RoundResult
 from upcard.engine.rules import Rules
-from upcard.models.simulator.acting import DECK, DISCARDS, Company, RoundActor
+from upcard.models.simulator.acting import DECK, DISCARDS, RESTING, Company, RoundActor
 from upcard.models.simulator.counters import CHIPS, BettingSpot
 from upcard.models.simulator.games import NAMES, any_game, any_rules
-from upcard.models.simulator.room import PILE, Camera, seat_table
+from upcard.models.simulator.room import PILE, SHOULDER, Camera, seat_table
 from upcard.models.simulator.stage import Pose, Stage, Thing
 from upcard.models.simulator.style import Style, any_style
 
@@ -47,6 +47,7 @@ class StagedNight:
             RoundActor(company, [event for event in events if event.round == result.number], result, dealer).act()
             self.truth.append(Truth(result, (began, self.stage.now)))
         self.seconds = self.stage.now + OPENING
+        self._rest_hands()
 
     def table_text(self) -> str:
         """The table file."""
@@ -60,6 +61,12 @@ class StagedNight:
             lines += ["", "[[players]]", f'name = "{name}"']
             lines += [f"cards_at = {list(marks(place.cards))}", f"bet_at = {list(marks(place.bet))}"]
         return "\n".join(lines) + "\n"
+
+    def _rest_hands(self) -> None:
+        hands = [(place, RESTING) for place in self.places.values()] * self.style.hands_rest
+        for place, (aside, out) in hands + [(self.dealer, DECK)] * self.style.holds_deck:
+            at = place.spot(aside, out)
+            self.stage.reach(place.spot(aside * 1.3, SHOULDER), [(OPENING, at), (self.seconds, at)], 0.4)
 
     def _lay_table(self, rng: Random) -> None:
         for heap in (DECK, DISCARDS):

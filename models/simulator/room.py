@@ -13,7 +13,6 @@ from upcard.models.simulator.style import Style
 
 SEAT_SPACING = 3.1  # card lengths: room for three split hands
 BET, PILE, SHOULDER = 1.3, 2.7, 6.5  # card lengths outwards from a seat's cards
-CAMERA_HEIGHT = 18.0
 BUMP = (0.35 - 0.22j, 1.5)  # card lengths, and degrees
 
 
@@ -91,7 +90,7 @@ class Camera:
         shift = bumps * BUMP[0]
         around = np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag], [0, 0, 1]])
         tilt = math.radians(self._style.tilt)
-        return np.asarray([[1, 0, 0], [0, math.cos(tilt), 0], [0, -math.sin(tilt), CAMERA_HEIGHT]] @ around)
+        return np.asarray([[1, 0, 0], [0, math.cos(tilt), 0], [0, -math.sin(tilt), self._style.distance]] @ around)
 
 
 def _project(matrix: Floats, place: complex) -> Point:

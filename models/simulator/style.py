@@ -16,11 +16,13 @@ class Style:
     shape: Shape = "arc"
     tilt: float = 0.0  # degrees off vertical
     turn: float = 0.0  # degrees around the table
+    distance: float = 18.0  # from the lens to the table's middle: a webcam on a kitchen table is about half as far
     pace: float = 1.0  # seconds that the dealer takes over one card
     sloppy: float = 0.04  # how far a card lands from where it was aimed
     tosses: bool = False  # cards land at any angle
     deals_short: bool = False  # the first two cards land well short of each seat, and players then pull them in
     wide_row: bool = False  # the dealer's cards lie well apart
+    row_rightwards: bool = False  # they run to the dealer's right
     bets_stray: bool = False  # each player bets in a place of their own, beside the mark
 
     dealer_last: bool = False  # the dealer takes both cards after the players have theirs
@@ -55,6 +57,9 @@ class Style:
     resting_arm: float = 0.0  # seconds
     fidgets: bool = False  # players' arms move while the dealer's does
     toys: bool = False  # players put a chip down behind their bet during play, and take it up again
+    hands_rest: bool = False  # each player's hand lies on the table beside their chips, and taps it for a card
+    holds_deck: bool = False  # the dealer's other hand lies on the deck all night
+    pauses: float = 0.0  # seconds, now and then, in which nobody moves
     raises_bet: str = ""  # this player adds to the bet after the deal
 
     glare: bool = False

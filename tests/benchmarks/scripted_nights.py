@@ -3,7 +3,7 @@
 PYTHONPATH=tests python tests/benchmarks/scripted_nights.py --nights 500 --jobs 2
 
 Tables have more ways with their cards and chips than in simulated_nights.py.
-Every card and chip in view is read right, so a miss is the follower's own. A night takes under a second.
+Every card and chip in view is read right, so a miss is the follower's own, unless --rough is given.
 """
 
 import argparse
@@ -14,7 +14,7 @@ from functools import partial
 from random import Random
 
 from judging import fouls, judge, report
-from support.sightings import Followed
+from support.sightings import Errors, Followed
 from support.slant import Slant
 
 from upcard.engine.report import round_json
@@ -27,9 +27,12 @@ INSURED = [("insure", "split"), ("insure", "double")]
 CHIP_HABITS = ("winnings_stay", "bets_stay", "bets_early", "settles_backwards", "straightens")
 CARD_HABITS = ("holds_cards", "one_down", "burns", "tosses", "wide_row")
 HABITS = (*CHIP_HABITS, *CARD_HABITS, "bets_stray", "toys", "doubles_down", "deals_short")
+LEFT_OUT = ("hands_rest", "holds_deck", "row_rightwards")  # no likelihood was set with these in view
+ROUGH = Errors(miscount=0.1, dropped=0.1, tilt=50)
+SURE = 0.99
 
 
-def rare_night(seed):
+def rare_night(seed, rough=False):
     """A round in which one seat makes some rare moves, and then an ordinary one."""
     rng = Random(seed)
     rules, players = any_rules(rng), rng.randint(2, 4)
@@ -37,6 +40,9 @@ def rare_night(seed):
     games = iter(lambda: any_game(rng, players, 1, rules), None)
     rare = next(game for game in games if any(moves <= Counter(seat.split()) for seat in game.splitlines()))
     style = replace(any_style(seed), **{habit: rng.random() < 0.25 for habit in HABITS})
+    if rough:
+        unseen = {habit: rng.random() < 0.5 for habit in LEFT_OUT}
+        style = replace(style, chips="stacked", pauses=rng.choice([0, 8]), **unseen)
     return StagedNight(f"{rare}\n\n{next(games)}", rules, style, NAMES[:players])
 
 
@@ -46,8 +52,34 @@ def any_slant(seed):
     return Slant(rng.uniform(30, 55), rng.choice([0, 180]) + rng.uniform(-15, 15), rng.uniform(1000, 1800))
 
 
-def follow_night(seed, slanted=False):
-    followed = Followed(rare_night(seed), rate=6, slant=any_slant(seed) if slanted else None).finish()
+class Calibrated(Followed):
+    """Keeps each round's seats, whose last decodings can then be checked against the truth."""
+
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, **options)
+        self.seats = {}
+
+    def apply(self, *events):
+        super().apply(*events)
+        self.seats[self.follower.round.number] = self.follower.seats
+
+    def calibration(self):
+        """Of the bets and stakes that were given 99%, at seats whose cards were followed right."""
+        tally = Counter()
+        for number, (got, want) in enumerate(zip(self.rounds, self.truth, strict=False), 1):
+            for name, seat in self.seats[number].items():
+                account, chance = next(iter(seat.decoding.outcomes.items()), (None, 0))
+                cards_right = name in want["net"] and all(got[key] == want[key] for key in ("hands", "dealer"))
+                if cards_right and chance >= SURE and account.net is not None:
+                    fouled = any(player == name for _, _, player in want["calls"])
+                    right = seat.currency.amount(account.net) == want["net"][name] and account.foul == fouled
+                    tally.update(sure=1, sure_and_right=right)
+        return tally
+
+
+def follow_night(seed, slanted=False, rough=False):
+    night, slant = rare_night(seed, rough), any_slant(seed) if slanted else None
+    followed = Calibrated(night, ROUGH if rough else None, rate=5 if rough else 6, slant=slant).finish()
     truth = [round_json(each.result) | {"seconds": each.seconds} for each in followed.staged.truth]
     spans = followed.follower.spans
     lines = [round_json(each) | {"seconds": spans[each.number]} for each in followed.night.rounds()]
@@ -55,7 +87,7 @@ def follow_night(seed, slanted=False):
     standing = {(line["round"], *foul) for line in (*truth, *lines) for foul in fouls(line)}
     if withdrawn := followed.fouls_shown - standing:
         print(f"seed {seed}: shown and withdrawn: {withdrawn}", flush=True)
-    return tally + Counter(withdrawn=len(withdrawn))
+    return tally + Counter(withdrawn=len(withdrawn)) + followed.calibration()
 
 
 def main():
@@ -64,11 +96,13 @@ def main():
     parser.add_argument("--nights", type=int, default=100)
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--slanted", action="store_true", help="as seen from 30 to 55 degrees off vertical")
+    parser.add_argument("--rough", action="store_true", help="with miscounted stacks, dropped frames and new habits")
     args = parser.parse_args()
     with ProcessPoolExecutor(args.jobs) as pool:
         seeds = range(args.first_seed, args.first_seed + args.nights)
-        total = sum(pool.map(partial(follow_night, slanted=args.slanted), seeds), Counter())
+        total = sum(pool.map(partial(follow_night, slanted=args.slanted, rough=args.rough), seeds), Counter())
     print(f"{report(total)}, {total['withdrawn']} fouls shown and withdrawn")
+    print(f"{total['sure_and_right']} of {total['sure']} accounts that were given {SURE:.0%} were right")
 
 
 if __name__ == "__main__":

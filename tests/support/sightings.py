@@ -55,6 +55,8 @@ class Errors:
     )  # of a player's bet, likeliest first
     readings_counted: bool = False
     tilt: float = 0.0
+    miscount: float = 0.0  # of stacks: the chance that each is read as a chip taller or shorter, and says so
+    dropped: float = 0.0  # of frames
 
 
 def covers(thing, pose, at, margin=0.0):
@@ -78,7 +80,7 @@ class ScriptedEyes:
         self.night, self.errors, self.rng = night, errors, Random(night.style.seed)
         self.lying, self.still, self.limbs = [], {}, []
         self.as_read, self.owed, self.area, self.changes, self.reaches = [], [], [], [], []
-        self.began, self.missed = None, set()
+        self.began, self.missed, self.counts = None, set(), {}
         self.seconds, self.resumed_at = 0.0, -math.inf
 
     def see(self, seconds, again):
@@ -136,7 +138,7 @@ class ScriptedEyes:
                     stack = ChipStack(
                         at, radius, colours, 0.97, counted, self.errors.tilt, named=not self.errors.unnamed
                     )
-                    chips.append(self.doubted(stack, pose.at))
+                    chips.append(self.doubted(self.miscounted(stack, thing), pose.at))
             elif not pose.face_up and self.errors.pale_backs:
                 unread += [Patch(point(pose.at), like_card=True)] * self.shows(pose.at, above, -0.15)
             elif not pose.face_up:
@@ -165,6 +167,18 @@ class ScriptedEyes:
 
     def near(self, at, times=1):
         return point(at + complex(*(self.rng.gauss(0, self.errors.jitter * times) for _ in "xy")))
+
+    def miscounted(self, stack, thing):
+        """A still stack is misread the same way in every look."""
+        if not self.errors.miscount:
+            return stack
+        if thing not in self.counts:
+            doubt, true = self.rng.uniform(0, 2 * self.errors.miscount), stack.colours
+            rival = true[:-1] if len(true) > 1 and self.rng.random() < 0.5 else (*true, true[-1])
+            best, other = (rival, true) if self.rng.random() < doubt else (true, rival)
+            self.counts[thing] = (best, 1 - doubt), (other, doubt)
+        (best, chance), _ = self.counts[thing]
+        return replace(stack, colours=best, counted=chance > 0.95, readings=self.counts[thing])
 
     def doubted(self, stack, at):
         for name, readings in self.errors.readings.items():
@@ -227,6 +241,8 @@ class Followed:
             for event in parse_table(staged.table_text()).opening_events():
                 self.night.apply(event)
         self.eyes = ScriptedEyes(staged, errors or Errors())
+        frames, dropped = Random(staged.style.seed), self.eyes.errors.dropped
+        self.drops = lambda: frames.random() < dropped
         cards_at = {name: point(seat.cards) for name, seat in (*staged.places.items(), (None, staged.dealer))}
         bet_at = {name: point(seat.bet) for name, seat in staged.places.items()}
         if slant:
@@ -246,8 +262,9 @@ class Followed:
 
     def until(self, end):
         while self.seconds < min(end, self.staged.seconds):
-            look = self.eyes.see(self.seconds, self.follower.second_looks(self.seconds))
-            self.apply(*(self.notebook.observe(look or Waited(self.seconds))))
+            if not self.drops():
+                look = self.eyes.see(self.seconds, self.follower.second_looks(self.seconds))
+                self.apply(*self.notebook.observe(look or Waited(self.seconds)))
             self.seconds += 1 / self.rate
         return self
 

@@ -268,14 +268,6 @@ class ChipTrack(Track):
         return agreed or self.readings[self.colours] >= tuning.SURE_READING
 
     @property
-    def steady_as_one(self) -> bool:
-        """It is one chip by its chances or by most looks, and those that took its edge for more agree on its colour."""
-        top, looks = self.colours[:1], sum(self.votes.values())
-        single = self.colours == top or 2 * self.votes.get(top, 0) > looks
-        alike = sum(votes for colours, votes in self.votes.items() if colours[:1] == top)
-        return single and alike >= tuning.CERTAIN * looks
-
-    @property
     def sure(self) -> bool:
         return super().sure and self.steady and self.named
 

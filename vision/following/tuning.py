@@ -1,4 +1,4 @@
-"""The values that the tracker and the follower are tuned by. Distances are in card lengths, and times in seconds."""
+"""The values that the tracker and the cards are tuned by. Distances are in card lengths, and times in seconds."""
 
 # Matching a sighting to a card already known
 UNMOVED = 0.025  # an index this close to a known one is that index, whatever suit it reads as
@@ -59,26 +59,11 @@ CARDS_REMEMBERED = 40
 # Chips. A chip is about half a card length across.
 ON_SPOT = 0.75  # from the betting mark
 OFF_SPOT, TOWARDS_PILE = 1.6, 1.05  # the farthest that a fresh bet is sought from it, and towards its player
-BET_DEPTH = 1.35  # the farthest that a bet laid flat reaches from its mark
 BEHIND = 0.25  # the bet, towards its player
-BETS_BEHIND = 0.35  # the cosine within which a mark lies on the far side of its cards from the dealer
-SPOT_WIDTH = 2.2  # to each side of the mark, for further stakes and winnings
 TOUCHING = 1.45  # chip widths, middle to middle
-FRINGE = 0.7  # likewise, within which something unread is only a chip's own edge or shadow
 ONE_MOVE = 0.45  # seconds within which chips came or went together
-CLEAR = 1.8  # likewise, beyond which a chip was not put with the others
-ALONGSIDE = 2.4  # likewise
-IN_REACH = 3.7  # chip widths from a mark, within which a payment may be meant for it
-CROWDING_HANDS = 3  # whose stakes and winnings are more than one spot holds
+CLEAR = 1.8  # chip widths, beyond which a chip was not put with the others
 PLAIN_EDGES = 45.0  # degrees off vertical, from which a stack of two is usually told from one chip
-OVERHEAD, OVERHEAD_LOOKS = 20.0, 4  # from nearer vertical than this, so many looks must agree that a chip is a stack
-BETS_REMEMBERED = 40  # stacks
-SURE_STACK = 0.95  # the chance from which a stack is not asked about, and a counted one cannot be overturned
-USUAL_SINGLE = 0.9  # and from which what was counted as one chip from high up is not asked about
-NEW_BET = 0.25  # how many earlier bets' worth of belief there is in a stack that nobody has bet yet
-LEAST_DOUBT = 0.02  # the chance of being more than one that even a plain single chip is given
-HIDDEN_CHIP = 0.04  # the chance that a chip lies unseen under one that is seen from high up
-SLIP = 0.005  # the chance that a payment or a stake is one particular wrong amount
 LATE_BET = 1.0  # after the first card, a bet that was on its way may still land
 HANDFUL = 2.5  # chips put down within this long are one stake or one payment
 PASSING = 0.8  # an amount that lasts less than this was a hand's work in progress
