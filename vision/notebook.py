@@ -34,7 +34,7 @@ OTHER_DATA = {
     "builtins": {"bool", "complex", "float", "int", "list"},
     "collections": {"Counter", "defaultdict", "deque"},
 }
-OTHER_DATA |= {"fractions": {"Fraction"}, __name__: {"_from_runs"}}
+OTHER_DATA |= {"fractions": {"Fraction"}, "_operator": {"getitem"}, __name__: {"_from_runs"}}
 
 
 class Notebook:

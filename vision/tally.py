@@ -27,7 +27,7 @@ NEXT_COLUMN = 4.0  # chip radii: a column this near the picture's edge may have 
 COUNT_EVERY = 1.0  # seconds
 COLUMN, MIXED = 4, 0.1  # a stack this tall is a column, and each further colour makes its reading so much less likely
 BEARS_OUT = 0.15  # the least chance that the readings must give the expected count
-PLAIN, TWICE = 0.9, 0.5  # and any other: on its own, or if it is out by the same amount as a round ago
+PLAIN = 0.9  # and any other
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +59,8 @@ class Tally:
 
     def count(self, follower: Follower) -> dict[str, Pile]:
         """Everything that each player has on the table, any bet included."""
-        return {player: self._pile(follower, player, chips) for player, chips in _chips_by_player(follower).items()}
+        piles = _chips_by_player(follower).items()
+        return {player: self._pile(follower, player, chips, asked=True) for player, chips in piles}
 
     def after_a_round(self, follower: Follower, seconds: float) -> Iterator[ev.PileCounted]:
         """Each pile once, between one round's last payment and the next one's first."""
@@ -76,7 +77,7 @@ class Tally:
                 counted[player] = value
                 yield ev.PileCounted(source="camera", player=player, amount=value, after_round=last)
 
-    def _pile(self, follower: Follower, player: str, chips: list[ChipTrack]) -> Pile:
+    def _pile(self, follower: Follower, player: str, chips: list[ChipTrack], asked: bool = False) -> Pile:
         lying, plan = [chip for chip in chips if chip.gone is None], follower.plan
         pile = Pile.of((chip.colours for chip in lying), plan.chips)
         mark = plan.bet_at.get(player, plan.cards_at[player])
@@ -91,8 +92,8 @@ class Tally:
         read = likeliest(totals)
         whole = all(all(map(self._in_view, ring(chip.at, NEXT_COLUMN * chip.radius))) for chip in lying)
         self._out_by[player, number] = out_by = read - currency.units(amount)
-        again = self._out_by.get((player, number - 1)) == out_by
-        plain = totals[read] >= (TWICE if again else math.inf if counted_before else PLAIN)
+        again = self._out_by.get((player, number - 1)) == out_by  # for one round, a column may be behind a hand
+        plain = totals[read] >= PLAIN and (asked or again or not counted_before)
         return Pile(currency.amount(read) if whole and plain else None, pile.chips)
 
 

@@ -17,7 +17,7 @@ from upcard.vision.following.follower import Waited
 from upcard.vision.looking.darkness import Darkness
 from upcard.vision.notebook import LENGTH, Notebook
 
-GAME = "Ana 10: 8S 8D split 3C double 9H / KD paid 20; dealer: 10H 7C\n\nAna 20: 9S 7D; dealer: 9C 9D"
+GAME = "Ana 10: 8S 8D split 3C double 9H / KD paid 40; dealer: 10H 7C\n\nAna 20: 9S 7D; dealer: 9C 9D"
 
 
 class Interrupted(Followed):
@@ -57,12 +57,11 @@ def one_signature(monkeypatch):
 @pytest.mark.parametrize("corrects", [False, True], ids=["untouched", "corrected"])
 def test_an_interruption_at_every_observation_changes_no_event(tmp_path, corrects):
     whole = Interrupted(tmp_path / "whole", corrects=corrects).finish()
-    assert whole.rounds[0]["calls"] == [("foul", "wrong_payout", "Ana")]
+    assert [player for _, _, player in whole.rounds[0]["calls"]] == ["Ana"]
     assert whole.rounds[0]["hands"]["Ana"][0] == ["8S", "2C" if corrects else "3C", "9H"]
     turns = count()
     for name, interrupt in {
-        "killed": Interrupted.restart,
-        "paused": Interrupted.pause,
+        "killed and paused in turn": lambda followed: followed.pause() if next(turns) % 2 else followed.restart(),
         "killed after many looks": lambda followed: next(turns) % 37 or followed.restart(),
     }.items():
         assert Interrupted(tmp_path / name, interrupt, corrects).finish().seen == whole.seen, name

@@ -123,7 +123,7 @@ class Round:
         """A deck was fanned out, not dealt: many cards lay in one place from the very start."""
         early = self.first_card + tuning.BRIEF
         opening = Counter(card.owner for card in self.cards if card.since < early and not card.face_down)
-        return not self.joined_late and max(opening.values(), default=0) >= tuning.FAN
+        return not (self.joined_late or self.resumed) and max(opening.values(), default=0) >= tuning.FAN
 
     @property
     def sweeping(self) -> bool:

@@ -28,6 +28,7 @@ A_CHIP_OUT, ANY_SLIP = 0.01, 0.004  # a payment that is out by one chip, and by 
 ROUNDABOUT = 0.1  # the right sum is reached by giving change, or by setting one hand against another
 HANDED_STRAIGHT = 0.1  # winnings never touch the spot
 UNDER_WAY = 0.3  # part of a payment, while the dealer is still at it
+AFTER_A_FOUL = 0.04  # any one amount: the dealer settles on what lay there, and one call is enough
 PART_UNSEEN, CROWDED, CROWDING_LOTS = 3e-4, 0.03, 6  # a handful is missed: as a rule, and on a spot so full
 MISREAD_BET = 0.02  # the host's bet is not what the chips read as
 FAINTEST = 1e-5  # of the best weight so far
@@ -201,7 +202,7 @@ class Weighing:
                 fit = 1.0 if abs(taken - to_take) < 1 else ROUNDABOUT
                 yield account._replace(paid=paid if amount or taken else None), chance * fit
             elif amiss or dues.fouled:
-                yield account, chance * UNDER_WAY
+                yield account, chance * (AFTER_A_FOUL if amount and self._terms.too_much_stands else UNDER_WAY)
             else:
                 slip, innocent = self._wrong(paid - net, amount, taken - to_take, bet, dues, unseen)
                 yield account, chance * innocent

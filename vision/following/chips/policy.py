@@ -60,6 +60,8 @@ class Policy:
         verdict.doubt = self._unseen_play(told)
         if not (called or verdict.doubt) and chips_in_use and seat.reads_chips and seat.finished:
             verdict.doubt = self._question(told, groups)
+            if verdict.doubt:  # it holds any foul, so the round can be settled on the likeliest stakes
+                verdict.choices = self._choices(leading)
         return verdict
 
     @property
@@ -127,9 +129,9 @@ class Policy:
         answers: dict[str, Account] = {}
         for account in accounts:
             answers.setdefault(self._label(account), account)
-        offered = tuple(ev.Answer(label, tuple(self._facts(each, told))) for label, each in answers.items())[
-            :MOST_ANSWERS
-        ]
+        offered = tuple(
+            ev.Answer(label, tuple(self._facts(each, next(iter(groups))))) for label, each in answers.items()
+        )[:MOST_ANSWERS]
         about: ev.Topic = "bet"
         if suspect and suspect.mispaid:
             about, text = "payment", f"{self._mispayment(suspect)}: what happened?"
@@ -185,7 +187,8 @@ def _innocent(account: Account) -> Account:
     """The same bet and plays, with nobody accused."""
     if not account.foul:
         return account
-    stakes = frozenset(stake._replace(amount=None) for stake in account.stakes)
+    plays = (stake for stake in account.stakes if stake.amount is None or stake.slot.purpose == "split")
+    stakes = frozenset(stake._replace(amount=None) for stake in plays)
     return account._replace(stakes=stakes, changed_bet=None, paid=None, foul=False)
 
 

@@ -47,7 +47,7 @@ LOST_FROM_SIGHT = 0.01
 TOYED_WITH = 1e-4  # a stake that its player took up again before it was settled
 WITHDRAWN, PART_WITHDRAWN = 0.02, 0.5  # a whole bet that goes may only have been moved out of sight
 HANDED_OVER = TAKEN_LATE = 0.3  # a lost stake goes by its player's arm, or after the sweep
-SWEPT_APART = 0.01  # chips that went in one move went different ways
+SWEPT_APART = 0.003  # chips that went in one move went different ways
 TIDIED = 0.05  # the dealer pushes a player's chips away once the cards have gone
 
 
