@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from upcard.engine.cards import JOKER, SUITS, Card
+from upcard.engine.cards import JOKER, SUITS, Card, in_words
 from upcard.engine.record import Record
-from upcard.engine.results import Call, Level
+from upcard.engine.results import Call, Level, Unheard
 from upcard.engine.rules import Rules
 
 CODES = (
@@ -29,6 +29,8 @@ CODES = (
 )
 # These can be called once on each of a player's hands; the rest, once on the player.
 HAND_CODES = ("extra_card", "bad_double", "bad_split", "bad_surrender", "misdeal", "unread_card")
+# A doubt about a seat's amounts holds every call there but these, which rest on its cards alone.
+_ON_CARDS_ALONE = ("extra_card", "dealer_stopped_short", "missed_peek")
 # As questions, these mean that part of a hand may have gone unseen, so nothing that follows from it is a foul.
 _GAPS = ("unread_card", "misdeal", "dealer_stopped_short")
 
@@ -43,12 +45,13 @@ class Docket:
         self._record = record
         self._calls: dict[str, Call] = {}
         self._in_doubt: set[str | None] = set()
+        self._amounts_in_doubt: set[str | None] = set()
         self._incomplete: set[str | None] = set()
         self._all_in_doubt = any(asked.about == "round" for asked in record.questions.values())
         for asked in record.questions.values():
             if record.is_void(asked.player):
                 continue
-            self._in_doubt.add(asked.player)
+            (self._amounts_in_doubt if asked.about in ("bet", "payment") else self._in_doubt).add(asked.player)
             self._calls[asked.id] = Call(
                 key=asked.id,
                 round=number,
@@ -65,8 +68,9 @@ class Docket:
     def calls(self) -> tuple[Call, ...]:
         return tuple(self._calls.values())
 
-    def in_doubt(self, player: str | None) -> bool:
-        return self._all_in_doubt or player in self._in_doubt
+    def in_doubt(self, player: str | None, code: str = "") -> bool:
+        amounts = player in self._amounts_in_doubt and code not in _ON_CARDS_ALONE
+        return self._all_in_doubt or player in self._in_doubt or amounts
 
     def lets_stand(self, code: str, player: str | None, hand: int | None = None) -> bool:
         return self._record.overruled.get(call_key(code, player, hand), False)
@@ -81,17 +85,20 @@ class Docket:
         level: Level = "foul",
         rests_on: Sequence[str | None] = (),
         card_id: str | None = None,
+        unheard: Unheard | None = None,
     ) -> bool:
         """Make a call, and say whether its remedy applies. `rests_on` names other hands that must be read right."""
         key = call_key(code, player, hand)
-        held = any(self.in_doubt(whose) for whose in (player, *rests_on)) and code != "impossible_card"
+        held = any(self.in_doubt(whose, code) for whose in (player, *rests_on)) and code != "impossible_card"
         if level == "question" and code in _GAPS:
             self._incomplete.add(player)
         elif level == "foul":
             held |= not self._incomplete.isdisjoint((player, *rests_on))
         if not held and not self._record.is_void(player, hand) and key not in self._record.overruled:
             picture = self._record.pictures.get(key)
-            self._calls[key] = Call(key, self._number, code, level, player, message, hand, picture, card_id)
+            self._calls[key] = Call(
+                key, self._number, code, level, player, message, hand, picture, card_id, unheard=unheard
+            )
         return not self.lets_stand(code, player, hand)
 
     def check_the_deck(self, rules: Rules) -> None:
@@ -103,13 +110,12 @@ class Docket:
             rank, name = card.rank, str(card)
             for kind in {rank, name}:
                 copies[kind] += 1
-            decks = "one deck holds" if rules.decks == 1 else f"{rules.decks} decks hold"
             if card == JOKER:
                 message = "A joker is no part of the game, so it does not count: is it really one?"
             elif card.suit and copies[name] > rules.decks:
-                message = f"{card} has turned up {copies[name]} times, more than {decks}: is it read right?"
+                message = f"The {in_words(card)} {_too_often(copies[name], rules)}"
             elif copies[rank] > rules.decks * len(SUITS):
-                message = f"{rank} has turned up {copies[rank]} times, more than {decks}: is it read right?"
+                message = f"The {in_words(Card(rank))} {_too_often(copies[rank], rules)}"
             else:
                 continue
             self.call("impossible_card", player, message, level="question", card_id=dealt.id)
@@ -121,3 +127,8 @@ class Docket:
         self._in_doubt.update(
             player for player, _, dealt in self._record.cards() if dealt.card == card and not dealt.pinned
         )
+
+
+def _too_often(times: int, rules: Rules) -> str:
+    decks = "one deck holds" if rules.decks == 1 else f"{rules.decks} decks hold"
+    return f"has turned up {times} times, more than {decks}: is it read right?"

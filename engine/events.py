@@ -12,7 +12,7 @@ from uuid import uuid4
 from upcard.engine.cards import Card
 from upcard.engine.rules import Rules
 
-Source = Literal["camera", "host", "typed", "engine"]
+Source = Literal["camera", "host", "guest", "typed", "engine"]
 Basis = Literal["seen", "assumed", "typed"]
 Action = Literal["stand", "double", "split", "insure", "even-money", "surrender", "claim"]
 Topic = Literal["card", "hand", "bet", "payment", "round"]
@@ -26,6 +26,10 @@ class Event:
 
     id: str = field(default_factory=lambda: uuid4().hex)
     source: Source = "host"
+
+    @property
+    def by_a_person(self) -> bool:
+        return self.source in ("host", "guest", "typed")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +68,17 @@ class PlayerJoined(Event):
 
 
 @dataclass(frozen=True, kw_only=True)
+class PlayerRenamed(Event):
+    """The whole night reads with the new name, and later events must use it."""
+
+    player: str
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class PlayerLeft(Event):
+    """A bet with no cards yet goes back. If the dealer leaves, the deal passes left."""
+
     player: str
 
 
@@ -98,6 +112,14 @@ class PileCounted(Event):
 @dataclass(frozen=True, kw_only=True)
 class NightEnded(Event):
     pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class TermsAgreed(Event):
+    """How the night is to be settled up. It moves no balance."""
+
+    bankers: tuple[str, ...] = ()  # who stood behind the bank, in equal shares; they need not have played
+    counter_value: Fraction | None = None  # in money; None: settle in counters
 
 
 # One round
@@ -230,6 +252,11 @@ class CallOverruled(RoundEvent):
 class HandVoided(RoundEvent):
     player: str | None  # None: every hand of the round
     hand: int | None = None  # None: all of the player's hands, and any insurance
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shuffled(RoundEvent):
+    """Every card from before this round went back into the deck."""
 
 
 @dataclass(frozen=True, kw_only=True)

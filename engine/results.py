@@ -7,10 +7,12 @@ from typing import Literal
 
 from upcard.engine.cards import Card
 from upcard.engine.events import Action, Basis
+from upcard.engine.money import ZERO
 from upcard.engine.rules import Rules
 
 Level = Literal["foul", "question", "note"]
 Outcome = Literal["blackjack", "win", "push", "lose", "bust", "surrender", "even-money", "void"]
+Unheard = Literal["even-money", "surrender", "blackjack"]  # the last is the dealer's
 Phase = Literal["betting", "dealing", "playing", "dealer", "paying", "closed"]
 
 
@@ -26,6 +28,7 @@ class Call:
     picture: str | None = None
     card_id: str | None = None
     answers: tuple[str, ...] = ()
+    unheard: Unheard | None = None  # what a question asks about, that would make a payment right
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +57,7 @@ class HandResult:
     hand: int
     cards: tuple[ShownCard, ...]
     total: int
-    label: str  # "16", "soft 17", "bust (24)", "blackjack", "21, not blackjack"
+    label: str  # "16", "soft 17", "bust (24)", "blackjack", "21, not blackjack", "five-card Charlie"
     stake: Fraction  # with any double
     doubled: bool
     finished: bool  # it can take no more cards, or has stood
@@ -62,6 +65,8 @@ class HandResult:
     outcome: Outcome | None  # None until it is decided
     net: Fraction | None
     reason: str  # the rule and the arithmetic
+    charlie: bool = False  # it reached the agreed number of cards without a bust
+    surrendered: bool = False  # also where a dealer's natural then took the whole bet
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +105,13 @@ class RoundResult:
     next_card: Place | None  # where the next card goes, if one is dealt
     instruction: str  # what the dealer must do now: "16: draw"
     picture: str | None
+    dealt_by: str | None = None  # None: someone who is not playing
+    skipping: tuple[str, ...] = ()  # who has said that they have no bet, and holds no card
+
+    @property
+    def banker(self) -> str | None:
+        """Whose stack pays and collects. None: the house's."""
+        return self.dealt_by if self.rules.bank == "dealer" else None
 
     @property
     def closed(self) -> bool:
@@ -107,4 +119,11 @@ class RoundResult:
 
     @property
     def net(self) -> dict[str, Fraction]:
-        return {player.name: player.net for player in self.players if player.net is not None}
+        """What each person wins or loses, with a dealer who is the bank."""
+        return self.with_the_bank({player.name: player.net for player in self.players if player.net is not None})
+
+    def with_the_bank(self, players: Mapping[str, Fraction]) -> dict[str, Fraction]:
+        net = dict(players)
+        if self.banker and net:
+            net[self.banker] = -sum((amount for name, amount in net.items() if name != self.banker), ZERO)
+        return net

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from pathlib import Path
 from typing import Literal
 
 import cv2
@@ -11,11 +13,16 @@ from upcard.engine import events as ev
 from upcard.engine.money import written
 from upcard.engine.rules import Rules
 from upcard.vision.evidence import Evidence
-from upcard.vision.following.follower import Follower
-from upcard.vision.following.plan import Plan
+from upcard.vision.following.follower import Follower, Waited
+from upcard.vision.following.plan import NO_LAYOUT, Plan
 from upcard.vision.following.tracks import Track, lying
+from upcard.vision.following.tuning import QUIET
 from upcard.vision.layout import Layout, Seat
+from upcard.vision.looking.darkness import Darkness
 from upcard.vision.looking.lookout import Lookout, Reader
+from upcard.vision.looking.motion import GAP
+from upcard.vision.looking.registration import Mapping as Placement
+from upcard.vision.notebook import Notebook
 from upcard.vision.recording import Recorder
 from upcard.vision.seating import suggest_seats
 from upcard.vision.sight import Picture, Point
@@ -23,7 +30,6 @@ from upcard.vision.tally import Pile, Tally
 
 MOST_FRAMES = 16  # a second: any more add work and no knowledge
 IDLE_AFTER, IDLE_FRAMES = 1.0, 8  # seconds of stillness, and the frames a second that will then do to notice an arm
-NO_LAYOUT = Plan({}, {}, {}, Rules())
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,44 +53,70 @@ class Mark:
 class Watcher:
     """One thread at a time. Without a layout it only looks, so that seats can be suggested."""
 
-    def __init__(self, reader: Reader, layout: Layout | None, rules: Rules, recorder: Recorder | None = None) -> None:
+    def __init__(self, reader: Reader, layout: Layout | None, rules: Rules) -> None:
         cv2.setNumThreads(1)  # on grids this small, further threads only spin
-        self._reader, self._recorder = reader, recorder
-        self._follower = Follower(NO_LAYOUT)
-        self._tally = Tally()
+        self._reader = reader
+        self._recorder: Recorder | None = None
+        self._notebook = Notebook()
+        self._tally = Tally(self._is_in_view)
         self._evidence = Evidence()
+        self._darkness = Darkness()
         self._lookout: Lookout | None = None
         self._size = (1, 1)
-        self._seconds = -math.inf
+        self._seconds, self._clock_lead = -math.inf, 0.0
+        self._backdrop_of: tuple[int, Placement] | None = None
         self.set_table(layout, rules)
+
+    def take_up(self, notebook: Path, log: Sequence[ev.Event]) -> Update:
+        """Before the first frame: carry on from the watcher that last kept its observations in this file."""
+        self._notebook = Notebook(notebook)
+        return Update(tuple(self._notebook.take_up(log)))
+
+    def put_down(self, for_good: bool) -> None:
+        """Leave the file ready for the next watcher, or remove it if the night is over."""
+        if for_good:
+            self._notebook.discard()
+        else:
+            self._notebook.checkpoint()
+
+    def record_to(self, recorder: Recorder | None) -> None:
+        self._recorder = recorder
+        if recorder and (layout := self.layout):
+            recorder.layout(layout)
+        if recorder:
+            recorder.events(self._follower.journal.events.values())
 
     def see(self, picture: Picture, seconds: float) -> Update:
         """`seconds` is any clock that rises. The picture is not kept."""
+        now = seconds + self._clock_lead
         idle = self._lookout is not None and self._seconds - self._lookout.busy_at > IDLE_AFTER
-        if seconds - self._seconds < 1 / (IDLE_FRAMES if idle else MOST_FRAMES):
+        if now - self._seconds < 1 / (IDLE_FRAMES if idle else MOST_FRAMES) or self._darkness.hides(picture):
             return Update()
-        self._seconds, self._size = seconds, (picture.shape[1], picture.shape[0])
-        if self._lookout is None:
-            self._lookout = Lookout(self._reader, picture, seconds)
-            self._draw_plan()
+        self._size = picture.shape[1], picture.shape[0]
+        lookout = self._lookout or self._start_looking(picture, seconds)
+        self._seconds = now = seconds + self._clock_lead
         if self._recorder:
-            self._recorder.frame(picture, seconds)
-        look = self._lookout.see(picture, seconds, self._follower.second_looks(seconds))
-        events = self._follower.see(look) if look else self._follower.wait(seconds)
+            self._recorder.frame(picture, now)
+        look = lookout.see(picture, now, self._follower.second_looks(now))
+        events = self._notebook.observe(look or Waited(now))
+        if look and self._backdrop_of != (self._follower.round.number, lookout.to_picture):
+            self._backdrop_of = self._follower.round.number, lookout.to_picture
+            self._notebook.keep(lookout.backdrop)
         if look or events:
-            self._evidence.keep(picture, self._lookout.to_picture, self._follower, look)
-        return self._update([*events, *self._tally.between_rounds(self._follower, seconds)])
+            self._evidence.keep(picture, lookout.to_picture, self._follower, look)
+        return self._update([*events, *self._count_piles(now)])
 
     def finish(self) -> Update:
         """The film has ended."""
-        return self._update(self._follower.finish(self._seconds))
+        events = self._notebook.observe(Waited(self._seconds, for_good=True))
+        return self._update([*events, *self._count_piles(self._seconds + QUIET)])
 
     def hear(self, events: Iterable[ev.Event]) -> None:
         """Every logged event that did not come from this watcher."""
-        news = [event for event in events if event.id not in self._follower.journal.events]
+        news = tuple(event for event in events if event.id not in self._follower.journal.events)
         if self._recorder:
             self._recorder.events(news)
-        self._follower.hear(news)
+        self._notebook.observe(news)
 
     def set_table(self, layout: Layout | None, rules: Rules) -> None:
         """`layout` is as the table lies in the picture now."""
@@ -92,7 +124,8 @@ class Watcher:
         self._reader.expect_colours(list(layout.chips) if layout else [])
         if self._recorder and layout:
             self._recorder.layout(layout)
-        self._draw_plan()
+        if self._lookout:
+            self._draw_plan(self._lookout.to_picture)
 
     @property
     def layout(self) -> Layout | None:
@@ -119,7 +152,7 @@ class Watcher:
         tracker, round_ = self._follower.tracker, self._follower.round
         owners = {card.track: card.owner or "dealer" for card in round_.cards if card.track}
         faces = {card.track: card.face for card in round_.cards}
-        stakes = {chip: player for player, spot in self._follower.spots.items() for chip in spot.chips}
+        stakes = {chip: player for player, seat in self._follower.seats.items() for chip in seat.decoding.tracks}
         card = tracker.ruler.card_length
         marks = [
             self._mark("card", track, card, str(faces.get(track) or track.card), owners.get(track))
@@ -153,6 +186,18 @@ class Watcher:
     def piles(self) -> dict[str, Pile]:
         return self._tally.count(self._follower)
 
+    def piles_after(self, round_number: int) -> dict[str, Fraction | None]:
+        """What each player's chips were counted at, once that round was paid."""
+        return dict.fromkeys(self._follower.plan.players) | self._tally.counted.get(round_number, {})
+
+    def _count_piles(self, seconds: float) -> tuple[ev.Event, ...]:
+        counted = tuple(self._tally.after_a_round(self._follower, seconds))
+        self._notebook.observe(counted)
+        return counted
+
+    def _is_in_view(self, at: Point) -> bool:
+        return all(0 <= fraction <= 1 for fraction in self._in_picture(at))
+
     def _update(self, events: Sequence[ev.Event]) -> Update:
         if not events:
             return Update()
@@ -162,14 +207,29 @@ class Watcher:
         }
         return Update(tuple(events), {name: jpeg for name, jpeg in pictures.items() if jpeg})
 
-    def _draw_plan(self) -> None:
-        if self._lookout is None:
-            return
-        to_table, (width, height) = self._lookout.to_picture.inverse(), self._size
+    @property
+    def _follower(self) -> Follower:
+        return self._notebook.follower
+
+    def _start_looking(self, picture: Picture, seconds: float) -> Lookout:
+        backdrop = self._notebook.backdrop
+        if self._follower.seconds > -math.inf and not (backdrop and backdrop.is_shown_by(picture)):
+            self._notebook.start_afresh()
+            backdrop = None
+        if backdrop:  # the camera's clock may have started again
+            self._clock_lead = self._follower.seconds + GAP - seconds
+        self._lookout = Lookout(self._reader, picture, seconds + self._clock_lead)
+        self._draw_plan(backdrop.to_picture if backdrop else Placement())
+        if backdrop:
+            self._lookout.carry_on_from(backdrop)
+        return self._lookout
+
+    def _draw_plan(self, to_picture: Placement) -> None:
+        to_table, (width, height) = to_picture.inverse(), self._size
         plan = NO_LAYOUT
         if self._layout:
             plan = Plan.of(self._layout, self._rules, lambda at: to_table((at[0] * width, at[1] * height)))
-        self._follower.set_plan(plan)
+        self._notebook.observe(plan)
 
     def _in_picture(self, at: Point) -> Point:
         x, y = self._lookout.to_picture(at) if self._lookout else at

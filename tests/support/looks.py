@@ -15,7 +15,16 @@ def seen(name, x=0, y=0, ends=(TOP, BOTTOM), confidence=0.99):
     ranks = tuple(float(rank == card.rank) for rank in RANKS)
     suits = tuple(float(suit == card.suit) for suit in SUITS)
     corners = (
-        Corner((x - 28 * end, y - 43 * end), (x - 28 * end, y - 23 * end), (x, y), ranks, suits, 0.95) for end in ends
+        Corner(
+            (x - 28 * end, y - 43 * end),
+            (x - 28 * end, y - 23 * end),
+            (x, y),
+            ((0, 50 * end), (35 * end, 0)),
+            ranks,
+            suits,
+            0.95,
+        )
+        for end in ends
     )
     return SeenCard(card, confidence, (x, y), tuple(corners))
 

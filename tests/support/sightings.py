@@ -14,11 +14,12 @@ from upcard.engine.rules import Rules
 from upcard.models.simulator.night import StagedNight
 from upcard.models.simulator.stage import ARM_RADIUS, CARD_WIDTH, CHIP_WIDTH, FINGERS, unit
 from upcard.models.simulator.style import Style
-from upcard.vision.following.follower import Follower
+from upcard.vision.following.follower import Waited
 from upcard.vision.following.plan import Plan
 from upcard.vision.look import Cover, Look, Patch, Reach
 from upcard.vision.looking.lookout import NO_TIME
 from upcard.vision.looking.motion import GAP
+from upcard.vision.notebook import Notebook
 from upcard.vision.sight import Back, ChipStack, Corner, SeenCard, Sight
 
 PIXELS = 100  # to a card length
@@ -54,6 +55,8 @@ class Errors:
     )  # of a player's bet, likeliest first
     readings_counted: bool = False
     tilt: float = 0.0
+    miscount: float = 0.0  # of stacks: the chance that each is read as a chip taller or shorter, and says so
+    dropped: float = 0.0  # of frames
 
 
 def covers(thing, pose, at, margin=0.0):
@@ -77,7 +80,7 @@ class ScriptedEyes:
         self.night, self.errors, self.rng = night, errors, Random(night.style.seed)
         self.lying, self.still, self.limbs = [], {}, []
         self.as_read, self.owed, self.area, self.changes, self.reaches = [], [], [], [], []
-        self.began, self.missed = None, set()
+        self.began, self.missed, self.counts = None, set(), {}
         self.seconds, self.resumed_at = 0.0, -math.inf
 
     def see(self, seconds, again):
@@ -135,7 +138,7 @@ class ScriptedEyes:
                     stack = ChipStack(
                         at, radius, colours, 0.97, counted, self.errors.tilt, named=not self.errors.unnamed
                     )
-                    chips.append(self.doubted(stack, pose.at))
+                    chips.append(self.doubted(self.miscounted(stack, thing), pose.at))
             elif not pose.face_up and self.errors.pale_backs:
                 unread += [Patch(point(pose.at), like_card=True)] * self.shows(pose.at, above, -0.15)
             elif not pose.face_up:
@@ -165,6 +168,18 @@ class ScriptedEyes:
     def near(self, at, times=1):
         return point(at + complex(*(self.rng.gauss(0, self.errors.jitter * times) for _ in "xy")))
 
+    def miscounted(self, stack, thing):
+        """A still stack is misread the same way in every look."""
+        if not self.errors.miscount:
+            return stack
+        if thing not in self.counts:
+            doubt, true = self.rng.uniform(0, 2 * self.errors.miscount), stack.colours
+            rival = true[:-1] if len(true) > 1 and self.rng.random() < 0.5 else (*true, true[-1])
+            best, other = (rival, true) if self.rng.random() < doubt else (true, rival)
+            self.counts[thing] = (best, 1 - doubt), (other, doubt)
+        (best, chance), _ = self.counts[thing]
+        return replace(stack, colours=best, counted=chance > 0.95, readings=self.counts[thing])
+
     def doubted(self, stack, at):
         for name, readings in self.errors.readings.items():
             if abs(at - self.night.places[name].bet) < CHIP_WIDTH / 2:
@@ -181,7 +196,10 @@ class ScriptedEyes:
         index = place(self.near(middle + up * INDEX.conjugate(), 0.5))
         ranks = tuple(shares.get(rank, 0.001) for rank in RANKS)
         suits = tuple(0.97 if suit == card.suit else 0.01 for suit in SUITS)
-        return Corner(point(index + up * 0.1), point(index - up * 0.1), self.near(middle, 2), ranks, suits, confidence)
+        halves = point(-0.5 * up), point(0.35j * up)
+        return Corner(
+            point(index + up * 0.1), point(index - up * 0.1), self.near(middle, 2), halves, ranks, suits, confidence
+        )
 
     def was_read(self, at):
         return any(abs(place(at) - centre) < READ_AROUND for centre in self.area)
@@ -219,13 +237,15 @@ def seen_card(corners):
 class Followed:
     """A staged night, followed into a real engine."""
 
-    def __init__(self, staged, errors=None, rate=10, night=None, slant=None):
+    def __init__(self, staged, errors=None, rate=10, night=None, slant=None, notebook=None):
         self.staged, self.rate, self.seconds = staged, rate, 0.0
         self.night = night or Night()
         if night is None:
             for event in parse_table(staged.table_text()).opening_events():
                 self.night.apply(event)
         self.eyes = ScriptedEyes(staged, errors or Errors())
+        frames, dropped = Random(staged.style.seed), self.eyes.errors.dropped
+        self.drops = lambda: frames.random() < dropped
         cards_at = {name: point(seat.cards) for name, seat in (*staged.places.items(), (None, staged.dealer))}
         bet_at = {name: point(seat.bet) for name, seat in staged.places.items()}
         if slant:
@@ -234,14 +254,20 @@ class Followed:
                 {name: slant.to_picture(at) for name, at in marks.items()} for marks in (cards_at, bet_at)
             )
         chips = parse_table(staged.table_text()).chips
-        self.follower = Follower(Plan(cards_at, bet_at, chips, staged.rules))
-        self.follower.hear(self.night.log)
+        self.notebook = Notebook(notebook)
+        self.notebook.take_up(self.night.log)
+        self.notebook.observe(Plan(cards_at, bet_at, chips, staged.rules))
         self.fouls_shown = set()  # at any moment, even if they were later withdrawn
+
+    @property
+    def follower(self):
+        return self.notebook.follower
 
     def until(self, end):
         while self.seconds < min(end, self.staged.seconds):
-            look = self.eyes.see(self.seconds, self.follower.second_looks(self.seconds))
-            self.apply(*(self.follower.see(look) if look else self.follower.wait(self.seconds)))
+            if not self.drops():
+                look = self.eyes.see(self.seconds, self.follower.second_looks(self.seconds))
+                self.apply(*self.notebook.observe(look or Waited(self.seconds)))
             self.seconds += 1 / self.rate
         return self
 
@@ -257,14 +283,15 @@ class Followed:
 
     def apply(self, *events):
         if events:
-            self.follower.hear([entry for event in events for entry in self.night.apply(event)])
+            logged = [entry for event in events for entry in self.night.apply(event)]
+            self.notebook.observe(tuple(entry for entry in logged if entry.id not in self.follower.journal.events))
             for number in range(max(self.night.round_number - 1, 1), self.night.round_number + 1):
                 calls = self.night.round(number).calls
                 self.fouls_shown |= {(number, call.code, call.player) for call in calls if call.level == "foul"}
 
     def finish(self):
         self.until(math.inf)
-        self.apply(*self.follower.finish(self.seconds))
+        self.apply(*self.notebook.observe(Waited(self.seconds, for_good=True)))
         return self
 
     @property

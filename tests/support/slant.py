@@ -4,9 +4,12 @@ import cmath
 import math
 from dataclasses import dataclass, replace
 
+from upcard.vision.geometry import minus, plus
 from upcard.vision.look import Reach
-from upcard.vision.looking.scale import Scale
+from upcard.vision.looking.survey import Survey
 from upcard.vision.sight import Sight
+
+CENTRE = 800 + 450j  # of the picture
 
 
 @dataclass(frozen=True)
@@ -17,11 +20,11 @@ class Slant:
 
     def to_picture(self, at):
         flat = complex(*at) * self._around
-        seen = complex(flat.real, flat.imag * self._cos) * self._size(flat)
+        seen = complex(flat.real, flat.imag * self._cos) * self._size(flat) + CENTRE
         return seen.real, seen.imag
 
     def to_table(self, at):
-        x, y = at
+        x, y = at[0] - CENTRE.real, at[1] - CENTRE.imag
         near = y * self.distance / max(self.distance * self._cos + y * self._sin, 1)
         flat = complex(x / self._size(1j * near), near) / self._around
         return flat.real, flat.imag
@@ -31,7 +34,10 @@ class Slant:
 
     def lean(self, at):
         """As a chip's outline there shows it."""
-        return 1j * math.degrees(math.acos(min(self._cos * self.size(at), 1)))
+        flat = complex(*at) * self._around
+        tilt = math.atan2(abs(flat - 1j * self.distance * self._sin), self.distance * self._cos)
+        down = 1j * self._sin - self._cos * (complex(*self.to_picture(at)) - CENTRE) / self.distance
+        return math.degrees(tilt) * down / (abs(down) or 1)
 
     def _size(self, flat):
         return self.distance / max(self.distance - flat.imag * self._sin, self.distance / 4)
@@ -50,10 +56,10 @@ class Slant:
 
 
 class SlantedEyes:
-    """Stands between scripted eyes and the follower, and learns the scale as the lookout does."""
+    """Stands between scripted eyes and the follower, and fits the camera as the lookout does."""
 
     def __init__(self, eyes, slant):
-        self.eyes, self.slant, self.scale = eyes, slant, Scale(1600)
+        self.eyes, self.slant, self.survey = eyes, slant, Survey((2 * CENTRE.real, 2 * CENTRE.imag))
 
     def see(self, seconds, again):
         look = self.eyes.see(seconds, [self.slant.to_table(at) for at in again])
@@ -65,14 +71,26 @@ class SlantedEyes:
             tuple(map(self._back, sight.backs)),
             tuple(map(self._chips, sight.chips)),
         )
-        self.scale.learn(sight)
+        self.survey.learn(sight)
         unread = tuple(replace(patch, at=self.slant.to_picture(patch.at)) for patch in look.unread)
-        return replace(look, sight=sight, ground=self, card_length=self.scale.card_length, unread=unread)
+        return replace(
+            look,
+            sight=sight,
+            ground=self,
+            card_length=self.survey.card_length,
+            unread=unread,
+            camera=self.survey.trusted,
+        )
 
     def _card(self, card):
+        return replace(card, at=self.slant.to_picture(card.at), corners=tuple(map(self._corner, card.corners)))
+
+    def _corner(self, corner):
         seen = self.slant.to_picture
-        corners = (replace(c, top=seen(c.top), bottom=seen(c.bottom), centre=seen(c.centre)) for c in card.corners)
-        return replace(card, at=seen(card.at), corners=tuple(corners), lean=self.scale.leans.at(seen(card.at)) or 0j)
+        halves = tuple(minus(*(seen(plus(corner.centre, half, way)) for way in (0.5, -0.5))) for half in corner.halves)
+        return replace(
+            corner, top=seen(corner.top), bottom=seen(corner.bottom), centre=seen(corner.centre), halves=halves
+        )
 
     def _back(self, back):
         left, top, right, bottom = back.box

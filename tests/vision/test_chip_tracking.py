@@ -7,6 +7,7 @@ import pytest
 from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.vision.following.tracker import Tracker
 from upcard.vision.following.tracks import lying
+from upcard.vision.geometry import is_a_gap, ring
 from upcard.vision.look import Cover, Look, Reach
 from upcard.vision.sight import ChipStack, Corner, SeenCard, Sight
 
@@ -147,7 +148,7 @@ def test_a_chip_that_changes_colour_with_no_arm_seen_may_have_another_on_top_unt
 def test_a_chip_that_a_card_is_pushed_over_has_not_gone_until_the_table_shows():
     place = Place().show("blue", looks=2)
     ranks, suits = (tuple(float(name == names[0]) for name in names) for names in (RANKS, SUITS))
-    corner = Corner((82, 57), (82, 77), (110, 100), ranks, suits, 0.99)
+    corner = Corner((82, 57), (82, 77), (110, 100), ((0, 50), (35, 0)), ranks, suits, 0.99)
     place.cards = (SeenCard(Card(RANKS[0], SUITS[0]), 0.99, corner.centre, (corner,)),)
     assert place.show(handled=True, looks=3).history() == [(("blue",), False)]
     place.cards = ()
@@ -163,3 +164,12 @@ def test_a_chip_that_has_read_as_two_colours_is_not_replaced_when_it_reads_as_th
     place = Place().show("green", looks=2).show("blue", looks=6).show("green", handled=True, looks=2)
     assert place.history() == [(("blue",), False)]
     assert not place.tracker.chips[0].steady
+
+
+def test_the_table_between_three_chips_is_a_gap_and_a_chip_at_the_end_of_a_row_is_not():
+    assert is_a_gap((0, 0), 20, ring((0, 0), 26, 3))
+    assert not is_a_gap((0, 0), 20, [(40, 0), (80, 0)])
+
+
+def test_the_table_between_four_chips_that_do_not_touch_is_a_gap_too():
+    assert is_a_gap((0, 0), 22, ring((0, 0), 39, 4))

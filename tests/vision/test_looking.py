@@ -297,7 +297,7 @@ def test_a_busy_cloth_that_passes_faintly_for_a_chip_does_not_keep_one_that_was_
 @pytest.mark.parametrize(("confidence", "relit"), [(0.6, False), (0.99, True)])
 def test_only_a_plainly_read_card_says_what_colour_the_lamp_is(confidence, relit):
     scene, shown = Scene(), []
-    corner = Corner((385, 277), (385, 288), CARD, (1.0,) * 13, (1.0,) * 4, confidence)
+    corner = Corner((385, 277), (385, 288), CARD, ((0, 27), (19, 0)), (1.0,) * 13, (1.0,) * 4, confidence)
     sight = Sight((SeenCard(corner.card, confidence, CARD, (corner,)),))
     scene.reader.read = scene.reader.read_region = lambda picture, *_, **__: shown.append(picture) or sight
     scene.show(bare(), again=[CARD])

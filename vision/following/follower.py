@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass
+from uuid import uuid4
 
 from upcard.engine import events as ev
 from upcard.engine.journal import Journal
 from upcard.vision.following import tuning
-from upcard.vision.following.account import Account
+from upcard.vision.following.account import RoundAccount
+from upcard.vision.following.chips.seat import SeatChips
 from upcard.vision.following.dealing import Dealing
 from upcard.vision.following.habits import Habits
 from upcard.vision.following.landing import owner_at
 from upcard.vision.following.plan import Plan
 from upcard.vision.following.round import Round
 from upcard.vision.following.seated_dealer import seated_dealer
-from upcard.vision.following.spot import Spot
 from upcard.vision.following.teller import Doubt, Teller
 from upcard.vision.following.tracker import Tracker
 from upcard.vision.following.tracks import CardTrack, ChipTrack, Track
@@ -21,7 +23,20 @@ from upcard.vision.look import Look
 from upcard.vision.sight import Point
 
 
+@dataclass(frozen=True, slots=True)
+class Waited:
+    """The table was in view, and nothing on it needed reading."""
+
+    seconds: float
+    for_good: bool = False  # the film has ended
+
+
+Observation = Look | Waited | Plan | tuple[ev.Event, ...]  # the events came from elsewhere
+
+
 class Follower:
+    """What it says depends only on its observations, so that they can be replayed."""
+
     def __init__(self, plan: Plan, tracker: Tracker | None = None) -> None:
         self.tracker = tracker or Tracker()
         self.journal = Journal()
@@ -29,10 +44,11 @@ class Follower:
         self.plan = plan
         self._habits = Habits()
         self._outbox: list[ev.Event] = []
+        self._signature = uuid4().hex  # keeps its events' ids apart from an earlier follower's
         self._looked = self._thought = self._gap_at = -math.inf
         self._on_view: set[CardTrack] = set()
-        self.paying: Account | None = None  # the last round, while its chips may still change hands
-        self._last: Account | None = None
+        self.paying: RoundAccount | None = None  # the last round, while its chips may still change hands
+        self._last: RoundAccount | None = None
         self._begin(-math.inf, set())
 
     @property
@@ -40,13 +56,43 @@ class Follower:
         return self._account.round
 
     @property
-    def spots(self) -> dict[str, Spot]:
-        return self._account.spots
+    def seats(self) -> dict[str, SeatChips]:
+        return self._account.seats
+
+    @property
+    def seconds(self) -> float:
+        """When it last saw the table."""
+        return max(self._looked, self._thought)
+
+    def is_between_payments(self, player: str) -> bool:
+        """The last round is done with at this seat, and nothing is due yet in this one."""
+        last, seat = self.paying.seats.get(player) if self.paying else None, self.seats.get(player)
+        play = seat.evidence.play if seat and seat.evidence else None
+        return (last is None or last.finished) and (play is None or play.settles_from == math.inf)
+
+    def heeds(self, observation: Observation) -> bool:
+        """Could this change anything?"""
+        if isinstance(observation, Waited):
+            due = self._thought + tuning.RETHINK <= observation.seconds
+            return observation.for_good or (due and self._thought < self._looked + tuning.QUIET)
+        return observation not in ((), self.plan)
+
+    def observe(self, observation: Observation) -> list[ev.Event]:
+        match observation:
+            case Look():
+                return self.see(observation)
+            case Waited(seconds, for_good):
+                return self.finish(seconds) if for_good else self.wait(seconds)
+            case Plan():
+                self.set_plan(observation)
+            case _:
+                self.hear(observation)
+        return []
 
     def second_looks(self, seconds: float) -> list[Point]:
         """The places to read again. Counting stacks is slow, so a player's own pile waits until it is tallied."""
         accounts = filter(None, (self.paying, self._account))
-        in_play = {chip for account in accounts for spot in account.spots.values() for chip in spot.chips}
+        in_play = {chip for account in accounts for seat in account.seats.values() for chip in seat.decoding.tracks}
 
         def matters(track: Track) -> bool:
             if track in in_play or not self.plan.cards_at or isinstance(track, CardTrack):
@@ -69,20 +115,21 @@ class Follower:
             self._gap_at = look.seconds
         for account in filter(None, (self.paying, self._account)):
             account.round.ruler, account.round.gap_at = self.tracker.ruler, self._gap_at
-            for spot in account.spots.values():
-                spot.gather(self.tracker)
+            for seat in account.seats.values():
+                seat.gather(self.tracker)
         if not first and self._table_replaced(look):
             self.tracker.start_afresh(look, twins=self.plan.rules.decks > 1)
             first = True
         if first:
             self._join(look.seconds)
         self._think(look.seconds)
+        self.round.note_row(look)
         self._on_view = {track for track in self.round.tracks() if track.showing}
         return self._flush()
 
     def wait(self, seconds: float) -> list[ev.Event]:
         """Nothing new was seen, but some things are known only by their lasting."""
-        if self._thought + tuning.RETHINK <= seconds and self._thought < self._looked + tuning.QUIET:
+        if self.heeds(Waited(seconds)):
             self._think(seconds)
         return self._flush()
 
@@ -126,10 +173,11 @@ class Follower:
     def _begin(self, seconds: float, ignored: set[Track]) -> None:
         round_ = Round(self.journal.round_number, self.plan, seconds)
         round_.ruler, round_.gap_at = self.tracker.ruler, self._gap_at
-        self._account = Account(round_, Teller(round_, self.journal, self._outbox), self._habits, self._last)
+        teller = Teller(round_, self.journal, self._outbox, self._signature)
+        self._account = RoundAccount(round_, teller, self._habits, self._last)
         self._dealing = Dealing(round_, self.tracker, self._last.round if self._last else None, ignored)
-        for spot in self._account.spots.values():
-            spot.gather(self.tracker)
+        for seat in self._account.seats.values():
+            seat.gather(self.tracker)
 
     def _think(self, now: float) -> None:
         self._thought = now
@@ -141,9 +189,11 @@ class Follower:
             self._follow_cards(now)
         if self.paying:
             next_deal = len(self.round.cards) > 1  # one may be the last round's, being tidied or gathered up
-            self.paying.arrange(min(now, self.round.first_card) if next_deal else now)
-            self.paying.tell(now, next_deal)
-            self.paying = None if next_deal else self.paying
+            self.paying.arrange()
+            self.paying.tell(now, self.round.first_card if next_deal else math.inf)
+            if next_deal:
+                self.paying.learn()
+                self.paying = None
         self._account.tell(now)
 
     def _follow_cards(self, now: float) -> None:
@@ -153,10 +203,11 @@ class Follower:
             self._dealing.ignored.update([struck.track] if struck.track else [])
         self._dealing.update(now)
         account.teller.adopt()
-        account.arrange(now)
-        if player := seated_dealer(round_, account.spots, self.journal.table.dealer.at(round_.number), now):
+        account.arrange()
+        with_bets = {player for player, seat in account.seats.items() if seat.bet}
+        if player := seated_dealer(round_, with_bets, self.journal.table.dealer.at(round_.number), now):
             round_.seat_dealer(player)
-            account.arrange(now)
+            account.arrange()
 
     def _is_over(self, now: float) -> bool:
         round_ = self.round
@@ -186,7 +237,7 @@ class Follower:
             self._abandon(now)
             return
         self._dealing.unread.drop_needless_backs()
-        account.arrange(now)
+        account.arrange()
         account.tell(now)
         account.teller.say(ev.RoundClosed(round=round_.number))
         self.spans[round_.number] = max(min(round_.first_card, now), 0.0), round_.closed_at
@@ -236,7 +287,7 @@ class Follower:
             track.since = now
         self.round.began = -math.inf if logged else now + tuning.TOGETHER
         self._dealing.update(now + tuning.QUIET)
-        self._account.arrange(now)
+        self._account.arrange()
         if self.round.turned_at < math.inf:  # too late to referee, and it may be in the ledger already
             self._dealing.ignored |= set(lying)
             self.round.cards.clear()

@@ -4,12 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from uuid import uuid4
 
 from upcard.engine import hands as worth
 from upcard.engine.cards import Card
 from upcard.vision.following import tuning
 from upcard.vision.following.card_parts import alike
+from upcard.vision.following.ids import derived_id
+from upcard.vision.following.order import in_legal_order
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.ruler import Ruler
 from upcard.vision.following.tracks import CardTrack
@@ -26,7 +27,7 @@ class Dealt:
     landed: Point
     track: CardTrack | None = None  # None: face down
     face_down: bool = False  # as it was dealt
-    id: str = field(default_factory=lambda: uuid4().hex)
+    id: str = field(init=False)
     axis: Point | None = None  # along its length, as it was last laid in play
     earlier_trail: list[tuple[float, Point]] = field(default_factory=list)
     earlier_track: CardTrack | None = None
@@ -37,6 +38,9 @@ class Dealt:
     face_by_deck: Card | None = None  # the shoe holds no more of the suit that it reads as
     given_face: Card | None = None  # by the host
     given_hand: int | None = None  # by the host, or by the log of a round that was resumed
+
+    def __post_init__(self) -> None:
+        self.id = derived_id(self.owner, float(self.since), *map(float, self.landed))
 
     @property
     def face(self) -> Card | None:
@@ -53,6 +57,11 @@ class Dealt:
     @property
     def trail(self) -> list[tuple[float, Point]]:
         return self.earlier_trail + (self.track.trail if self.track else [])
+
+    @property
+    def shown_at(self) -> float:
+        """When its face came into view."""
+        return self.trail[0][0] if self.track else math.inf
 
     def where(self, seconds: float) -> Point:
         return next((at for moved, at in reversed(self.trail) if moved <= seconds), self.landed)
@@ -177,12 +186,10 @@ def arrange(cards: Sequence[Dealt], ruler: Ruler, stakes: int | None, until: flo
                 hand.cards.append(card)
         for hand in hands:
             hand.split = len(hands) > 1
+    for hand in hands:
+        hand.cards = in_legal_order(hand.cards, 2, lambda faces: worth.hard_total(faces) < 21)
     _put_in_playing_order(hands)
     return hands
-
-
-def in_order_dealt(hands: Sequence[Hand]) -> list[Dealt]:
-    return sorted((card for hand in hands for card in hand.cards), key=lambda card: card.since)
 
 
 def may_be_two_hands(hand: Hand, ruler: Ruler, until: float) -> bool:

@@ -1,9 +1,10 @@
 // Each player's gain, round by round. Lines are named at their ends and differ in dash, so colour is only a help.
 
+import { colourOf } from "./colours.js";
 import { svg } from "./dom.js";
 import { signed } from "./format.js";
+import { nameParts, namesOf, shortName } from "./names.js";
 
-const COLOURS = ["#ecc869", "#7cc7ff", "#ff9f8f", "#8fe6ae", "#d9b3ff", "#f6f1e3", "#ffb45e"];
 const DASHES = ["none", "9 4", "2 5"];
 const MARGIN = { left: 50, right: 84, top: 12, bottom: 26 };
 const LABEL_GAP = 17;
@@ -21,10 +22,7 @@ function spread(heights, floor) {
   return placed;
 }
 
-const shorten = ([...letters]) =>
-  letters.length > LABEL_LETTERS ? `${letters.slice(0, LABEL_LETTERS - 1).join("")}…` : letters.join("");
-
-export function chart(history, width = 380, height = 220) {
+export function chart(history, width = 380, height = 220, step = "round") {
   const rounds = Math.max(1, ...history.map(({ gains }) => gains.length - 1));
   const all = history.flatMap(({ gains }) => gains);
   const [low, high] = [all.reduce((a, b) => Math.min(a, b), -10), all.reduce((a, b) => Math.max(a, b), 10)];
@@ -42,7 +40,7 @@ export function chart(history, width = 380, height = 220) {
     {
       viewBox: `0 0 ${width} ${height}`,
       role: "img",
-      "aria-label": "Each player's gain, round by round",
+      "aria-label": `Each player's gain, ${step} by ${step}`,
       "font-size": 15,
     },
     [low, 0, high]
@@ -51,9 +49,10 @@ export function chart(history, width = 380, height = 220) {
         svg("path", { d: `M${MARGIN.left} ${y(gain)}H${right}`, stroke: gain ? "var(--raised)" : "var(--muted)" }),
         svg("text", { x: MARGIN.left - 6, y: y(gain) + 5, ...axis }, signed(Math.round(gain))),
       ]),
-    svg("text", { x: right, y: height - 4, ...axis }, `round ${rounds}`),
+    svg("text", { x: right, y: height - 4, ...axis }, `${step} ${rounds}`),
     history.map(({ name, gains }, index) => {
-      const colour = COLOURS[index % COLOURS.length];
+      const label = shortName(nameParts(name, namesOf(history)), LABEL_LETTERS);
+      const colour = colourOf(name);
       return [
         svg("polyline", {
           points: gains.map((gain, round) => `${x(round).toFixed(1)},${y(gain).toFixed(1)}`).join(" "),
@@ -64,7 +63,7 @@ export function chart(history, width = 380, height = 220) {
           "stroke-linejoin": "round",
           "stroke-dasharray": DASHES[index % DASHES.length],
         }),
-        svg("text", { x: right + 7, y: labels[index] + 5, fill: colour, "font-weight": 600 }, shorten(name)),
+        svg("text", { x: right + 7, y: labels[index] + 5, fill: colour, "font-weight": 600 }, label),
       ];
     }),
   );
