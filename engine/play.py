@@ -250,5 +250,5 @@ def _why_finished(hand: PlayedHand, in_order: bool, rules: Rules) -> str:
     if in_order and hands.is_charlie(hand.cards, rules):
         return f"{CHARLIES[rules.charlie]} had already won"
     if in_order and hands.hard_total(hand.cards) == 21:
-        return "hard 21 takes no more cards"
+        return "21 takes no more cards"
     return ""

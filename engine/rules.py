@@ -104,14 +104,16 @@ class Rules:
         """The house rules as a placard."""
         lines = [
             f"Blackjack pays {self.blackjack_ratio}",
-            "Dealer hits soft 17" if self.dealer_hits_soft_17 else "Dealer stands on every 17",
+            "Dealer draws on a soft 17" if self.dealer_hits_soft_17 else "Dealer stands on every 17",
             f"Bets {written(self.min_bet)} to {written(self.max_bet)}",
             "1 deck" if self.decks == 1 else f"{self.decks} decks",
             _HOLE_CARD_WORDS[self.hole_card],
             "Double on any first two cards"
             + (", also for less" if self.double_for_less else "")
             + ("" if self.double_after_split else ", but not after a split"),
-            f"Split equal {self.split_by}s, up to {self.max_hands} hands" if self.max_hands > 1 else "No splitting",
+            f"Split {_PAIR_WORDS[self.split_by]}, up to {self.max_hands} hands"
+            if self.max_hands > 1
+            else "No splitting",
         ]
         optional = {
             "Split aces get one card": self.max_hands > 1 and not self.hit_split_aces,
@@ -119,7 +121,8 @@ class Rules:
             "Blackjack counts after a split": self.blackjack_after_split,
             "Insurance pays 2:1": self.insurance,
             "Even money offered": self.offers_even_money,
-            f"{self.surrender.capitalize()} surrender": self.surrender != "none",
+            "Surrender for half the bet": self.surrender == "late",
+            "Surrender for half, even to a blackjack": self.surrender == "early",
             f"{self.charlie} cards without a bust win at once": self.charlie,
             "Whoever deals is the bank": self.bank == "dealer",
             f"{self.rounds} rounds": self.rounds,
@@ -134,10 +137,11 @@ PRESETS = {
     "european": Rules(decks=6, hole_card="none", max_hands=2, insurance=True),
 }
 
+_PAIR_WORDS = {"value": "any two of equal value", "rank": "two of a kind"}
 _HOLE_CARD_WORDS = {
     "peek": "Dealer peeks for blackjack",
-    "none": "No hole card: a dealer blackjack takes every stake",
-    "none-refund": "No hole card: a dealer blackjack takes the first bet only",
+    "none": "Dealer's second card comes last: a blackjack takes every bet",
+    "none-refund": "Dealer's second card comes last: a blackjack takes first bets only",
     "open": "Teaching: the dealer's cards are face up",
 }
 

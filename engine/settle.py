@@ -39,7 +39,7 @@ def settle_hand(hand: PlayedHand, is_first: bool, showdown: Showdown) -> Verdict
     undecided = dealer.may_have_natural and not showdown.closed and not showdown.peeked
 
     if hand.even_money:
-        return Verdict("even-money", stake, f"Even money pays 1:1 whatever the hole card: wins {written(stake)}.")
+        return Verdict("even-money", stake, f"Even money pays 1:1 whatever the dealer has: wins {written(stake)}.")
     if hand.surrendered:
         if rules.surrender != "early" and dealer.natural:
             return Verdict("lose", -stake, f"A late surrender loses in full to a blackjack: loses {written(stake)}.")
@@ -60,7 +60,7 @@ def settle_hand(hand: PlayedHand, is_first: bool, showdown: Showdown) -> Verdict
     if showdown.final:
         return _compare(hand, dealer)
     if showdown.closed:
-        return Verdict("push", ZERO, "The dealer's hand was never finished, so a live hand pushes.")
+        return Verdict("push", ZERO, "The dealer's hand was never finished, so the bet goes back.")
     return None
 
 
@@ -106,7 +106,7 @@ def _against_a_natural(hand: PlayedHand, is_first: bool, showdown: Showdown) -> 
     if hand.hidden and len(hand.counted) == 2 and not showdown.closed:
         return None
     if hand.natural and not (never_played and hand.split):
-        return Verdict("push", ZERO, "Two blackjacks push.")
+        return Verdict("push", ZERO, "Two blackjacks tie.")
     if hands.is_bust(hand.cards) and not never_played:
         return _bust(hand)
     if not showdown.first_bet_only or not hand.acted:
@@ -130,5 +130,5 @@ def _compare(hand: PlayedHand, dealer: Dealer) -> Verdict:
     if mine > theirs:
         return Verdict("win", stake, f"{mine} beats the dealer's {theirs}: wins {amount}.")
     if mine == theirs:
-        return Verdict("push", ZERO, f"{mine} equals the dealer's {theirs}: a push.")
+        return Verdict("push", ZERO, f"{mine} equals the dealer's {theirs}: a tie.")
     return Verdict("lose", -stake, f"{mine} is under the dealer's {theirs}: loses {amount}.")

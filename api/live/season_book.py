@@ -46,6 +46,7 @@ class SeasonBook:
         self._path = store.folder / "season.json"
         self._release = version("upcard")
         self._reviewer = Reviewer()
+        self._reviewed: tuple[list[RoundResult], list[LuckAndSkill]] = [], []
         self._reviewing = threading.Lock()
         self._summing = threading.Lock()
         self._known: dict[str, tuple[str, NightSummary | None]] = {}  # by night, with its stamp; None: unreadable
@@ -53,7 +54,9 @@ class SeasonBook:
     def tonight(self) -> list[LuckAndSkill]:
         _, rounds = self._open_night()
         with self._reviewing:
-            return list(self._reviewer.review(rounds).values())
+            if rounds != self._reviewed[0]:  # every phone asks after every card
+                self._reviewed = rounds, list(self._reviewer.review(rounds).values())
+            return self._reviewed[1]
 
     def season(self, merges: Sequence[Merge]) -> tuple[Season, SeasonNotes]:
         open_id, rounds = self._open_night()

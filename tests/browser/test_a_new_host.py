@@ -54,11 +54,11 @@ def test_an_ending_a_void_and_an_overruling_each_have_a_way_back(host, visit):
     host.begin("Ana")
     host.play("10C 7D 4S", Ana="KS QS")
     console = Console(visit, host)
-    console.tap("Overrule")
+    console.tap("Allow it this time")
     wait_until(lambda: host.balances() == {"Ana": 90})
     host.play("10C 8D", Ana="KS QS")
-    console.tap("History", "Round 2", "Void the whole round", "Void it")
-    sees(console, "Voiding round 2")
+    console.tap("History", "Round 2", "Cancel the whole round", "Cancel it")
+    sees(console, "Cancelling round 2")
     host.act({"type": "night_ended"})
     host.act({"type": "rebought", "player": "Ana", "amount": 5})
     console.tap("Take it back")
@@ -70,7 +70,7 @@ def test_an_ending_a_void_and_an_overruling_each_have_a_way_back(host, visit):
 
     console.page.evaluate("location.hash = '#history/99'")
     sees(console, "There is no such round")
-    expect(console.page.get_by_text("Void the whole round")).to_have_count(0)
+    expect(console.page.get_by_text("Cancel the whole round")).to_have_count(0)
     host.begin("Ben")
     expect(console.page.get_by_role("region", name="Ben")).to_be_visible()
     console.tap("Table", "Past nights", "Delete")
@@ -85,7 +85,7 @@ def test_rules_changed_in_mid_round_stay_changed_and_errors_point_at_their_field
     console.tap("Table", "Rules")
     page.get_by_label("Smallest bet").fill("60")
     console.tap("Done")
-    sees(console, "“Smallest bet” (60) must be above 0 and no more than “Largest bet” (50).")
+    sees(console, "“Smallest bet” must be above 0 and no more than the largest bet (50), not 60.")
     page.get_by_label("Smallest bet").fill("5")
     page.get_by_text("Every rule").click()
     for decks in ("", "9"):  # the browser refuses the first, and Upcard the second
@@ -115,7 +115,7 @@ def test_joining_twice_coming_back_a_new_name_and_running_out(host, visit):
     console = Console(visit, host)
     page = console.page
     sees(console, "Ana has nothing left.")
-    console.tap("Rebuy", "20")
+    console.tap("Buys more chips", "20")
     expect(page.get_by_text("Ana has nothing left.")).to_be_hidden()
 
     console.tap("Players", "Someone joins")
@@ -124,10 +124,10 @@ def test_joining_twice_coming_back_a_new_name_and_running_out(host, visit):
     expect(page.get_by_role("alert")).to_contain_text("Ana is already at the table")
     page.get_by_label("Name").fill("cara")
     sees(console, "Cara comes back with 100")
-    page.get_by_label("Stack").fill("5000000000")
+    page.get_by_label("Chips to start with").fill("5000000000")
     console.tap("Join")
     sees(console, "The amount should be less than")
-    page.get_by_label("Stack").fill("50")
+    page.get_by_label("Chips to start with").fill("50")
     console.tap("Join")
     expect(page.get_by_role("dialog")).to_be_hidden()
     console.tap("Ben", "Change the name")
@@ -169,7 +169,7 @@ def test_a_repeated_bet_is_certain_with_no_camera_and_every_question_has_answers
 
     def answer(question, label, rank=None):
         sees(console, question)
-        console.tap(label, within="Question")
+        console.tap(label, within="Question for the host")
         if rank:
             console.page.get_by_role("dialog").get_by_role("button", name=rank, exact=True).click()
         expect(console.page.get_by_role("region", name="Question")).to_have_count(0)

@@ -104,7 +104,7 @@ def test_a_question_shows_its_crop_and_takes_one_tap(host, visit, monkeypatch):
     console = Console(visit, host)
     ScriptedCamera(host, monkeypatch).sees(card, question, pictures={"a/b": jpeg(90)})
     expect(console.page.get_by_alt_text("What the camera saw")).to_have_js_property("naturalWidth", 160)
-    console.tap("8", within="Question")
+    console.tap("8", within="Question for the host")
     expect(console.page.get_by_text("6 or 8?")).to_be_hidden()
     assert cards_of(host, "Ana") == ["8S"]
 
@@ -119,7 +119,7 @@ def test_a_wrong_payment_is_spoken_once_and_can_be_overruled(host, visit):
     console = Console(visit, host)
     console.tap("Last round", "More for Ana", "Was paid", "15")
     expect(board.locator(".call.check")).to_contain_text("Ana hands back 5")
-    console.tap("Overrule")
+    console.tap("Allow it this time")
     expect(board.locator(".call")).to_have_count(0)
     assert host.balances() == {"Ana": 115}
     assert [text for text in board.evaluate("said") if "Ana" in text] == [

@@ -40,7 +40,7 @@ def test_a_first_night_from_the_welcome_to_the_final_standings(tmp_path, visit):
         expect(board.get_by_role("heading", name="Ana wins the night")).to_be_visible()
         assert host.balances() == {"Ana": 110, "<script>x</script>": 107.5}
         with console.page.expect_download() as download:
-            console.tap("Game notation")
+            console.tap("Save a copy", "As text")
         assert "Ana 20: 8 8 split, 3 double, 10 / 9" in download.value.path().read_text()
 
         console.tap("Another night", "Start the night")
@@ -66,7 +66,7 @@ def test_thirty_rounds_with_all_that_a_real_night_brings(tmp_path, visit):
         console.tap("Set up the table", "Next")
         console.enter_names("Ana", "Ben")
         console.page.get_by_label("Rounds (0").fill("30")
-        console.page.get_by_label("Pass the deal every").fill("20")
+        console.page.get_by_label("Rounds per dealer").fill("20")
         console.tap("Next", "Next", "Start the night")
         expect(console.keypad).to_be_visible()
         win(5, players=2)
@@ -76,7 +76,7 @@ def test_thirty_rounds_with_all_that_a_real_night_brings(tmp_path, visit):
         console.page.get_by_label("Name").fill("Cara")
         console.tap("Join")
         expect(console.page.get_by_role("dialog")).to_be_hidden()
-        console.tap("Ben", "Rebuy", "50", "Play")
+        console.tap("Ben", "Buys more chips", "50", "Play")
         expect(console.keypad).to_be_visible()
         win(5, players=3)
         reach(11)

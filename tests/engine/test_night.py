@@ -245,8 +245,8 @@ def test_someone_who_has_played_cannot_be_unjoined():
 
 
 def test_the_house_rules_are_given_in_words():
-    assert {"Dealer hits soft 17", "6 decks", "Late surrender", "Even money offered"} < set(
+    assert {"Dealer draws on a soft 17", "6 decks", "Surrender for half the bet", "Even money offered"} < set(
         PRESETS["casino"].in_words()
     )
-    assert "No hole card: a dealer blackjack takes every stake" in PRESETS["european"].in_words()
+    assert "Dealer's second card comes last: a blackjack takes every bet" in PRESETS["european"].in_words()
     assert not any("surrender" in line or "Insurance" in line for line in PRESETS["practice"].in_words())

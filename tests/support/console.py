@@ -32,3 +32,14 @@ class Console:
         self.page.get_by_label("Name").focus()
         self.page.keyboard.type("\n".join(names))
         self.tap("Next")
+
+
+def small_targets(page):
+    """Whatever can be tapped and is under 44 pixels either way. A checkbox is tapped by its whole label."""
+    return page.locator("a, button, input, select, summary").evaluate_all(
+        """(targets) => targets
+            .filter((target) => target.checkVisibility())
+            .map((target) => [target, (target.closest("label.toggle") ?? target).getBoundingClientRect()])
+            .filter(([, { width, height }]) => Math.round(Math.min(width, height)) < 44)
+            .map(([target]) => target.outerHTML.slice(0, 120))"""
+    )

@@ -117,6 +117,16 @@ def test_surrender_and_advice_come_before_an_unseen_stand_and_go_once_the_turn_h
     assert tap(host, ana, "surrender").status_code == 400
 
 
+def test_insurance_closes_with_the_first_draw_and_a_skipped_round_deals_past_the_seat(host, ana):
+    assert tap(host, ana, "bet", amount=0).json()["round"]["next_card"]["player"] == "Ben"
+    assert host.state()["round"]["skipping"] == ["Ana"]
+    tap(host, ana, "bet", amount=10)
+    host.deal("Ana", "K 6")
+    host.deal("Ben", "2 3 4")
+    host.deal(None, "A ?")
+    assert tap(host, ana, "insure").status_code == 400
+
+
 def test_no_phone_can_fill_a_round_or_the_hosts_screen(host, ana):
     assert [tap(host, ana, "bet", amount=5).status_code for _ in range(MOST_TAPS + 1)][-2:] == [200, 400]
     for _ in range(MOST_WAITING + 2):

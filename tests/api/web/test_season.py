@@ -38,7 +38,7 @@ def test_a_format_1_night_counts_and_two_spellings_stay_merged(tmp_path):
         host.play("10C 8D", Anna="KS QS")
         season = host.ask("GET", "/api/season")
         assert gains(season) == {"Anna": 10, "Zoë M": 10, "Ben": 2.5, "Ana": 2, "Dev": -20}
-        assert season["maybe_same"] == [["Anna", "Ana"]]
+        assert [set(pair) for pair in season["maybe_same"]] == [{"Ana", "Anna"}]
         host.ask("PUT", "/api/season/merges", {"merges": [{"spelling": "Anna", "name": "Ana"}]})
     with served(tmp_path) as host:
         assert gains(host.ask("GET", "/api/season")) == {"Ana": 12, "Zoë M": 10, "Ben": 2.5, "Dev": -20}
