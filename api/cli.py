@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import io
+import os
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -12,6 +13,12 @@ from upcard.api import commands
 from upcard.engine.errors import UpcardError
 
 INTERRUPTED = 130
+NO_DLL = "DLL load failed"  # Python's own words on Windows, in any language
+NEEDS_RUNTIME = (
+    "Windows lacks the Microsoft Visual C++ runtime, or has an old one. "
+    "Install it from https://aka.ms/vc14/vc_redist.x64.exe and start Upcard again."
+)
+NEEDS_MEDIA_PACK = " On an N edition of Windows, also add the Media Feature Pack in Settings, under Optional features."
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -26,12 +33,23 @@ def build_parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console that cannot show a name must not stop the run
-    args = build_parser().parse_args(argv)
+    # With them, each opening or resizing of a webcam on Windows takes seconds. It must be set before OpenCV loads.
+    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
     try:
+        args = build_parser().parse_args(argv)
         status: int = args.run(args)
     except UpcardError as error:
         print(f"upcard: {error}", file=sys.stderr)
         return 1
+    except ImportError as error:
+        if NO_DLL not in str(error):
+            raise
+        print(f"upcard: {NEEDS_RUNTIME}{NEEDS_MEDIA_PACK if error.name == 'cv2' else ''}", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return INTERRUPTED
     return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

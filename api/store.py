@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from upcard.api.event_log import EventLog, StorageError, check_nothing_is_lost, explained, read_events
+from upcard.api.live.files import rename
 from upcard.engine.codec import decode_event, encode_event
 from upcard.engine.errors import UpcardError
 from upcard.engine.events import Event
@@ -111,7 +112,7 @@ class Store:
                 finally:
                     log.close()
                 self._reopened.unlink(missing_ok=True)
-                return StoredNight(draft.rename(self._next_folder()))
+                return StoredNight(rename(draft, self._next_folder()))
 
     def open(self, night_id: str) -> StoredNight:
         return StoredNight(self._folder_of(night_id))

@@ -14,13 +14,15 @@ import cv2
 from upcard.engine.errors import UpcardError
 from upcard.vision.sight import Picture
 from upcard.vision.video import Video, quieten_opencv
+from upcard.vision.webcams import NAMED, is_webcam, open_webcam
 
 PHONE = "phone"
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
-WEBCAM_SIZE = (1920, 1080)  # asked for; a webcam gives the nearest it has
 MAX_RATE = 16  # frames a second; more show nothing new about a card table
 LOST_AFTER = 3.0  # seconds without a frame before the pages say so
 HUNG_AFTER = 15.0  # seconds inside one read before the watchdog opens the device afresh
+HUNG_OPENING_AFTER = 120.0  # on Windows a healthy webcam can take a minute to open
+SETTLING_FRAMES = 5  # a webcam's first frames are dark
 RETRY_EVERY = 1.0  # seconds between attempts to reconnect
 STREAM_TIMEOUT_MS = 5000  # OpenCV's own is 30 s
 
@@ -83,7 +85,7 @@ class DeviceSource(PushedSource):
         self._start_reader(connected)
 
     def next_frame(self, timeout: float) -> Frame | None:
-        if time.monotonic() - self._alive_at > HUNG_AFTER:
+        if time.monotonic() > self._hung_at:
             # A read cannot be interrupted. Its thread is left to end when the driver lets go.
             self._retire.set()
             self._start_reader(None)
@@ -94,23 +96,28 @@ class DeviceSource(PushedSource):
         self._reader.join(0.3)
 
     def _start_reader(self, device: cv2.VideoCapture | None) -> None:
-        self._alive_at = time.monotonic()
+        self._hung_at = time.monotonic() + HUNG_OPENING_AFTER
         self._retire = threading.Event()
         self._reader = threading.Thread(target=self._drain, args=[device, self._retire], name="capture", daemon=True)
         self._reader.start()
 
     def _drain(self, device: cv2.VideoCapture | None, retire: threading.Event) -> None:
+        def allow(seconds: float) -> None:
+            if not retire.is_set():  # the watchdog now times another thread
+                self._hung_at = time.monotonic() + seconds
+
         while not retire.is_set():
             device = device or self._connect()
+            allow(HUNG_AFTER)
             while not retire.is_set() and device.grab():
-                self._alive_at = time.monotonic()
-                if self._pushed_at is None or self._alive_at - self._pushed_at >= 1 / MAX_RATE:
+                allow(HUNG_AFTER)
+                if self._pushed_at is None or time.monotonic() - self._pushed_at >= 1 / MAX_RATE:
                     decoded, picture = device.retrieve()
                     if decoded:
                         self.push(cast(Picture, picture))
             device.release()
             device = None
-            self._alive_at = time.monotonic()
+            allow(HUNG_OPENING_AFTER)
             retire.wait(RETRY_EVERY)
 
 
@@ -145,7 +152,7 @@ class FilmSource:
 
 
 def is_film(camera: str) -> bool:
-    return not (camera == PHONE or camera.isdecimal() or "://" in camera)
+    return not (camera == PHONE or is_webcam(camera) or "://" in camera)
 
 
 def describe(camera: str) -> str:
@@ -154,6 +161,8 @@ def describe(camera: str) -> str:
         return "A phone"
     if camera.isdecimal():
         return f"Camera {camera}"
+    if is_webcam(camera):
+        return camera.removeprefix(NAMED)
     if is_film(camera):
         return Path(camera).name
     scheme, _, rest = camera.partition("://")
@@ -161,7 +170,7 @@ def describe(camera: str) -> str:
 
 
 def open_source(camera: str, *, patient: bool = False, start: float = 0) -> Source:
-    """Open a webcam's number, a stream's URL, a video file or "phone".
+    """Open a webcam by its number or name, a stream's URL, a video file or "phone".
 
     A device that does not answer is an error, unless `patient`: then it is tried again until it does.
     A file plays from its second `start`.
@@ -176,17 +185,17 @@ def open_source(camera: str, *, patient: bool = False, start: float = 0) -> Sour
         return DeviceSource(connect)
     device = connect()
     if not device.isOpened():
-        hint = "that it is plugged in, allowed and not in use" if camera.isdecimal() else "its address and password"
+        hint = "that it is plugged in, allowed and not in use" if is_webcam(camera) else "its address and password"
         raise UpcardError(f"{describe(camera)} does not answer: check {hint}.")
     return DeviceSource(connect, device)
 
 
-def peek_webcam(index: int) -> Picture | None:
-    """One picture from a webcam, for choosing between them; None if there is no such webcam."""
+def peek_webcam(camera: str) -> Picture | None:
+    """One picture from a webcam, for choosing between them; None if it gives none."""
     quieten_opencv()
-    device = _open_webcam(index)
+    device = open_webcam(camera)
     try:
-        for _ in range(5):  # the first frames are dark while the exposure settles
+        for _ in range(SETTLING_FRAMES):
             device.grab()
         decoded, picture = device.read()
         return cast(Picture, picture) if decoded else None
@@ -195,10 +204,10 @@ def peek_webcam(index: int) -> Picture | None:
 
 
 def _connector(camera: str) -> Callable[[], cv2.VideoCapture]:
-    if camera.isdecimal():
-        if len(camera) > 3:
+    if is_webcam(camera):
+        if camera.isdecimal() and len(camera) > 3:
             raise UpcardError(f"There is no camera {camera}: webcams are numbered from 0.")
-        return lambda: _open_webcam(int(camera))
+        return lambda: open_webcam(camera)
     try:
         parts = urlsplit(camera)
     except ValueError as error:
@@ -207,12 +216,3 @@ def _connector(camera: str) -> Callable[[], cv2.VideoCapture]:
         raise UpcardError(f"A stream's address starts with one of {', '.join(STREAM_SCHEMES)}.")
     timeouts = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, STREAM_TIMEOUT_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, STREAM_TIMEOUT_MS]
     return lambda: cv2.VideoCapture(parts.geturl(), cv2.CAP_FFMPEG, timeouts)
-
-
-def _open_webcam(index: int) -> cv2.VideoCapture:
-    device = cv2.VideoCapture(index)
-    # Uncompressed 1080p does not fit through USB 2 at speed.
-    device.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-    device.set(cv2.CAP_PROP_FRAME_WIDTH, WEBCAM_SIZE[0])
-    device.set(cv2.CAP_PROP_FRAME_HEIGHT, WEBCAM_SIZE[1])
-    return device

@@ -18,7 +18,9 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
         help="run a night: the scoreboard and the host's console",
         description="Run a night. An unfinished one carries on where it stopped. The console sets up everything else.",
     )
-    parser.add_argument("--camera", metavar="SOURCE", help="a webcam's number, a stream's URL, a video file or 'phone'")
+    parser.add_argument(
+        "--camera", metavar="SOURCE", help="a webcam's number or 'webcam:NAME', a stream's URL, a video file or 'phone'"
+    )
     parser.add_argument("--table", type=Path, metavar="TABLE.toml", help="use this file instead of the saved set-up")
     parser.add_argument("--new", action="store_true", help="do not carry on with an unfinished night")
     parser.add_argument("--record", action="store_true", help="keep the frames that mattered, for `upcard replay`")

@@ -4,7 +4,7 @@ import hashlib
 from contextlib import suppress
 from pathlib import Path
 
-from upcard.api.live.files import write_whole
+from upcard.api.live.files import rename, write_whole
 
 
 class Album:
@@ -24,7 +24,7 @@ class Album:
         """Keep a player's pictures under a new name."""
         for number in range(1, rounds + 1):
             with suppress(OSError):  # not every hand has one
-                self._path(hand_picture_id(number, old)).replace(self._path(hand_picture_id(number, new)))
+                rename(self._path(hand_picture_id(number, old)), self._path(hand_picture_id(number, new)))
 
     def _path(self, picture_id: str) -> Path:
         # An id comes from a URL, so it never becomes part of a path.

@@ -2,9 +2,25 @@
 
 import os
 import tempfile
+import time
 from pathlib import Path
 
 from upcard.engine.errors import UpcardError
+
+HELD_BY_ANOTHER = (5, 32)  # Windows' "access is denied" and "sharing violation"
+RENAME_PAUSES = (0.01, 0.05, 0.1, 0.25, 0.5, 1.0)  # seconds
+
+
+def rename(old: Path, new: Path) -> Path:
+    """Move a file or folder into place. On Windows, wait for a virus scanner that is looking at it to let go."""
+    for pause in RENAME_PAUSES:
+        try:
+            return old.replace(new)
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in HELD_BY_ANOTHER:
+                raise
+            time.sleep(pause)
+    return old.replace(new)
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -17,7 +33,7 @@ def write_whole(path: Path, content: bytes) -> None:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            Path(draft).replace(path)
+            rename(Path(draft), path)
         finally:
             Path(draft).unlink(missing_ok=True)
     except OSError as error:

@@ -23,6 +23,7 @@ from upcard.engine.table import MAX_SEATS, name_key
 from upcard.vision.capture import open_source
 from upcard.vision.sight import Picture
 from upcard.vision.watcher import Watcher
+from upcard.vision.webcams import by_name
 
 STOP_CAMERA_WITHIN = 0.5  # seconds
 
@@ -62,7 +63,7 @@ class Session:
         if not afresh:
             self.writer.resume(opening)
         name = camera_name or self.memory.setup.camera
-        camera = self._new_camera(name, patient=not camera_name) if name else None
+        camera = self._new_camera(by_name(name), patient=not camera_name) if name else None
         if opening and self.writer.current.id is None:
             self.writer.begin(opening)
         self._use(camera)
@@ -120,7 +121,8 @@ class Session:
     def choose_camera(self, name: str | None) -> None:
         """Use this camera, or none. One that does not answer leaves the old one in use."""
         with self.camera_lock:
-            if name != (self.camera and self.camera.name):
+            name = name and by_name(name)
+            if name != (self.camera and by_name(self.camera.name)):
                 self._use(self._new_camera(name, patient=False) if name else None)
             self.memory.remember(camera=name)
 

@@ -17,7 +17,10 @@ MARGIN = timedelta(days=2)  # for a phone whose clock is behind, and a night tha
 
 
 def ensure_certificate(path: Path, addresses: Sequence[str]) -> Path:
-    """A key and certificate for these addresses. It is kept between runs, so that a phone warns only once."""
+    """A key and certificate for these addresses.
+
+    It is kept between runs, so that a restart brings no new warning. Chrome still warns again after a week.
+    """
     if not _still_good(path, addresses):
         write_whole(path, _issue(addresses))
     return path

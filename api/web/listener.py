@@ -40,6 +40,8 @@ class Listener:
     def start(self, app: ASGIApp) -> None:
         config = uvicorn.Config(
             app,
+            # Windows' own loop closes the port for good if a phone drops out as it connects (cpython#93821).
+            loop="asyncio:SelectorEventLoop",
             lifespan="off",
             ws="none",
             proxy_headers=False,

@@ -4,7 +4,6 @@ import os
 import signal
 import sys
 import threading
-import time
 import webbrowser
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -19,6 +18,7 @@ from upcard.api.web.context import Site
 from upcard.api.web.guard import load_token
 from upcard.api.web.network import Network
 from upcard.vision.capture import PHONE
+from upcard.vision.webcams import lend_main_thread
 
 
 @contextmanager
@@ -43,8 +43,7 @@ def serve_until_stopped(site: Site, page_to_open: str | None) -> None:
         if page_to_open:
             link = site.link(site.network.local_url, page_to_open)
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
-        while True:
-            time.sleep(0.2)  # a signal that lands on another thread is only acted on when this one wakes
+        lend_main_thread()
 
 
 def exit_now() -> NoReturn:

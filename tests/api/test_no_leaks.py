@@ -80,7 +80,8 @@ def files_in(folder):
 
 
 def test_every_command_is_tried():
-    assert set(RUNS) == {path.stem for path in Path(commands.__path__[0]).glob("[!_]*.py")}
+    # The launcher is asked to write outside, and test_launcher.py holds it to one file.
+    assert {*RUNS, "launcher"} == {path.stem for path in Path(commands.__path__[0]).glob("[!_]*.py")}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no home folder that a variable can move")

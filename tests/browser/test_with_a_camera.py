@@ -23,7 +23,8 @@ def host(tmp_path):
 def test_from_the_first_run_through_a_filmed_round_to_the_final_standings(host, visit, monkeypatch):
     projector = Projector(GAME)
     monkeypatch.setattr("upcard.api.live.session.open_source", lambda *_, **__: projector)
-    monkeypatch.setattr("upcard.vision.capture.peek_webcam", lambda index: projector.picture if index == 1 else None)
+    monkeypatch.setattr("upcard.vision.capture.peek_webcam", lambda name: projector.picture if name == "1" else None)
+    monkeypatch.setattr("upcard.vision.webcams._listings", list)
     projector.show(projector.all_dealt(cards=5))
     console, board = Console(visit, host), visit(host.url)
     page = console.page

@@ -91,6 +91,35 @@ def test_the_watchdog_replaces_a_webcam_that_hangs(monkeypatch):
     source.close()
 
 
+def test_a_webcam_that_is_slow_to_open_is_waited_for_and_opened_once(monkeypatch):
+    monkeypatch.setattr(capture, "HUNG_AFTER", 0)
+    opened, ready = [], threading.Event()
+
+    def connect():
+        opened.append(True)
+        ready.wait(10)
+        return Webcam(70, frames=1000)
+
+    source = DeviceSource(connect)
+    for _ in range(5):
+        assert source.next_frame(0.01) is None
+    monkeypatch.setattr(capture, "HUNG_AFTER", 600)
+    ready.set()
+    assert wait_for_level(source, 70)
+    assert len(opened) == 1
+    source.close()
+
+
+def test_the_watchdog_replaces_a_webcam_that_never_opens(monkeypatch):
+    monkeypatch.setattr(capture, "HUNG_OPENING_AFTER", 0.2)
+    let_go = threading.Event()
+    attempts = [lambda: let_go.wait(30) and Webcam(0, frames=0)]
+    source = DeviceSource(lambda: attempts.pop()() if attempts else Webcam(70, frames=1000))
+    assert wait_for_level(source, 70)
+    let_go.set()
+    source.close()
+
+
 def test_a_film_drops_no_frame_and_never_runs_ahead(tmp_path):
     source = open_source(write_film(tmp_path / "café night.avi", [10, 20, 30, 40], fps=10))
     began, frames = time.monotonic(), []

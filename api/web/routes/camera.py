@@ -13,12 +13,11 @@ from upcard.api.web.routes.setup import SetupView, Switch, setup_view
 from upcard.api.web.wire import json_response, model_of
 from upcard.engine.codec import as_json
 from upcard.engine.errors import UpcardError
-from upcard.vision import capture
+from upcard.vision import capture, webcams
 from upcard.vision.pictures import decode_picture
 from upcard.vision.sight import Picture
 from upcard.vision.watcher import Mark
 
-WEBCAMS_TRIED = 6  # some systems give each webcam two numbers
 PREVIEW_WIDTH = 320
 MAX_FRAME_PIXELS = 13_000_000  # above 4K
 
@@ -28,32 +27,35 @@ router = host_router("Camera")
 
 
 class Webcam(BaseModel):
-    source: str
+    source: str = Field(description="What to choose it by: `webcam:NAME`, or its number if it has no name.")
     name: str
     preview: str = Field(description="A small JPEG, as a data URL.")
 
 
 class CameraChoice(Model):
-    source: str | None = Field(max_length=2000, description="A webcam's number, a stream's URL, `phone`, or null.")
+    source: str | None = Field(
+        max_length=2000, description="A webcam's number or `webcam:NAME`, a stream's URL, `phone`, or null."
+    )
 
 
 @router.get("/cameras")
 def list_webcams(session: TheSession) -> list[Webcam]:
     """The webcams of this computer. Each is switched on for a moment."""
-    webcams = []
+    found = []
     with session.camera_lock:
         camera = session.camera
-        for source in map(str, range(WEBCAMS_TRIED)):
-            picture = camera.picture if camera and camera.name == source else capture.peek_webcam(int(source))
+        in_use = camera and webcams.by_name(camera.name)
+        for source in webcams.sources():
+            picture = camera.picture if camera and source == in_use else capture.peek_webcam(source)
             if picture is not None:
                 preview = "data:image/jpeg;base64," + base64.b64encode(_jpeg(picture, PREVIEW_WIDTH)).decode()
-                webcams.append(Webcam(source=source, name=capture.describe(source), preview=preview))
-    return webcams
+                found.append(Webcam(source=source, name=capture.describe(source), preview=preview))
+    return found
 
 
 @router.put("/camera")
 def choose_camera(site: TheSite, choice: CameraChoice) -> SetupView:
-    """Use this camera from now on, and next week."""
+    """Use this camera from now on, and next week. A webcam is remembered by its name."""
     source = choice.source and choice.source.strip()
     if source and capture.is_film(source):
         raise UpcardError("Give a webcam's number, a stream's URL or 'phone'. A video file needs --camera.")

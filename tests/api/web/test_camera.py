@@ -142,7 +142,8 @@ def test_frames_are_refused_unless_a_phone_is_the_camera_and_they_are_pictures(h
 
 
 def test_webcams_are_listed_with_previews(host, monkeypatch):
-    monkeypatch.setattr("upcard.vision.capture.peek_webcam", lambda index: FRAME if index == 2 else None)
+    monkeypatch.setattr("upcard.vision.capture.peek_webcam", lambda source: FRAME if source == "2" else None)
+    monkeypatch.setattr("upcard.vision.webcams._listings", list)
     [webcam] = host.ask("GET", "/api/cameras")
     assert (webcam["source"], webcam["preview"][:23]) == ("2", "data:image/jpeg;base64,")
 
