@@ -1,6 +1,7 @@
 // The end of the night: the winner, who pays whom, and whether it was luck.
 
 import { h, region } from "../shared/dom.js";
+import { shareButton } from "../shared/share.js";
 import { cashUp, lessons, verdict } from "../shared/summary.js";
 import { luckPanel } from "./luck.js";
 import { exportButton } from "./nights.js";
@@ -19,6 +20,7 @@ function drawHead(state) {
       h("a.button.primary", { href: "#welcome" }, "Another night"),
       state.rounds_left === 0 && !ending && button("Play 10 more rounds", () => act(more)),
       ending && button("Carry on playing", () => takeBack(ending)),
+      shareButton(state),
       exportButton(state.night),
     ),
   ];

@@ -4,10 +4,11 @@ import { call } from "../shared/api.js";
 import { dot } from "../shared/colours.js";
 import { h, region } from "../shared/dom.js";
 import { insuranceLine, nameOf, plural, signed, trend } from "../shared/format.js";
+import { replayer } from "../shared/remote.js";
 import { callKind } from "../shared/wording.js";
 import { drawNotices } from "./notices.js";
 import { roundEditor } from "./round.js";
-import { button, confirmSheet } from "./sheet.js";
+import { button, confirmSheet, toast } from "./sheet.js";
 import { act, refetch, store } from "./store.js";
 import { drawRulings } from "./undo.js";
 
@@ -83,6 +84,8 @@ export function roundPage(signal, asked) {
   const showNotices = region(notices, drawNotices);
   const showAdjustments = region(adjustments, (made) => made.map(({ text }) => h("p.notice", text)));
   const showPictures = region(pictures, drawPictures);
+  const replay = h(".stack");
+  const showReplay = region(replay, (names) => replayer(signal, number, names, toast));
   const voidAll = () => act({ type: "hand_voided", round: number, player: null });
 
   refetch(signal, `/api/rounds/${number}`, (round) => {
@@ -91,6 +94,7 @@ export function roundPage(signal, asked) {
     showRulings(round.rulings);
     showAdjustments(store.state.adjustments.filter((made) => made.round === number));
     showPictures(round.pictures);
+    showReplay(round.players.map(({ name }) => name));
   });
   return h(
     ".broad.stack",
@@ -100,6 +104,7 @@ export function roundPage(signal, asked) {
     rulings,
     notices,
     editor.element,
+    replay,
     pictures,
     button(
       "Cancel the whole round",

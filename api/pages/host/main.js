@@ -4,6 +4,7 @@ import { adoptToken } from "../shared/api.js";
 import { keepAwake } from "../shared/awake.js";
 import { byId, fill, h, region } from "../shared/dom.js";
 import { roundCount } from "../shared/format.js";
+import { consoleCaller } from "../shared/remote.js";
 import { follow } from "../shared/stream.js";
 import { historyPage, roundPage } from "./history.js";
 import { nightsPage } from "./nights.js";
@@ -99,6 +100,7 @@ addEventListener("keydown", (event) => {
 adoptToken();
 keepAwake();
 follow(receive);
+watch(undefined, consoleCaller());
 watch(undefined, (state) => {
   showFrame();
   const names = JSON.stringify(state.players.map(({ name }) => name));

@@ -1,9 +1,10 @@
 // Everything about the table that can change in the middle of a night.
 
 import { h } from "../shared/dom.js";
+import { callerChoice, lessonRemote } from "../shared/remote.js";
 import { sharing } from "./sharing.js";
-import { button, sheet, toggle } from "./sheet.js";
-import { changeSetup, send, store } from "./store.js";
+import { button, sheet, toast, toggle } from "./sheet.js";
+import { changeSetup, send, store, watch } from "./store.js";
 
 const link = (href, title, detail) => h("a.panel.line", { href }, h("b", title), h("span.muted.clipped", detail));
 
@@ -20,7 +21,7 @@ export const aboutButton = () =>
     "plain",
   );
 
-export function tablePage() {
+export function tablePage(signal) {
   const { state, setup } = store;
   const hasNewRules = JSON.stringify(state.next_rules) !== JSON.stringify(state.rules);
   const record = (on) => changeSetup("PUT", "/api/setup/recording", { on });
@@ -53,10 +54,11 @@ export function tablePage() {
         "Keeps the camera's pictures on this computer, to look into a wrong call later.",
       ),
   );
+  const remotes = [callerChoice, lessonRemote].map((remote) => remote((listener) => watch(signal, listener), toast));
   return h(
     ".broad.stack",
     h("h1", "Table"),
-    h(".columns", h(".stack", links), h(".stack", switches)),
+    h(".columns", h(".stack", links), h(".stack", switches), h(".stack", remotes)),
     h("p.row.links", h("a", { href: "/" }, "Scoreboard"), h("a", { href: "/me" }, "My seat"), aboutButton()),
   );
 }

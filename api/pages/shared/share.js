@@ -68,6 +68,6 @@ export function shareButton(state) {
     h("a", { href: URL.createObjectURL(files[0]), download: FILE }).click();
   }
   return (
-    state.players.length > 0 && h("button.primary.share", { type: "button", onclick }, "Share a picture of the night")
+    state.players.length > 0 && h("button.share", { type: "button", onclick }, "Share a picture of the night")
   );
 }
