@@ -1,6 +1,6 @@
 // A phone as the camera. JPEGs are posted one at a time: iOS refuses secure WebSockets on a self-signed certificate.
 
-import { adoptToken, request } from "../shared/api.js";
+import { Refused, adoptToken, request } from "../shared/api.js";
 import { keepAwake } from "../shared/awake.js";
 import { byId } from "../shared/dom.js";
 
@@ -9,6 +9,14 @@ const RETRY_MS = 1_000;
 const UPLOAD_TIMEOUT_MS = 8_000;
 const JPEG_QUALITY = 0.88;
 const CAMERA = { video: { facingMode: "environment", width: { ideal: 1920 }, height: { ideal: 1080 } } };
+// By the name of the browser's error. Its own message is written for programmers.
+const CAMERA_FAULTS = {
+  NotAllowedError: "Allow this page to use the camera, then try again.",
+  SecurityError: "The camera is switched off in this browser's settings.",
+  NotFoundError: "This phone has no camera that the browser can use.",
+  NotReadableError: "Another app has the camera. Close that app.",
+};
+const OTHER_FAULT = "The camera has stopped. Trying again…";
 
 const video = byId("view");
 const canvas = document.createElement("canvas");
@@ -18,6 +26,15 @@ function say(text, good = false) {
   const status = byId("status");
   if (status.textContent !== text) status.textContent = text;
   status.classList.toggle("good", good);
+  // Once Chrome forgets the certificate every upload fails, and only loading the page again brings its question back.
+  byId("retry").hidden = good;
+  byId("advice").hidden = !good;
+}
+
+function inWords(error) {
+  if (!(error instanceof Refused)) return CAMERA_FAULTS[error.name] ?? OTHER_FAULT;
+  if (error.status === 401) return "Scan the code on the host's console to connect this phone.";
+  return error.status >= 500 ? "Upcard could not take the picture. Trying again…" : error.message;
 }
 
 /** Locking the phone, or another app taking the camera, ends or mutes the track. */
@@ -49,11 +66,8 @@ async function run() {
     try {
       if (!document.hidden) await ensureCamera().then(sendFrame);
     } catch (error) {
-      if (error.name === "NotAllowedError") {
-        byId("retry").hidden = false;
-        return say("Allow this page to use the camera, then try again.");
-      }
-      say(error.status === 401 ? "Scan the code on the host's console to connect this phone." : error.message);
+      say(inWords(error));
+      if (error.name === "NotAllowedError") return; // or the phone would ask again every second
       await pause(RETRY_MS);
     }
     await nextFrame;
@@ -64,5 +78,8 @@ byId("retry").onclick = () => location.reload();
 byId("dim").onclick = ({ target }) => target.setAttribute("aria-pressed", document.body.classList.toggle("dim"));
 addEventListener("hashchange", adoptToken);
 adoptToken();
-keepAwake(() => (byId("advice").textContent = "This phone may fall asleep: turn off auto-lock for the night."));
+keepAwake((state) => {
+  byId("awake").hidden = state !== "needs a tap";
+  byId("sleep").hidden = state !== "refused";
+});
 run();

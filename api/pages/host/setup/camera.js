@@ -14,7 +14,7 @@ const phoneSteps = () =>
     h(
       "ol.numbered",
       h("li", "Scan this with a phone on the same Wi-Fi."),
-      h("li", "Its browser warns that it does not know this computer's certificate. Choose to go on."),
+      h("li", "Its browser warns that it does not know this computer. Choose to go on. It may ask again next week."),
       h("li", "Allow the camera, and prop the phone up with the whole table in view."),
     ),
   );
@@ -26,6 +26,9 @@ const cutOff = (connect) =>
     button("Let the phone connect", connect, "primary"),
   );
 
+// A Mac asks for the camera at the first look, and gives no picture until that is answered.
+const NO_WEBCAM = "No webcam gave a picture. Plug one in, or allow the camera if the computer asks, then look again.";
+
 export function cameraStep(signal) {
   const [options, help] = [h(".options"), h(".stack")];
   const picture = livePicture(signal);
@@ -34,6 +37,18 @@ export function cameraStep(signal) {
   async function choose(source) {
     if (source === "phone") await openToHome(true);
     await changeSetup("PUT", "/api/camera", { source });
+    draw();
+  }
+
+  async function look() {
+    webcams = null;
+    draw();
+    try {
+      webcams = await call("GET", "/api/cameras");
+    } catch (error) {
+      webcams = [];
+      toast(error.message);
+    }
     draw();
   }
 
@@ -67,15 +82,13 @@ export function cameraStep(signal) {
     );
     fill(
       help,
-      !webcams?.length && h("p.muted", webcams ? "No webcam was found on this computer." : "Looking for webcams…"),
+      !webcams?.length && h("p.muted", webcams ? NO_WEBCAM : "Looking for webcams…"),
+      webcams && h(".row", button("Look again", look)),
       camera === PHONE && (camera_link ? phoneSteps() : cutOff(() => choose("phone"))),
     );
     picture.hidden = !camera;
   }
 
-  draw();
-  call("GET", "/api/cameras")
-    .then((found) => ((webcams = found), draw()))
-    .catch((error) => toast(error.message));
+  look();
   return { element: [options, help, picture] };
 }
