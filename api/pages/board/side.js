@@ -42,7 +42,7 @@ export const drawDealing = (records, withTips) =>
 export const drawLuck = (reviews) => [
   h("h2.eyebrow", "Luck or skill?"),
   h(
-    "ul.stack.luck",
+    "ul.stack.reviews",
     reviews.map(({ name, text }) => h("li", h("b.player", { style: tint(name) }, name), ` ${text}`)),
   ),
 ];

@@ -1,5 +1,6 @@
 // The winner's screen.
 
+import { drawPayments } from "../review/payments.js";
 import { tint } from "../shared/colours.js";
 import { h } from "../shared/dom.js";
 import { signed } from "../shared/format.js";
@@ -21,13 +22,12 @@ function drawPodium(players) {
   return h("ol.podium", first, second, third);
 }
 
-function drawPayments({ payments }) {
-  const lines = payments.map(({ text }) => h("li", text));
-  return [h("h2.eyebrow", "Settling up"), lines.length ? h("ul", lines) : h("p", "Nobody owes anything.")];
-}
-
 export const drawWinner = (night) => [
   verdict(night),
   drawPodium(night.players),
-  h(".accounts", cashUp(night), h(".stack", night.settling_up && drawPayments(night.settling_up), shareButton(night))),
+  h(
+    ".accounts",
+    cashUp(night),
+    h(".stack", h("h2.eyebrow", "Settling up"), drawPayments(night.settling_up), shareButton(night)),
+  ),
 ];
