@@ -41,6 +41,11 @@ class Network:
         self.guest_url: str | None = None
         self.secure_url: str | None = None
 
+    @property
+    def guests_page(self) -> str | None:
+        """Where the guests' QR code leads. A television is given `guest_url`, the scoreboard itself."""
+        return self.guest_url and f"{self.guest_url}/me"
+
     def start(self) -> None:
         assert self.app
         self._local.start(self.app)

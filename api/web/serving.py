@@ -59,10 +59,11 @@ def announce(site: Site) -> None:
         print(f"Carrying on with the unfinished night, in round {view.round.number}. To begin another, add --new.")
     print(f"Scoreboard:     {network.local_url}")
     print(f"Host's console: {site.link(network.local_url, '/host')}")
-    if network.guest_url:
+    if network.guests_page:
         print(f"Guests:         {network.guest_url}")
         # The compact code is made of block characters, which not every encoding has.
-        segno.make_qr(network.guest_url).terminal(compact=sys.stdout.encoding.lower() == "utf-8", border=2)
+        code = segno.make_qr(network.guests_page)
+        code.terminal(compact=sys.stdout.encoding.lower() == "utf-8", border=2)
         if site.session.camera and site.session.camera.name == PHONE:
             print("The code for the phone that is to be the camera is on the host's console.")
     else:

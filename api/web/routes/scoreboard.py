@@ -85,7 +85,7 @@ def get_picture(session: TheSession, picture: str) -> Response:
 @router.get("/guest-code", response_class=SvgResponse)
 def get_guest_code(site: TheSite) -> Response:
     """A QR code of the guests' page on the home network, which leads on to the scoreboard."""
-    return qr_response(site.network.guest_url and f"{site.network.guest_url}/me")
+    return qr_response(site.network.guests_page)
 
 
 def qr_response(url: str | None) -> Response:

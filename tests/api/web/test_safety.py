@@ -13,6 +13,7 @@ from support.server import HOME_ADDRESS, Host, needs_home, served
 
 from upcard.api.web import network
 from upcard.api.web.certificate import ensure_certificate
+from upcard.api.web.routes.scoreboard import qr_response
 from upcard.api.web.serving import announce
 
 OPEN_TO_GUESTS = {
@@ -128,7 +129,7 @@ def test_the_home_network_is_shut_until_the_host_opens_it_and_after(host):
 
         setup = host.ask("PUT", "/api/setup/network", {"on": True})
         assert phone.state()["guest_url"] == home
-        assert phone.get("/api/guest-code").text.count("<svg") == 1
+        assert phone.get("/api/guest-code").content == qr_response(f"{home}/me").body
         assert phone.get(setup["camera_link"]).url.scheme == "https"
 
         with phone.stream("GET", "/api/events") as stream:
