@@ -2,6 +2,7 @@
 
 import argparse
 import tempfile
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -37,9 +38,12 @@ def _play(args: argparse.Namespace, folder: Path) -> None:
     from upcard.api.table_file import read_table
     from upcard.api.web.network import Network
     from upcard.api.web.serving import running, serve_until_stopped
+    from upcard.engine.notation import score
 
     demo = Path(str(files("upcard.models"))) / "demo"
-    table = Table.from_file(read_table(demo / "table.toml"))
+    filmed = read_table(demo / "table.toml")
+    rounds = len(score((demo / "game.txt").read_text("utf-8")))  # so that the film ends on the winner's screen
+    table = Table.from_file(replace(filmed, rules=replace(filmed.rules, rounds=rounds)))
     store = Store(folder)
     network = Network(args.port, store.folder)
     session = Session(store, table=table, demo=True)

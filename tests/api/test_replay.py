@@ -68,7 +68,7 @@ def test_a_recorded_round_replays_and_shows_where_the_host_corrected_it(tmp_path
 
     _, out, _ = replay(capsys, tmp_path)
     assert "8-6-7 is 21, not blackjack" in out
-    assert "On the night it was settled otherwise: Ana +10, Ben 0, Cara -10." in out
+    assert "On the night it was settled otherwise: Ana +20, Ben 0, Cara -15." in out
 
 
 def test_without_a_layout_the_watcher_only_looks_and_suggests_the_seats():

@@ -17,6 +17,7 @@ def test_the_demo_deals_and_keeps_its_night_apart_from_the_hosts(tmp_path):
         real = host.begin("Zed")["night"]
     with launched("demo", "--data", tmp_path) as demo:
         assert demo.state()["demo"] and "Zed" not in demo.balances()
+        assert demo.state()["rounds_left"] == 2  # so it ends on the winner's screen
         wait_until(lambda: demo.state()["round"]["phase"] != "betting")
     assert Store(tmp_path).ids() == [real]
     assert Store(tmp_path).read(real).view().round.phase == "betting"
@@ -31,10 +32,12 @@ def test_the_demos_film_is_refereed_through_a_restart_with_no_round_paid_twice(t
     with served(tmp_path, **film) as host:
         wait_until(lambda: host.state()["camera"] == "ended", 300)
         rounds = host.ask("GET", "/api/rounds")[::-1]
+        tape = host.get("/api/rounds/1/tape", params={"call": rounds[0]["calls"][0]["key"]}).json()
     truth = score((DEMO / "game.txt").read_text("utf-8"))
     assert [{p["name"]: p["net"] for p in each["players"]} for each in rounds] == [each.net for each in truth]
     [foul] = [call for each in rounds for call in each["calls"] if call["level"] == "foul"]
     assert (foul["code"], bool(foul["picture"])) == ("not_blackjack", True)
+    assert sorted(ring["chips"] for ring in tape[-1]["rings"]) == [False, False, False, True, True]
 
 
 def _nap(seconds):
