@@ -22,7 +22,8 @@ DAMAGED_RUN = 50  # frames in a row that may fail to decode before the film is t
 def quieten_opencv() -> None:
     """The decoder's own complaints would bury our one sentence."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    # Level 0 is silence. The OpenCV that Intel Macs get has this function in cv2 itself.
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)
 
 
 class Video:
