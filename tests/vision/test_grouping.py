@@ -98,9 +98,18 @@ def overshot(index, times=1.6):
     return replace(index, centre=plus(index.top, minus(index.centre, index.top), times), halves=halves)
 
 
-def test_corners_that_overshoot_their_cards_middle_join_once_the_camera_is_known():
-    ends = [overshot(corner("QS", (0, 0), which)) for which in ("top left", "bottom right")]
-    assert (len(group_corners(ends)), len(group_corners(ends, CameraModel.overhead(100)))) == (2, 1)
+def test_two_ends_that_each_misjudge_the_cards_size_are_one_card():
+    ends = overshot(corner("QS", (0, 0)), 1.7), overshot(corner("QS", (0, 0), "bottom right"), 0.7)
+    assert grouped(*ends) == [("QS", 2)]
+
+
+def test_pips_that_pass_for_the_indices_of_a_card_in_the_same_outline_are_dropped():
+    ten = [corner("10C", (0, 0), which) for which in ("top left", "bottom right")]
+    pips = [
+        replace(corner("4C", (0, 0), which, confidence=0.9), top=(-20 * end, -38 * end), bottom=(-20 * end, 0))
+        for which, end in (("top left", 1), ("bottom right", -1))
+    ]
+    assert grouped(*ten, *pips) == [("10C", 2)]
 
 
 def test_a_lone_corner_that_overshoots_is_given_a_card_of_the_tables_size():

@@ -51,7 +51,7 @@ class Lettering:
         self._mirrored = float(np.clip(total + USUALLY_MIRRORED, -MOST_REMEMBERED, MOST_REMEMBERED)) - USUALLY_MIRRORED
 
     def of_this_deck(self, pale_ink: Array, legible: Array) -> Array:
-        """Log odds for each index. Pale print is rare on cards and common on felt, so other indices must bear it out."""
+        """Log odds for each index. Pale print is rare on cards and common on felt, so others must bear it out."""
         votes = legible * np.where(pale_ink, ONE_INDEX, -ONE_INDEX) / 2
         total = KEPT * self._black + votes.sum()
         self._black = float(np.clip(total, -MOST_REMEMBERED, MOST_REMEMBERED))
