@@ -8,14 +8,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from upcard.models.weights.formats import THICKNESS, Array
+from upcard.models.weights.formats import Array
 from upcard.vision.camera_model import CARD_LENGTH, CARD_WIDTH, CHIP_DIAMETER, CameraModel
+from upcard.vision.geometry import foot_of
 from upcard.vision.sight import ChipStack, Point, SeenCard
 
 # The unknowns: the logs of the focal length (in picture widths), of the scale at the centre and of the chips' size
 # (over the usual one); and the lean, across and down.
-USUAL = np.array([math.log(0.85), 0, 0, 0, 0])
-SPREADS = np.array([0.3, 100, 0.08, 45, 45])
+USUAL = np.array([math.log(0.85), 0, 0, 0, 20])  # cameras mostly stand upright
+SPREADS = np.array([0.3, 100, 0.08, 30, 30])
 STEPS = np.diag([0.01, 0.01, 0.01, 0.2, 0.2])  # for derivatives
 LONGEST_MOVE = np.array([0.3, 0.5, 0.1, 15, 15])
 CARD_SIZE_ERROR, CARD_SHAPE_ERROR = 0.06, 0.09  # log ratios, for a card with opposite corners in view
@@ -23,17 +24,17 @@ ONE_CORNER = 2.0  # times those
 CHIP_SIZE_ERROR = 0.04
 LEAN_ERRORS = (15, 35), (12, 5)  # degrees, by tilt: from overhead a chip's outline hardly changes
 EDGE_ON = 76  # degrees: beside anything else, such chips are taken to lie in a tray
-OUTLYING = 2.0  # errors, at which a measurement has half its say
+OUTLYING = 2.5  # errors, at which a measurement has half its say
 ROUNDS, SETTLED = 12, 0.03
 
 
 class _Measurements:
     def __init__(self, cards: Sequence[SeenCard], chips: Sequence[ChipStack]) -> None:
         self.card_places = np.reshape([card.at for card in cards], (-1, 2))
-        self.chip_places = np.reshape([_foot(chip) for chip in chips], (-1, 2))
-        # Many things pass for a chip, so however many there are, together they have little more say than the cards.
+        self.chip_places = np.reshape([foot_of(chip) for chip in chips], (-1, 2))
+        # Many things pass for a chip, so however many there are, together they have about the say of the cards.
         by_cards = [card.confidence * len(card.corners) / 2 for card in cards]
-        by_a_chip = min(1, (1 + sum(by_cards)) / max(1, len(chips))) if cards else 1
+        by_a_chip = min(1, (1 + sum(by_cards) / 2) / max(1, len(chips))) if cards else 1
         self.say = np.array(by_cards + [by_a_chip] * len(chips))
         self.card_shapes = _shapes(np.reshape([_stretch_of(card) for card in cards], (-1, 2, 2)))
         looseness = np.array([1 if len(card.corners) > 1 else ONE_CORNER for card in cards])
@@ -62,10 +63,8 @@ class _Measurements:
         """The best camera near these unknowns, and its cost."""
         for _ in range(ROUNDS):
             misfits, *nudged = (self.misfits(_camera(unknowns + step, size)) for step in (0, *STEPS))
-            # A thing of the wrong size is probably something else, so its slant is not believed either.
-            sizes, slants = misfits[:, 0] ** 2, np.square(misfits[:, 1:]).mean(1)
-            trust = 1 / (1 + np.column_stack([sizes, sizes / 4 + slants, sizes / 4 + slants]) / OUTLYING**2)
-            weights = (trust * self.say[:, None]).ravel()
+            trust = 1 / (1 + np.square(misfits).sum(1) / OUTLYING**2)
+            weights = np.repeat(trust * self.say, misfits.shape[1])
             slopes = np.array([(each - misfits).ravel() for each in nudged]) / STEPS.diagonal()[:, None]
             curvature = slopes * weights @ slopes.T + np.diag(SPREADS**-2)
             move = np.linalg.solve(curvature, slopes * weights @ misfits.ravel() + (unknowns - USUAL) / SPREADS**2)
@@ -73,7 +72,7 @@ class _Measurements:
             unknowns = unknowns - move / max(1, longest)
             if longest < SETTLED:
                 break
-        cost = np.square((unknowns - USUAL) / SPREADS).sum() - OUTLYING**2 * self.say @ np.log(trust).sum(1)
+        cost = np.square((unknowns - USUAL) / SPREADS).sum() - OUTLYING**2 * self.say @ np.log(trust)
         return float(cost), _camera(unknowns, size)
 
 
@@ -93,14 +92,7 @@ def card_size_ratio(card: SeenCard, camera: CameraModel) -> float:
 
 
 def chip_size_ratio(chip: ChipStack, camera: CameraModel) -> float:
-    return 2 * chip.radius / float(camera.chip * camera.scale(_foot(chip)))
-
-
-def _foot(chip: ChipStack) -> Point:
-    """Where it stands on the table."""
-    length = 2 * chip.radius * THICKNESS * len(chip.colours) * math.sin(math.radians(chip.tilt))
-    foot = complex(*chip.at) + length * chip.lean / (abs(chip.lean) or 1)
-    return foot.real, foot.imag
+    return 2 * chip.radius / float(camera.chip * camera.scale(foot_of(chip)))
 
 
 def _camera(unknowns: Array, size: Point) -> CameraModel:

@@ -7,8 +7,8 @@ from statistics import fmean
 
 import numpy as np
 
-from upcard.models.weights.formats import OVERHEAD, Array
-from upcard.vision.sight import Back, Halves, Point, SeenCard
+from upcard.models.weights.formats import OVERHEAD, THICKNESS, Array
+from upcard.vision.sight import Back, ChipStack, Halves, Point, SeenCard
 
 WIDTH_PER_LENGTH = 0.7
 WORTH_FLATTENING, MOST_FLATTENED = 28.0, 55.0  # degrees off vertical
@@ -53,6 +53,12 @@ def ring(at: Point, radius: float, count: int = 8) -> list[Point]:
 def is_a_gap(at: Point, radius: float, chips: Iterable[Point]) -> bool:
     """The rims of three or four chips enclose something very like another, which would overlap them all."""
     return sum(math.dist(at, chip) < 1.9 * radius for chip in chips) >= 3
+
+
+def foot_of(stack: ChipStack) -> Point:
+    """Where it stands on the table."""
+    length = 2 * stack.radius * THICKNESS * len(stack.colours) * math.sin(math.radians(stack.tilt))
+    return plus(stack.at, direction((0, 0), (stack.lean.real, stack.lean.imag)), length)
 
 
 def foreshortening(lean: complex) -> Array:

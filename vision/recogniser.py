@@ -30,7 +30,7 @@ from upcard.vision.recognition.indices import IndexReader, index_crop, point, vi
 from upcard.vision.recognition.lettering import Lettering
 from upcard.vision.recognition.network import Network
 from upcard.vision.recognition.other_weights import CornerModel, is_finder
-from upcard.vision.recognition.plausibility import SURE, plausible_cards, plausible_chips, printed_on_a_chip
+from upcard.vision.recognition.plausibility import SURE, as_laid, plausible_cards, plausible_chips, printed_on_a_chip
 from upcard.vision.recognition.templates import CardTemplates
 from upcard.vision.sight import Box, ChipStack, Picture, Point, SeenCard, Sight
 
@@ -80,7 +80,9 @@ class Recogniser:
         """Read a whole picture with no hint of scale."""
         finds = self._search(picture)
         fits = self._fitter.fit(picture, distinct(finds, CHIP))
-        return self._sight(picture, _whole(picture), finds, fits, hints or Hints(), calibrate=True)
+        sight = self._sight(picture, _whole(picture), finds, fits, hints or Hints(), calibrate=True)
+        # In play, the follower knows better whether this table stacks its bets.
+        return sight if hints else replace(sight, chips=tuple(as_laid(sight.chips)))
 
     def read_region(self, picture: Picture, box: Box, index_height: float, hints: Hints | None = None) -> Sight:
         """Read part of a picture whose indices are about `index_height` pixels tall. Far quicker than `read`."""
@@ -162,7 +164,7 @@ class Recogniser:
         if calibrate:
             camera = _calibrated(group_corners(corners), stacks, picture)
         cards, backs = plausible_cards(group_corners(corners, camera), camera), self._backs.read(picture, finds)
-        chips = (stack for stack in plausible_chips(stacks, cards, backs, camera) if stack.colours)
+        chips = [stack for stack in plausible_chips(stacks, cards, backs, camera) if stack.colours]
         return Sight(tuple(cards), tuple(backs), tuple(chips))
 
 

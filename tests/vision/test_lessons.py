@@ -54,6 +54,15 @@ def test_one_example_teaches_a_rank_in_every_suit_and_leaves_other_print_alone()
     assert names(recogniser.read(other_deck.picture)) == ["4C", "KH"]
 
 
+@pytest.mark.parametrize("skip", range(4))
+def test_confirming_a_card_that_reads_right_changes_no_other(skip):
+    deck, recogniser = deck_with(skip=skip), Recogniser()
+    shown = Table(deck=deck).deal("3S", (200, 180))
+    recogniser.teach_card(shown.picture, shown.read().cards[0].corners[0].at, card("3S"))
+    others = Table(deck=deck).deal("3C", (100, 180), 50).deal("8C", (240, 180)).deal("5S", (380, 180), -15)
+    assert recogniser.read(others.picture) == others.read()
+
+
 def test_lessons_of_format_1_still_open_and_teach():
     lessons = Lessons.from_json(FORMAT_1.read_text(encoding="utf-8"))
     assert ([name for name, _ in lessons.chips], [str(taught) for taught, _ in lessons.cards]) == (["salmon"], ["JS"])

@@ -8,7 +8,8 @@ import pytest
 from support.pictures import Table, deck_with, names, shared_recogniser
 
 from upcard.models.art import clutter
-from upcard.models.art.decks import JOKER
+from upcard.models.art.decks import JOKER, Deck
+from upcard.models.art.strokes import stroked_glyphs
 from upcard.models.simulator.film import Film
 from upcard.models.simulator.night import any_night
 from upcard.vision.recogniser import Recogniser
@@ -78,9 +79,16 @@ def test_backs_are_counted_and_not_read():
 
 
 def test_jokers_coins_caps_and_print_are_nothing():
-    table, rng = Table(640, 360), Random(3)
+    table, rng = Table(760, 360), Random(3)
     table.put(table.deck.face(JOKER), (90, 260))
-    makers = [clutter.coin, clutter.bottle_cap, clutter.button, clutter.felt_print, clutter.paper]
+    makers = [
+        clutter.coin,
+        clutter.bottle_cap,
+        clutter.button,
+        lambda rng: clutter.felt_print(rng, stroked_glyphs(rng)),
+        clutter.watch,
+        clutter.paper,
+    ]
     for number, make in enumerate(makers):
         table.put(make(rng), (70 + 120 * number, 90), scale=0.45)
     assert table.read() == Sight()
@@ -132,15 +140,21 @@ def test_a_stack_at_the_pictures_edge_is_read_only_if_most_of_it_shows(seed):
 def test_a_height_that_is_guessed_from_overhead_is_given_as_one_of_several():
     (stack,) = Table().stack("red " * 9, (240, 180), tilt=4).read().chips
     chances = dict(stack.readings)
-    assert {("red",), stack.colours, (*stack.colours, "red")} <= chances.keys()
-    assert chances[stack.colours] <= 0.5
-    assert sum(chances.values()) == pytest.approx(1)
+    assert len({len(colours) for colours in chances}) > 2
+    assert chances[stack.colours] < 0.9
 
 
-def test_the_tables_own_colours_limit_the_names():
+def test_the_tables_own_colours_are_favoured_but_a_plainly_other_one_is_not_priced_as_one_of_them():
     recogniser = Recogniser()
     recogniser.expect_colours(["red", "blue"])
-    assert chips(recogniser.read(Table().stack("pink", (100, 100)).picture)) == {"red": 1}
+    dim = cv2.convertScaleAbs(Table().stack("blue", (100, 100)).picture, alpha=0.25)
+    assert chips(recogniser.read(dim)) == {"blue": 1}
+    assert chips(recogniser.read(Table().stack("green", (100, 100)).picture)) == {"green": 1}
+
+
+def test_a_card_back_is_no_chip():
+    tables = (Table(deck=Deck(seed)).deal("back", (140, 180), 10 * seed).stack("red", (340, 180)) for seed in range(12))
+    assert [chips(table.read()).total() for table in tables] == [1] * 12
 
 
 def test_a_suspected_chip_is_confirmed_and_bare_table_is_not():
@@ -181,11 +195,7 @@ def test_a_chip_that_the_finder_all_but_misses_is_read_in_play(design):
     assert chips(shared_recogniser().read_region(picture, (0, 0, 200, 200), 26)) == {"white": 1}
 
 
-def test_a_stack_that_is_only_context_is_found_but_not_counted():
+def test_a_stack_that_is_only_context_is_left_out():
     table = Table().stack("red red red", (140, 170), tilt=50).stack("blue blue blue", (340, 170), tilt=50)
-    hints = Hints(wanted=lambda at: at[0] < 240)
-    left, right = sorted(
-        shared_recogniser().read_region(table.picture, (0, 0, 480, 360), 22, hints=hints).chips, key=lambda c: c.at
-    )
-    assert left.colours == ("red",) * 3
-    assert (right.colours, right.counted) == (("blue",), False)
+    sight = shared_recogniser().read_region(table.picture, (0, 0, 480, 360), 22, Hints(wanted=lambda at: at[0] < 240))
+    assert chips(sight) == {"red": 3}

@@ -1,76 +1,64 @@
+"""Counting drawn stacks of every design, and weighing a photo's stacks together."""
+
+import math
 from dataclasses import replace
-from random import Random
 
-import numpy as np
+import cv2
 import pytest
-from support.pictures import shared_recogniser
+from support.pictures import Table, shared_recogniser
+from support.pinhole import Pinhole
 
+from upcard.models.art.chip_patterns import STYLES
 from upcard.models.art.chips import ChipSet
-from upcard.models.art.paint import filled, lay, placing
-from upcard.models.art.stacks import draw_stack
-from upcard.vision.recognition.counting import count_from_afar
-from upcard.vision.recognition.hints import Hints
-from upcard.vision.recognition.levels import Levels, with_rim, with_side
-from upcard.vision.recognition.network import softmax
+from upcard.vision.recognition.plausibility import as_laid
+
+HEIGHTS = 1, 2, 3, 5, 8
 
 
-def levels(*chances):
-    return Levels(np.log(chances), np.zeros((3, 11)), np.zeros((3, 3)), 40)
+def read_piles(seed, tilt, style=None, colour="red"):
+    """Each true height, with the stack that was read there."""
+    table = Table(100 * len(HEIGHTS) + 80, 200, seed=seed)
+    table.chip_set = ChipSet(seed, style)
+    for number, height in enumerate(HEIGHTS):
+        table.stack(f"{colour} " * height, (90 + 100 * number, 120), tilt, diameter=64)
+    seen = shared_recogniser().read_region(cv2.GaussianBlur(table.picture, (0, 0), 0.6), (0, 0, 999, 999), 26).chips
+    assert [round((stack.at[0] - 90) / 100) for stack in sorted(seen, key=lambda stack: stack.at)] == [0, 1, 2, 3, 4]
+    return list(zip(HEIGHTS, sorted(seen, key=lambda stack: stack.at), strict=True))
 
 
-def test_the_side_says_how_tall_a_stack_is_but_never_makes_one_of_a_single_chip():
-    chances = softmax(with_side(levels(0.6, 0.3, 0.1), levels(0.001, 0.009, 0.99)).odds)
-    assert chances[0] == pytest.approx(0.6)
-    assert chances[2] > chances[1]
+@pytest.mark.parametrize("style", sorted(STYLES.keys() - {"plain"}))
+def test_every_design_is_found_counted_and_named_by_its_body(style):
+    piles = [pile for seed in range(3) for pile in read_piles(seed, 50, style, "black")]
+    assert sum(stack.colours == ("black",) * height for height, stack in piles) >= 12  # of 15
 
 
-@pytest.mark.parametrize(("tilt", "in_doubt"), [(20, False), (35, True)])
-def test_where_an_edge_shows_the_side_can_put_a_single_chip_in_doubt(tilt, in_doubt):
-    both = replace(with_side(levels(0.8, 0.19, 0.01), levels(0.01, 0.98, 0.01)), tilt=tilt)
-    count, chances = count_from_afar(both, np.array(2.0))
-    assert (count, chances[0] < 0.5) == (1, in_doubt)
+def test_the_chances_of_a_count_are_honest_from_high_up():
+    piles = [pile for seed in range(24) for pile in read_piles(seed, 35)]
+    right = [len(stack.colours) == height for height, stack in piles]
+    claimed = [sum(p for colours, p in stack.readings if len(colours) == len(stack.colours)) for _, stack in piles]
+    assert sum(right) >= 0.75 * len(piles)
+    assert sum(claimed) <= sum(right) + 2 * math.sqrt(len(piles) / 5)
+    assert sum(stack.counted and not exact for (_, stack), exact in zip(piles, right, strict=True)) <= 2
 
 
-def far_stack(*chances, named=0):
-    colours = np.zeros((len(chances), 11))
-    colours[:, named] = 5
-    return Levels(np.log(chances), colours, np.zeros((len(chances), 3)), 35)
+def chip(x, chance_of_two):
+    readings = (("red",), 1 - chance_of_two), (("red", "red"), chance_of_two)
+    colours = max(readings, key=lambda reading: reading[1])[0]
+    return replace(Pinhole(20).chip(x, 0), colours=colours, counted=False, readings=readings)
 
 
-def rim(*chances, named=0):
-    return replace(far_stack(0.5, 0.5, named=named), odds=np.log(chances))
+def heights(*stacks):
+    return [(len(stack.colours), stack.counted) for stack in as_laid(stacks)]
 
 
-@pytest.mark.parametrize(("tilt", "likeliest"), [(20, 1), (35, 2)])
-def test_a_sliver_at_the_rim_shifts_the_chances_but_never_makes_a_stack_by_itself(tilt, likeliest):
-    both = with_rim(far_stack(0.95, 0.04, 0.006, 0.003, 0.001), rim(0.01, 0.98, 0.009, 0.001))
-    count, chances = count_from_afar(replace(both, tilt=tilt), np.array(2.0))
-    assert (count, chances.argmax() + 1) == (1, likeliest)
+def test_among_flat_chips_a_sliver_is_a_shadow():
+    assert heights(*(chip(60 * number, 0.1) for number in range(6)), chip(-60, 0.6)) == [(1, True)] * 7
 
 
-def test_the_rim_leaves_the_greater_heights_in_their_order():
-    chances = softmax(with_rim(far_stack(0.01, 0.01, 0.5, 0.36, 0.12), rim(0.001, 0.001, 0.048, 0.95)).odds)
-    assert chances[3] > chances[4] > chances[1]
-    assert chances.argmax() == 3
+def test_among_stacks_it_is_another_chip():
+    assert heights(*(chip(60 * number, 0.999) for number in range(3)), chip(-60, 0.6)) == [(2, False)] * 4
 
 
-def test_the_rim_names_the_second_and_third_chips_and_no_others():
-    both = with_rim(far_stack(0.01, 0.01, 0.1, 0.8, 0.08, named=1), rim(0.01, 0.01, 0.08, 0.9, named=2))
-    assert both.colours.argmax(1).tolist() == [1, 2, 2, 1, 1]
-
-
-def read_in_play(seed, colours):
-    """From 32 degrees. The lower chip lies so far back that it shows only at one side."""
-    rng, picture = Random(seed), filled(160, 160, (120, 150, 175))
-    for colour, at in zip(colours[::-1], [(82, 80), (80, 80)][-len(colours) :], strict=True):
-        chip = draw_stack([ChipSet(seed).chip(colour)], 58, 32, rng)
-        lay(picture, chip.sprite, placing(chip.top, at, 0, chip.scale), 0.3)
-    (seen,) = shared_recogniser().read_chips(picture, [(80, 80)], 29, Hints(lean=lambda _: 32j))
-    return max(seen.readings, key=lambda reading: reading[1])[0]
-
-
-@pytest.mark.parametrize("colours", [("red",), ("blue",), ("red", "green"), ("red", "blue")])
-def test_a_chip_that_shows_only_as_a_sliver_at_the_side_is_in_the_likeliest_reading(colours):
-    readings = [read_in_play(seed, colours) for seed in range(8)]
-    assert {len(reading) for reading in readings} == {len(colours)}
-    assert readings.count(colours) >= 7
+def test_chips_that_lie_across_each_other_are_not_stacks():
+    assert [height for height, _ in heights(chip(0, 0.9), chip(20, 0.9))] == [1, 1]
+    assert [height for height, _ in heights(chip(0, 0.9), chip(42, 0.9))] == [2, 2]

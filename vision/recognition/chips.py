@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from upcard.models.weights.formats import Place
+from upcard.models.weights.formats import LONGEST_SEEN, MOST_CHIPS, THICKNESS, Array, Place
 from upcard.vision.camera_model import CameraModel
-from upcard.vision.recognition.colours import Palette, markings
+from upcard.vision.recognition.colours import Palette, markings, rim_colour
 from upcard.vision.recognition.counting import Count, Counter
 from upcard.vision.recognition.finder import best_of_each
 from upcard.vision.recognition.fitting import WELL_PLACED, Fit
 from upcard.vision.recognition.hints import Hints
 from upcard.vision.recognition.indices import point
 from upcard.vision.recognition.kinds import Kinds, Specimen
-from upcard.vision.recognition.network import sigmoid
+from upcard.vision.recognition.network import sigmoid, softmax
 from upcard.vision.sight import ChipStack, Colours, Picture
 
 LEAST_CONFIDENCE = 0.15  # the chips around it may yet bear it out
@@ -24,6 +24,8 @@ SURE_COLOURS = 0.9  # likewise, for its colours
 LIKELY_READING = 0.01  # the chance from which another count or colour is worth keeping in mind
 SAME_CHIP = 0.27  # in diameters
 BY_FITTER, BY_COUNTER = 0.7, 0.5  # the weights of their odds that it is a chip
+LENGTH_ERROR, LEAST_TILT = 0.02, 15  # diameters, and degrees
+OTHER_KIND_BELOW = 0.05  # the odds of any one other kind, against the same
 BY_SIZE = 4.0  # log odds, for each factor of e: of two stacks in one place, the smaller is often a part of the larger
 MISFITTED = 13.0  # degrees by which a chip's lean must differ from the camera's to be taken for a mistake
 NO_CHIP = 25.0  # one that leans this much further than the camera says is something else, and must stay so
@@ -46,7 +48,7 @@ class ChipReader:
         found = [(fit, count) for fit, count in found if sigmoid(_odds(fit, count)) >= LEAST_CONFIDENCE]
         found = [pair for pair in found if not _stack_out_of_view(picture, pair[1])]
         found = best_of_each(found, lambda later, kept: _part_of(later[1].place, kept[1].place))
-        specimens = [_specimen(picture, count) for _, count in found]
+        specimens = [_specimen(picture, *pair) for pair in found]
         for pair, specimen in zip(found, specimens, strict=True):
             if sigmoid(_odds(*pair)) >= PLAINLY_A_CHIP:
                 hints.kinds.learn(point(pair[1].place.top), pair[1].place.diameter / 2, specimen)
@@ -67,12 +69,16 @@ def _righted(fit: Fit, camera: CameraModel | None) -> Place:
     return replace(fit.place, down=down, squash=math.cos(math.radians(abs(lean))))
 
 
-def _specimen(picture: Picture, count: Count) -> Specimen:
-    return Specimen(count.colour, count.inks, markings(picture, count.place))
+def _specimen(picture: Picture, fit: Fit, count: Count) -> Specimen:
+    logits = count.colour + rim_colour(picture, count.place, fit.tilt)
+    if (number := int(_chances(fit, count).argmax()) + 1) > 1:
+        # An inlay can fill the face and hide its colour, but a chip mostly lies on another of its kind.
+        logits = logits + np.log(softmax(count.lower_layers(number)[0][0]) + OTHER_KIND_BELOW)
+    return Specimen(logits, count.inks, markings(picture, count.place))
 
 
 def _stack(fit: Fit, count: Count, specimen: Specimen, palette: Palette, kinds: Kinds) -> ChipStack:
-    chances, top = count.chances, palette.names(kinds.judged(specimen, palette.prior), specimen.inks)
+    chances, top = _chances(fit, count), palette.names(kinds.judged(specimen, palette.prior), specimen.inks)
     number = int(chances.argmax()) + 1
     layers = {
         likely: [top, *map(palette.names, kinds.judged_lower(logits, inks), inks)]
@@ -94,6 +100,18 @@ def _stack(fit: Fit, count: Count, specimen: Specimen, palette: Palette, kinds: 
         naming >= SURE_COLOURS,
         fit.lean,
         tuple(readings.items()),
+    )
+
+
+def _chances(fit: Fit, count: Count) -> Array:
+    """Of each count from one up. The fitter sees all round a chip, and so is not misled by one that lies across it."""
+    length = fit.place.length
+    if length > 0.75 * LONGEST_SEEN:
+        return count.chances
+    lengths = np.arange(1, MOST_CHIPS + 1) * THICKNESS * math.sin(math.radians(max(fit.tilt, LEAST_TILT)))
+    return softmax(
+        np.log(count.chances + 1e-3 * (lengths == lengths[0]) + 1e-9)
+        - np.abs(lengths - length) / (LENGTH_ERROR + length / 2)
     )
 
 

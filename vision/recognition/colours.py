@@ -15,7 +15,7 @@ from upcard.vision.sight import Picture
 
 TAUGHT_REACH = 0.3  # how far a chip's inks may lie from a taught one's, with full scale as 1
 UNEXPECTED = 6.0  # log odds against a colour that has no value at this table
-RIM = np.array([0.37, 0.41, 0.45])  # in diameters from the middle: outside any label
+RIM = np.array([0.4, 0.43, 0.46])  # in diameters from the middle: outside any inlay
 LABEL = np.linspace(0.06, 0.31, 6)
 BEARINGS = np.linspace(0, math.tau, 48, endpoint=False)
 SPOT_WHITE = 0.9  # the brightness of a chip's spots in white light
@@ -24,7 +24,7 @@ OUTSHINES = 1.1  # spots that the body outshines by more than this, in any chann
 MAYBE_WHITE = 0.4  # the share of the rim from which its paler ink may be the chip's body
 INK_DOUBT = 1.5  # the distance in CIELAB that costs a colour one in log odds
 MOST_AGAINST = 7.0  # log odds: the rim may be hidden, or have spots of another colour
-TRUSTED_TILTS = (30, 50)  # degrees, between which the rim becomes too hard to find and too shiny
+TRUSTED_TILTS = (24, 38)  # degrees, between which the edge comes to say more than the rim can
 LIGHTNESS = 0.6  # counts for less than hue, since shade and glare change it
 SHEEN, PALENESS = 60, 0.3  # in markings: the levels that gloss may add to a dark ink, and what paleness counts for
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from upcard.vision.calibration import card_size_ratio, chip_size_ratio
 from upcard.vision.camera_model import CameraModel
-from upcard.vision.geometry import Footprint
+from upcard.vision.geometry import Footprint, foot_of, from_overhead, minus
+from upcard.vision.recognition.chips import SURE_COUNT
 from upcard.vision.sight import Back, ChipStack, Corner, SeenCard
 
 LIKELY, SURE = 0.5, 0.9
@@ -14,8 +15,9 @@ CARD_SIZE_SPREAD, CHIP_SIZE_SPREAD = 0.17, 0.09  # of the log of a size over the
 TILT_ERROR = 0.03  # radians
 LEAN_SPREAD = 9.0  # degrees further than the camera says: a back's edge can pass for a stack seen from the side
 # Log odds. None is final: a chip may be tossed on a card.
-ON_A_CARD, IN_COMPANY = 6.0, 1.5
-NEAR, SAME_SIZE = 6, 0.08  # in radii
+ON_A_CARD, IN_COMPANY, ACROSS = 6.0, 1.5, 4.0
+ALL_FLAT, USUALLY_SINGLE = 0.98, 0.5  # shares of single chips: where they are laid flat, and in training
+NEAR, SAME_SIZE, OVERLAP = 6, 0.08, 1.6  # in radii
 
 
 def printed_on_a_chip(corner: Corner, stacks: Sequence[ChipStack]) -> bool:
@@ -45,6 +47,38 @@ def plausible_chips(
     sure = [stack for stack in judged if stack.confidence > SURE]
     judged = [replace(stack, confidence=_weighed(stack.confidence, _company(stack, sure))) for stack in judged]
     return [stack for stack in judged if stack.confidence >= LIKELY]
+
+
+def as_laid(stacks: Sequence[ChipStack]) -> list[ChipStack]:
+    """In one photo, chips are mostly either all laid flat or not. So each is evidence for the height of the rest."""
+    singles = [max(1e-3, sum(chance for colours, chance in each.readings if len(colours) == 1)) for each in stacks]
+    own = [
+        _weighed(single, ACROSS * _lies_across(stack, stacks)) for stack, single in zip(stacks, singles, strict=True)
+    ]
+    if_flat = [
+        (ALL_FLAT * single / USUALLY_SINGLE, (1 - ALL_FLAT) * (1 - single) / (1 - USUALLY_SINGLE)) for single in own
+    ]
+    flat = _weighed(0.5, min(30, sum(math.log(sum(pair)) for pair in if_flat)))
+    shares = (flat * pair[0] / sum(pair) + (1 - flat) * single for pair, single in zip(if_flat, own, strict=True))
+    return [_with_single(stack, single, share) for stack, single, share in zip(stacks, singles, shares, strict=True)]
+
+
+def _lies_across(stack: ChipStack, stacks: Sequence[ChipStack]) -> bool:
+    """Two stacks cannot stand in one place, but two chips can lie there."""
+    others = (other for other in stacks if other is not stack)
+    steps = ((minus(other.at, stack.at), minus(foot_of(other), foot_of(stack))) for other in others)
+    return any(
+        all(math.hypot(*from_overhead(step, stack.lean)) < OVERLAP * stack.radius for step in pair) for pair in steps
+    )
+
+
+def _with_single(stack: ChipStack, was: float, now: float) -> ChipStack:
+    """With the chance that it is one chip raised."""
+    if now <= max(was, LIKELY):
+        return stack
+    taller = tuple((colours, chance * (1 - now) / (1 - was)) for colours, chance in stack.readings if colours[1:])
+    one = stack.colours[:1]
+    return replace(stack, colours=one, counted=now >= SURE_COUNT, readings=((one, now), *taller))
 
 
 def _misfit(stack: ChipStack, camera: CameraModel) -> float:
