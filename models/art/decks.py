@@ -16,7 +16,7 @@ from upcard.models.weights.formats import LANGUAGES
 HEIGHT = 336  # of every card sprite, in pixels
 JOKER = Card("joker")
 ANY_LANGUAGE = LANGUAGES | {"?": 0.06}  # and one that is not read
-OTHER_LETTERS = "CEFLMNPTUWXYZ"
+OTHER_LETTERS = "CEFLMNPTUWXYZД"
 BLACK_FACED = 0.07
 
 # Pips as (column, row), each from -1 to 1.
@@ -56,8 +56,8 @@ def _reweighted(mask: Image, change: int) -> Image:
 class Deck:
     """One design. Faces and the back are BGRA sprites, HEIGHT pixels tall and `width` wide."""
 
-    def __init__(self, seed: int, sources: Sources | None = None, varied: bool = False) -> None:
-        """Unless it is `varied`, it has English indices on white."""
+    def __init__(self, seed: int, sources: Sources | None = None, varied: bool = False, language: str = "") -> None:
+        """Unless it is `varied`, it has English indices on white. `language` is one of ANY_LANGUAGE."""
         self._seed, self._sources = seed, sources or Sources()
         rng = Random(f"deck {seed}")
         self.width = int(HEIGHT * rng.choice([0.64, 0.655, 0.71, 0.715, 0.72]))
@@ -67,7 +67,7 @@ class Deck:
         self._choose_inks(rng)
         if varied and rng.random() < BLACK_FACED:
             self._blacken(rng)
-        language = rng.choices(list(ANY_LANGUAGE), list(ANY_LANGUAGE.values()))[0] if varied else "AJQK"
+        language = language or (rng.choices(list(ANY_LANGUAGE), list(ANY_LANGUAGE.values()))[0] if varied else "AJQK")
         self.four_corners |= language != "AJQK" and rng.random() < 0.7
         self._choose_lettering(rng, language)
         if varied:

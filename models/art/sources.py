@@ -54,7 +54,7 @@ def _add_font(sources: Sources, path: Path) -> None:
     if UNSUITABLE_FONTS.search(f"{path.name} {font.getname()}"):
         return
     masks = {}
-    for glyph in (*RANKS, *string.ascii_uppercase, *"01$acenorsu"):
+    for glyph in (*RANKS, *string.ascii_uppercase, *"01$acenorsuД"):
         page = Pillow.new("L", (260, 220))
         ImageDraw.Draw(page).text((30, 20), glyph, 255, font)
         masks[glyph] = trimmed(np.array(page))

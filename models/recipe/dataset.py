@@ -11,7 +11,7 @@ from upcard.models.recipe.labels import Example
 from upcard.models.recipe.scenes import PICTURES_A_STUDIO, Materials, Studio
 
 STUDIOS_A_SHARD = 50
-KINDS = {"tiles": Studio.tile, "chips": Studio.chip_view, "cloths": Studio.cloth_tile}
+KINDS = {"tiles": Studio.tile, "chips": Studio.chip_view, "cloths": Studio.cloth_tile, "foreign": Studio.foreign_tile}
 SEEDS_A_KIND = 1_000_000
 
 

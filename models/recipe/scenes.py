@@ -61,9 +61,15 @@ class Studio:
     def _deck(self) -> Deck:
         return Deck(self._seed, self._materials.sources, varied=True)
 
-    def tile(self) -> Example:
+    def foreign_tile(self) -> Example:
+        """Courts with letters that must be refused. They are too like an index to be learnt from a few."""
+        self._deck = Deck(FIRST_SEED + self._rng.getrandbits(40), self._materials.sources, varied=True, language="?")
+        self._cards = [Card(rank, self._rng.choice(SUITS)) for rank in ("A", "J", "Q", "K", self._rng.choice(RANKS))]
+        return self.tile("cards")
+
+    def tile(self, kind: str = "") -> Example:
         rng = self._rng
-        kind = rng.choices(list(TILE_KINDS), list(TILE_KINDS.values()))[0]
+        kind = kind or rng.choices(list(TILE_KINDS), list(TILE_KINDS.values()))[0]
         if kind in ("chips", "stacks"):
             return self._chip_tile(kind == "stacks")
         self._set_up(TILE, TILE, rng.choice([rng.uniform(0, 22), rng.uniform(15, 60)]))

@@ -29,10 +29,10 @@ DESIGNS: dict[str, Callable[[], nn.Module]] = {
     "counter": counter.Counter,
 }
 # Pictures drawn, and each network's steps and peak learning rate, in the first pass and in the second.
-PICTURES = {"tiles": (60_000, 28_000), "chips": (40_000, 20_000), "cloths": (0, 2_400)}
+PICTURES = {"tiles": (60_000, 28_000), "chips": (40_000, 20_000), "cloths": (0, 2_400), "foreign": (0, 3_200)}
 SCHEDULES = {
     "finder": ((21_000, 2e-3), (8_000, 8e-4)),
-    "reader": ((14_000, 2e-3), (5_000, 8e-4)),
+    "reader": ((14_000, 2e-3), (6_500, 8e-4)),
     "backs": ((3_000, 2e-3), (1_200, 8e-4)),
     "fitter": ((18_000, 2e-3), (6_000, 1e-3)),
     "counter": ((8_000, 2.5e-3), (14_000, 2.2e-3)),
@@ -78,6 +78,8 @@ class Recipe:
         elif name == "counter":
             views = self.pictures("chips", 1) + self.pictures("chips", 0)[::2] + self._real_stacks(network)
             step = _stepper(name, network, views, self._mined)
+        elif name == "reader":
+            step = _stepper(name, network, self._mined + self.pictures("foreign", 1), [])
         else:
             step = _stepper(name, network, self.pictures("chips", 1) if name == "fitter" else self._mined, self._mined)
         self._train(name, 1, network, step)

@@ -20,12 +20,12 @@ from upcard.vision.recognition.network import Network, sigmoid, softmax
 from upcard.vision.recognition.seams import follow
 from upcard.vision.sight import Picture
 
-MOST_LOOKS = 4
+FROM_AFAR, IN_A_CLOSE_UP = 2, 4  # looks, at most
 SETTLED = 0.99  # the chance of the likeliest count from which another look is not worth its time
 HOPELESS = -4.0  # the log odds of being chips below which it is not either
 FOOT_ROWS = 5  # a stack that reaches these last rows of its crop goes on below it
 FIRST_LOOK = 0.5  # its say, beside those that it helped to place
-BY_HEAD, BY_SEAMS = 0.7, 0.4  # the weights of the counter's own log odds, and of following the seams down
+BY_HEAD, BY_SEAMS = 0.6, 0.35  # the weights of the counter's own log odds, and of following the seams down
 CLOSE_UP = 110  # pixels across
 BEST_PITCH, MOST_STRETCH = 5.5, 1.8  # rows to a chip
 WORTH_FOLLOWING = 3  # chips
@@ -101,7 +101,8 @@ class Count:
     def wants_a_look(self) -> bool:
         if not self._looks:
             return True
-        return len(self._looks) < MOST_LOOKS and self.is_chip > HOPELESS and self.chances.max() < SETTLED
+        most = FROM_AFAR if self.place.diameter < CLOSE_UP else IN_A_CLOSE_UP
+        return len(self._looks) < most and self.is_chip > HOPELESS and self.chances.max() < SETTLED
 
     def crop(self, picture: Picture) -> Array:
         return side_crop(picture, self.place, self.rows, self._stretch)[:, :: self._way]
