@@ -240,7 +240,6 @@ def settled_by_hand(cards, *moves, arms=True):
         ),
         pytest.param("KS 9H", [(1, None, 0, ""), (2.5, None, 0, "green blue red")], id="coloured up"),
         pytest.param("KS 9H", [], id="handed straight over"),
-        pytest.param("KS 7H", [(1, None, 0, ""), (4, None, 0, "blue blue")], id="the next bet by a mistaken arm"),
     ],
 )
 def test_a_right_payment_is_no_foul_however_it_is_made(cards, moves):
@@ -250,6 +249,10 @@ def test_a_right_payment_is_no_foul_however_it_is_made(cards, moves):
 @pytest.mark.parametrize("cards", ["KS 7H", "KS 8H"], ids=["a loss", "a push"])
 def test_the_next_bet_by_an_unseen_arm_is_no_payment(cards):
     assert_followed(settled_by_hand(cards, (1, "Ana", 0, ""), (3, "Ana", 0, "blue"), arms=False))
+
+
+def test_a_lost_bet_that_seems_to_come_back_by_the_dealers_arm_may_be_the_next_bet():
+    assert not settled_by_hand("KS 7H", (1, None, 0, ""), (4, None, 0, "blue blue")).fouls_shown
 
 
 def test_too_much_is_called_though_it_is_pocketed_at_once():

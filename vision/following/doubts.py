@@ -150,7 +150,7 @@ def _guessed_order(round_: Round, teller: Teller) -> Iterator[Doubt]:
 def _under_fingers(round_: Round, teller: Teller) -> Iterator[Doubt]:
     """The dealer seems to have stopped short, but a hand has lain where the next card would be."""
     short = any(call.code == "dealer_stopped_short" and call.level == "foul" for call in teller.result().calls)
-    if short and round_.row_clear_at < max((card.shown_at for card in round_.of(None) if card.track), default=0):
+    if short and round_.row_under_a_hand:
         answers = (ev.Answer("No card"), *any_rank(ev.CardDealt(round=round_.number, player=None, card=None)))
         text = f"The dealer seems to hold {worth.spoken(round_.dealer.faces)}: was another card under a hand?"
         yield Doubt("fingers", "card", text, None, None, answers)

@@ -131,6 +131,8 @@ class Teller:
                 player, hand, entry = found
                 spare.remove(found)
                 card.id, card.given_hand = entry.id, hand.number
+                if self._round.resumed and card.track:  # all were seen at once, and only the log knows their order
+                    card.since = card.track.since + 1e-3 * hand.cards.index(entry)
                 self._cards[card.id] = player, hand.number, entry.card
                 self._order[player, hand.number] = [each.id for each in hand.cards if each.id in self._cards]
 
