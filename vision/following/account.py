@@ -17,7 +17,7 @@ from upcard.vision.following.teller import Choice, Teller
 class RoundAccount:
     def __init__(self, round_: Round, teller: Teller, habits: Habits, last: "RoundAccount | None") -> None:
         self.round, self.teller, self._habits = round_, teller, habits
-        self.seats = {
+        self.seats: dict[str, SeatChips] = {
             player: SeatChips(player, round_, teller, habits, last.seats.get(player) if last else None)
             for player in round_.plan.players
         }
@@ -67,7 +67,9 @@ class RoundAccount:
             hands = round_.hands.get(player, [])
             if not round_.resumed:
                 teller.bet(player, self._bet(player, verdict))
-            splits = {("split", hand.number): Choice() for hand in hands if hand.number}
+            splits: dict[tuple[ev.Action, int], Choice] = {
+                ("split", hand.number): Choice() for hand in hands if hand.number
+            }
             teller.choices(player, splits | verdict.choices | early_choices.get(player, {}))
             teller.changed_bet(player, verdict.changed_bet)
             teller.paid(player, self._paid_unshown(player) if verdict.paid is None else verdict.paid)

@@ -33,7 +33,7 @@ class Round:
         self.gap_at = -math.inf  # when cards or chips were last found to have moved unseen
         self.settling_from = math.inf  # when the dealer first paid or took a hand that had waited for the dealer's
         self.closed_at = math.inf
-        self._row_clear_at = -math.inf  # when the dealer's cards were last seen with no hand over either end
+        self._row_seen_clear = 0  # how many cards the dealer had, when last seen with no hand at either end
         self._row_hidden: list[float] = []  # and the first and the latest look since, which saw one
 
     def of(self, owner: Owner) -> list[Dealt]:
@@ -43,16 +43,15 @@ class Round:
         tracks = [card.track for card in self.of(None) if card.track and card.gone is None]
         beside = (track.footprint.point(0, across) for track in tracks for across in (-2.2, 0, 2.2))
         if tracks and Cover.HIDDEN not in map(look.ground.cover, beside):
-            self._row_clear_at, self._row_hidden = look.seconds, []
+            self._row_seen_clear, self._row_hidden = len(tracks), []
         elif tracks:
             self._row_hidden = [*self._row_hidden[:1], look.seconds]
 
     @property
     def row_under_a_hand(self) -> bool:
         """One has lain at an end of the dealer's cards ever since the last showed, or for longer than a sweep takes."""
-        last = max((card.shown_at for card in self.of(None) if card.track), default=-math.inf)
         hidden = self._row_hidden
-        return self._row_clear_at < last or (bool(hidden) and hidden[-1] - hidden[0] > tuning.HELD)
+        return self._row_seen_clear < len(self.dealer.faces) or (bool(hidden) and hidden[-1] - hidden[0] > tuning.HELD)
 
     def seat_dealer(self, player: str) -> None:
         """The cards at this seat are the dealer's."""

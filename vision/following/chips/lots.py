@@ -175,7 +175,7 @@ class LotFinder:
             taken=_agreed(spot.mover(chips.last.taken) for chips in group),
             past=head.past,
             worth=_ranked(worth),
-            under=head.under and head.under.first,
+            under=head.under.first if head.under else None,
             adds=(),
             buried=head.buried,
             unread=not read,

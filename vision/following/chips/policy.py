@@ -58,7 +58,8 @@ class Policy:
             verdict.bet = seat.currency.amount(told.bet), "seen" if seen else "assumed"
         verdict.wrong_way = leading.mispaid and self._is_wrong_way(leading)
         verdict.doubt = self._unseen_play(told)
-        if not (called or verdict.doubt) and chips_in_use and seat.reads_chips and seat.finished:
+        may_ask = chips_in_use and seat.reads_chips and not self._round.resumed  # which has a question of its own
+        if may_ask and seat.finished and not (called or verdict.doubt):
             verdict.doubt = self._question(told, groups)
             if verdict.doubt:  # it holds any foul, so the round can be settled on the likeliest stakes
                 verdict.choices = self._choices(leading)
@@ -68,9 +69,14 @@ class Policy:
     def _unpriced(self) -> bool:
         return any(lot.unpriced for lot, _, _ in self._seat.decoding.parts)
 
+    @property
+    def _dealer_unseen(self) -> bool:
+        """Then the end of play is unknown, and winnings may pass for a stake."""
+        return self._round.turned_at == math.inf and bool(self._round.live_hands())
+
     def _is_called(self, account: Account, chance: float, now: float) -> bool:
         round_, outcome = self._round, account.outcome
-        dealer_unseen = round_.play_ended == math.inf or (round_.turned_at == math.inf and round_.live_hands())
+        dealer_unseen = round_.play_ended == math.inf or self._dealer_unseen
         premature = account.changed_bet is not None and dealer_unseen  # the stake may yet buy a card
         premature |= round_.play_ended == math.inf and any(
             s.amount and s.slot.purpose == "split" for s in account.stakes
@@ -118,8 +124,7 @@ class Policy:
 
     def _question(self, told: Account, groups: Mapping[Account, float]) -> Doubt | None:
         round_, player, decoding = self._round, self._player, self._seat.decoding
-        dealer_unseen = round_.turned_at == math.inf and round_.live_hands()
-        fouls = {each: p for each, p in groups.items() if each.foul and not (dealer_unseen and each.changed_bet)}
+        fouls = {each: p for each, p in groups.items() if each.foul and not (self._dealer_unseen and each.changed_bet)}
         suspect = next(iter(fouls)) if sum(fouls.values()) >= SUSPECT else None
         unsure = decoding.chance(lambda account: account.net == told.net) < SURE or (self._unpriced and bool(told.net))
         if not (suspect or unsure):
