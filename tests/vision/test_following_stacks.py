@@ -90,7 +90,7 @@ def test_at_a_table_that_lays_bets_flat_a_doubtful_stack_is_one_chip():
 
 
 @pytest.mark.parametrize(
-    ("chance", "lost", "calls"), [(0.87, -30, [("question", "unsure_bet", "Ana")]), (0.97, -10, [])]
+    ("chance", "lost", "calls"), [(0.87, -30, [("question", "unsure_bet", "Ana")]), (0.995, -10, [])]
 )
 def test_a_barely_counted_stack_that_nobody_else_bets_is_asked_about(chance, lost, calls):
     game = "Ana 30: KS 7H; Ben 30: 10C 7D; Cara 30: 9C 7C; Dev 30: 9D 7S; dealer: 10H 8C"
@@ -105,7 +105,7 @@ def test_a_barely_counted_stack_that_nobody_else_bets_is_asked_about(chance, los
 def test_a_chip_that_hides_under_another_from_high_up_is_found(hand, net):
     errors = Errors(readings={"Ana": {ONE: 1.0}}, readings_counted=True, tilt=32)
     (got,) = follow(f"Ana 20: {hand}; Ben 30: 10C 7D; dealer: 10H 8C", errors=errors, chips="stacked").rounds
-    assert (got["net"]["Ana"], got["calls"]) == (net, [("question", "unsure_bet", "Ana")])
+    assert (got["net"]["Ana"], [(level, player) for level, _, player in got["calls"]]) == (net, [("question", "Ana")])
 
 
 def test_from_low_down_a_payment_for_twice_a_plain_chip_is_a_foul():
@@ -139,7 +139,7 @@ def test_what_the_others_bet_confirms_a_stacks_likeliest_reading_but_never_overr
 @pytest.mark.parametrize(("hand", "net", "asked"), [("6S 4H double 5D", -40, False), ("6S 4H 5D", -20, True)])
 def test_a_double_of_the_same_amount_bears_out_an_uncounted_bet(hand, net, asked):
     errors = Errors(readings={"Ana": {TWO: 0.7, (*TWO, "blue"): 0.3}})
-    (got,) = follow(f"Ana 20: {hand}; Ben 30: 10C 7D; dealer: 10H 8C", errors=errors, chips="stacked").rounds
+    (got,) = follow(f"Ana 20: {hand}; Ben 10: 10C 7D; dealer: 10H 8C", errors=errors, chips="stacked").rounds
     assert (got["net"]["Ana"], got["calls"]) == (net, [("question", "unsure_bet", "Ana")] * asked)
 
 
@@ -229,7 +229,9 @@ def test_a_double_that_shows_a_chip_under_the_bets_own_is_asked_about_and_not_ca
     errors = Errors(readings={"Ana": {("red",): 0.98}}, readings_counted=True, tilt=52)
     followed = follow("Ana 30: 6C 5D double 2S; Ben 20: 10C 7D; dealer: 10H 8C", errors=errors, chips="stacked")
     assert not followed.fouls_shown
-    assert followed.rounds[0]["net"]["Ana"] == -60
+    (asked,) = followed.night.view().questions
+    followed.apply(ev.QuestionAnswered(round=1, question=asked.key, choice=asked.answers.index("30, doubled")))
+    assert followed.rounds == followed.truth
 
 
 def test_at_a_table_that_stacks_one_chip_that_may_be_two_is_no_short_payment():

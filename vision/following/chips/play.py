@@ -64,6 +64,7 @@ class Play:
     bust: bool
     slots: tuple[Slot, ...]
     may_lose: bool = True  # some stake, as far as the cards have shown
+    lost: bool = False  # a hand has
 
     @property
     def settles_from(self) -> float:

@@ -151,7 +151,7 @@ class RoleSearch:
         if came_with and lot.past != "pile":
             return SAME_HANDFUL * (behind if lot.stacked else 1.0) * UNREAD**lot.unread
         if (
-            self._play.may_lose
+            self._play.lost
             and abs(lot.went - first.went) < tuning.ONE_MOVE
             and "player" not in (lot.taken, first.taken)
         ):
@@ -181,7 +181,9 @@ class RoleSearch:
     def _place(self, casting: Casting, number: int) -> float:
         lot, places = self._lots[number], self._places
         in_play = [part.lot for part in casting.parts]
-        nearest = min(in_play, key=places.apart[number].__getitem__, default=None)
+        old = (n for n, each in enumerate(self._lots) if each.past == "winnings" and each.went > lot.came)
+        beside = [n for n in old if any(places.apart[n][other] < tuning.TOUCHING for other in in_play)]
+        nearest = min(in_play + beside, key=places.apart[number].__getitem__, default=None)
         gap, depth = places.from_mark[number] * 2, places.depth[number]
         if nearest is not None:
             gap, depth = places.apart[number][nearest], depth - places.depth[nearest]

@@ -90,8 +90,8 @@ class SeatChips:
         if others != self._others:
             usual = self._habits.usual_bets(self.player, others)
             self._others, self._usual = others, tuple((self.currency.units(bet), weight) for bet, weight in usual)
-        if (dues := self.dues(frozenset())) and not dues.to_take:
-            play = replace(play, may_lose=self._round.ace_up)  # its insurance
+        if dues := self.dues(frozenset()):  # with an ace up, a winner may still lose their insurance
+            play = replace(play, lost=dues.to_take > 0, may_lose=dues.to_take > 0 or self._round.ace_up)
         terms = self._terms(play, now, until < math.inf, murky)
         evidence = Evidence(self.lots, self._places, play, terms, self._habits.ways, (0.0,) * len(self.lots), cards)
         if evidence != self.evidence:
