@@ -204,9 +204,9 @@ def test_looks_whose_cautious_counts_differ_agree_if_each_finds_the_same_stack_l
     assert (chip.colours, chip.steady) == (TWO, steady)
 
 
-@pytest.mark.parametrize(("counts", "asked"), [([TWO, ONE, ONE], False), ([TWO, TWO, ONE], True)])
-def test_at_a_flat_table_it_takes_most_looks_to_make_a_doubtful_pair_worth_a_question(counts, asked, monkeypatch):
-    looks, torn = cycle(counts), ((TWO, 0.7), (ONE, 0.3))
+@pytest.mark.parametrize(("chance", "asked"), [(0.6, False), (0.9, True)])
+def test_at_a_flat_table_it_takes_a_likely_pair_to_be_worth_a_question(chance, asked, monkeypatch):
+    looks, torn = cycle([TWO, ONE, ONE]), ((TWO, chance), (ONE, 1 - chance))
 
     def doubted(eyes, stack, at):
         wavers = abs(at - eyes.night.places["Ana"].bet) < 0.2

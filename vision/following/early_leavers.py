@@ -34,7 +34,7 @@ class EarlyLeavers:
             if offered and early == bet and now > last_paid + tuning.HANDFUL:
                 choices["even-money", 0] = Choice()
             halved = bool(bet) and early == -bet / 2
-            lost = bool(bet) and early == -bet and any(lot.taken == "dealer" for lot in seat.bet)
+            lost = bool(bet) and all(lot.taken == "dealer" and lot.went < round_.turned_at for lot in seat.bet)
             may_surrender = round_.plan.rules.surrender != "none" or halved
             for hand in filter(self._left_early, hands):
                 if hand.held and not (halved or lost):

@@ -123,7 +123,7 @@ class Follower:
         if first:
             self._join(look.seconds)
         self._think(look.seconds)
-        self.round.note_row(look)
+        self.round.note_hands(look, self.tracker.cards)
         self._on_view = {track for track in self.round.tracks() if track.showing}
         return self._flush()
 

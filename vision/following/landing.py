@@ -96,7 +96,8 @@ def _handicap(round_: Round, owner: Owner, to_cards: float) -> float:
     """How much nearer than a neighbour's this place must be to claim a card."""
     if round_.wants_card(owner):
         return 0
-    if owner is not None and to_cards < tuning.ON_TOP and not all(hand.bust for hand in round_.hands.get(owner, ())):
+    on_top = to_cards < tuning.ON_TOP and round_.dealers_seat is None
+    if owner is not None and on_top and not all(hand.bust for hand in round_.hands.get(owner, ())):
         return 0  # a hit can be seen late, and a double's card is often turned last
     if round_.turned_at < math.inf and not round_.dealer_stands:
         return tuning.BESIDE  # a seated dealer's row can reach a neighbour's cards

@@ -33,25 +33,24 @@ class Round:
         self.gap_at = -math.inf  # when cards or chips were last found to have moved unseen
         self.settling_from = math.inf  # when the dealer first paid or took a hand that had waited for the dealer's
         self.closed_at = math.inf
-        self._row_seen_clear = 0  # how many cards the dealer had, when last seen with no hand at either end
-        self._row_hidden: list[float] = []  # and the first and the latest look since, which saw one
+        self._hidden_beside: dict[CardTrack, tuple[float, float]] = {}  # from and until when a hand has lain there
 
     def of(self, owner: Owner) -> list[Dealt]:
         return sorted((card for card in self.cards if card.owner == owner), key=lambda card: card.since)
 
-    def note_row(self, look: Look) -> None:
-        tracks = [card.track for card in self.of(None) if card.track and card.gone is None]
-        beside = (track.footprint.point(0, across) for track in tracks for across in (-2.2, 0, 2.2))
-        if tracks and Cover.HIDDEN not in map(look.ground.cover, beside):
-            self._row_seen_clear, self._row_hidden = len(tracks), []
-        elif tracks:
-            self._row_hidden = [*self._row_hidden[:1], look.seconds]
+    def note_hands(self, look: Look, cards: Iterable[CardTrack]) -> None:
+        """Is there a hand beside each card, where the next in a row would lie?"""
+        for card in (card for card in cards if card.gone is None):
+            if Cover.HIDDEN in (look.ground.cover(card.footprint.point(0, across)) for across in (-2.2, 2.2)):
+                self._hidden_beside[card] = self._hidden_beside.get(card, (look.seconds,))[0], look.seconds
+            else:
+                self._hidden_beside.pop(card, None)
 
     @property
     def row_under_a_hand(self) -> bool:
-        """One has lain at an end of the dealer's cards ever since the last showed, or for longer than a sweep takes."""
-        hidden = self._row_hidden
-        return self._row_seen_clear < len(self.dealer.faces) or (bool(hidden) and hidden[-1] - hidden[0] > tuning.HELD)
+        """One has lain beside a card of the dealer's for longer than a sweep takes."""
+        spans = (self._hidden_beside.get(card.track, (0, 0)) for card in self.of(None) if card.track)
+        return any(until - since > tuning.HELD for since, until in spans)
 
     def seat_dealer(self, player: str) -> None:
         """The cards at this seat are the dealer's."""

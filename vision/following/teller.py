@@ -260,7 +260,7 @@ def _is_about_chips(event: ev.Event) -> bool:
 
 
 def _is_given_play(event: ev.Event) -> bool:
-    return event.by_a_person and isinstance(event, ev.Decided | ev.DecisionWithdrawn)
+    return event.by_a_person and isinstance(event, ev.Decided | ev.DecisionWithdrawn | ev.BetChanged)
 
 
 def _identified(answer: ev.Answer, question: str) -> ev.Answer:

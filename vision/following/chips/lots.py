@@ -202,7 +202,7 @@ class LotFinder:
 
 def _was_there(track: Track) -> bool:
     if isinstance(track, PatchTrack):
-        return track.lasting and not track.like_card
+        return track.lasting and not track.like_card and track.first_seen - track.since < tuning.CARRY
     passing = track.gone is not None and track.gone - track.since < tuning.PASSING
     seen = track.believed or (track.free and track.support > tuning.FAINT and track.gone is None)
     return isinstance(track, ChipTrack) and seen and not (track.fleeting or passing)

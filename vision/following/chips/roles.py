@@ -29,9 +29,10 @@ BET_PAST: Mapping[Past, float] = {"fresh": 1, "bet": 0.3, "winnings": 0.003, "pi
 JOINS_BET: Mapping[Past, float] = {"fresh": 20, "bet": 10, "winnings": 0.05, "pile": 0.01}  # if it touches the rest
 SAME_HANDFUL, APART = 1000.0, 0.02  # and if it also came with the rest; if it lies near and does not touch
 LOST_WITH_IT = 100.0
+LEFT_WITH_THE_BET = 3.0  # winnings are likelier to ride if the bet stayed too
 NO_BET_SEEN, NO_BET_YET = 0.02, 3.0  # at a seat with cards, and at one without
 LATE_BET, OVERLOOKED = 0.05, 0.002  # it was first seen as the deal ended, or later still
-BESIDE_PLAY = (1.45, 1.8, 2.4, 3.7, 5.0), (300, 60, 10, 0.5, 0.01)  # by chip widths from the chips in play
+BESIDE_PLAY = (1.45, 1.8, 2.4, 3.7, 5.0), (300, 30, 6, 0.5, 0.01)  # by chip widths from the chips in play
 SET_BACK = 0.01  # it lies behind those, clear of the bet: people toy with their chips
 ON_THE_CARDS = 0.01
 ON_OTHER_CHIPS = 0.003  # it took the place of chips that are not in play
@@ -157,7 +158,8 @@ class RoleSearch:
         ):
             return LOST_WITH_IT * UNREAD**lot.unread * self._lateness(lot)
         late = OVERLOOKED / 2 if lot.came > max(self._play.locked_at, first.came + tuning.ONE_MOVE) else 1.0
-        return JOINS_BET[lot.past] * behind * (UNREAD / 10) ** lot.unread * late
+        rides = LEFT_WITH_THE_BET if (lot.past, first.past) == ("winnings", "bet") else 1.0
+        return JOINS_BET[lot.past] * rides * behind * (UNREAD / 10) ** lot.unread * late
 
     def _extended(self, casting: Casting, number: int) -> Iterator[Casting]:
         if any(part.lot == number for part in casting.parts):
@@ -167,6 +169,9 @@ class RoleSearch:
         paid = place * self._as_payment(casting, lot)
         yield Casting(casting.weight * (1 + paid * self._returned(casting, lot) / self._aside[number]), casting.parts)
         yield from self._cast(casting, number, "payment", paid)
+        bet = (self._lots[part.lot] for part in casting.parts if part.role == "bet")
+        if any(each.taken == "dealer" and each.went < lot.came and not each.buried for each in bet):
+            return  # it is the next bet, and no stake
         for slot in self._play.slots if lot.came < self._play.play_ended + tuning.STAKE_LAG else ():
             unseen = RAISE_BY_NO_ARM if slot.purpose == "raise" else 1.0
             weight = slot.weight * slot.timing(lot.came) * self._arm(lot.brought, "player", unseen, ITS_OWN_ARM)
