@@ -63,7 +63,7 @@ def test_from_the_first_run_through_a_filmed_round_to_the_final_standings(host, 
     console.tap("Last round", "9 of diamonds", "6")
     expect(page.get_by_alt_text("Ana's cards")).not_to_have_js_property("naturalWidth", 0)
     console.tap("More for Ana", "Claims blackjack")
-    expect(board.locator(".call.foul", has_text="7-7-7 is 21, not blackjack").get_by_role("img")).to_be_visible()
+    expect(board.locator(".call.check", has_text="7-7-7 is 21, not blackjack").get_by_role("img")).to_be_visible()
     console.tap("Players", "End the night", "End it")
     expect(board.get_by_role("heading", name="Ana wins the night")).to_be_visible()
     assert host.balances() == {"Ana": 110, "Ben": 90}
