@@ -100,6 +100,21 @@ def test_the_oldest_rounds_of_any_night_make_room(filming, host, guest, monkeypa
     assert not list((first_night / "tape").glob("1.*"))
 
 
+def test_a_tape_as_first_released_still_plays(filming, guest):
+    (filming.folder / "tape").mkdir()
+    (filming.folder / "tape" / "1.jpegs").write_bytes(b"firstsecond")
+    (filming.folder / "tape" / "1.jsonl").write_text(
+        '\n{"start": 0, "length": 5, "covered": true, "renames": 0, "pieces": null}'
+        '\n{"start": 5, "length": 6, "covered": false, "renames": 0, "pieces": '
+        '[{"owner": "Ana", "chips": true, "x": 0.7, "y": 0.8, "size": 0.05, "label": "10"}]}'
+    )
+    assert [shot["rings"] for shot in shots(guest, player="Ana")] == [
+        [],
+        [{"chips": True, "x": 0.7, "y": 0.8, "size": 0.05}],
+    ]
+    assert guest.get("/api/rounds/1/tape/1").content == b"second"
+
+
 def test_a_tape_that_cannot_be_written_stops_nothing(filming, guest):
     (filming.folder / "tape").touch()
     filming.deal("Ana", "KS QS")
