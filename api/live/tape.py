@@ -177,7 +177,7 @@ def _cover_dealer(picture: Picture, layout: Layout, marks: Sequence[Mark]) -> No
     side = to_dealer <= DEALERS_REACH**2 * distance([seat.cards_at for seat in layout.seats])
     mask = cv2.resize(side.astype(np.uint8), (width, height), interpolation=cv2.INTER_NEAREST)
     cv2.subtract(picture, (255, 255, 255, 0), picture, mask)  # type: ignore[call-overload]
-    cv2.add(picture, (31, 38, 17, 0), picture, mask)  # type: ignore[call-overload]
+    cv2.add(picture, (31, 38, 17, 0), picture, mask)
 
 
 def _resized(picture: Picture, scale: float, interpolation: int) -> Picture:
