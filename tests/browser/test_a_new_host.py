@@ -32,8 +32,14 @@ def test_double_taps_a_typed_ten_undo_and_redo(host, visit):
     host.begin("Ana")
     console = Console(visit, host)
     page = console.page
+    expect(console.keypad).to_be_visible()
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)  # so that a double tap is one however slow this machine is, and a toast stays
+    page.reload()
     page.get_by_role("button", name="Bet 5").dblclick()
+    page.clock.run_for(1_000)
     page.get_by_role("dialog").get_by_role("button", name="30", exact=True).dblclick(delay=30)
+    page.clock.run_for(1_000)
     expect(page.get_by_role("button", name="Bet 30")).to_be_visible()
     page.keyboard.type("10")
     expect(console.keypad).to_contain_text("Next card: Dealer")

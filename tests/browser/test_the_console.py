@@ -99,3 +99,23 @@ def test_settling_up_and_the_season(host, visit, tmp_path):
     expect(people.first).to_contain_text("+17")
     console.tap("Part them")
     expect(people).to_have_count(5)
+
+
+def test_every_other_page_passes_a_scan_and_can_be_tapped(host, visit):
+    host.begin("Ana", "Ben", chips={"red": 5})
+    host.play("10C 7D 4S", Ana="KS QS", Ben="7S 7H 7D")
+    page = Console(visit, host).page
+    shown_by = {
+        "players": "Luck or skill?",
+        "history": "Round 1",
+        "history/1": "Allow it this time",
+        "table": "Coach on the scoreboard",
+        "table/chips": "Add a colour",
+        "nights": "Save a copy",
+        "welcome": "Change the set-up",
+        "setup/names": "First to deal",
+    }
+    for address, words in shown_by.items():
+        page.evaluate("(address) => (location.hash = address)", address)
+        expect(page.get_by_text(words).first).to_be_visible()
+        assert serious_faults(page) + small_targets(page) == [], address

@@ -25,6 +25,10 @@ OPEN_TO_GUESTS = {
     "/api/guest-code",
     "/api/luck",
     "/api/seat",
+    "/api/rounds/{number}/tape",
+    "/api/rounds/{number}/tape/{picture}",
+    "/api/dealing",
+    "/api/show/cards",
 }
 
 
