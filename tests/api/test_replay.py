@@ -24,6 +24,7 @@ DEMO = Path(str(files("upcard.models"))) / "demo"
 FILM, TABLE = DEMO / "film.mp4", DEMO / "table.toml"
 TRUTH = [round_json(result) for result in score((DEMO / "game.txt").read_text())]
 DEALT, FIRST_ROUND = 13.0, 31.0  # seconds
+FLAT_BETS = Path(__file__).parents[1] / "fixtures" / "flat-bets"  # the same cards, from above, with bets laid flat
 VIDEOS = Path(__file__).parents[1] / "vision" / "videos"
 
 
@@ -32,8 +33,8 @@ def replay(capsys, *words):
     return status, *capsys.readouterr()
 
 
-def frames(until, start=0.0):
-    with Video(FILM, max_rate=5) as video:
+def frames(until, start=0.0, film=FILM):
+    with Video(film, max_rate=5) as video:
         for seconds, picture in video.frames(start):
             if seconds > until:
                 return
@@ -51,15 +52,15 @@ def test_the_demo_is_refereed_as_it_is_written(capsys):
 
 
 def test_a_recorded_round_replays_and_shows_where_the_host_corrected_it(tmp_path, capsys):
-    table, night = read_table(TABLE), Night()
-    recorder = Recorder(tmp_path, TABLE.read_text())
+    table, night = read_table(FLAT_BETS / "table.toml"), Night()
+    recorder = Recorder(tmp_path, (FLAT_BETS / "table.toml").read_text())
     watcher = Watcher(Recogniser(), table.layout, table.rules, recorder)
 
     def apply(events):
         watcher.hear([logged for event in events for logged in night.apply(event)])
 
     apply(table.opening_events())
-    for seconds, picture in frames(FIRST_ROUND):
+    for seconds, picture in frames(FIRST_ROUND, film=FLAT_BETS / "film.mp4"):
         apply(watcher.see(picture, seconds).events)
     apply([ev.HandVoided(round=1, player="Ben")])
     recorder.close()
@@ -68,7 +69,7 @@ def test_a_recorded_round_replays_and_shows_where_the_host_corrected_it(tmp_path
 
     _, out, _ = replay(capsys, tmp_path)
     assert "8-6-7 is 21, not blackjack" in out
-    assert "On the night it was settled otherwise: Ana +20, Ben 0, Cara -15." in out
+    assert "On the night it was settled otherwise: Ana +10, Ben 0, Cara -10." in out
 
 
 def test_without_a_layout_the_watcher_only_looks_and_suggests_the_seats():
