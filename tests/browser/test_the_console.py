@@ -119,3 +119,16 @@ def test_every_other_page_passes_a_scan_and_can_be_tapped(host, visit):
         page.evaluate("(address) => (location.hash = address)", address)
         expect(page.get_by_text(words).first).to_be_visible()
         assert serious_faults(page) + small_targets(page) == [], address
+
+
+def test_a_finger_near_two_pins_drags_the_nearer(host, visit):
+    host.begin(players=[{"name": "Ana", "cards_at": [0.5, 0.5], "bet_at": [0.55, 0.5]}], dealer_at=[0.5, 0.1])
+    console = Console(visit, host)
+    expect(console.keypad).to_be_visible()
+    console.page.evaluate("location.hash = '#table/seats'")
+    pins = console.page.locator(".pins")
+    pins.drag_to(pins, target_position={"x": 20, "y": 20}, force=True)  # from its middle, which both pins reach
+    console.tap("Done")
+    expect(console.keypad).to_be_visible()
+    [ana] = host.ask("GET", "/api/setup")["tonight"]["players"]
+    assert (ana["cards_at"][0] < 0.1, ana["bet_at"]) == (True, [0.55, 0.5])
