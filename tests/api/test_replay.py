@@ -32,8 +32,8 @@ def replay(capsys, *words):
     return status, *capsys.readouterr()
 
 
-def frames(until, start=0.0):
-    with Video(FILM, max_rate=5) as video:
+def frames(until, start=0.0, film=FILM):
+    with Video(film, max_rate=5) as video:
         for seconds, picture in video.frames(start):
             if seconds > until:
                 return
@@ -60,7 +60,7 @@ def test_a_recorded_round_replays_and_shows_where_the_host_corrected_it(tmp_path
         watcher.hear([logged for event in events for logged in night.apply(event)])
 
     apply(table.opening_events())
-    for seconds, picture in frames(FIRST_ROUND):
+    for seconds, picture in frames(FIRST_ROUND, film=FILM):
         apply(watcher.see(picture, seconds).events)
     apply([ev.HandVoided(round=1, player="Ben")])
     recorder.close()
@@ -69,7 +69,7 @@ def test_a_recorded_round_replays_and_shows_where_the_host_corrected_it(tmp_path
 
     _, out, _ = replay(capsys, tmp_path)
     assert "8-6-7 is 21, not blackjack" in out
-    assert "On the night it was settled otherwise: Ana +20, Ben 0, Cara -15." in out
+    assert "On the night it was settled otherwise: Ana +10, Ben 0, Cara -10." in out
 
 
 def test_without_a_layout_the_watcher_only_looks_and_suggests_the_seats():

@@ -84,7 +84,7 @@ def _with_single(stack: ChipStack, was: float, now: float) -> ChipStack:
 def _misfit(stack: ChipStack, camera: CameraModel) -> float:
     """Near the horizon, a small error in the model is a large one in size."""
     tilt = abs(camera.lean_at(stack.at))
-    spread = CHIP_SIZE_SPREAD + TILT_ERROR * math.tan(math.radians(min(tilt, 87)))
+    spread = CHIP_SIZE_SPREAD + TILT_ERROR * math.tan(math.radians(min(tilt, 78)))
     too_low = max(0, stack.tilt - tilt - LEAN_SPREAD) / LEAN_SPREAD
     return ((math.log(chip_size_ratio(stack, camera)) / spread) ** 2 + too_low**2) / 2
 
