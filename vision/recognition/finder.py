@@ -15,7 +15,7 @@ from upcard.vision.sight import Box, Picture, Point
 # The lowest score worth a second look. Indices and chips get one from another network; backs do not.
 LEAST_SCORE = {INDEX: 0.12, BACK: 0.3, CHIP: 0.15}
 AT_ONE_SCALE = LEAST_SCORE | {CHIP: 0.03}  # no other scale will find what this one all but missed
-SAME_PLACE = {INDEX: 0.3, CHIP: 0.24}  # two finds nearer than this, in their own sizes, are one
+SAME_PLACE = {INDEX: 0.2, CHIP: 0.24}  # two finds nearer than this, in their own sizes, are one
 SAME_BACK = 0.5  # share of the smaller box that lies in the other
 STRIDE = 32  # the network's input is a multiple of this
 # A large picture goes through in overlapping windows, to keep memory low.
