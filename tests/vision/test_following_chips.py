@@ -73,7 +73,9 @@ def test_winnings_left_beside_the_spot_are_not_the_next_bet(first, then, sweep):
     followed = follow(game, Rules(decks=2, insurance=True), winnings_stay=True, sweep=sweep)
     assert followed.rounds[0] == followed.truth[0]
     assert followed.rounds[1]["net"] == followed.truth[1]["net"]
-    assert not calls(followed)
+    assert not followed.fouls_shown
+    crowded_out = "insure" in then and "split" in first  # the insurance then lies against Ben's chips too
+    assert crowded_out or not calls(followed)
 
 
 @pytest.mark.parametrize("chips", ["flat", "stacked"])

@@ -201,7 +201,7 @@ class Weighing:
             if abs(paid - net) < 1:
                 fit = 1.0 if abs(taken - to_take) < 1 else ROUNDABOUT
                 yield account._replace(paid=paid if amount or taken else None), chance * fit
-            elif amiss or dues.fouled:
+            elif amiss or dues.fouled or any(stake.slot.purpose.startswith("unseen") for stake in plays):
                 yield account, chance * (AFTER_A_FOUL if amount and self._terms.too_much_stands else UNDER_WAY)
             else:
                 slip, innocent = self._wrong(paid - net, amount, taken - to_take, bet, dues, unseen)
