@@ -26,6 +26,7 @@ SAME_CHIP = 0.27  # in diameters
 BY_FITTER, BY_COUNTER = 0.7, 0.5  # the weights of their odds that it is a chip
 LENGTH_ERROR, LEAST_TILT = 0.02, 15  # diameters, and degrees
 OTHER_KIND_BELOW = 0.05  # the odds of any one other kind, against the same
+AS_ABOVE = 2.0  # log odds: people sort their chips more than the drawn stacks are sorted
 BY_SIZE = 4.0  # log odds, for each factor of e: of two stacks in one place, the smaller is often a part of the larger
 MISFITTED = 13.0  # degrees by which a chip's lean must differ from the camera's to be taken for a mistake
 NO_CHIP = 25.0  # one that leans this much further than the camera says is something else, and must stay so
@@ -78,12 +79,11 @@ def _specimen(picture: Picture, fit: Fit, count: Count) -> Specimen:
 
 
 def _stack(fit: Fit, count: Count, specimen: Specimen, palette: Palette, kinds: Kinds) -> ChipStack:
-    chances, top = _chances(fit, count), palette.names(kinds.judged(specimen, palette.prior), specimen.inks)
+    chances, top = _chances(fit, count), kinds.judged(specimen, palette.prior)
     number = int(chances.argmax()) + 1
+    likely_counts = {number, *(np.flatnonzero(chances >= LIKELY_READING) + 1).tolist()}
     layers = {
-        likely: [top, *map(palette.names, kinds.judged_lower(logits, inks), inks)]
-        for likely in {number, *(np.flatnonzero(chances >= LIKELY_READING) + 1).tolist()}
-        for logits, inks in [count.lower_layers(likely)]
+        likely: _layers(top, specimen.inks, *count.lower_layers(likely), palette, kinds) for likely in likely_counts
     }
     colours = tuple(max(names, key=names.__getitem__) for names in layers[number])
     naming = math.prod(max(names.values()) for names in layers[number])
@@ -101,6 +101,16 @@ def _stack(fit: Fit, count: Count, specimen: Specimen, palette: Palette, kinds: 
         fit.lean,
         tuple(readings.items()),
     )
+
+
+def _layers(
+    top: Array, top_inks: Array, lower: Array, inks: Array, palette: Palette, kinds: Kinds
+) -> list[dict[str, float]]:
+    """The names that each chip may have, from the top down. An edge that is mostly spots takes the name above it."""
+    logits = [top]
+    for own in kinds.judged_lower(lower, inks):
+        logits.append(own + AS_ABOVE * softmax(logits[-1] + palette.prior))
+    return list(map(palette.names, logits, [top_inks, *inks]))
 
 
 def _chances(fit: Fit, count: Count) -> Array:
