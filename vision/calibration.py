@@ -24,6 +24,7 @@ ONE_CORNER = 2.0  # times those
 CHIP_SIZE_ERROR = 0.04
 LEAN_ERRORS = (15, 35), (12, 5)  # degrees, by tilt: from overhead a chip's outline hardly changes
 EDGE_ON = 76  # degrees: beside anything else, such chips are taken to lie in a tray
+TOGETHER = 10  # radii
 OUTLYING = 2.5  # errors, at which a measurement has half its say
 ROUNDS, SETTLED = 12, 0.03
 
@@ -32,10 +33,11 @@ class _Measurements:
     def __init__(self, cards: Sequence[SeenCard], chips: Sequence[ChipStack]) -> None:
         self.card_places = np.reshape([card.at for card in cards], (-1, 2))
         self.chip_places = np.reshape([foot_of(chip) for chip in chips], (-1, 2))
-        # Many things pass for a chip, so however many there are, together they have about the say of the cards.
-        by_cards = [card.confidence * len(card.corners) / 2 for card in cards]
-        by_a_chip = min(1, (1 + sum(by_cards) / 2) / max(1, len(chips))) if cards else 1
-        self.say = np.array(by_cards + [by_a_chip] * len(chips))
+        # Chips that lie together are one witness, or a trayful on their sides would outvote the table.
+        together = [sum(math.dist(chip.at, other.at) < TOGETHER * chip.radius for other in chips) for chip in chips]
+        self.say = np.array(
+            [card.confidence * len(card.corners) / 2 for card in cards] + [1 / each for each in together]
+        )
         self.card_shapes = _shapes(np.reshape([_stretch_of(card) for card in cards], (-1, 2, 2)))
         looseness = np.array([1 if len(card.corners) > 1 else ONE_CORNER for card in cards])
         self.card_errors = np.outer(looseness, [CARD_SIZE_ERROR, CARD_SHAPE_ERROR, CARD_SHAPE_ERROR])

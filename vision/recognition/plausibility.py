@@ -13,6 +13,7 @@ from upcard.vision.sight import Back, ChipStack, Corner, SeenCard
 LIKELY, SURE = 0.5, 0.9
 CARD_SIZE_SPREAD, CHIP_SIZE_SPREAD = 0.17, 0.09  # of the log of a size over the camera model's
 TILT_ERROR = 0.03  # radians
+TAILS = 6  # of Student's t
 LEAN_SPREAD = 9.0  # degrees further than the camera says: a back's edge can pass for a stack seen from the side
 # Log odds. None is final: a chip may be tossed on a card.
 ON_A_CARD, IN_COMPANY, ACROSS = 6.0, 1.5, 4.0
@@ -86,7 +87,9 @@ def _misfit(stack: ChipStack, camera: CameraModel) -> float:
     tilt = abs(camera.lean_at(stack.at))
     spread = CHIP_SIZE_SPREAD + TILT_ERROR * math.tan(math.radians(min(tilt, 78)))
     too_low = max(0, stack.tilt - tilt - LEAN_SPREAD) / LEAN_SPREAD
-    return ((math.log(chip_size_ratio(stack, camera)) / spread) ** 2 + too_low**2) / 2
+    size = math.log(chip_size_ratio(stack, camera)) / spread
+    # One that is too small lies off the table. One that is too large may show that the model is wrong.
+    return (too_low**2 + (size**2 if size < 0 else (TAILS + 1) * math.log1p(size**2 / TAILS))) / 2
 
 
 def _company(stack: ChipStack, sure: Sequence[ChipStack]) -> float:
