@@ -45,6 +45,7 @@ def test_the_demo_is_refereed_as_it_is_written(capsys):
     status, out, _ = replay(capsys, FILM, "--table", TABLE, "--json")
     lines = [json.loads(line) for line in out.splitlines()]
     spans = [line.pop("seconds") for line in lines]
+    assert [set(line.pop("piles")) for line in lines] == [set(line["net"]) for line in TRUTH]
     assert (status, lines) == (0, TRUTH)
     assert [call["code"] for call in lines[0]["calls"]] == ["not_blackjack"]
     assert 0 < spans[0][0] < spans[0][1] < FIRST_ROUND < spans[1][0] < spans[1][1]
