@@ -17,7 +17,7 @@ from torch.nn import functional
 from upcard.models.art.paint import Image
 from upcard.models.recipe.labels import Example, StackLabel
 from upcard.models.recipe.layers import Residual, convolution, recoloured, row_convolution, standardised, surprise
-from upcard.models.recipe.loop import Step, as_batch, half_precision
+from upcard.models.recipe.loop import UNKNOWN, Step, as_batch, half_precision
 from upcard.models.recipe.misplaced import decoy, missized, near
 from upcard.models.weights.formats import (
     CHIP_COLOURS,
@@ -27,6 +27,7 @@ from upcard.models.weights.formats import (
     ROW_STEP,
     SIDE_SCALE,
     SIDE_WIDTH,
+    layer_weights,
     side_crop,
     side_rows,
 )
@@ -35,12 +36,13 @@ BATCH_ROWS = 3600  # a batch has fewer crops when they are tall
 DECOYS = 0.14  # of a batch
 MISSIZED = 0.3  # of those are chips, but cut far too large or too small
 CUT_SHORT = 0.08  # of a batch are stacks that go on below their crop
-SWAPPED = 0.15  # of the batches have their colours swapped about, and so teach no names
+SWAPPED = 0.05  # of the batches have their colours swapped about, and so teach no names
 CHANNELS, COLOURS = 96, len(CHIP_COLOURS)
 SHORT = 5  # counts up to this have logits of their own, since a sliver at one side may be all that shows of a chip
 ERRORS = 5  # of the crop: across, down, log size, turn and squash
 ERROR_UNITS = (0.02, 0.02, 0.025, 0.06, 0.03)
 LEAST_DIAMETER = 26
+NAMED_LAYERS = 8  # from the top: bets are short, and each of their chips must be named
 
 Sample = dict[str, np.typing.ArrayLike]
 
@@ -135,6 +137,8 @@ def sample(picture: Image, stack: StackLabel, rows: int, rng: Random) -> tuple[I
         "share": number / (seams[-1] - seams[0]),
         "colour": stack.colours[0],
         "colours": np.array(stack.colours)[layers],
+        "layers": layer_weights(above[::2], NAMED_LAYERS),
+        "layer_colours": [*stack.colours, *[UNKNOWN] * NAMED_LAYERS][:NAMED_LAYERS],
         "inks": np.array(stack.bodies[0] + stack.spots) / 255,
         "bodies": np.array(stack.bodies)[layers].T / 255,
         "error": [way * across, down, math.log(stack.diameter / guess.diameter), way * turn, stack.squash - squash],
@@ -151,6 +155,13 @@ def _losses(outputs: tuple[Tensor, ...], samples: list[Sample], named: bool) -> 
     misplaced = (error - true["error"]).abs() / torch.tensor(ERROR_UNITS)
     by_row = functional.cross_entropy(colours, true["colours"].long(), reduction="none")
     names = 0.5 * functional.cross_entropy(colour, true["colour"].long()) + 0.4 * (by_row * on_stack).sum()
+    by_layer, wanted = colours @ true["layers"].transpose(1, 2), true["layer_colours"].long()
+    wanted[true["layers"].sum(2) < 0.9] = UNKNOWN  # below the crop
+    names += (
+        1.5
+        * functional.cross_entropy(by_layer[..., 1:], wanted[:, 1:], reduction="sum")
+        / (wanted[:, 1:] >= 0).sum().clamp(min=8)
+    )
     tints = 2 * (inks - true["inks"]).abs().mean() + ((bodies - true["bodies"]).abs().mean(1) * on_stack).sum()
     return {
         "chip": functional.binary_cross_entropy_with_logits(outputs[0], are_chips),
@@ -172,7 +183,7 @@ def stepper(examples: list[Example], mined: list[Example]) -> Step:
             if stack.diameter > LEAST_DIAMETER:
                 by_rows[side_rows(stack.length)].append((example, stack))
     heights, mistaken = sorted(by_rows), [tile for tile in mined if tile.mistaken_for_chips] or examples
-    weights = [len(by_rows[rows]) ** 0.85 * (FACE_ROWS + rows) for rows in heights]
+    weights = [len(by_rows[rows]) * (FACE_ROWS + rows) ** 0.8 for rows in heights]
 
     def step(network: nn.Module, rng: Random) -> dict[str, Tensor]:
         # A crop's height must not give its count away, so shorter stacks share it.

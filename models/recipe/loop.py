@@ -19,6 +19,7 @@ WARM_UP = 0.03  # share of the steps
 LAST_RATE = 0.01  # share of the peak rate
 WEIGHT_DECAY = 0.03
 MUON_RATE = 4  # times Adam's
+UNKNOWN = -100  # torch's mark for a target to leave out
 
 # Draws one batch with the generator and returns its losses by name.
 Step = Callable[[nn.Module, Random], dict[str, Tensor]]

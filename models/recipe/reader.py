@@ -13,7 +13,7 @@ from torch.nn import functional
 from upcard.models.art.paint import Floats, Image
 from upcard.models.recipe.labels import Example, IndexLabel
 from upcard.models.recipe.layers import convolution, recoloured, standardised
-from upcard.models.recipe.loop import Step, as_batch, half_precision
+from upcard.models.recipe.loop import UNKNOWN, Step, as_batch, half_precision
 from upcard.models.weights.formats import (
     CARD_CROP,
     INDEX_CROP,
@@ -32,7 +32,6 @@ HALF_COVERED = 0.36  # with less than this of its rank or suit in view, an index
 USUAL_POINTS = np.vstack([INDEX_ENDS, INDEX_ENDS[0] + np.array([1.1, 1.8]) * INDEX_SPAN])
 USUAL_HALVES = np.array([[0, 0.25], [0.3, 0]]) * INDEX_SPAN  # beyond the way from an index's top to its card's middle
 LOGITS = [NOT_AN_INDEX + 1, 4, 1, 1]
-UNKNOWN = -100  # torch's mark for a target to leave out
 
 
 class Reader(nn.Module):

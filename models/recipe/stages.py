@@ -35,7 +35,7 @@ SCHEDULES = {
     "reader": ((14_000, 2e-3), (6_500, 8e-4)),
     "backs": ((3_000, 2e-3), (1_200, 8e-4)),
     "fitter": ((18_000, 2e-3), (6_000, 1e-3)),
-    "counter": ((8_000, 2.5e-3), (14_000, 2.2e-3)),
+    "counter": ((8_000, 2.5e-3), (19_000, 2.2e-3)),
 }
 REAL_STACKS_AGAIN = 3  # times, which makes them about one stack in sixteen
 

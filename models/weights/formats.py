@@ -54,6 +54,7 @@ BEHIND, HEADROOM = 0.1, 0.125  # diameters: the table that shows behind the top 
 ROW_STEP = 2  # crop rows to an output row
 TALLEST_STACK = 3.4  # diameters
 MOST_CHIPS = 40
+MIDDLE_OF_A_CHIP = 0.25, 0.8  # of its height: the rows that speak for its colour
 THICKNESS = 0.085  # of a common chip, in diameters
 
 # What each colour's name covers, in white light: ranges of hue in degrees, saturation and value.
@@ -151,6 +152,12 @@ def side_crop(picture: Array, place: Place, rows: int, stretch: float = 1) -> Ar
     face_rows = cv2.resize(level[: 2 * FACE_ROWS], (SIDE_WIDTH, FACE_ROWS), interpolation=cv2.INTER_AREA)
     crop = np.vstack([face_rows, level[2 * FACE_ROWS :]])
     return cv2.merge([crop, np.full(crop.shape[:2], min(255, round(160 * squash)), np.uint8)])
+
+
+def layer_weights(above: Array, layers: int) -> Array:
+    """For each chip from the top, the say of each row in its colour. `above` is the chips above each row's edge."""
+    tops, (start, end) = np.arange(layers)[:, None], MIDDLE_OF_A_CHIP
+    return np.asarray(np.diff(above.clip(tops + start, tops + end)) / (end - start))
 
 
 def _middles(steps: int) -> Array:

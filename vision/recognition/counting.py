@@ -13,6 +13,7 @@ from upcard.models.weights.formats import (
     TALLEST_STACK,
     Array,
     Place,
+    layer_weights,
     side_crop,
     side_rows,
 )
@@ -57,9 +58,7 @@ class _Look:
         """If it has so many chips: a row for each, of its colour logits and then its body's ink."""
         chips = sigmoid(self.inside) * self.share
         reached = np.append(0, chips.cumsum()) * number / max(chips.sum(), 1e-6)
-        tops = np.arange(number)[:, None]
-        weights = np.diff(reached.clip(tops + 0.1, tops + 0.9)) / 0.8
-        return np.asarray(weights @ np.vstack([self.colours, self.bodies]).T)
+        return np.asarray(layer_weights(reached, number) @ np.vstack([self.colours, self.bodies]).T)
 
 
 class Count:
