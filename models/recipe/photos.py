@@ -39,7 +39,7 @@ class Photo:
 
 
 def box_of(outline: Floats) -> Box:
-    left, top, right, bottom = *outline.min(0).tolist(), *outline.max(0).tolist()
+    left, top, right, bottom = np.append(outline.min(0), outline.max(0)).tolist()
     return left, top, right, bottom
 
 

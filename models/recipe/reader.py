@@ -104,7 +104,7 @@ def _read_off(picture: Image, index: IndexLabel, rng: Random) -> Sample:
     halves, on_right = index.halves @ into_crop[:, :2].T, index.on_right != mirrored
     if on_right:
         points[2, 0], halves = 2 * INDEX_ENDS[0, 0] - points[2, 0], halves @ MIRROR
-    crop = reader_crop(picture, *ends @ view, view)
+    crop = reader_crop(picture, view @ ends[0], view @ ends[1], view)
     return Sample(crop, index.glyph, index.suit, on_right, mirrored, np.vstack([points, halves]))
 
 

@@ -73,8 +73,8 @@ def _places(picture: Image, networks: Labellers) -> list[Place]:
                 continue
             place = Place(top, np.array([0.0, 1.0]), diameter, math.dist(top, base) / diameter)
             for _ in range(4):
-                is_chip, offset, down, _, _, squash = _run(networks.fitter, face_crop(picture, place))
-                place = replace(place.moved(*offset, math.atan2(*down)), squash=max(0.02, float(squash)))
+                is_chip, (across, along, size), down, _, _, squash = _run(networks.fitter, face_crop(picture, place))
+                place = replace(place.moved(across, along, size, math.atan2(*down)), squash=max(0.02, float(squash)))
             if is_chip > PLAINLY_A_CHIP and all(math.dist(place.top, each.top) > each.diameter / 2 for each in places):
                 places.append(place)
     return places
@@ -133,6 +133,6 @@ def _view(picture: Image, stack: StackLabel, rng: Random) -> Example:
     zoom = np.divide(view.shape[1::-1], part.shape[1::-1])
     top, base = (ends - start + 0.5) * zoom - 0.5
     along, across = math.hypot(*stack.down * zoom), math.hypot(*stack.down[::-1] * zoom)
-    shape = {"diameter": stack.diameter * across, "squash": stack.squash * along / across, "seams": stack.seams * along}
-    label = replace(stack, top=top, base=base, down=stack.down * zoom / along, **shape)
+    label = replace(stack, top=top, base=base, down=stack.down * zoom / along, diameter=stack.diameter * across)
+    label = replace(label, squash=stack.squash * along / across, seams=stack.seams * along)
     return Example(photograph(view, rng, label.diameter / 75, gentle=True), stacks=[label])

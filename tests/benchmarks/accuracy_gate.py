@@ -62,6 +62,12 @@ def figures(data, alterations):
     yield "Flat chips: photos with every colour right", photos["flat_colours_exact"], True
     yield "Stacks: photos counted exactly", photos["stack_count_exact"], True
     yield "Stacks: photos with every colour right", photos["stack_colours_exact"], True
+    hard = score(data, "photos", *sorted((data / "photos" / "hard").iterdir()))
+    yield "Harder photos: cards read right", hard["cards_right"], True
+    yield "Harder photos: wrong or extra cards", hard["read"] - hard["cards_right"], False
+    yield "Casino bets found", hard["bets_found"], True
+    yield "Casino bets counted as labelled", hard["bets_exact"], True
+    yield "Other chip photos counted exactly", hard["flat_count_exact"] + hard["stack_count_exact"], True
     for name, alter in alterations.items():
         with tempfile.TemporaryDirectory() as scratch:
             photos = score(data, "photos", *altered(folders, alter, Path(scratch)))

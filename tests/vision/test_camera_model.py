@@ -81,6 +81,18 @@ def test_chips_on_the_floor_are_dropped():
     assert [each.at for each in plausible_chips(chips + below, [], [], fitted(Pinhole(0)))] == [c.at for c in chips]
 
 
+@pytest.mark.parametrize(("tilt", "kept"), [(10, False), (35, False), (70, True)])
+def test_a_stack_seen_from_the_side_is_no_chip_unless_the_camera_is_that_low(tilt, kept):
+    edge = replace(Pinhole(tilt).chip(0, 0, confidence=0.99), tilt=80, lean=80j)
+    assert len(plausible_chips([edge], [], [], fitted(Pinhole(tilt)))) == kept
+
+
+def test_a_trayful_of_chips_on_their_sides_does_not_turn_the_model_over():
+    cards, chips = LOW.table()
+    tray = [replace(LOW.chip(x, -380), tilt=45, lean=-45j) for x in range(-270, 270, 45)]
+    assert worst_error(fit_camera(cards[:1], chips[:3] + tray, SIZE), LOW) < 15
+
+
 def test_a_set_of_small_chips_is_still_read():
     cards, chips = LOW.table()[0], [LOW.chip(x, 280, diameter=30) for x in range(-200, 200, 80)]
     assert len(plausible_chips(chips, cards, [], fit_camera(cards, chips, SIZE))) == len(chips)

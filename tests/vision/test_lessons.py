@@ -44,12 +44,12 @@ def test_a_tap_on_bare_table_teaches_nothing():
 
 def test_one_example_teaches_a_rank_in_every_suit_and_leaves_other_print_alone():
     deck = deck_with()
-    deck._ranks["J"] = deck._ranks["K"][::-1, ::-1].copy()  # a letter that the reader has never seen
-    recogniser, shown = Recogniser(), Table(deck=deck).deal("JS", (200, 180))
-    same_deck = Table(deck=deck).deal("JH", (100, 180), 50).deal("2S", (240, 180)).deal("JC", (380, 180), -15)
-    assert names(same_deck.read()) != ["2S", "JC", "JH"]
-    recogniser.teach_card(shown.picture, (164, 130), card("JS"))
-    assert names(recogniser.read(same_deck.picture)) == ["2S", "JC", "JH"]
+    deck._ranks["Q"] = deck._ranks["A"][::-1].copy()  # which passes for a French jack
+    recogniser, shown = Recogniser(), Table(deck=deck).deal("QS", (200, 180))
+    same_deck = Table(deck=deck).deal("QH", (100, 180), 50).deal("2S", (240, 180)).deal("QC", (380, 180), -15)
+    assert names(same_deck.read()) != ["2S", "QC", "QH"]
+    recogniser.teach_card(shown.picture, (164, 130), card("QS"))
+    assert names(recogniser.read(same_deck.picture)) == ["2S", "QC", "QH"]
     other_deck = Table(deck=deck_with(jumbo=True)).deal("KH", (100, 180)).deal("4C", (300, 180))
     assert names(recogniser.read(other_deck.picture)) == ["4C", "KH"]
 

@@ -227,16 +227,6 @@ def test_the_reader_is_asked_about_each_thing_of_a_chips_size(thickness):
     assert all(min(math.dist(chip, at) for chip in chips) < 4 for at in scene.reader.suspects)
 
 
-@pytest.mark.parametrize(("usual_tilt", "kept"), [(10, False), (50, False), (70, True)])
-def test_a_stack_seen_from_the_side_is_no_chip_unless_the_camera_is_that_low(usual_tilt, kept):
-    scene = Scene()
-    flat = [ChipStack((CARD[0] - 15 + 6 * n, CARD[1]), 14, ("red",), 0.99, True, usual_tilt) for n in range(6)]
-    edge = ChipStack((CARD[0], CARD[1] + 20), 14, ("blue",) * 15, 0.99, False, tilt=75)
-    scene.reader.read = lambda picture: Sight(chips=(*flat, edge))
-    scene.reader.read_region = lambda picture, *_, hints: scene.reader.read(picture)
-    assert scene.show(with_card(bare())).sight.chips == (*flat, *[edge] * kept)
-
-
 @pytest.mark.parametrize("on_top", [False, True], ids=["a gap", "a fifth chip"])
 def test_what_reads_as_a_chip_between_four_others_is_none_if_the_table_shows_there(on_top):
     scene, picture = Scene(), bare()

@@ -52,7 +52,7 @@ def heights(*stacks):
 
 
 def test_among_flat_chips_a_sliver_is_a_shadow():
-    assert heights(*(chip(60 * number, 0.1) for number in range(6)), chip(-60, 0.6)) == [(1, True)] * 7
+    assert heights(*(chip(60 * number, 0.1) for number in range(6)), chip(-60, 0.6)) == [(1, True)] * 6 + [(1, False)]
 
 
 def test_among_stacks_it_is_another_chip():

@@ -46,12 +46,12 @@ class ChipReader:
         found = sorted(
             zip(fits, counts, strict=True), key=lambda pair: -_odds(*pair) - BY_SIZE * math.log(pair[1].place.diameter)
         )
-        found = [(fit, count) for fit, count in found if sigmoid(_odds(fit, count)) >= LEAST_CONFIDENCE]
+        found = [(fit, count) for fit, count in found if _confidence(fit, count) >= LEAST_CONFIDENCE]
         found = [pair for pair in found if not _stack_out_of_view(picture, pair[1])]
         found = best_of_each(found, lambda later, kept: _part_of(later[1].place, kept[1].place))
         specimens = [_specimen(picture, *pair) for pair in found]
         for pair, specimen in zip(found, specimens, strict=True):
-            if sigmoid(_odds(*pair)) >= PLAINLY_A_CHIP:
+            if _confidence(*pair) >= PLAINLY_A_CHIP:
                 hints.kinds.learn(point(pair[1].place.top), pair[1].place.diameter / 2, specimen)
         stacks = [
             _stack(*pair, specimen, palette, hints.kinds) for pair, specimen in zip(found, specimens, strict=True)
@@ -94,7 +94,7 @@ def _stack(fit: Fit, count: Count, specimen: Specimen, palette: Palette, kinds: 
         point(count.place.top),
         count.place.diameter / 2,
         colours,
-        float(sigmoid(_odds(fit, count))),
+        _confidence(fit, count),
         bool(chances.max() >= SURE_COUNT),
         fit.tilt,
         naming >= SURE_COLOURS,
@@ -139,10 +139,14 @@ def _uncounted(fit: Fit) -> ChipStack:
     return ChipStack(point(fit.place.top), fit.place.diameter / 2, (), confidence, False, fit.tilt, False, fit.lean)
 
 
-def _odds(fit: Fit, count: Count) -> np.floating:
+def _odds(fit: Fit, count: Count) -> float:
     at_rest = fit.outlined and fit.moved < WELL_PLACED
     by_fitter = max(fit.is_chip, count.is_chip) if at_rest else fit.is_chip
-    return np.float64(fit.proposed + BY_FITTER * by_fitter + BY_COUNTER * count.is_chip)
+    return fit.proposed + BY_FITTER * by_fitter + BY_COUNTER * count.is_chip
+
+
+def _confidence(fit: Fit, count: Count) -> float:
+    return float(sigmoid(np.array(_odds(fit, count))))
 
 
 def _stack_out_of_view(picture: Picture, count: Count) -> bool:

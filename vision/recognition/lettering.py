@@ -31,8 +31,8 @@ _WEIGHTS = (_MEANINGS + OTHER_DECK * np.sign(_AS_TRAINED)) / _AS_TRAINED.sum(1, 
 
 
 def stands_for(glyph: int, rank: str) -> bool:
-    """In any language."""
-    return bool(_AS_TRAINED[glyph, RANKS.index(rank)])
+    """In the commonest language that has it."""
+    return RANKS[_AS_TRAINED[glyph].argmax()] == rank
 
 
 class Lettering:
