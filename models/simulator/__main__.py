@@ -34,7 +34,7 @@ def demo_film() -> tuple[StagedNight, Film]:
     width, height = night.camera.size
     shading = 1 + 0.03 * paint.noise(Random(0), width, height, grain=300)
     cloth = paint.lit(paint.filled(width, height, DEMO_FELT), cv2.blur(shading, (99, 99)))
-    return night, Film(night, cloth, noise=0)
+    return night, Film(night, cloth, noise=0, chips="dice")
 
 
 def encode(night: StagedNight, film: Film, path: Path, rate: float = RATE) -> None:

@@ -25,9 +25,11 @@ NOISE = 2.0
 
 
 class Film:
-    def __init__(self, night: StagedNight, cloth: Image | None = None, noise: float = NOISE) -> None:
+    def __init__(
+        self, night: StagedNight, cloth: Image | None = None, noise: float = NOISE, chips: str | None = None
+    ) -> None:
         self._night, self._camera, self._rng = night, night.camera, Random(night.style.seed)
-        self._deck, self._chips = Deck(night.style.seed), ChipSet(night.style.seed)
+        self._deck, self._chips = Deck(night.style.seed), ChipSet(night.style.seed, chips)
         self._cloth = surface(self._rng, *night.camera.size) if cloth is None else cloth
         self._grain = [self._make_grain(noise) for _ in range(2 if noise else 0)]
         self._stacks: dict[Thing, StackSprite] = {}
