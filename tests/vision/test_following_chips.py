@@ -519,3 +519,20 @@ def test_a_bet_beside_its_mark_is_found_though_no_arm_was_seen_to_bring_it():
     followed = Followed(staged)
     followed.eyes.last_reach = lambda at: None
     assert followed.finish().rounds == followed.truth
+
+
+def test_a_split_hand_may_be_doubled_after_the_other_has_bust_and_lost_its_stake():
+    assert_followed(
+        follow("Ana 20: 4C 4S split 8S JS / 5H double 5D; dealer: 7C 10D", clears_early=True, sideways=False)
+    )
+
+
+def test_a_stake_laid_where_the_last_rounds_lay_is_no_part_of_the_bet():
+    game = "Ana 10: 7H 7C split 10D / KH; dealer: 10S 8D\n\nAna 10: 7D 7S split KS / QH; dealer: 10H 9D"
+    assert_followed(follow(game))
+
+
+@pytest.mark.parametrize("paid", [25, 35])
+def test_a_wrong_payment_is_called_when_the_stakes_go_and_the_winnings_stay(paid):
+    game = f"Ana 10: 2S 2D split JS 6C / 7D double 3C paid {paid}; dealer: 5S 7C JC"
+    assert_followed(follow(game, winnings_stay=True, two_handfuls=True))

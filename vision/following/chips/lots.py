@@ -120,7 +120,8 @@ class LotFinder:
         old, spot = earlier.last, self._spot
         if not (isinstance(old, ChipTrack) and isinstance(track, ChipTrack)) or old.colours != track.colours:
             return False
-        in_play = self._locked_at < track.since < self._settles_from
+        # What was cleared away before the deal is not the stake that is later laid in its place.
+        in_play = self._locked_at < track.since < self._settles_from and earlier.went > self._locked_at - tuning.CARRY
         if spot.widths(track, old) < SAME_PLACE and (in_play or _covers(track, old)):
             return in_play or (spot.mover(old.taken), spot.mover(track.brought)) != ("dealer", "player")
         off_the_pile = spot.from_mark(track) < spot.from_mark(old) - tuning.PARTED

@@ -67,6 +67,10 @@ class Play:
     lost: bool = False  # a hand has
 
     @property
+    def split(self) -> bool:
+        return any(slot.purpose == "split" for slot in self.slots)
+
+    @property
     def settles_from(self) -> float:
         return min(self.pays_from, self.takes_from)
 

@@ -140,7 +140,7 @@ class Policy:
         about: ev.Topic = "bet"
         if suspect and suspect.mispaid:
             about, text = "payment", f"{self._mispayment(suspect)}: what happened?"
-        elif suspect or len({plays_of(account.stakes) for account in accounts[:2]}) > 1:
+        elif suspect or len({plays_of(account.stakes) for account in list(answers.values())[:2]}) > 1:
             about, text = "hand", f"{player}'s stakes could not be followed for certain: what happened?"
         else:
             text = f"{player}'s chips could not be read for certain: what was the bet?"

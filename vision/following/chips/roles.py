@@ -38,10 +38,11 @@ ON_THE_CARDS = 0.01
 ON_OTHER_CHIPS = 0.003  # it took the place of chips that are not in play
 UNREAD = 0.02  # most things that cannot be read are fingers
 ITS_OWN_ARM = 8.0  # the arm that should have brought it was seen
+NEXT_HANDFUL = 6.0  # no arm was seen, but it was laid against a payment that had just come
 RAISE_BY_NO_ARM = 0.05
 UNTIMELY = 0.003  # a payment before anything is owed, or long after the sweep
 AFTER_SWEEP = 0.03
-EMPTIED = 0.006  # a payment to a spot whose bet has gone, where the next bet is likelier
+EMPTIED = 0.006  # a payment to a spot whose bet and split stakes have gone, where the next bet is likelier
 REFUND = 0.2  # the same, by the dealer to a bust hand that still lies there
 RETURNED = 0.5  # a chip too many was paid, and went back
 LOST_FROM_SIGHT = 0.01
@@ -166,11 +167,13 @@ class RoleSearch:
             yield casting
             return
         lot, place = self._lots[number], self._place(casting, number)
-        paid = place * self._as_payment(casting, lot)
+        paid = place * self._as_payment(casting, number)
         yield Casting(casting.weight * (1 + paid * self._returned(casting, lot) / self._aside[number]), casting.parts)
         yield from self._cast(casting, number, "payment", paid)
         bet = (self._lots[part.lot] for part in casting.parts if part.role == "bet")
-        if any(each.taken == "dealer" and each.went < lot.came and not each.buried for each in bet):
+        gone = (each for each in bet if each.went < lot.came and not each.buried)
+        lost = any(each.taken == "dealer" or (not each.taken and each.went > self._play.takes_from) for each in gone)
+        if lost and not self._play.split:
             return  # it is the next bet, and no stake
         for slot in self._play.slots if lot.came < self._play.play_ended + tuning.STAKE_LAG else ():
             unseen = RAISE_BY_NO_ARM if slot.purpose == "raise" else 1.0
@@ -179,13 +182,22 @@ class RoleSearch:
 
     def _cast(self, casting: Casting, number: int, role: Role, weight: float) -> Iterator[Casting]:
         for fate, fit in self._fates(casting, self._lots[number], role) if weight > BEAM_DEPTH else ():
+            fit *= SWEPT_APART if self._parts_company(casting, Part(number, role, fate)) else 1.0
             yield Casting(
                 casting.weight * weight * fit / self._aside[number], (*casting.parts, Part(number, role, fate))
             )
 
+    def _parts_company(self, casting: Casting, new: Part) -> bool:
+        """It went in one move with a stake that met another fate, and no second arm was seen."""
+        lot = self._lots[new.lot]
+        others = (self._lots[part.lot] for part in casting.parts if part.fate != new.fate and part.role != "payment")
+        mates = (each for each in others if abs(each.went - lot.went) < tuning.ONE_MOVE and not each.buried)
+        one_arm = any({each.taken, lot.taken} != {"dealer", "player"} for each in mates)
+        return one_arm and new.role != "payment" and not lot.buried
+
     def _place(self, casting: Casting, number: int) -> float:
         lot, places = self._lots[number], self._places
-        in_play = [part.lot for part in casting.parts]
+        in_play = [part.lot for part in casting.parts if not self._is_spent_insurance(part, lot.came)]
         old = (n for n, each in enumerate(self._lots) if each.past == "winnings" and each.went > lot.came)
         beside = [n for n in old if any(places.apart[n][other] < tuning.TOUCHING for other in in_play)]
         nearest = min(in_play + beside, key=places.apart[number].__getitem__, default=None)
@@ -204,9 +216,19 @@ class RoleSearch:
             weight *= ON_OTHER_CHIPS
         return weight
 
-    def _as_payment(self, casting: Casting, lot: Lot) -> float:
-        play = self._play
-        weight = self._arm(lot.brought, "dealer", 1.0, 0.5)
+    def _is_spent_insurance(self, part: Part, seconds: float) -> bool:
+        """Nothing is laid beside it once it has gone, so it must not lead the search into a neighbour's chips."""
+        lot = self._lots[part.lot]
+        return isinstance(part.role, Slot) and part.role.purpose == "insure" and lot.went < seconds and not lot.buried
+
+    def _as_payment(self, casting: Casting, number: int) -> float:
+        play, lot = self._play, self._lots[number]
+        handfuls = (part.lot for part in casting.parts if part.role == "payment")
+        goes_on = any(
+            lot.came - self._lots[other].came < tuning.HANDFUL and self._places.apart[number][other] < tuning.TOUCHING
+            for other in handfuls
+        )
+        weight = self._arm(lot.brought, "dealer", NEXT_HANDFUL if goes_on else 1.0, 0.5)
         if not play.pays_from - tuning.TOGETHER < lot.came < play.closed_at + tuning.MOVED_ON:
             refund = play.bust and lot.came > play.takes_from and lot.came < play.closed_at
             weight *= 1.0 if refund else UNTIMELY
@@ -215,8 +237,8 @@ class RoleSearch:
         taken = (self._lots[part.lot] for part in casting.parts if part.fate == "taken")
         if any(abs(each.went - lot.went) < tuning.ONE_MOVE for each in taken):
             weight *= SWEPT_APART
-        bet = [self._lots[part.lot] for part in casting.parts if part.role == "bet"]
-        if bet and all(each.went <= lot.came + tuning.TOGETHER and not each.buried for each in bet):
+        staked = [self._lots[part.lot] for part in casting.parts if _backs_a_hand(part.role)]
+        if staked and all(each.went <= lot.came + tuning.TOGETHER and not each.buried for each in staked):
             refund = play.bust and lot.brought == "dealer" and lot.came < play.cleared_at
             weight *= REFUND if refund else EMPTIED * (0.1 if lot.came > play.cleared_at + tuning.MOVED_ON else 1)
         return weight
@@ -239,10 +261,18 @@ class RoleSearch:
             return 1.0
         return self._ways.wrong_arm + TIDIED * (lot.went > self._play.cleared_at)
 
+    def _paid_before(self, stake: Lot) -> bool:
+        """Once winnings have come, its player may take a stake back and let the bet ride."""
+        return any(
+            self._play.pays_from < lot.came < stake.went and lot.brought != "player" and away < tuning.OFF_SPOT
+            for lot, away in zip(self._lots, self._places.from_mark, strict=True)
+        )
+
     def _fates(self, casting: Casting, lot: Lot, role: Role) -> Iterator[tuple[Fate, float]]:
         play, by_player = self._play, lot.taken == "player"
         bet = (self._lots[part.lot] for part in casting.parts if part.role == "bet")
         alone = lot.went < play.cleared_at and any(each.went > lot.went + tuning.PASSING for each in bet)
+        alone = alone and not self._paid_before(lot)
         if lot.went == math.inf or role == "payment":
             yield "kept", self._kept(lot)
         elif lot.buried or (isinstance(role, Slot) and role.purpose == "insure" and lot.went > lot.came + tuning.HELD):
@@ -260,6 +290,10 @@ class RoleSearch:
                 yield "taken", HANDED_OVER if lot.went < play.cleared_at and play.may_lose else self._ways.wrong_arm
             else:
                 yield "taken", 1.0 if lot.went < play.closed_at else TAKEN_LATE
+
+
+def _backs_a_hand(role: Role) -> bool:
+    return role == "bet" or (isinstance(role, Slot) and role.purpose == "split")
 
 
 @lru_cache(maxsize=256)
