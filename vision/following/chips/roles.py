@@ -42,7 +42,7 @@ NEXT_HANDFUL = 6.0  # no arm was seen, but it was laid against a payment that ha
 RAISE_BY_NO_ARM = 0.05
 UNTIMELY = 0.003  # a payment before anything is owed, or long after the sweep
 AFTER_SWEEP = 0.03
-EMPTIED = 0.006  # a payment to a spot whose bet and split stakes have gone, where the next bet is likelier
+EMPTIED = 0.006  # a payment to a spot whose bet, split stakes and insurance have gone, where the next bet is likelier
 REFUND = 0.2  # the same, by the dealer to a bust hand that still lies there
 RETURNED = 0.5  # a chip too many was paid, and went back
 LOST_FROM_SIGHT = 0.01
@@ -237,7 +237,7 @@ class RoleSearch:
         taken = (self._lots[part.lot] for part in casting.parts if part.fate == "taken")
         if any(abs(each.went - lot.went) < tuning.ONE_MOVE for each in taken):
             weight *= SWEPT_APART
-        staked = [self._lots[part.lot] for part in casting.parts if _backs_a_hand(part.role)]
+        staked = [self._lots[part.lot] for part in casting.parts if _may_be_paid(part.role)]
         if staked and all(each.went <= lot.came + tuning.TOGETHER and not each.buried for each in staked):
             refund = play.bust and lot.brought == "dealer" and lot.came < play.cleared_at
             weight *= REFUND if refund else EMPTIED * (0.1 if lot.came > play.cleared_at + tuning.MOVED_ON else 1)
@@ -292,8 +292,8 @@ class RoleSearch:
                 yield "taken", 1.0 if lot.went < play.closed_at else TAKEN_LATE
 
 
-def _backs_a_hand(role: Role) -> bool:
-    return role == "bet" or (isinstance(role, Slot) and role.purpose == "split")
+def _may_be_paid(role: Role) -> bool:
+    return role == "bet" or (isinstance(role, Slot) and role.purpose in ("split", "insure"))
 
 
 @lru_cache(maxsize=256)
