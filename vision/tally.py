@@ -22,7 +22,7 @@ from upcard.vision.sight import Point, Sight
 
 AT_REST = 1.5  # seconds that a player's chips must lie untouched
 OWN_CHIPS = 4.0  # card lengths from a player's betting mark
-OFF_SPOT = 0.6  # card lengths: with no chip this far from the mark, the pile is out of view
+OFF_SPOT = 1.0  # card lengths: with no chip this far from the mark, the pile is out of view
 NEXT_COLUMN = 4.0  # chip radii: a column this near the picture's edge may have a neighbour beyond it
 COUNT_EVERY = 1.0  # seconds
 COLUMN, MIXED = 4, 0.1  # a stack this tall is a column, and each further colour makes its reading so much less likely

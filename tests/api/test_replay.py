@@ -44,6 +44,7 @@ def test_the_demo_is_refereed_as_it_is_written(capsys):
     status, out, _ = replay(capsys, FILM, "--table", TABLE, "--json")
     lines = [json.loads(line) for line in out.splitlines()]
     spans = [line.pop("seconds") for line in lines]
+    assert [line.pop("piles") for line in lines] == [{"Ana": None, "Ben": None, "Cara": None}] * 2  # none is in view
     assert (status, lines) == (0, TRUTH)
     assert [call["code"] for call in lines[0]["calls"]] == ["not_blackjack"]
     assert 0 < spans[0][0] < spans[0][1] < FIRST_ROUND < spans[1][0] < spans[1][1]
@@ -69,7 +70,7 @@ def test_a_recorded_round_replays_and_shows_where_the_host_corrected_it(tmp_path
 
     _, out, _ = replay(capsys, tmp_path)
     assert "8-6-7 is 21, not blackjack" in out
-    assert "On the night it was settled otherwise: Ana +10, Ben 0, Cara -10." in out
+    assert "On the night it was settled otherwise: Ana +20, Ben 0, Cara -15." in out
 
 
 def test_without_a_layout_the_watcher_only_looks_and_suggests_the_seats():

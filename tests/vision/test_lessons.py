@@ -6,6 +6,7 @@ import pytest
 from support.pictures import Table, card, deck_with, names
 
 from upcard.engine.errors import UpcardError
+from upcard.models.art.chips import ChipSet
 from upcard.vision.lessons import Lessons
 from upcard.vision.recogniser import Recogniser
 
@@ -13,7 +14,9 @@ FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "lessons-format-1.json"
 
 
 def two_kinds(first, second):
-    return Table().stack(first, (150, 150)).stack(second, (330, 200)).picture
+    table = Table()
+    table.chip_set = ChipSet(1, "dice")  # its spots show the colour of the lamp
+    return table.stack(first, (150, 150)).stack(second, (330, 200)).picture
 
 
 def named(recogniser, picture):
