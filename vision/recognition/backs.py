@@ -11,7 +11,7 @@ from upcard.vision.recognition.network import Network, sigmoid
 from upcard.vision.sight import Back, Picture
 
 LEAST_CONFIDENCE = 0.5
-USUAL_SCORE = 0.5  # of a real back, from the finder
+USUAL_SCORE = 0.36  # of a real back, from the finder
 SAME_CLOTH = 10  # of 255
 ODD_SIZE = 2.2  # no back is this many times as large or as small as the surest
 
