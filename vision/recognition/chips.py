@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from upcard.models.weights.formats import CHIP_COLOURS, LONGEST_SEEN, MOST_CHIPS, THICKNESS, Array, Place
+from upcard.models.weights.formats import LONGEST_SEEN, MOST_CHIPS, THICKNESS, Array, Place
 from upcard.vision.camera_model import CameraModel
 from upcard.vision.recognition.colours import Palette, markings, rim_colour
 from upcard.vision.recognition.counting import Count, Counter
@@ -28,7 +28,6 @@ LENGTH_ERROR, LEAST_TILT = 0.02, 15  # diameters, and degrees
 OTHER_KIND_BELOW = 0.05  # the odds of any one other kind, against the same
 AS_ABOVE = 1.0  # log odds: people sort their chips more than the drawn stacks are sorted
 AGAINST = 2.0  # log odds: more of what the finder proposes is a coin or a cap than the networks were shown
-SPOT_COLOURS = np.isin(CHIP_COLOURS, ["white", "grey"])
 BY_SIZE = 4.0  # log odds, for each factor of e: of two stacks in one place, the smaller is often a part of the larger
 MISFITTED = 13.0  # degrees by which a chip's lean must differ from the camera's to be taken for a mistake
 NO_CHIP = 25.0  # one that leans this much further than the camera says is something else, and must stay so
@@ -111,9 +110,7 @@ def _layers(
     """The names that each chip may have, from the top down. An edge that is mostly spots takes the name above it."""
     logits = [top]
     for own in kinds.judged_lower(lower, inks):
-        chances, above = softmax(own), softmax(logits[-1] + palette.prior)
-        only_spots = chances[SPOT_COLOURS & (palette.prior < 0)].sum()
-        logits.append(np.log(chances + only_spots * above + 1e-9) + AS_ABOVE * above)
+        logits.append(own + AS_ABOVE * softmax(logits[-1] + palette.prior))
     return list(map(palette.names, logits, [top_inks, *inks]))
 
 
