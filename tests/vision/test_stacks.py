@@ -29,7 +29,7 @@ def read_piles(seed, tilt, style=None, colour="red"):
 @pytest.mark.parametrize("style", sorted(STYLES.keys() - {"plain"}))
 def test_every_design_is_found_counted_and_named_by_its_body(style):
     piles = [pile for seed in range(3) for pile in read_piles(seed, 50, style, "black")]
-    assert sum(stack.colours == ("black",) * height for height, stack in piles) >= 10  # of 15, although black edges are the hardest
+    assert sum(stack.colours == ("black",) * height for height, stack in piles) >= 10  # of 15
 
 
 def test_the_chances_of_a_count_are_honest_from_high_up():
