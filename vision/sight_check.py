@@ -9,7 +9,7 @@ import numpy as np
 from upcard.vision.layout import Layout
 from upcard.vision.sight import Picture, Point, SeenCard, Sight
 
-# The limits on size and tilt follow the accuracy tables in docs/measurements.md.
+# The limits on size and tilt come from drawn cards and stacks: see tests/benchmarks.
 SMALLEST_INDEX = 18  # pixels
 OVERHEAD, STACK_TILTS = 25, (50, 65)  # degrees off vertical
 SMALLEST_STACK_CHIP = 44  # pixels across
