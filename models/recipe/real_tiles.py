@@ -32,9 +32,8 @@ POSSIBLE, SURE = 0.05, 0.8
 def real_tiles(photos: list[Photo], finder: nn.Module, reader: nn.Module, rng: Random) -> list[Example]:
     tiles = []
     only_faces = [photo for photo in photos if not (photo.backs or photo.stacks or photo.others)]
-    for photo in tqdm(
-        [photo for photo in only_faces if photo.complete or photo.cards], desc="labelling photos", unit="photo"
-    ):
+    usable = [photo for photo in only_faces if photo.complete or photo.cards]
+    for photo in tqdm(usable, desc="labelling photos", unit="photo"):
         picture = photo.picture()
         indices = _label(photo, picture, finder, reader) if photo.cards else []
         if indices is not None:

@@ -107,7 +107,7 @@ def _stack(fit: Fit, count: Count, specimen: Specimen, palette: Palette, kinds: 
 def _layers(
     top: Array, top_inks: Array, lower: Array, inks: Array, palette: Palette, kinds: Kinds
 ) -> list[dict[str, float]]:
-    """The names that each chip may have, from the top down. An edge that is mostly spots takes the name above it."""
+    """The names that each chip may have, from the top down. Each leans towards the name of the one above."""
     logits = [top]
     for own in kinds.judged_lower(lower, inks):
         logits.append(own + AS_ABOVE * softmax(logits[-1] + palette.prior))
@@ -119,11 +119,10 @@ def _chances(fit: Fit, count: Count) -> Array:
     length = fit.place.length
     if length > 0.75 * LONGEST_SEEN:
         return count.chances
-    lengths = np.arange(1, MOST_CHIPS + 1) * THICKNESS * math.sin(math.radians(max(fit.tilt, LEAST_TILT)))
-    return softmax(
-        np.log(count.chances + 1e-3 * (lengths == lengths[0]) + 1e-9)
-        - np.abs(lengths - length) / (LENGTH_ERROR + length / 2)
-    )
+    counts = np.arange(1, MOST_CHIPS + 1)
+    lengths = counts * THICKNESS * math.sin(math.radians(max(fit.tilt, LEAST_TILT)))
+    by_counter = np.log(count.chances + 1e-3 * (counts == 1) + 1e-9)  # a single chip is never ruled out
+    return softmax(by_counter - np.abs(lengths - length) / (LENGTH_ERROR + length / 2))
 
 
 def _readings(layers: list[dict[str, float]], chance: float) -> dict[Colours, float]:
