@@ -17,6 +17,7 @@ SIZE = 256  # pixels across a face
 EDGE_ROWS, EDGE_COLUMNS = 12, 360
 STYLES = {"dice": 17, "suited": 4, "striped": 7, "labelled": 22, "dotted": 9, "plain": 5}  # and their odds
 STYLES |= {"casino": 24, "two-tone": 15, "ceramic": 7}
+PALE_RIMS = 0.5  # the share of boxed sets, other than dice chips
 VALUES = ("1", "5", "10", "25", "50", "100", "500", "1000", "5000", "$5", "$25", "$100")
 
 
@@ -91,6 +92,8 @@ class Pattern:
         bars = rng.choice([1, 2, 3]) if not dice and count < 12 and rng.random() < 0.5 else 1
         stripes = [Ink.SPOT, Ink.BODY] * bars
         self._inserts(count, span * (1.3 if bars > 1 else 1), depth, [stripes[:-1]])
+        if count < 8 and not dice and rng.random() < PALE_RIMS:
+            self._widen_spots(count, span, depth)
         if count < 12:
             marks = {"dice": "dice", "suited": "suits"}.get(style, rng.choice(["dice", "suits", "bars", ""]))
             self._between_spots(count, marks, Ink.SPOT)
@@ -100,6 +103,17 @@ class Pattern:
         self._ring(radius - 0.06, Ink.GROOVE, 2)
         if style == "labelled" or (not dice and rng.random() < 0.4):
             self._label(radius + rng.uniform(-0.08, 0.08))
+
+    def _widen_spots(self, count: int, span: float, depth: float) -> None:
+        """Up to two thirds of the edge is pale, so that a stack shows little of its colour."""
+        rng, pitch = self._rng, 360 / count
+        wide, narrow = max(span, pitch * rng.uniform(0.3, 0.5)), pitch * rng.choice([0, rng.uniform(0.08, 0.2)])
+        for spot in range(count):
+            self._insert(spot * pitch, wide, depth, Ink.SPOT)
+            if narrow:
+                self._insert((spot + 0.5) * pitch, narrow, rng.choice([depth, 0.95]), Ink.SPOT)
+        if rng.random() < 0.5:
+            self._ring(depth - 0.02, Ink.SPOT, rng.randint(4, 12))
 
     def _casino(self) -> None:
         """Pressed clay: inserts of two or three colours, around an inlay that may fill the face."""

@@ -44,7 +44,7 @@ class ChipSet:
         rng = Random(f"chips {seed}")
         self.style = style or rng.choices(list(STYLES), list(STYLES.values()))[0]
         self._thickness = rng.uniform(0.05, 0.08) if self.style == "plain" else rng.triangular(0.076, 0.094, 0.085)
-        self._pastel = rng.choice([0, 0, 0.15, 0.6])
+        self._pastel = rng.choice([0, 0, 0.3, 0.7])
         self._pattern = Pattern(self.style, rng, sources.typefaces)
         self._picture = None
         if (self._pattern.face == Ink.PICTURE).any():
@@ -62,6 +62,7 @@ class ChipSet:
             face, edge = (cv2.applyColorMap(part, table) for part in (self._pattern.face, self._edge))
             if self._picture is not None:
                 cv2.copyTo(self._picture, (self._pattern.face == Ink.PICTURE).view(np.uint8), face)
+            edge = cv2.convertScaleAbs(edge, alpha=1 - self._scuffed, beta=235 * self._scuffed)
             face, edge = lit(resized(face, FACE, FACE), self._face_light), lit(edge, self._edge_light)
             self._chips[colour] = Chip(colour, inks[Ink.BODY], inks[Ink.SPOT], face, edge, self._thickness)
         return self._chips[colour]
@@ -72,7 +73,7 @@ class ChipSet:
         if colour == "black" and rng.random() < 0.5:
             body = hsv(rng.uniform(0, 360), rng.uniform(0, 0.3), rng.uniform(0.02, 0.14))
         if colour in PASTELS and rng.random() < self._pastel:
-            body = mix(body, WHITE, rng.uniform(0.2, 0.5))
+            body = mix(body, WHITE, rng.uniform(0.2, 0.58))
         spot = _pale(rng)
         if colour == "white":
             spot = hsv(
@@ -93,6 +94,7 @@ class ChipSet:
         lamp = 1 + noise(rng, FACE, FACE, 64) * rng.uniform(0, 0.5)
         grime = noise(rng, FACE, FACE, rng.uniform(3, 20)) * rng.uniform(0, 0.06)
         self._face_light = (1 + amount * (grime + bevel * lamp * rng.uniform(-0.7, 0.25))).clip(0.1)
+        self._scuffed = rng.choice([0, 0, rng.uniform(0, 0.35)])  # handling pales an edge
         self._edge_light = 1 + noise(rng, EDGE_COLUMNS, EDGE_ROWS, 6, 3) * rng.uniform(0, 0.1) * amount
         rows, columns = np.indices((EDGE_ROWS, EDGE_COLUMNS))
         aside = np.round(np.abs(rows - EDGE_ROWS / 2) * rng.gauss(0, 0.3) * amount).astype(int)

@@ -37,11 +37,15 @@ def sharp_photograph(picture: Image, rng: Random) -> bytes:
 
 
 def webcam_photograph(picture: Image, rng: Random) -> bytes:
-    """Return a frame of a cheap camera's MJPEG: soft, noisy, and with its colour at half the resolution."""
+    """Return a frame of a cheap camera's video: soft, under a household lamp, with its colour softer still."""
     height, width = picture.shape[:2]
-    soft = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.4, 1.05)) * np.float32(rng.uniform(0.5, 1.08))
-    soft += cv2.merge([noise(rng, width, height) for _ in range(3)]) * rng.uniform(1, 4.5)
-    return _compress(soft, rng.randint(62, 92), HALF_COLOUR)
+    planes = cv2.cvtColor(cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.4, 1.05)), cv2.COLOR_BGR2YCrCb)
+    planes[..., 1:] = cv2.GaussianBlur(planes, (0, 0), rng.uniform(0.3, 1.3))[..., 1:]
+    warmth = rng.choice([0, rng.uniform(-0.05, 0.2)])
+    lamp = rng.uniform(0.5, 1.08) * np.exp([-1.5 * warmth, -0.4 * warmth, 0], dtype=np.float32)
+    soft = cv2.cvtColor(planes, cv2.COLOR_YCrCb2BGR) * lamp
+    soft += cv2.merge([noise(rng, width, height) for _ in range(3)]) * log_uniform(rng, 0.4, 4.5)
+    return _compress(soft, rng.randint(62, 94), HALF_COLOUR)
 
 
 def _light(picture: Image, rng: Random) -> Image:

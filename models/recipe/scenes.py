@@ -34,7 +34,7 @@ SQUEEZES = (0.56, 1.45)  # of a photo's height, by an app that wanted another sh
 FAR = 25  # chip diameters from a camera that sees the whole table
 SIDES_SHOW = 20  # degrees off vertical
 HEIGHTS = (20, 20, 15, 10, 8, 6, 5, 4, 4, 4, 2, 2, 1, 1, 1, 0.4, 0.4, 0.4, 0.4, 0.8)  # the odds of one chip, of two...
-MIXES = (0, 0, 0, 0.2, 0.5, 0.9)  # chances that a chip's colour is chosen afresh
+MIXES = (0, 0, 0, 0.3, 0.6, 0.9)  # chances that a chip's colour is chosen afresh
 EVENLY_LIT = 0.25  # the share of views with no shadows
 NEW_SET = 0.3  # the share of views that change to another design
 COLOUR_WEIGHTS = (5, 6, 5, 6, 7.5, 2.2, 2.6, 0.8, 0.7, 0.6, 0.5)
@@ -116,7 +116,7 @@ class Studio:
         rng = self._rng
         if rng.random() < NEW_SET:
             self._choose_chips()
-        return self._close_up() if rng.random() < 0.3 else self._view_of_a_table()
+        return self._close_up() if rng.random() < 0.24 else self._view_of_a_table()
 
     def _close_up(self) -> Example:
         """Piles, as a phone held to them sees them. Such photos get squeezed to other shapes."""
@@ -142,7 +142,7 @@ class Studio:
         stretch = rng.uniform(*SQUEEZES) if flat and rng.random() < 0.2 else rng.gauss(1, 0.02)
         self._lay_stacks(diameter, heights, stretch, log_uniform(rng, 8, 40))
         self._reach_in(diameter, 0.06)
-        if camera := rng.choices([webcam_photograph, sharp_photograph, None], [2.5, 2.5, 5])[0]:
+        if camera := rng.choices([webcam_photograph, sharp_photograph, None], [4, 2.5, 3.5])[0]:
             return self._canvas.example(camera(self._canvas.picture, rng))
         return self._finish(diameter / 75)
 
@@ -294,6 +294,7 @@ class Studio:
             @ np.diag([1, stretch, 1])
             @ placing((0, 0), (0, rise / 2))
         )
+        skew = rng.choice([0, rng.gauss(0, 0.1)])  # as at the side of a wide lens
         order = sorted(places, key=lambda place: place[1]) if max(heights) > 1 else places
         for place, height in zip(order, heights, strict=False):
             colours = [rng.choice(self._colours)]
@@ -305,6 +306,6 @@ class Studio:
             untidy = log_uniform(rng, 0.004, 0.05 if height < 6 else 0.035)
             stack = draw_stack(chips, diameter, own_tilt, rng, untidy, distance)
             x, y = moved((place - middle) * diameter, self._squash)[0]
-            askew = np.array([[1, 0, 0], [rng.gauss(0, 0.025), 1, 0], [0, 0, 1]])  # as at the side of a wide lens
+            askew = np.array([[1, 0, 0], [skew + rng.gauss(0, 0.02), 1, 0], [0, 0, 1]])
             standing = placing((0, 0), (x, y), rng.gauss(0, 2), stack.scale) @ askew @ placing(stack.base, (0, 0))
             self._canvas.lay_stack(stack, chips, own_tilt, view @ standing)
