@@ -19,7 +19,7 @@ from upcard.vision.camera_model import CameraModel
 from upcard.vision.geometry import foreshortening, middle
 from upcard.vision.lessons import Lessons, chip_crop, chip_picture, to_png
 from upcard.vision.recognition.backs import BackReader
-from upcard.vision.recognition.chips import ChipReader
+from upcard.vision.recognition.chips import ChipReader, part_of
 from upcard.vision.recognition.colours import Palette
 from upcard.vision.recognition.counting import Counter
 from upcard.vision.recognition.finder import AT_ONE_SCALE, Find, Finder, distinct, suspected_chip
@@ -28,6 +28,7 @@ from upcard.vision.recognition.grouping import group_corners
 from upcard.vision.recognition.hints import Hints
 from upcard.vision.recognition.indices import IndexReader, index_crop, point, view_of
 from upcard.vision.recognition.lettering import Lettering
+from upcard.vision.recognition.memory import Counted
 from upcard.vision.recognition.network import Network
 from upcard.vision.recognition.other_weights import CornerModel, is_finder
 from upcard.vision.recognition.plausibility import SURE, as_laid, plausible_cards, plausible_chips, printed_on_a_chip
@@ -78,9 +79,10 @@ class Recogniser:
 
     def read(self, picture: Picture, *, hints: Hints | None = None) -> Sight:
         """Read a whole picture with no hint of scale."""
-        finds = self._search(picture)
-        fits = self._fitter.fit(picture, distinct(finds, CHIP))
-        sight = self._sight(picture, _whole(picture), finds, fits, hints or Hints(), calibrate=True)
+        finds, learnt = self._search(picture), hints or Hints()
+        known = learnt.stacks.recall(picture, _whole(picture), self._palette)
+        stacks = self._stacks(picture, self._new_fits(picture, finds, known, learnt), known, learnt)
+        sight = self._sight(picture, _whole(picture), finds, stacks, learnt, calibrate=True)
         # In play, the follower knows better whether this table stacks its bets.
         return sight if hints else replace(sight, chips=tuple(as_laid(sight.chips)))
 
@@ -94,10 +96,12 @@ class Recogniser:
         # A low camera flattens a sideways card's index out of the finder's sight. Undoing half of that finds the most.
         scale = min(MOST_ZOOM, BEST_INDEX_HEIGHT / index_height) / np.sqrt(_slant(box, hints.camera).diagonal())
         finds = self._finder.find(picture, box, scale, AT_ONE_SCALE)
-        fits = self._fitter.fit(picture, distinct(finds, CHIP))
-        if any(fit.is_a_stack and hints.wanted(point(fit.place.top)) for fit in fits):
-            fits += self._overlooked(picture, box, [fit.place for fit in fits if fit.plainly_a_chip])
-        return self._sight(picture, box, finds, fits, hints)
+        known = hints.stacks.recall(picture, box, self._palette)
+        fits = self._new_fits(picture, finds, known, hints)
+        if any(fit.is_a_stack for fit in fits):
+            closer = self._overlooked(picture, box, [fit.place for fit in fits if fit.plainly_a_chip])
+            fits += self._new_fits(picture, closer, known, hints)
+        return self._sight(picture, box, finds, self._stacks(picture, fits, known, hints), hints)
 
     def read_chips(
         self, picture: Picture, places: Sequence[Point], radius: float, hints: Hints | None = None
@@ -143,18 +147,33 @@ class Recogniser:
             finds += self._finder.find(picture, whole, first * (2 if longest <= SMALL_PICTURE else 1.6))
         return finds
 
-    def _overlooked(self, picture: Picture, box: Box, found: list[Place]) -> list[Fit]:
+    def _overlooked(self, picture: Picture, box: Box, found: list[Place]) -> list[Find]:
         """One stack that is missed spoils a pile's count, and the scale that suits an index is small for a chip."""
         diameter = statistics.median(place.diameter for place in found)
         scale = min(MOST_ZOOM, BEST_CHIP_DIAMETER / diameter)
         finds = self._finder.find(picture, box, scale, {CHIP: AT_ONE_SCALE[CHIP]})
-        new = [find for find in finds if all(math.dist(find.at, place.top) > diameter / 2 for place in found)]
-        return self._fitter.fit(picture, new)
+        return [find for find in finds if all(math.dist(find.at, place.top) > diameter / 2 for place in found)]
+
+    def _new_fits(self, picture: Picture, finds: list[Find], known: list[Counted], hints: Hints) -> list[Fit]:
+        def is_new(place: Place) -> bool:
+            return hints.wanted(point(place.top)) and not any(part_of(place, each.place) for each in known)
+
+        fits = self._fitter.fit(picture, [find for find in distinct(finds, CHIP) if is_new(proposed_place(find))])
+        return [fit for fit in fits if is_new(fit.place)]
+
+    def _stacks(self, picture: Picture, fits: list[Fit], known: list[Counted], hints: Hints) -> list[ChipStack]:
+        return [*self._chips.read(picture, fits, self._palette, hints), *map(Counted.next_reading, known)]
 
     def _sight(
-        self, picture: Picture, box: Box, finds: list[Find], fits: list[Fit], hints: Hints, calibrate: bool = False
+        self,
+        picture: Picture,
+        box: Box,
+        finds: list[Find],
+        stacks: list[ChipStack],
+        hints: Hints,
+        calibrate: bool = False,
     ) -> Sight:
-        stacks, camera = self._chips.read(picture, fits, self._palette, hints), hints.camera
+        camera = hints.camera
         if self._corner_model:
             corners = self._corner_model.corners(picture, box)
         else:
@@ -164,8 +183,7 @@ class Recogniser:
         if calibrate:
             camera = _calibrated(group_corners(corners), stacks, picture)
         cards, backs = plausible_cards(group_corners(corners, camera), camera), self._backs.read(picture, finds)
-        chips = [stack for stack in plausible_chips(stacks, cards, backs, camera) if stack.colours]
-        return Sight(tuple(cards), tuple(backs), tuple(chips))
+        return Sight(tuple(cards), tuple(backs), tuple(plausible_chips(stacks, cards, backs, camera)))
 
 
 def _calibrated(cards: list[SeenCard], stacks: list[ChipStack], picture: Picture) -> CameraModel | None:

@@ -16,6 +16,7 @@ from upcard.models.recipe.export import export
 from upcard.models.recipe.labels import Example
 from upcard.models.recipe.loop import Schedule, Step, train
 from upcard.models.recipe.mining import with_false_finds
+from upcard.models.recipe.quantise import quantise
 from upcard.models.recipe.real_stacks import Labellers, real_stacks
 from upcard.models.recipe.real_tiles import real_tiles
 from upcard.models.recipe.scenes import PICTURES_A_STUDIO, Materials
@@ -37,6 +38,7 @@ SCHEDULES = {
     "fitter": ((18_000, 2e-3), (6_000, 1e-3)),
     "counter": ((8_000, 2.5e-3), (19_000, 2.2e-3)),
 }
+CALIBRATION_TILES = 200
 REAL_STACKS_AGAIN = 3  # times, which makes them about one stack in sixteen
 
 
@@ -53,7 +55,10 @@ class Recipe:
     def make(self, names: Iterable[str] = DESIGNS) -> None:
         """Train these networks, and export them into the run's `weights` folder."""
         for name in names:
-            export(name, self.second_pass(name), self.run / "weights")
+            path = export(name, self.second_pass(name), self.run / "weights")
+            if name == "finder":
+                tiles = Random(self.seed).choices(self._tiles, k=math.ceil(CALIBRATION_TILES * self.effort) + 4)
+                quantise(path, [tile.picture() for tile in tiles])
 
     def pictures(self, kind: str, batch: int, count: int | None = None) -> list[Example]:
         wanted = max(PICTURES_A_STUDIO, round((count or PICTURES[kind][batch]) * self.effort))

@@ -22,6 +22,7 @@ MEASURING_STEPS = 30
 def thaw(network: nn.Module, step: Step, path: Path) -> None:
     graph = onnx.load(path).graph
     stored = {each.name: torch.tensor(numpy_helper.to_array(each)) for each in graph.initializer}
+    _dequantise(graph, stored)
     nodes = [node for node in graph.node if node.op_type in ("Conv", "Gemm", "MatMul") and node.input[1] in stored]
     network.eval().load_state_dict(stored, strict=False)
     layers = _in_running_order(network, step)
@@ -35,7 +36,8 @@ def thaw(network: nn.Module, step: Step, path: Path) -> None:
     for (layer, after), in_turn in zip(weighted, nodes, strict=True):
         node = order.get(layer, in_turn)
         weight, *bias = (stored[name] for name in node.input[1:])
-        layer.weight.data.copy_(weight.T if node.op_type == "MatMul" else weight)
+        weight = weight.T if node.op_type == "MatMul" else weight
+        layer.weight.data.copy_(weight[:, : layer.weight.shape[1]])  # less any channel that was added for speed
         if bias and layer.bias is not None:  # a MatMul's bias has kept its name, and is loaded already
             layer.bias.data.copy_(bias[0])
         elif isinstance(after, nn.BatchNorm2d):
@@ -44,6 +46,17 @@ def thaw(network: nn.Module, step: Step, path: Path) -> None:
             after.bias.data.copy_(bias[0])
             norms.append(after)
     _take_back_statistics(network, step, norms)
+
+
+def _dequantise(graph: onnx.GraphProto, stored: dict[str, Tensor]) -> None:
+    """Give layers that compute in 8 bits their weights back as floats, under their own names."""
+    names = {}
+    for node in graph.node:
+        if node.op_type == "DequantizeLinear" and node.input[0] in stored:
+            steps, scales = stored[node.input[0]], stored[node.input[1]]
+            names[node.output[0]] = name = node.input[0].removesuffix("_quantized")
+            stored[name] = steps * scales.reshape(-1, *[1] * (steps.ndim - 1))
+        node.input[:] = [names.get(name, name) for name in node.input]
 
 
 def _weighted(layer: nn.Module) -> bool:

@@ -1,7 +1,7 @@
 """Confirms the fitted chips, and puts each stack's count and colours together."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -34,6 +34,29 @@ NO_CHIP = 25.0  # one that leans this much further than the camera says is somet
 PLAINLY_LEANING = 0.3  # in diameters: a stack this long shows its own lean better than the camera model can
 
 
+@dataclass(frozen=True, slots=True)
+class _Stack:
+    """What the fitter and the counter said of one."""
+
+    fit: Fit
+    count: Count
+    odds: float  # log odds of being chips
+
+    @classmethod
+    def of(cls, fit: Fit, count: Count) -> "_Stack":
+        at_rest = fit.outlined and fit.moved < WELL_PLACED
+        by_fitter = max(fit.is_chip, count.is_chip) if at_rest else fit.is_chip
+        return cls(fit, count, fit.proposed + BY_FITTER * by_fitter + BY_COUNTER * count.is_chip - AGAINST)
+
+    @property
+    def place(self) -> Place:
+        return self.count.place
+
+    @property
+    def confidence(self) -> float:
+        return float(sigmoid(np.array(self.odds)))
+
+
 class ChipReader:
     def __init__(self, counter: Counter) -> None:
         self._counter = counter
@@ -41,23 +64,24 @@ class ChipReader:
     def read(self, picture: Picture, fits: list[Fit], palette: Palette, hints: Hints) -> list[ChipStack]:
         ranked = sorted(fits, key=lambda fit: -fit.is_chip - fit.proposed)
         fits = best_of_each(ranked, lambda later, kept: _same(later.place, kept.place))
-        context = [fit for fit in fits if not hints.wanted(point(fit.place.top)) and fit.plainly_a_chip]
-        fits = [fit for fit in fits if hints.wanted(point(fit.place.top))]
         counts = self._counter.count(picture, [_righted(fit, hints.camera) for fit in fits])
-        found = sorted(
-            zip(fits, counts, strict=True), key=lambda pair: -_odds(*pair) - BY_SIZE * math.log(pair[1].place.diameter)
-        )
-        found = [(fit, count) for fit, count in found if _confidence(fit, count) >= LEAST_CONFIDENCE]
-        found = [pair for pair in found if not _stack_out_of_view(picture, pair[1])]
-        found = best_of_each(found, lambda later, kept: _part_of(later[1].place, kept[1].place))
-        specimens = [_specimen(picture, *pair) for pair in found]
-        for pair, specimen in zip(found, specimens, strict=True):
-            if _confidence(*pair) >= PLAINLY_A_CHIP:
-                hints.kinds.learn(point(pair[1].place.top), pair[1].place.diameter / 2, specimen)
-        stacks = [
-            _stack(*pair, specimen, palette, hints.kinds) for pair, specimen in zip(found, specimens, strict=True)
+        found = [
+            stack
+            for stack in map(_Stack.of, fits, counts)
+            if stack.confidence >= LEAST_CONFIDENCE and not _stack_out_of_view(picture, stack.count)
         ]
-        return stacks + [_uncounted(fit) for fit in context]
+        found.sort(key=lambda stack: -stack.odds - BY_SIZE * math.log(stack.place.diameter))
+        found = best_of_each(found, lambda later, kept: part_of(later.place, kept.place))
+        chances = [_chances(stack.fit, stack.count) for stack in found]
+        specimens = [_specimen(picture, *each) for each in zip(found, chances, strict=True)]
+        for stack, specimen in zip(found, specimens, strict=True):
+            if stack.confidence >= PLAINLY_A_CHIP:
+                hints.kinds.learn(point(stack.place.top), stack.place.diameter / 2, specimen)
+        named = [_named(*each, palette, hints.kinds) for each in zip(found, chances, specimens, strict=True)]
+        for stack, reading in zip(found, named, strict=True):
+            if stack.confidence >= PLAINLY_A_CHIP:
+                hints.stacks.keep(picture, stack.place, reading)
+        return named
 
 
 def _righted(fit: Fit, camera: CameraModel | None) -> Place:
@@ -71,16 +95,17 @@ def _righted(fit: Fit, camera: CameraModel | None) -> Place:
     return replace(fit.place, down=down, squash=math.cos(math.radians(abs(lean))))
 
 
-def _specimen(picture: Picture, fit: Fit, count: Count) -> Specimen:
-    logits = count.colour + rim_colour(picture, count.place, fit.tilt)
-    if (number := int(_chances(fit, count).argmax()) + 1) > 1:
+def _specimen(picture: Picture, stack: _Stack, chances: Array) -> Specimen:
+    count = stack.count
+    logits = count.colour + rim_colour(picture, count.place, stack.fit.tilt)
+    if (number := int(chances.argmax()) + 1) > 1:
         # An inlay can fill the face and hide its colour, but a chip mostly lies on another of its kind.
         logits = logits + np.log(softmax(count.lower_layers(number)[0][0]) + OTHER_KIND_BELOW)
     return Specimen(logits, count.inks, markings(picture, count.place))
 
 
-def _stack(fit: Fit, count: Count, specimen: Specimen, palette: Palette, kinds: Kinds) -> ChipStack:
-    chances, top = _chances(fit, count), kinds.judged(specimen, palette.prior)
+def _named(stack: _Stack, chances: Array, specimen: Specimen, palette: Palette, kinds: Kinds) -> ChipStack:
+    fit, count, top = stack.fit, stack.count, kinds.judged(specimen, palette.prior)
     number = int(chances.argmax()) + 1
     likely_counts = {number, *(np.flatnonzero(chances >= LIKELY_READING) + 1).tolist()}
     layers = {
@@ -95,7 +120,7 @@ def _stack(fit: Fit, count: Count, specimen: Specimen, palette: Palette, kinds: 
         point(count.place.top),
         count.place.diameter / 2,
         colours,
-        _confidence(fit, count),
+        stack.confidence,
         bool(chances.max() >= SURE_COUNT),
         fit.tilt,
         naming >= SURE_COLOURS,
@@ -129,24 +154,10 @@ def _readings(layers: list[dict[str, float]], chance: float) -> dict[Colours, fl
     """Every likely order of colours."""
     readings: dict[Colours, float] = {(): chance}
     for names in layers:
-        grown = (((*above, name), share * each) for above, share in readings.items() for name, each in names.items())
+        likely = [(name, each) for name, each in names.items() if each >= LIKELY_READING]
+        grown = (((*above, name), share * each) for above, share in readings.items() for name, each in likely)
         readings = {colours: share for colours, share in grown if share >= LIKELY_READING}
     return readings
-
-
-def _uncounted(fit: Fit) -> ChipStack:
-    confidence = float(sigmoid(np.array(fit.proposed + fit.is_chip)))
-    return ChipStack(point(fit.place.top), fit.place.diameter / 2, (), confidence, False, fit.tilt, False, fit.lean)
-
-
-def _odds(fit: Fit, count: Count) -> float:
-    at_rest = fit.outlined and fit.moved < WELL_PLACED
-    by_fitter = max(fit.is_chip, count.is_chip) if at_rest else fit.is_chip
-    return fit.proposed + BY_FITTER * by_fitter + BY_COUNTER * count.is_chip - AGAINST
-
-
-def _confidence(fit: Fit, count: Count) -> float:
-    return float(sigmoid(np.array(_odds(fit, count))))
 
 
 def _stack_out_of_view(picture: Picture, count: Count) -> bool:
@@ -160,10 +171,10 @@ def _same(place: Place, kept: Place) -> bool:
     return math.dist(place.top, kept.top) < 0.15 * kept.diameter and 0.8 < place.diameter / kept.diameter < 1.25
 
 
-def _part_of(place: Place, kept: Place) -> bool:
+def part_of(place: Place, kept: Place) -> bool:
     """One chip found twice, or the label or the side of a stack taken for another."""
-    offset = (place.top - kept.top) / max(kept.diameter, place.diameter)
-    along = offset @ kept.down
-    beyond = (along - np.clip(along, 0, kept.length)) / max(0.5, min(1, kept.squash))
-    reach = 0.6 if place.diameter < 0.68 * kept.diameter else SAME_CHIP
-    return math.hypot(offset @ kept.way(1, 0), beyond) < reach
+    (x, y), (right, down) = (place.top - kept.top).tolist(), kept.down.tolist()
+    size = max(kept.diameter, place.diameter)
+    across, along = (x * down - y * right) / size, (x * right + y * down) / size
+    beyond = (along - min(max(along, 0), kept.length)) / max(0.5, min(1, kept.squash))
+    return math.hypot(across, beyond) < (0.6 if place.diameter < 0.68 * kept.diameter else SAME_CHIP)

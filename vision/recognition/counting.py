@@ -130,7 +130,8 @@ class Count:
         return float(np.clip(min(BEST_PITCH / pitch, 1 / self.place.squash), 1, MOST_STRETCH))
 
     def _mean(self, values: list[Array]) -> Array:
-        return np.asarray(np.average(values, 0, [FIRST_LOOK] + [1] * (len(values) - 1)))
+        first, *later = values
+        return np.asarray(sum(later, FIRST_LOOK * first) / (FIRST_LOOK + len(later)))
 
 
 class Counter:

@@ -7,6 +7,7 @@ import numpy as np
 from upcard.models.weights.formats import MOST_CHIPS, Array
 
 STEPS = 12  # places within one chip that are told apart
+DRIFTS = np.arange(-3 * STEPS, 3 * STEPS) / STEPS  # in chips
 GAP_ROWS = 6  # without a stack, after which it has ended
 ROW_TRUST = 0.45  # neighbouring rows see much the same pixels, so each counts for less than it claims
 UNEVENNESS = 0.15  # how far one chip's apparent thickness may stray, as a share of it
@@ -19,23 +20,25 @@ THICKNESS_ERRORS = np.linspace(-2.4, 2.4, 9) * THICKNESS_DOUBT
 def follow(inside: Array, shares: Array, places: Array) -> Array:
     """Carry a belief about how many chips lie above the current row down the stack: a hidden Markov model.
 
-    Each row moves the belief on by its share of a chip and blurs it; each sight of a seam sharpens it again.
+    Its state is the drift from what the rows' shares add up to. Each row blurs that, and each seam sharpens it again.
     """
     inside = _one_run(inside)
-    shares = shares * inside
-    # Room for every count in question, since a move by Fourier transform wraps around.
-    above = (np.arange(8 * math.ceil(min(MOST_CHIPS, 1.4 * shares.sum()) / 8 + 0.6) * STEPS) - 2 * STEPS) / STEPS
-    waves = math.tau * np.fft.rfftfreq(len(above), 1 / STEPS)
-    move = -1j * waves * np.exp(THICKNESS_ERRORS)[:, None] - 0.5 * (UNEVENNESS * waves) ** 2
-    turns = np.stack([np.cos(math.tau * above), np.sin(math.tau * above)])
-    belief = np.outer(_bell(THICKNESS_ERRORS, THICKNESS_DOUBT), _bell(above, END_SLACK))
-    owed = 0.0  # half of the last row's share: a row is seen at its middle
-    for row in np.flatnonzero(inside > 0.02):
-        belief = np.fft.irfft(np.fft.rfft(belief) * np.exp(move * (owed + shares[row] / 2))).clip(0)
-        belief *= np.exp(ROW_TRUST * inside[row] * (places[:, row] @ turns)) / belief.sum()
-        owed = shares[row] / 2
-    chances = _bell(np.arange(MOST_CHIPS + 1)[:, None] - above - owed, END_SLACK) @ belief.sum(0) + 1e-12
-    return np.asarray(chances / chances.sum())
+    rows = np.flatnonzero(inside > 0.02)
+    shares = (shares * inside)[rows]
+    added_up = np.outer(shares.cumsum() - shares / 2, np.exp(THICKNESS_ERRORS))  # a row is seen at its middle
+    across, up = ROW_TRUST * inside[rows] * places[:, rows]
+    turns = math.tau * (added_up[..., None] + DRIFTS[:STEPS]) - np.arctan2(up, across)[:, None, None]
+    seen = np.tile(np.exp(np.hypot(across, up)[:, None, None] * np.cos(turns)), len(DRIFTS) // STEPS)
+    blur = _bell(DRIFTS[:, None] - DRIFTS, UNEVENNESS * math.sqrt(shares.mean() if rows.size else 1))
+    belief = np.outer(_bell(THICKNESS_ERRORS, THICKNESS_DOUBT), _bell(DRIFTS, END_SLACK))
+    for likelihoods in seen:
+        belief = belief @ blur * (likelihoods / belief.sum())
+    totals = (shares.sum() * np.exp(THICKNESS_ERRORS)[:, None] + DRIFTS).ravel()
+    nearest = totals.round()
+    chances = np.bincount(
+        nearest.clip(0).astype(int), belief.ravel() * _bell(totals - nearest, END_SLACK), MOST_CHIPS + 1
+    )
+    return np.asarray((chances + 1e-12) / (chances.sum() + 1e-9))
 
 
 def _bell(values: Array, spread: float) -> Array:
