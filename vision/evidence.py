@@ -52,7 +52,7 @@ class Evidence:
             if cards and (first or (in_play and touched and clear)):
                 self._crops[owner] = _crop(picture, to_picture, places, round_.ruler.card_length, round_.number)
                 self._cards_shown[owner] = len(cards)
-        if not round_.sweeping:
+        if not round_.sweeping and (look is None or look.sight.cards or look.sight.chips):
             scale = min(WHOLE_TABLE_WIDTH / picture.shape[1], 1.0)
             small = cast(Picture, cv2.resize(picture, None, fx=scale, fy=scale))
             self._whole = _Crop(small, to_picture.then(Mapping(scale)), round_.ruler.card_length, round_.number)

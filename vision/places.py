@@ -16,8 +16,11 @@ class Places(Generic[T]):
         self._remembered = remembered
         self.votes: dict[Point, T] = {}
 
-    def vote(self, new: Mapping[Point, T], near: float) -> None:
-        """These take the place of earlier votes from that near."""
-        if new:
-            kept = [(at, vote) for at, vote in self.votes.items() if all(math.dist(at, other) > near for other in new)]
-            self.votes = dict([*kept, *new.items()][-self._remembered :])
+    def vote(self, new: Mapping[Point, T], near: float) -> int:
+        """These take the place of earlier votes from that near. Returns how many places they add."""
+        if not new:
+            return 0
+        kept = [(at, vote) for at, vote in self.votes.items() if all(math.dist(at, other) > near for other in new)]
+        added = len(kept) + len(new) - len(self.votes)
+        self.votes = dict([*kept, *new.items()][-self._remembered :])
+        return max(0, added)

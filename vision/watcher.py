@@ -230,6 +230,8 @@ class Watcher:
         if self._layout:
             plan = Plan.of(self._layout, self._rules, lambda at: to_table((at[0] * width, at[1] * height)))
         self._notebook.observe(plan)
+        if self._lookout:
+            self._lookout.marks = [*plan.cards_at.values(), *plan.bet_at.values()]
 
     def _in_picture(self, at: Point) -> Point:
         x, y = self._lookout.to_picture(at) if self._lookout else at

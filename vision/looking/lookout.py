@@ -19,6 +19,7 @@ from upcard.vision.looking.ground import cell_of, marked
 from upcard.vision.looking.lamp import Lamp
 from upcard.vision.looking.motion import MotionGate
 from upcard.vision.looking.overlooked import chip_sized
+from upcard.vision.looking.regions import around, as_mask, merged, padded
 from upcard.vision.looking.registration import Mapping, camera_move
 from upcard.vision.looking.surface import Surface, stock_colour, unread_patches
 from upcard.vision.looking.survey import Survey
@@ -29,6 +30,7 @@ from upcard.vision.sight import Box, ChipStack, Picture, Point, Sight
 
 AROUND = 0.45  # card lengths around a change in which things are reported
 CONTEXT = 0.6  # card lengths more that are read, so that none of those things is cut by the region's edge
+IN_PLAY = 1.1  # card lengths from a mark or a card, within which a change is read at once
 SECOND_OPINIONS = (0.86, 1.16, 1.0)  # a still frame repeats its errors at one scale, so further looks use others
 SEARCH_EVERY = 1.5  # seconds between slow any-scale readings, while the size of a card is unknown
 SHAKE = 1.0  # seconds to wait for a bumped camera to come to rest
@@ -73,6 +75,7 @@ class Lookout:
         self._lying = Sight()  # the latest sighting of everything, read just now or not
         self.busy_at = seconds  # when anything last moved
         self.to_picture = Mapping()  # from the table
+        self.marks: Sequence[Point] = ()  # where cards and bets are expected
 
     @property
     def backdrop(self) -> Backdrop:
@@ -89,7 +92,7 @@ class Lookout:
         """A look, if anything is worth reading. `again` names places to read even though they have not changed."""
         thumbnail = self._grain.removed(Thumbnail.of(picture, self._wobble.shift(picture, seconds)))
         resized = picture.shape != self._shape
-        changes = [] if resized else self._gate.watch(thumbnail, seconds, self._card)
+        changes = [] if resized else self._gate.watch(thumbnail, seconds, self._card, self._play_area())
         upset = resized or self._gate.upset or (bool(changes or again) and self._was_bumped(thumbnail))
         if changes or upset or self._gate.moving.any():
             self.busy_at = seconds
@@ -107,23 +110,26 @@ class Lookout:
         if not (changes or doubts or upset or seconds == self._began):
             return None
 
-        area: Grid = np.zeros(thumbnail.levels.shape[:2], bool)
-        if search or upset:
-            area[:] = True
-        regions = _merged([_padded(box, AROUND * self._card, area.shape) for box in (*changes, *doubts)], self._card)
-        for left, top, right, bottom in regions:
-            area[top:bottom, left:right] = True
+        cells = thumbnail.levels.shape
+        regions = merged((padded(box, AROUND * self._card, cells) for box in (*changes, *doubts)), CONTEXT * self._card)
+        regions = [(0, 0, cells[1], cells[0])] if search or upset else regions
+        area = as_mask(regions, cells)
         picture = self._lamp.undone(picture, thumbnail)
         if search:
             self._searched = seconds
             sight = self._reader.read(picture, hints=self._learnt)
         else:
-            whole = [(0, 0, area.shape[1], area.shape[0])]
             opinion = 1.0 if changes else next(self._opinions)
-            sight = _joined([self._read(picture, region, opinion) for region in (whole if upset else regions)])
+            sight = _joined([self._read(picture, region, opinion) for region in regions])
         self._key = thumbnail
         self._gate.mark_read(area, upset)
         return self._look(picture, self.to_picture.inverse().sight(sight), area, seconds)
+
+    def _play_area(self) -> Grid | None:
+        if not self.marks or not self._survey.knows_the_cards:
+            return None
+        places = map(self._to_cells, [*self.marks, *(card.at for card in self._lying.cards)])
+        return around(places, IN_PLAY * self._card, self._key.levels.shape)
 
     @property
     def _to_cells(self) -> Mapping:
@@ -142,7 +148,7 @@ class Lookout:
     def _read(self, picture: Picture, region: Box, opinion: float) -> Sight:
         cell = self._key.cell
         left, top, right, bottom = (side * cell for side in region)
-        wider = _padded((int(left), int(top), int(right), int(bottom)), CONTEXT * self._card * cell, picture.shape)
+        wider = padded((int(left), int(top), int(right), int(bottom)), CONTEXT * self._card * cell, picture.shape)
         on_table = self.to_picture.inverse()(middle([(left, top), (right, bottom)]))
         index_height = self._survey.index_height(on_table) * self.to_picture.scale * opinion
         hints = replace(self._hints, wanted=lambda at: left <= at[0] < right and top <= at[1] < bottom)
@@ -162,7 +168,8 @@ class Lookout:
         contrast = self._surface.compare(levels, known, seconds)
         strange = self._surface.strange(contrast, known, self._card) & area & ~self._gate.moving
         suspects = [*missed, *map(to_cells.inverse(), chip_sized(strange, self._survey.chip_radius * to_cells.scale))]
-        if found := self._overlooked(picture, [at for at in suspects if not marked(known | moving, to_cells, at)]):
+        suspects = [at for at in suspects if not (marked(known, to_cells, at) or marked(moving, to_cells, at))]
+        if suspects and (found := self._overlooked(picture, suspects)):
             sight, self._lying = (_joined([each, Sight(chips=found)]) for each in (sight, self._lying))
             known = self._paint(self._lying, FRINGE)
         covers = self._surface.survey(
@@ -216,9 +223,9 @@ class Lookout:
         outlines += [Footprint.of_back(back).outline(size) for back in sight.backs]
         for stack in sight.chips:
             outlines.append(ring(stack.at, stack.radius * (size + CHIP_THICKNESS * (len(stack.colours) - 1))))
-        mask, to_cells = np.zeros(self._key.levels.shape[:2], np.uint8), self._to_cells
-        for outline in outlines:
-            cv2.fillConvexPoly(mask, np.array([to_cells(point) for point in outline]).astype(np.int32), 1)
+        mask = np.zeros(self._key.levels.shape[:2], np.uint8)
+        for outline in cv2.transform(np.array(outlines), self._to_cells.matrix).astype(np.int32) if outlines else ():
+            cv2.fillConvexPoly(mask, outline, 1)
         return mask.view(bool)
 
     def _was_bumped(self, thumbnail: Thumbnail) -> bool:
@@ -234,29 +241,6 @@ class Lookout:
         self._key = thumbnail
         self._surface.move(in_cells.matrix, thumbnail.levels)
         self._gate = self._gate.moved(in_cells.matrix, thumbnail, seconds)
-
-
-def _padded(box: Box, margin: float, shape: tuple[int, ...]) -> Box:
-    left, top, right, bottom = box
-    by = round(margin)
-    return max(left - by, 0), max(top - by, 0), min(right + by, shape[1]), min(bottom + by, shape[0])
-
-
-def _merged(boxes: list[Box], card: float) -> list[Box]:
-    """Boxes that overlap, or nearly, become one, so that nothing is read or reported twice."""
-    merged: list[Box] = []
-    gap = CONTEXT * card
-    waiting = [box for box in boxes if box[0] < box[2] and box[1] < box[3]]
-    while waiting:
-        a = waiting.pop()
-        for b in merged:
-            if a[0] < b[2] + gap and b[0] < a[2] + gap and a[1] < b[3] + gap and b[1] < a[3] + gap:
-                merged.remove(b)
-                waiting.append((min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])))
-                break
-        else:
-            merged.append(a)
-    return merged
 
 
 def _only(sight: Sight, wanted: Callable[[Point], bool]) -> Sight:

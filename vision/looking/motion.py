@@ -26,6 +26,7 @@ JUST_HANDLED = 1.5  # seconds
 GAP = 2.5  # seconds with no frame, or with the very same one, in which a card or a stake can come and go
 STILL = 0.09  # seconds without movement before a place is read
 PATIENCE = 0.45  # seconds that a still place waits for movement beside it to stop
+LASTING = 1.2  # seconds
 SMALLEST = 0.02  # of a square card length: one more chip on a stack, seen from an angle
 INK = 4  # how many cells a wholly changed one counts for, just after an arm: white on white shows only its pips
 NEIGHBOURS = 0.15  # card lengths: changes this close together are one change
@@ -48,6 +49,8 @@ class MotionGate:
         self.resumed_at = -np.inf  # when the picture last came back after a gap
         self._arm_at = -np.inf  # anywhere: a quick hand can come and go between two frames
         self._moved_at = np.full(shape, -np.inf)
+        self._as_read_at = np.full(shape, seconds)  # when each cell last needed no reading
+        self._play_area: Grid | None = None
         self._owed = np.zeros(shape, bool)  # could not be seen when its surroundings were read
         self._changed = np.zeros(shape, bool)
         self.moving = np.zeros(shape, bool)
@@ -56,8 +59,11 @@ class MotionGate:
         self.reached_at = np.full(shape, -np.inf)
         self.reached_from = np.zeros(shape, np.complex64)  # x + yj
 
-    def watch(self, thumbnail: Thumbnail, seconds: float, card: float) -> list[Box]:
-        """The places that are ready to be read. `card` is a card's length in cells."""
+    def watch(self, thumbnail: Thumbnail, seconds: float, card: float, play_area: Grid | None = None) -> list[Box]:
+        """The places that are ready to be read. `card` is a card's length in cells.
+
+        Outside the play area most changes are hands that shift or pass, so one is read only if it lasts.
+        """
         levels, self._seconds = thumbnail.levels, seconds
         moved = opened(difference(levels, self._previous) > MOVED, 3 if card > 24 else 1)
         if not np.array_equal(levels, self._previous):
@@ -70,6 +76,8 @@ class MotionGate:
         change = difference(levels, self._read)
         self._changed = change > CHANGED
         waiting = self._changed | self._owed
+        np.putmask(self._as_read_at, ~waiting, seconds)
+        self._play_area = play_area
         cells = np.flatnonzero(waiting)
         inked = (change.take(cells) > REPLACED) & (self._arm_at > seconds - JUST_HANDLED)
         weights = np.where(inked, INK, 1)
@@ -77,6 +85,9 @@ class MotionGate:
             return []
         numbers = blob_numbers(grown(waiting, NEIGHBOURS * card / 2))
         self._note_arms(numbers, card)
+        if play_area is not None:
+            due = play_area.take(cells) | (self._as_read_at.take(cells) < seconds - LASTING)
+            cells, weights = cells[due], weights[due]
         return self._ready(numbers, cells, weights, card)
 
     @property
@@ -129,6 +140,10 @@ class MotionGate:
             handled = self.reached_at > self._seconds - JUST_HANDLED
             changed &= handled | opened(difference(self._previous, self._read) > REPLACED, 3)
         self._changed_at[grown(changed, 1)] = self._seconds
+        if self._play_area is not None and (late := changed & ~self._play_area).any():
+            came_to_rest = np.maximum(self._moved_at[late], self._as_read_at[late]) + STILL
+            self._changed_at[late] = came_to_rest.clip(max=self._seconds)
+        self._as_read_at[seen] = self._seconds
         # Left as each part was read, the table would be a patchwork of exposures.
         self._read = exposed_like(self._previous, self._read)
         overwrite(self._read, self._previous, seen)

@@ -11,6 +11,7 @@ from upcard.vision.sight import Point
 # Of a chip's radius: the widest circle that fits in a tilted chip, and in a tall stack. A card holds a wider one.
 INNER_RADII = (0.55, 1.5)
 APART = 1.2  # radii
+MARGIN = 2  # cells
 MOST_PLACES = 6  # each costs a look from a network
 
 
@@ -18,7 +19,9 @@ def chip_sized(strange: Grid, radius: float) -> list[Point]:
     """The middles of the round parts of a mask. Chips that touch are one blob, with a middle for each."""
     if np.count_nonzero(strange) < radius**2:
         return []
-    solid = cv2.morphologyEx(strange.view(np.uint8), cv2.MORPH_CLOSE, square(3))
+    left, top, width, height = cv2.boundingRect(strange.view(np.uint8))
+    part = np.pad(strange[top : top + height, left : left + width], MARGIN)
+    solid = cv2.morphologyEx(part.view(np.uint8), cv2.MORPH_CLOSE, square(3))
     # A label of the table's colour leaves only a ring. So does the gap between three chips, so both are tried.
     outlines, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     filled = cv2.drawContours(solid.copy(), outlines, -1, [1], cv2.FILLED)
@@ -27,7 +30,7 @@ def chip_sized(strange: Grid, radius: float) -> list[Point]:
     for _, at in sorted(middles, reverse=True):
         if all(math.dist(at, other) > APART * radius for other in places):
             places.append(at)
-    return places[:MOST_PLACES]
+    return [(x + left - MARGIN, y + top - MARGIN) for x, y in places[:MOST_PLACES]]
 
 
 def _middles(mask: Grid, radius: float) -> list[tuple[float, Point]]:

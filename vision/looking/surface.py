@@ -9,7 +9,6 @@ from upcard.vision.look import Cover, Patch
 from upcard.vision.looking.thumbnail import (
     Grid,
     blob_numbers,
-    blobs,
     edges,
     grown,
     opened,
@@ -204,8 +203,10 @@ class Surface:
 
 def _unlike_table(off: Grid) -> tuple[Grid, Grid]:
     """Which cells differ from the bare table by more than a shadow would, and how much brighter each is."""
-    brightness = off[..., 1] // 3 + (off[..., 0] + off[..., 2]) // 3
-    tint = strongest(np.abs(off - brightness[..., None]))
+    blue, green, red = np.ascontiguousarray(off.transpose(2, 0, 1))
+    brightness = green // 3 + (blue + red) // 3
+    most, least = np.maximum(np.maximum(blue, green), red), np.minimum(np.minimum(blue, green), red)
+    tint = np.maximum(most - brightness, brightness - least)
     return (tint > TINTED) | (brightness > BRIGHTER) | (brightness < -DARKER), brightness
 
 
@@ -229,9 +230,10 @@ def _outlined(mask: Grid, sharpness: Grid, known: Grid) -> Grid:
 
 def _mean_colours(grid: Grid, numbers: Grid, highest: int) -> Grid:
     """A row for each blob number."""
-    cells = numbers > 0
-    sums = [np.bincount(numbers[cells], channel, highest + 1) for channel in grid[cells].T]
-    return np.asarray(np.transpose(sums / np.bincount(numbers[cells], minlength=highest + 1).clip(1)))
+    cells = np.flatnonzero(numbers > 0)
+    owners = numbers.take(cells)
+    sums = [np.bincount(owners, channel, highest + 1) for channel in grid.reshape(-1, 3).take(cells, 0).T]
+    return np.asarray(np.transpose(sums / np.bincount(owners, minlength=highest + 1).clip(1)))
 
 
 def _holding(mask: Grid, cells: Grid) -> Grid:
@@ -239,7 +241,7 @@ def _holding(mask: Grid, cells: Grid) -> Grid:
     if not (held := mask & cells).any():
         return held
     numbers = blob_numbers(mask)
-    return np.isin(numbers, np.unique(numbers[held]))
+    return np.asarray(np.bincount(numbers[held], minlength=numbers.max() + 1) > 0).take(numbers)
 
 
 def unread_patches(levels: Grid, cover: Grid, white: Grid | None, card: float) -> list[Patch]:
@@ -247,12 +249,12 @@ def unread_patches(levels: Grid, cover: Grid, white: Grid | None, card: float) -
     strange = opened((cover == Cover.UNKNOWN) & ~grown(cover == Cover.HIDDEN, card / 4), PATCH_WIDTH * card)
     if not strange.any():
         return []
-    numbers, stats = blobs(strange)
-    patches = []
-    for number in np.flatnonzero(stats[1:, 4] > PATCH_AREA * card**2) + 1:
-        rows, columns = np.nonzero(numbers == number)
+    numbers, cells = blob_numbers(strange), np.flatnonzero(strange)
+    owners, patches = numbers.take(cells), []
+    for number in np.flatnonzero(np.bincount(owners) > PATCH_AREA * card**2):
+        rows, columns = np.divmod(cells[owners == number], strange.shape[1])
         papery = white is not None and np.abs(stock_colour(levels[rows, columns]) - white).max() < CARD_WHITE
-        long = max(stats[number, 2:4]) > CARD_EDGE * card
+        long = max(np.ptp(rows), np.ptp(columns)) + 1 > CARD_EDGE * card
         patches.append(Patch((float(columns.mean()) + 0.5, float(rows.mean()) + 0.5), bool(papery and long)))
     return patches
 

@@ -15,7 +15,7 @@ REMEMBERED = 60  # readings
 SURE = 0.65
 PLAIN_INDEX = 0.97  # the confidence from which a lone index may set the scale
 ENOUGH_CARDS, ENOUGH_THINGS = 2, 3
-REFIT_AFTER = 0.15  # the share of the places that must have been seen anew
+REFIT_AFTER = 0.15  # the share of the places that must be new
 PLAIN = 0.99  # the confidence that most designs are read with; a third of the readings must have it
 LARGEST_INDEX = 24.0  # millimetres: a jumbo one counts as smaller, or the chips would shrink out of the finder's sight
 # Guesses for the time before the first card.
@@ -53,10 +53,9 @@ class Survey:
         alone = SURE if self.knows_the_cards else PLAIN_INDEX
         cards = {card.at: card for card in sight.cards if card.confidence >= (SURE if card.corners[1:] else alone)}
         chips = {chip.at: chip for chip in sight.chips if chip.confidence >= SURE}
-        self._cards.vote(cards, ONE_PLACE * self.card_length)
-        self._chips.vote(chips, ONE_PLACE * self.card_length)
+        self._news += self._cards.vote(cards, ONE_PLACE * self.card_length)
+        self._news += self._chips.vote(chips, ONE_PLACE * self.card_length)
         self._confidences.extend(chip.confidence for chip in sight.chips)
-        self._news += len(cards) + len(chips)
         first_cards = bool(cards) and not self.knows_the_cards
         self._card_readings += len(cards)
         if first_cards or self._news > REFIT_AFTER * (len(self._cards.votes) + len(self._chips.votes)):

@@ -72,8 +72,7 @@ def edges(levels: Grid) -> Grid:
 
 def square(side: float) -> Grid:
     """A kernel of about this many cells a side; odd, so that it does not shift what it is applied to."""
-    cells = int(side) | 1
-    return np.ones((cells, cells), np.uint8)
+    return cv2.getStructuringElement(cv2.MORPH_RECT, (int(side) | 1,) * 2)
 
 
 def grown(mask: Grid, cells: float) -> Grid:

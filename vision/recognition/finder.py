@@ -1,7 +1,7 @@
 """Runs the YOLO model that says where indices, backs and chips may be. Later stages confirm and name them."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -38,7 +38,8 @@ class Find:
         """An index's height, or a chip's diameter."""
         if self.kind == INDEX:
             return math.dist(self.points[0], self.points[1])
-        return float((self.box[1] - self.box[0]).mean())
+        (left, top), (right, bottom) = self.box.tolist()
+        return float(right - left + bottom - top) / 2
 
     @property
     def at(self) -> Array:
@@ -128,25 +129,25 @@ class Finder:
         finds = []
         for x, x_end, x_from, x_to in _windows(level.shape[1]):
             for y, y_end, y_from, y_to in _windows(level.shape[0]):
-                for kind, score, points in self._cells(level[y:y_end, x:x_end], least):
-                    middle_x, middle_y = points[:2].mean(0) + np.array([x, y])
-                    if x_from <= middle_x < x_to and y_from <= middle_y < y_to:
-                        placed = (points + np.array([x, y])) * step + (left - 0.5, top - 0.5)
-                        finds.append(Find(kind, score, placed[:2], placed[2:]))
+                for kind, scores, points in self._cells(level[y:y_end, x:x_end], least):
+                    points = points + np.array([x, y])
+                    middles = points[:, :2].mean(1)
+                    owned = ((middles >= (x_from, y_from)) & (middles < (x_to, y_to))).all(1)
+                    placed = points[owned] * step + (left - 0.5, top - 0.5)
+                    finds += [
+                        Find(kind, score, each[:2], each[2:])
+                        for score, each in zip(scores[owned].tolist(), placed, strict=True)
+                    ]
         return [find for kind in LEAST_SCORE for find in distinct(finds, kind) if find.size > 2]
 
-    def _cells(self, window: Array, least: Mapping[int, float]) -> list[tuple[int, float, Array]]:
-        """The class, score and five points (box, then keypoints) of each cell that may have found something."""
+    def _cells(self, window: Array, least: Mapping[int, float]) -> Iterator[tuple[int, Array, Array]]:
+        """For each class, the score and five points (box, then keypoints) of each cell that may have found one."""
         height, width = (math.ceil(side / STRIDE) * STRIDE for side in window.shape[:2])
         output = self._network.run(yolo_input(window, width, height))[0][0]
-        cells = []
         for kind, floor in least.items():
             scores = output[4 + kind]
-            chosen = np.flatnonzero(scores > floor)
-            chosen = chosen[np.argsort(-scores[chosen])[:MOST_FINDS]]
-            middle, half = output[:2, chosen].T, np.abs(output[2:4, chosen].T) / 2 + 0.01
-            points = np.hstack([middle - half, middle + half, output[4 + len(FINDER_CLASSES) :, chosen].T])
-            cells += [
-                (kind, float(score), row.reshape(5, 2)) for score, row in zip(scores[chosen], points, strict=True)
-            ]
-        return cells
+            if (chosen := np.flatnonzero(scores > floor)).size:
+                chosen = chosen[np.argsort(-scores[chosen])[:MOST_FINDS]]
+                middle, half = output[:2, chosen].T, np.abs(output[2:4, chosen].T) / 2 + 0.01
+                points = np.hstack([middle - half, middle + half, output[4 + len(FINDER_CLASSES) :, chosen].T])
+                yield kind, scores[chosen], points.reshape(-1, 5, 2)
