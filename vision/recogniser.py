@@ -36,7 +36,6 @@ from upcard.vision.recognition.templates import CardTemplates
 from upcard.vision.sight import Box, ChipStack, Picture, Point, SeenCard, Sight
 
 LONGEST_LEVEL = 2600  # pixels: larger photos are searched at this size, and read at their own
-SHORTEST_LEVEL = 56
 SMALL_PICTURE = 1000  # one no longer than this is searched at twice its size too
 SMALL_INDEX = 17  # and so is one whose indices are no taller than this
 BEST_INDEX_HEIGHT = 19  # what a region is scaled to: the smallest that the finder sees well, for speed
@@ -137,14 +136,12 @@ class Recogniser:
         return self._counter.count(picture, [place])[0].inks
 
     def _search(self, picture: Picture) -> list[Find]:
-        """The finder knows sizes over a range of three to one, so halving the picture again and again misses none."""
-        whole, longest, shortest = _whole(picture), max(picture.shape[:2]), min(picture.shape[:2])
+        longest = max(picture.shape[:2])
         first = min(1, LONGEST_LEVEL / longest)
-        halvings = max(0, math.floor(math.log2(shortest * first / SHORTEST_LEVEL)))
-        finds = [find for level in range(halvings + 1) for find in self._finder.find(picture, whole, first / 2**level)]
+        finds = self._finder.search(picture, first)
         heights = [find.size * first for find in finds if find.kind == INDEX and find.score > 0.3]
         if longest <= SMALL_PICTURE or (heights and statistics.median(heights) <= SMALL_INDEX):
-            finds += self._finder.find(picture, whole, first * (2 if longest <= SMALL_PICTURE else 1.6))
+            finds += self._finder.find(picture, _whole(picture), first * (2 if longest <= SMALL_PICTURE else 1.6))
         return finds
 
     def _overlooked(self, picture: Picture, box: Box, found: list[Place]) -> list[Find]:

@@ -20,6 +20,8 @@ SAME_BACK = 0.5  # share of the smaller box that lies in the other
 STRIDE = 32  # the network's input is a multiple of this
 # A large picture goes through in overlapping windows, to keep memory low.
 WINDOW, WINDOW_OVERLAP = 1216, 192
+HALVE_FROM = 1.9  # times too large
+SHORTEST_LEVEL = 56  # pixels
 MOST_FINDS = 4000  # cells of one class in one window, best first
 
 Thing = TypeVar("Thing")
@@ -93,9 +95,10 @@ def _same_as(find: Find, points: Array, boxes: Array) -> Array:
 
 def rescaled(picture: Array, scale: Zoom) -> Array:
     width, height = (max(1, round(side)) for side in np.multiply(picture.shape[1::-1], scale))
-    # Averaging is slow, and only matters once neighbouring samples stop touching.
-    method = cv2.INTER_AREA if np.min(scale) <= 0.55 else cv2.INTER_LINEAR
-    return cv2.resize(picture, (width, height), interpolation=method)
+    # Averaging is slow but for halving, and only matters once neighbouring samples stop touching.
+    while picture.shape[1] >= HALVE_FROM * width and len(picture) >= HALVE_FROM * height:
+        picture = cv2.resize(picture, (picture.shape[1] // 2, len(picture) // 2), interpolation=cv2.INTER_LINEAR)
+    return picture if picture.shape[:2] == (height, width) else cv2.resize(picture, (width, height))
 
 
 def yolo_input(picture: Array, width: int, height: int) -> Array:
@@ -124,7 +127,19 @@ class Finder:
     def find(self, picture: Picture, box: Box, scale: Zoom, least: Mapping[int, float] = LEAST_SCORE) -> list[Find]:
         """Look at one part of a picture at one scale. The finds are in pixels of the whole picture."""
         left, top, right, bottom = box
-        level = rescaled(picture[top:bottom, left:right], scale)
+        return self._find_in(rescaled(picture[top:bottom, left:right], scale), box, least)
+
+    def search(self, picture: Picture, scale: float) -> list[Find]:
+        """It knows sizes over a range of three to one, so halving the picture again and again misses none."""
+        whole, level = (0, 0, picture.shape[1], picture.shape[0]), rescaled(picture, scale)
+        finds = self._find_in(level, whole, LEAST_SCORE)
+        while min(level.shape[:2]) >= 2 * SHORTEST_LEVEL:
+            finds += self._find_in(level := rescaled(level, 0.5), whole, LEAST_SCORE)
+        return finds
+
+    def _find_in(self, level: Array, box: Box, least: Mapping[int, float]) -> list[Find]:
+        """`level` is what the box holds, at any scale."""
+        left, top, right, bottom = box
         step = np.array([(right - left) / level.shape[1], (bottom - top) / level.shape[0]])
         finds = []
         for x, x_end, x_from, x_to in _windows(level.shape[1]):
