@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -104,14 +104,14 @@ def usual_ink(name: str) -> Array:
     return cv2.cvtColor(np.array([[[hue % 360, *rest]]], np.float32), cv2.COLOR_HSV2BGR).ravel()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Palette:
     """The names that chips may get: taught kinds by their inks, and common colours."""
 
     taught: Sequence[tuple[str, Array]] = ()
     expected: Sequence[str] = ()
 
-    @property
+    @cached_property
     def prior(self) -> Array:
         """Logits of the common colours. One that has no value is unlikely, but is never priced as another."""
         return np.array([-UNEXPECTED * (bool(self.expected) and name not in self.expected) for name in CHIP_COLOURS])

@@ -35,6 +35,7 @@ class ChipSet:
 
 def chances_of(track: ChipTrack, chips: ChipSet) -> Chances:
     readings = tuple((colours, round(chance, 3)) for colours, chance in track.readings.items() if chance > 5e-4)
+    readings = readings or ((track.colours, 0.0),)  # a tall stack of doubtful colours has no likely reading
     if track.may_be_topped:
         readings += ((tuple(sorted(track.names_given)), TOPPED),)
     phantom = (1 - track.support) ** 3 if track.believed else 1 - track.support
