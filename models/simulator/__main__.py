@@ -19,7 +19,7 @@ from upcard.engine.rules import Rules
 from upcard.models.art import paint
 from upcard.models.simulator.film import Film
 from upcard.models.simulator.night import StagedNight, any_night
-from upcard.models.simulator.style import Style
+from upcard.models.simulator.style import Style, home_style
 
 RATE = 15
 DEMO_STYLE = Style(seed=3, tilt=52, pace=0.95, sideways=True, chips="stacked")
@@ -55,13 +55,14 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--home", action="store_true", help="from a webcam at a kitchen table, with stacks in play")
     parser.add_argument("--demo", action="store_true", help="make the film that `upcard demo` plays")
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
     if args.demo:
         night, film = demo_film()
     else:
-        night = any_night(args.seed, args.rounds)
+        night = any_night(args.seed, args.rounds, style=home_style(args.seed) if args.home else None)
         film = Film(night)
         lines = (json.dumps(round_json(truth.result) | {"seconds": truth.seconds}) + "\n" for truth in night.truth)
         (args.folder / "truth.jsonl").write_text("".join(lines))

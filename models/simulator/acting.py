@@ -21,6 +21,7 @@ TOSSED = 0.55  # radians
 SHORT = (0.8, 1.8)  # towards the dealer
 SPLIT_GAP = 1.15
 DECK, DISCARDS, BURNED = (-3.2, 1.1), (2.4, 1.1), (1.2, 0.5)  # from the dealer's cards
+RAISE = Fraction(5)
 THINK = 0.7  # seconds
 RESTING = (1.25, 2.1)  # where a player's fingertips lie, from their cards
 
@@ -47,6 +48,7 @@ class RoundActor:
         self._players = {player.name: player for player in truth.players}
         moves = [event for event in events if isinstance(event, ev.CardDealt | ev.Decided)]
         self._moves = {name: [move for move in moves if move.player == name] for name in (*self._players, None)}
+        self._bets = {event.player: event.amount for event in events if isinstance(event, ev.BetPlaced)}
         self._hands: dict[str, dict[int, list[Thing]]] = {name: {0: []} for name in self._players}
         self._stakes: dict[tuple[str, int], list[Thing]] = {}
         self._dealers: list[Thing] = []
@@ -70,8 +72,9 @@ class RoundActor:
         for player in self._players.values():
             if player.hands[0].outcome == "blackjack" and self._truth.rules.has_hole_card:
                 self._clear_early(player, 0)
-        for player in self._players.values():
+        for player in list(self._players.values())[:: -1 if self._style.out_of_turn else 1]:
             self._play(player)
+            self._wave(player)
             self._put_back(player.name)
         self._play_dealer()
         self._pause()
@@ -89,9 +92,9 @@ class RoundActor:
                 self._discard(unswept.pop())
 
     def _bet(self) -> None:
-        for name, player in self._players.items():
+        for name in self._players:
             spot, began = self._company.spots[name], self._stage.now
-            self._stakes[name, 0] = spot.bet(player.bet)
+            self._stakes[name, 0] = spot.bet(self._bets[name])
             self._stage.now = began + 0.5
         self._stage.now += 1.2
 
@@ -103,7 +106,7 @@ class RoundActor:
             self._stage.carry(self._dealer.shoulder, self._burned, [goal], 1.0, start=self._company.dealer.spot(*DECK))
         for turn in range(2):
             down = self._style.face_down or (self._style.one_down, self._style.second_down)[turn]
-            for name in self._players:
+            for name in (name for name in self._players if self._moves[name]):  # or it is a misdeal
                 self._deal_to(name, 0, self._next_card(name), face_up=not down)
                 if self._company.unswept:
                     self._discard(self._company.unswept.pop(0))
@@ -125,8 +128,8 @@ class RoundActor:
         stage, style, name = self._stage, self._style, self._rng.choice(list(self._players))
         place, hand = self._company.places[name], self._hands[name][0]
         if style.raises_bet in self._players:
-            self._company.spots[style.raises_bet].stake(Fraction(5))
-        if style.nudges:
+            self._company.spots[style.raises_bet].stake(RAISE)
+        if style.nudges and hand:
             shift = cmath.rect(self._rng.uniform(0.1, 0.4), self._rng.uniform(0, cmath.tau))
             stage.carry(place.shoulder, hand, [replace(t.last, at=t.last.at + shift, layer=0) for t in hand], 1.0)
         if style.straightens:
@@ -163,8 +166,8 @@ class RoundActor:
     def _peek(self) -> None:
         for name, moves in self._moves.items():
             if name and moves and isinstance(moves[0], ev.Decided) and moves[0].action == "insure":
+                self._company.spots[name].insure(moves[0].amount or self._bets[name] / 2)
                 moves.pop(0)
-                self._company.spots[name].insure(self._players[name].insurance)
         up = self._dealers[0].card
         if self._truth.rules.hole_card != "peek" or up is None or up.value not in (1, 10):
             return
@@ -199,7 +202,7 @@ class RoundActor:
                     self._clear_early(player, move.hand)
             elif move.action in ("double", "split"):
                 self._turn_up(name)
-                spot.stake(move.amount or player.bet)
+                spot.stake(move.amount or self._bets[name])
                 if move.action == "double":
                     doubled.add(move.hand)
                     self._stakes[name, move.hand] += spot.stakes[-1]
@@ -222,6 +225,13 @@ class RoundActor:
             taps = [(now + 0.2 * tap, place.spot(-0.9, 0.9 + 0.15 * (tap % 2))) for tap in range(4)]
             self._stage.reach(place.shoulder, taps, 0.3)
             self._stage.now += 1.0
+
+    def _wave(self, player: PlayerResult) -> None:
+        if self._style.waves and player.hands[-1].outcome not in ("bust", "blackjack"):
+            place, now = self._company.places[player.name], self._stage.now
+            passes = [(now + 0.4 + 0.25 * n, place.spot(0.5 * (-1) ** n, 0.1)) for n in range(3)]
+            self._stage.reach(place.shoulder, passes, 0.3)
+            self._stage.now += 1.3
 
     def _split(self, name: str, move: ev.Decided) -> None:
         hands, place = self._hands[name], self._company.places[name]
@@ -296,7 +306,7 @@ class RoundActor:
 
     def _sweep(self) -> None:
         self._stage.now += 2 * THINK
-        hands = [hand for seat in self._hands.values() for hand in seat.values() if hand[0].poses[-1]]
+        hands = [hand for seat in self._hands.values() for hand in seat.values() if hand and hand[0].poses[-1]]
         hands.append(self._dealers)
         if self._style.sweep == "partial" and len(self._players) > 1:
             last_seat = list(self._hands.values())[-1].values()

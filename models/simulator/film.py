@@ -1,5 +1,6 @@
 """Paints a staged night, frame by frame. Only what moved is painted again."""
 
+import cmath
 import math
 from collections.abc import Iterator
 from random import Random
@@ -78,14 +79,15 @@ class Film:
     def _lay(self, canvas: Image, thing: Thing, pose: Pose, corner: tuple[int, int] = (0, 0)) -> None:
         into_canvas = paint.placing(corner, (0, 0))
         if thing.chips:
-            at = self._project(pose.at)
+            at, lean = self._project(pose.at), self._camera.lean(pose.at, self._seconds)
             width = max(math.dist(at, self._project(pose.at + way * CHIP_WIDTH)) for way in (1, 1j))
             if thing not in self._stacks:
                 chips = [self._chips.chip(colour) for colour in thing.chips]
-                self._stacks[thing] = draw_stack(chips, width, self._night.style.tilt, self._rng)
+                rests = next(each.at for each in thing.poses if each and not each.held)
+                self._stacks[thing] = draw_stack(chips, width, abs(self._camera.lean(rests)), self._rng)
             stack = self._stacks[thing]
-            scale = width / (2 * stack.radius)
-            paint.lay(canvas, stack.sprite, into_canvas @ paint.placing(stack.base, at, 0, scale), shadow=0.3)
+            scale, turn = width / (2 * stack.radius), math.degrees(cmath.phase(lean / 1j)) if lean else 0
+            paint.lay(canvas, stack.sprite, into_canvas @ paint.placing(stack.base, at, turn, scale), shadow=0.3)
             return
         sprite = self._deck.face(thing.card) if pose.face_up and thing.card else self._deck.back()
         height, breadth = sprite.shape[:2]

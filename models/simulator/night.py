@@ -6,13 +6,13 @@ from itertools import zip_longest
 from random import Random
 
 from upcard.engine import events as ev
-from upcard.engine.notation import read_game, score
+from upcard.engine.notation import play_game, read_game
 from upcard.engine.results import RoundResult
 from upcard.engine.rules import Rules
-from upcard.models.simulator.acting import DECK, DISCARDS, RESTING, Company, RoundActor
+from upcard.models.simulator.acting import DECK, DISCARDS, RAISE, RESTING, Company, RoundActor
 from upcard.models.simulator.counters import CHIPS, BettingSpot
 from upcard.models.simulator.games import NAMES, any_game, any_rules
-from upcard.models.simulator.room import PILE, SHOULDER, Camera, seat_table
+from upcard.models.simulator.room import SHOULDER, Camera, seat_table
 from upcard.models.simulator.stage import Pose, Stage, Thing
 from upcard.models.simulator.style import Style, any_style
 
@@ -28,7 +28,7 @@ class Truth:
 class StagedNight:
     def __init__(self, game: str, rules: Rules, style: Style, seats: Sequence[str] = (), long_side: int = 1920) -> None:
         """`seats` names everyone at the table from the dealer's left; by default, in the order that they first play."""
-        results, events = score(game, rules), [e for e in read_game(game) if isinstance(e, ev.RoundEvent)]
+        results, events = _rulings(game, rules, style), [e for e in read_game(game) if isinstance(e, ev.RoundEvent)]
         names = seats or list(dict.fromkeys(player.name for result in results for player in result.players))
         self.rules, self.style, self.stage = rules, style, Stage()
         self.dealer, places = seat_table(len(names), style.shape)
@@ -36,7 +36,7 @@ class StagedNight:
         self.camera = Camera(style, [self.dealer, *places], long_side)
         spots = {name: BettingSpot(self.stage, place, style) for name, place in self.places.items()}
         company = Company(self.stage, style, Random(style.seed), self.dealer, self.places, spots)
-        self._lay_table(company.rng)
+        self._lay_table(company)
         self.stage.now = OPENING
         self.truth: list[Truth] = []
         for result, following in zip_longest(results, results[1:]):
@@ -68,12 +68,19 @@ class StagedNight:
             at = place.spot(aside, out)
             self.stage.reach(place.spot(aside * 1.3, SHOULDER), [(OPENING, at), (self.seconds, at)], 0.4)
 
-    def _lay_table(self, rng: Random) -> None:
+    def _lay_table(self, company: Company) -> None:
         for heap in (DECK, DISCARDS):
             self.stage.put(Thing(), Pose(self.dealer.spot(*heap), up=complex(0.15, -0.99), face_up=False))
-        for place in self.places.values() if self.style.chips != "none" else ():
-            for column, colour in enumerate(CHIPS, -1):
-                self.stage.put(Thing(chips=(colour,) * rng.randint(2, 6)), Pose(place.spot(column * 0.55, PILE)))
+        for spot in company.spots.values() if self.style.chips != "none" else ():
+            spot.stack_up(company.rng)
+
+
+def _rulings(game: str, rules: Rules, style: Style) -> list[RoundResult]:
+    night = play_game(game, [ev.RulesChanged(rules=rules, source="typed")])
+    for result in night.rounds():
+        for player in (player for player in result.players if player.name == style.raises_bet):
+            night.apply(ev.BetChanged(round=result.number, player=player.name, amount=player.bet + RAISE))
+    return night.rounds()
 
 
 def any_night(seed: int, rounds: int, long_side: int = 1920, style: Style | None = None) -> StagedNight:

@@ -81,6 +81,16 @@ class Camera:
     def project(self, place: complex, seconds: float = 0.0) -> Point:
         return _project(self.matrix(seconds), place)
 
+    def lean(self, place: complex, seconds: float = 0.0) -> complex:
+        """How far off vertical a stack there is seen, in degrees, in the direction from its top to its base."""
+        style = self._style
+        if not style.real_lens:
+            return 1j * style.tilt
+        tilt = math.radians(style.tilt)
+        to_lens = 1j * style.distance * math.sin(tilt) / cmath.rect(1, math.radians(style.turn)) - place
+        here, nearer = (complex(*self.project(place + step * unit(to_lens), seconds)) for step in (0, 0.01))
+        return math.degrees(math.atan2(abs(to_lens), style.distance * math.cos(tilt))) * unit(nearer - here)
+
     def fractions(self, place: complex) -> Point:
         x, y = self.project(place)
         return round(x / self.size[0], 4), round(y / self.size[1], 4)

@@ -1,6 +1,6 @@
 """How a table plays and how it is filmed. The defaults are a tidy game under an overhead camera."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Literal
 
@@ -17,6 +17,7 @@ class Style:
     tilt: float = 0.0  # degrees off vertical
     turn: float = 0.0  # degrees around the table
     distance: float = 18.0  # from the lens to the table's middle: a webcam on a kitchen table is about half as far
+    real_lens: bool = False  # each stack leans as it is seen from the lens, and not as one in the middle does
     pace: float = 1.0  # seconds that the dealer takes over one card
     sloppy: float = 0.04  # how far a card lands from where it was aimed
     tosses: bool = False  # cards land at any angle
@@ -44,6 +45,8 @@ class Style:
     seated_dealer: bool = False  # a player who deals does so from their own seat
 
     chips: Literal["flat", "stacked", "none"] = "flat"
+    piles_move: bool = False  # chips come off their player's columns and go back on them
+    any_chips: bool = False  # an amount may be all of one colour, and not the fewest chips
     two_handfuls: bool = False
     winnings_stay: bool = False  # beside the next bet
     bets_stay: bool = False  # one that was not lost is left for the next round, and added to if need be
@@ -58,9 +61,11 @@ class Style:
     fidgets: bool = False  # players' arms move while the dealer's does
     toys: bool = False  # players put a chip down behind their bet during play, and take it up again
     hands_rest: bool = False  # each player's hand lies on the table beside their chips, and taps it for a card
+    waves: bool = False  # a player who stands passes a hand over their cards
     holds_deck: bool = False  # the dealer's other hand lies on the deck all night
     pauses: float = 0.0  # seconds, now and then, in which nobody moves
     raises_bet: str = ""  # this player adds to the bet after the deal
+    out_of_turn: bool = False  # the last seat plays first
 
     glare: bool = False
     lamp_at: tuple[float, ...] = ()  # seconds at which it is switched
@@ -107,4 +112,24 @@ def any_style(seed: int) -> Style:
         bump_at=(rng.uniform(10, 150),) * chance(0.3),
         hunting=chance(0.2),
         hole_first=chance(0.3),
+    )
+
+
+def home_style(seed: int) -> Style:
+    """A webcam at one of a kitchen table's long sides, and people who stack their chips and lean on it."""
+    rng = Random(f"home {seed}")
+    return replace(
+        any_style(seed),
+        tilt=rng.uniform(40, 55),
+        turn=rng.choice([0, 180]) + rng.uniform(-15, 15),
+        distance=rng.uniform(10, 14),
+        real_lens=True,
+        chips="stacked",
+        piles_move=rng.random() < 0.6,
+        any_chips=rng.random() < 0.6,
+        hands_rest=rng.random() < 0.6,
+        waves=rng.random() < 0.6,
+        holds_deck=rng.random() < 0.6,
+        row_rightwards=rng.random() < 0.6,
+        pauses=rng.choice([0, 0, 8, 20]),
     )

@@ -11,6 +11,7 @@ from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.engine.night import Night
 from upcard.engine.report import round_json
 from upcard.engine.rules import Rules
+from upcard.models.simulator.counters import CHIPS
 from upcard.models.simulator.night import StagedNight
 from upcard.models.simulator.stage import ARM_RADIUS, CARD_WIDTH, CHIP_WIDTH, FINGERS, unit
 from upcard.models.simulator.style import Style
@@ -55,7 +56,8 @@ class Errors:
     )  # of a player's bet, likeliest first
     readings_counted: bool = False
     tilt: float = 0.0
-    miscount: float = 0.0  # of stacks: the chance that each is read as a chip taller or shorter, and says so
+    miscount: float = 0.0  # of stacks: the chance that each is out by a chip or by a lower chip's colour, and says so
+    blunder: float = 0.0  # and that one is, with no doubt given
     dropped: float = 0.0  # of frames
 
 
@@ -174,10 +176,12 @@ class ScriptedEyes:
             return stack
         if thing not in self.counts:
             doubt, true = self.rng.uniform(0, 2 * self.errors.miscount), stack.colours
-            rival = true[:-1] if len(true) > 1 and self.rng.random() < 0.5 else (*true, true[-1])
+            recoloured = (*true[:-1], self.rng.choice([colour for colour in CHIPS if colour != true[-1]]))
+            rival = self.rng.choice([(*true, true[-1]), *[true[:-1], recoloured] * (len(true) > 1)])
             best, other = (rival, true) if self.rng.random() < doubt else (true, rival)
-            self.counts[thing] = (best, 1 - doubt), (other, doubt)
-        (best, chance), _ = self.counts[thing]
+            blunder = self.rng.random() < self.errors.blunder
+            self.counts[thing] = ((rival, 0.99),) if blunder else ((best, 1 - doubt), (other, doubt))
+        best, chance = self.counts[thing][0]
         return replace(stack, colours=best, counted=chance > 0.95, readings=self.counts[thing])
 
     def doubted(self, stack, at):

@@ -98,8 +98,8 @@ class SlantedEyes:
         return replace(back, at=self.slant.to_picture(back.at), box=(min(xs), min(ys), max(xs), max(ys)))
 
     def _chips(self, stack):
-        at, size = self.slant.to_picture(stack.at), self.slant.size(stack.at)
-        return replace(stack, at=at, radius=stack.radius * size, lean=self.slant.lean(stack.at))
+        at, size, lean = self.slant.to_picture(stack.at), self.slant.size(stack.at), self.slant.lean(stack.at)
+        return replace(stack, at=at, radius=stack.radius * size, lean=lean, tilt=stack.tilt and abs(lean))
 
     def was_read(self, at):
         return self.eyes.was_read(self.slant.to_table(at))
