@@ -19,16 +19,16 @@ from upcard.vision.camera_model import CameraModel
 from upcard.vision.geometry import foreshortening, middle
 from upcard.vision.lessons import Lessons, chip_crop, chip_picture, to_png
 from upcard.vision.recognition.backs import BackReader
-from upcard.vision.recognition.chips import ChipReader, part_of
+from upcard.vision.recognition.chip_search import ChipSearch
+from upcard.vision.recognition.chips import ChipReader
 from upcard.vision.recognition.colours import Palette
 from upcard.vision.recognition.counting import Counter
-from upcard.vision.recognition.finder import AT_ONE_SCALE, Find, Finder, distinct, suspected_chip
-from upcard.vision.recognition.fitting import Fit, Fitter, proposed_place
+from upcard.vision.recognition.finder import AT_ONE_SCALE, MOST_ZOOM, Find, Finder, distinct, suspected_chip
+from upcard.vision.recognition.fitting import Fitter, proposed_place
 from upcard.vision.recognition.grouping import group_corners
 from upcard.vision.recognition.hints import Hints
 from upcard.vision.recognition.indices import IndexReader, index_crop, point, view_of
 from upcard.vision.recognition.lettering import Lettering
-from upcard.vision.recognition.memory import Counted
 from upcard.vision.recognition.network import Network
 from upcard.vision.recognition.other_weights import CornerModel, is_finder
 from upcard.vision.recognition.plausibility import SURE, as_laid, plausible_cards, plausible_chips, printed_on_a_chip
@@ -39,8 +39,6 @@ LONGEST_LEVEL = 2600  # pixels: larger photos are searched at this size, and rea
 SMALL_PICTURE = 1000  # one no longer than this is searched at twice its size too
 SMALL_INDEX = 17  # and so is one whose indices are no taller than this
 BEST_INDEX_HEIGHT = 19  # what a region is scaled to: the smallest that the finder sees well, for speed
-BEST_CHIP_DIAMETER = 60  # and what one with stacks in it is scaled to as well
-MOST_ZOOM = 2.5
 TAP_REACH = 1.5  # how far a host's tap may miss, in the size of what they tapped
 
 
@@ -60,6 +58,7 @@ class Recogniser:
             else:
                 self._corner_model = CornerModel(other, self._indices)
         self._finder, self._palette = Finder(finder), Palette()
+        self._search_for_chips = ChipSearch(self._finder, self._fitter, self._chips)
         self.lessons = lessons or Lessons()
 
     @property
@@ -79,8 +78,7 @@ class Recogniser:
     def read(self, picture: Picture, *, hints: Hints | None = None) -> Sight:
         """Read a whole picture with no hint of scale."""
         finds, learnt = self._search(picture), hints or Hints()
-        known = learnt.stacks.recall(picture, _whole(picture), self._palette)
-        stacks = self._stacks(picture, self._new_fits(picture, finds, known, learnt), known, learnt)
+        stacks = self._search_for_chips.stacks(picture, _whole(picture), finds, self._palette, learnt, closer=False)
         sight = self._sight(picture, _whole(picture), finds, stacks, learnt, calibrate=True)
         # In play, the follower knows better whether this table stacks its bets.
         return sight if hints else replace(sight, chips=tuple(as_laid(sight.chips)))
@@ -95,12 +93,8 @@ class Recogniser:
         # A low camera flattens a sideways card's index out of the finder's sight. Undoing half of that finds the most.
         scale = min(MOST_ZOOM, BEST_INDEX_HEIGHT / index_height) / np.sqrt(_slant(box, hints.camera).diagonal())
         finds = self._finder.find(picture, box, scale, AT_ONE_SCALE)
-        known = hints.stacks.recall(picture, box, self._palette)
-        fits = self._new_fits(picture, finds, known, hints)
-        if any(fit.is_a_stack for fit in fits):
-            closer = self._overlooked(picture, box, [fit.place for fit in fits if fit.plainly_a_chip])
-            fits += self._new_fits(picture, closer, known, hints)
-        return self._sight(picture, box, finds, self._stacks(picture, fits, known, hints), hints)
+        stacks = self._search_for_chips.stacks(picture, box, finds, self._palette, hints, closer=True)
+        return self._sight(picture, box, finds, stacks, hints)
 
     def read_chips(
         self, picture: Picture, places: Sequence[Point], radius: float, hints: Hints | None = None
@@ -143,23 +137,6 @@ class Recogniser:
         if longest <= SMALL_PICTURE or (heights and statistics.median(heights) <= SMALL_INDEX):
             finds += self._finder.find(picture, _whole(picture), first * (2 if longest <= SMALL_PICTURE else 1.6))
         return finds
-
-    def _overlooked(self, picture: Picture, box: Box, found: list[Place]) -> list[Find]:
-        """One stack that is missed spoils a pile's count, and the scale that suits an index is small for a chip."""
-        diameter = statistics.median(place.diameter for place in found)
-        scale = min(MOST_ZOOM, BEST_CHIP_DIAMETER / diameter)
-        finds = self._finder.find(picture, box, scale, {CHIP: AT_ONE_SCALE[CHIP]})
-        return [find for find in finds if all(math.dist(find.at, place.top) > diameter / 2 for place in found)]
-
-    def _new_fits(self, picture: Picture, finds: list[Find], known: list[Counted], hints: Hints) -> list[Fit]:
-        def is_new(place: Place) -> bool:
-            return hints.wanted(point(place.top)) and not any(part_of(place, each.place) for each in known)
-
-        fits = self._fitter.fit(picture, [find for find in distinct(finds, CHIP) if is_new(proposed_place(find))])
-        return [fit for fit in fits if is_new(fit.place)]
-
-    def _stacks(self, picture: Picture, fits: list[Fit], known: list[Counted], hints: Hints) -> list[ChipStack]:
-        return [*self._chips.read(picture, fits, self._palette, hints), *map(Counted.next_reading, known)]
 
     def _sight(
         self,

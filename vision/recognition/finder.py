@@ -21,6 +21,7 @@ STRIDE = 32  # the network's input is a multiple of this
 # A large picture goes through in overlapping windows, to keep memory low.
 WINDOW, WINDOW_OVERLAP = 1216, 192
 HALVE_FROM = 1.9  # times too large
+MOST_ZOOM = 2.5
 SHORTEST_LEVEL = 56  # pixels
 MOST_FINDS = 4000  # cells of one class in one window, best first
 

@@ -1,14 +1,15 @@
 """Weighs cards and chips against the camera model and each other: print on one can look like the other."""
 
 import math
-from collections.abc import Sequence
+import statistics
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from upcard.vision.calibration import card_size_ratio, chip_size_ratio
 from upcard.vision.camera_model import CameraModel
 from upcard.vision.geometry import Footprint, foot_of, from_overhead, minus
 from upcard.vision.recognition.chips import SURE_COUNT
-from upcard.vision.sight import Back, ChipStack, Corner, SeenCard
+from upcard.vision.sight import Back, ChipStack, Corner, Point, SeenCard
 
 LIKELY, SURE = 0.5, 0.9
 CARD_SIZE_SPREAD, CHIP_SIZE_SPREAD = 0.17, 0.09  # of the log of a size over the camera model's
@@ -19,6 +20,7 @@ LEAN_SPREAD = 9.0  # degrees further than the camera says: a back's edge can pas
 ON_A_CARD, IN_COMPANY, ACROSS = 6.0, 1.5, 4.0
 ALL_FLAT, USUALLY_SINGLE = 0.98, 0.5  # shares of single chips: where they are laid flat, and in training
 NEAR, SAME_SIZE, OVERLAP = 6, 0.08, 1.6  # in radii
+A_SET, SET_REACH, SET_SPREAD = 4, 10, 0.035  # so many chips within so many radii give its size, as a log, to this
 
 
 def printed_on_a_chip(corner: Corner, stacks: Sequence[ChipStack]) -> bool:
@@ -46,7 +48,8 @@ def plausible_chips(
 
     judged = [replace(stack, confidence=_weighed(stack.confidence, -against(stack))) for stack in stacks]
     sure = [stack for stack in judged if stack.confidence > SURE]
-    judged = [replace(stack, confidence=_weighed(stack.confidence, _company(stack, sure))) for stack in judged]
+    sizes = {stack.at: chip_size_ratio(stack, camera) if camera else stack.radius for stack in judged}
+    judged = [replace(stack, confidence=_weighed(stack.confidence, _company(stack, sure, sizes))) for stack in judged]
     return [stack for stack in judged if stack.confidence >= LIKELY]
 
 
@@ -92,10 +95,13 @@ def _misfit(stack: ChipStack, camera: CameraModel) -> float:
     return (too_low**2 + (size**2 if size < 0 else (TAILS + 1) * math.log1p(size**2 / TAILS))) / 2
 
 
-def _company(stack: ChipStack, sure: Sequence[ChipStack]) -> float:
-    """Few other things are round and exactly the size of a chip near by."""
-    near = (other for other in sure if 0 < math.dist(other.at, stack.at) < NEAR * stack.radius)
-    return IN_COMPANY * any(abs(other.radius / stack.radius - 1) < SAME_SIZE for other in near)
+def _company(stack: ChipStack, sure: Sequence[ChipStack], sizes: Mapping[Point, float]) -> float:
+    """A set's chips are of one size. Few other round things are, and a dealer's button is larger."""
+    away = {other.at: math.dist(other.at, stack.at) / stack.radius for other in sure if other.at != stack.at}
+    larger = {at: math.log(sizes[stack.at] / sizes[at]) for at in away if away[at] < SET_REACH}
+    if len(larger) >= A_SET and (excess := statistics.median(larger.values()) - SAME_SIZE) > 0:
+        return -((excess / SET_SPREAD) ** 2)
+    return IN_COMPANY * any(away[at] < NEAR and abs(by) < SAME_SIZE for at, by in larger.items())
 
 
 def _weighed(chance: float, log_odds: float) -> float:
