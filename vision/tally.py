@@ -18,7 +18,7 @@ from upcard.vision.following.chips.spot import Currency
 from upcard.vision.following.follower import Follower
 from upcard.vision.following.tracks import ChipTrack
 from upcard.vision.geometry import ring
-from upcard.vision.sight import Point, Sight
+from upcard.vision.sight import Point
 
 AT_REST = 1.5  # seconds that a player's chips must lie untouched
 OWN_CHIPS = 4.0  # card lengths from a player's betting mark
@@ -41,13 +41,6 @@ class Pile:
         if not countable or not chips or not chips.keys() <= values.keys():
             return cls(None, dict(chips))
         return cls(sum((values[colour] * count for colour, count in chips.items()), Fraction(0)), dict(chips))
-
-
-def count_pile(sight: Sight, values: Mapping[str, Fraction]) -> Pile:
-    """From a close-up of one player's chips. The host has spread any that are seen from straight above."""
-    stacks = sight.chips
-    spread_out = all(len(stack.colours) == 1 for stack in stacks)
-    return Pile.of((stack.colours for stack in stacks), values, spread_out or all(stack.counted for stack in stacks))
 
 
 class Tally:

@@ -1,7 +1,8 @@
 """The recogniser, with what the host has taught it kept in the data folder."""
 
+import copy
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -33,6 +34,12 @@ class Pupil:
 
     def read(self, picture: Picture) -> Sight:
         return self._worker.submit(self.recogniser().read, picture).result()
+
+    def read_photo(self, photo: Picture, colours: Collection[str]) -> Sight:
+        """Lean towards these colours of chip, and leave those that the camera expects as they are."""
+        recogniser = copy.copy(self.recogniser())
+        recogniser.expect_colours(colours)
+        return self._worker.submit(recogniser.read, photo).result()
 
     def teach(self, lesson: Callable[[Recogniser], None]) -> None:
         """Give the recogniser a lesson, and save what it has learnt."""

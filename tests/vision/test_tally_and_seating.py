@@ -9,29 +9,14 @@ from upcard.engine import events as ev
 from upcard.models.simulator.counters import CHIPS
 from upcard.vision.following.ruler import Ruler
 from upcard.vision.seating import suggest_seats
-from upcard.vision.sight import ChipStack, Sight
-from upcard.vision.tally import Tally, count_pile
+from upcard.vision.sight import ChipStack
+from upcard.vision.tally import Tally
 
 GAME = "Ana 20: KS 9H; Ben 10: 10C 7D; dealer: 10H 8C"
 
 
 def stack(*colours, counted=True):
     return ChipStack((0, 0), 20, colours, 0.99, counted)
-
-
-@pytest.mark.parametrize(
-    ("stacks", "value"),
-    [
-        ([stack("red", "red", "blue"), stack("green")], 45),
-        ([stack("red", counted=False), stack("blue", counted=False)], 15),
-        ([stack("red", "red", counted=False), stack("blue")], None),
-        ([stack("purple")], None),
-        ([], None),
-    ],
-    ids=["stacks", "spread out", "a stack that cannot be counted", "an unknown colour", "no chips"],
-)
-def test_a_close_up_is_counted_or_refused(stacks, value):
-    assert count_pile(Sight(chips=tuple(stacks)), CHIPS).value == value
 
 
 def pile_of(followed, name):

@@ -1,14 +1,13 @@
-// The people: joining, leaving, rebuys, the deal, their piles of chips, and ending the night.
+// The people: joining, leaving, rebuys, the deal, and ending the night.
 
-import { call } from "../shared/api.js";
-import { chipList } from "../shared/cards.js";
 import { dot } from "../shared/colours.js";
 import { fill, h, region } from "../shared/dom.js";
-import { amount, dealerLine, listed, signed, trend } from "../shared/format.js";
+import { amount, dealerLine, signed, trend } from "../shared/format.js";
 import { drawName, nameParts, namesOf } from "../shared/names.js";
 import { cashUp } from "../shared/summary.js";
 import { luckPanel } from "./luck.js";
 import { drawAllowed, drawRequests, waiting } from "./phones.js";
+import { countEveryPile, countPile } from "./piles.js";
 import {
   amountSheet,
   attempt,
@@ -21,7 +20,6 @@ import {
   numberInput,
   select,
   sheet,
-  toast,
 } from "./sheet.js";
 import { act, send, store, watch } from "./store.js";
 
@@ -91,50 +89,6 @@ export function offerRebuy(player) {
   amountSheet(`${player} buys more`, [usualStack() / 2, usualStack(), usualStack() * 2], rebuy);
 }
 
-function countPile({ name, balance, carried }) {
-  const record = (value) => act({ type: "pile_counted", player: name, amount: value });
-  const result = h(".stack", { role: "status" });
-  const photo = h("input", {
-    type: "file",
-    accept: "image/*",
-    capture: "environment",
-    "aria-label": "A close-up photo",
-  });
-  photo.onchange = attempt(async () => {
-    if (!photo.files.length) return;
-    fill(result, h("p.muted", "Counting…"));
-    try {
-      const { value, chips } = await call("POST", "/api/tally/photo", photo.files[0]);
-      fill(
-        result,
-        value === null
-          ? h("p", "These cannot be counted for sure. Spread them out, or take the stacks from the side.")
-          : [
-              h("p", "The photo shows", chipList(chips)),
-              choice(`Record ${amount(value)}`, () => record(value), "primary"),
-            ],
-      );
-    } catch (error) {
-      fill(result, h("p.down", error.message));
-    }
-  });
-  const extra = Object.keys(store.state.chips).length > 0 && [
-    field("Or count them from a close-up photo", photo),
-    result,
-  ];
-  amountSheet(`${name}'s chips add up to`, [balance - carried], record, { extra });
-}
-
-async function tally() {
-  const piles = await call("POST", "/api/tally");
-  const unsure = piles.filter(({ value }) => value === null).map(({ player }) => player);
-  toast(
-    unsure.length
-      ? `The camera cannot count for ${listed(unsure)}: spread the chips out, or take a photo.`
-      : "Every pile is counted.",
-  );
-}
-
 function menu(player) {
   const { name, status } = player;
   const tell = (label, type, more, kind) => choice(label, () => act({ type, player: name, ...more }), kind);
@@ -194,7 +148,7 @@ export function playersPage(signal) {
   const showCashUp = region(cashUpSheet, cashUp);
   const showActions = region(actions, (canTally, finished) => [
     !finished && [button("Someone joins", join), button("Pass the deal left", passDeal)],
-    canTally && button("Count every pile", tally),
+    canTally && button("Count every pile", countEveryPile),
     !finished && button("End the night", endNight, "danger"),
   ]);
   const [requests, phones] = [h(".stack"), h(".panel.stack")];

@@ -48,7 +48,7 @@ def list_webcams(session: TheSession) -> list[Webcam]:
         for source in webcams.sources():
             picture = camera.picture if camera and source == in_use else capture.peek_webcam(source)
             if picture is not None:
-                preview = "data:image/jpeg;base64," + base64.b64encode(_jpeg(picture, PREVIEW_WIDTH)).decode()
+                preview = "data:image/jpeg;base64," + base64.b64encode(small_jpeg(picture, PREVIEW_WIDTH)).decode()
                 found.append(Webcam(source=source, name=capture.describe(source), preview=preview))
     return found
 
@@ -82,7 +82,7 @@ def post_frame(session: TheSession, frame: PictureBody) -> None:
 @router.get("/camera/picture", response_class=JpegResponse)
 def get_live_picture(session: TheSession, width: Annotated[int, Query(ge=64, le=3840)] = 1280) -> Response:
     """The newest frame."""
-    return JpegResponse(_jpeg(session.newest_picture(), width), headers={"cache-control": "no-store"})
+    return JpegResponse(small_jpeg(session.newest_picture(), width), headers={"cache-control": "no-store"})
 
 
 @router.get("/camera/marks", response_model=list[model_of(Mark)])  # type: ignore[misc]
@@ -103,7 +103,7 @@ def suggest_seats(session: TheSession) -> Table:
     return table.placed(layout)
 
 
-def _jpeg(picture: Picture, width: int) -> bytes:
+def small_jpeg(picture: Picture, width: int) -> bytes:
     scale = min(width / picture.shape[1], 1)
     size = round(picture.shape[1] * scale), max(round(picture.shape[0] * scale), 1)
     return cv2.imencode(".jpg", cv2.resize(picture, size), [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes()

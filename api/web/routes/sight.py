@@ -1,4 +1,4 @@
-"""Asking the recogniser: the sight check, the deck check, teaching it, and counting piles."""
+"""Asking the recogniser: the sight check, the deck check, and teaching it."""
 
 from dataclasses import replace
 from typing import Annotated, Literal
@@ -10,18 +10,12 @@ from upcard.api.live.session import Session
 from upcard.api.live.setup import Model, Name, Position, Table, Text
 from upcard.api.live.shift import OTHER_SHAPE, is_same_shape, shape_of
 from upcard.api.web.context import TheSession, host_router
-from upcard.api.web.routes.camera import PictureBody
 from upcard.engine.cards import read_card
-from upcard.engine.errors import UpcardError
-from upcard.engine.events import PileCounted
 from upcard.vision.deck_check import check_deck
-from upcard.vision.pictures import decode_picture
 from upcard.vision.recogniser import Recogniser
 from upcard.vision.sight import Picture, Point
 from upcard.vision.sight_check import check_sight, stack_advice
-from upcard.vision.tally import Pile, count_pile
 
-MAX_PHOTO_PIXELS = 65_000_000
 NOT_SENDING = {
     "lost": "The camera has stopped sending pictures: plug it in again, or wake the phone.",
     "ended": "The film has ended, so there is no table to look at.",
@@ -61,12 +55,6 @@ class CardLesson(Model):
     card: Text = Field(examples=["QH"])
 
 
-class Count(BaseModel):
-    player: str | None
-    value: float | None = Field(description="Null if the chips cannot be counted for sure.")
-    chips: dict[str, int]
-
-
 @router.get("/camera/sight")
 def check_camera(
     session: TheSession,
@@ -83,7 +71,7 @@ def check_camera(
     table = session.memory.tonight(view) if tonight else session.memory.table
     gone = {player.name for player in view.players if tonight and player.status == "left"}
     table = table.with_players(guest for guest in table.players if guest.name not in gone)
-    stale = _not_sending(session)
+    stale = not_sending(session)
 
     def placed(at: Point) -> Point:
         return round(at[0] / width, 3), round(at[1] / height, 3)
@@ -124,29 +112,7 @@ def forget(session: TheSession, subject: Literal["chips", "cards"]) -> None:
     session.pupil.teach(unlearn)
 
 
-@router.post("/tally")
-def count_piles(session: TheSession) -> list[Count]:
-    """Count each player's pile from the camera, and log the counts that are sure."""
-    with session.watcher() as watcher:
-        counted = watcher.piles()
-    if hindrance := _not_sending(session):
-        raise UpcardError(f"Nothing was counted. {hindrance[0]}")
-    unseen = {player.name: Pile(None, {}) for player in session.writer.current.view.players if player.status != "left"}
-    piles = unseen | counted
-    sure = {name: pile.value for name, pile in piles.items() if pile.value is not None}
-    session.act([PileCounted(source="camera", player=name, amount=value) for name, value in sure.items()])
-    return [_count(name, pile) for name, pile in piles.items()]
-
-
-@router.post("/tally/photo")
-def count_photo(session: TheSession, photo: PictureBody) -> Count:
-    """Count the chips in a close-up. Nothing is logged: send `pile_counted` for that."""
-    picture, chips = decode_picture(photo, MAX_PHOTO_PIXELS), session.writer.current.view.chips
-    session.pupil.recogniser().expect_colours(chips)
-    return _count(None, count_pile(session.pupil.read(picture), chips))
-
-
-def _not_sending(session: Session) -> list[str]:
+def not_sending(session: Session) -> list[str]:
     state = session.camera.source.state if session.camera else None
     return [NOT_SENDING[state]] if state in NOT_SENDING else []
 
@@ -158,10 +124,6 @@ def _unmarked(table: Table, picture: Picture) -> list[str]:
     if names := names + ([] if table.dealer_at else ["the dealer"]):
         return [f"No place is marked for {', '.join(names)}: show the camera where those cards land."]
     return [] if is_same_shape(shape_of(picture), table.shape) else [OTHER_SHAPE]
-
-
-def _count(player: str | None, pile: Pile) -> Count:
-    return Count(player=player, value=None if pile.value is None else float(pile.value), chips=dict(pile.chips))
 
 
 def _pixels(at: Position, picture: Picture) -> Point:

@@ -1,0 +1,47 @@
+// Counting real chips against the ledger: by the camera, from a photo, or by hand.
+
+import { call } from "../shared/api.js";
+import { fill, h } from "../shared/dom.js";
+import { listed } from "../shared/format.js";
+import { checkPhoto } from "./close-up.js";
+import { amountSheet, attempt, field, toast } from "./sheet.js";
+import { act, store } from "./store.js";
+
+export function countPile(player) {
+  const { name, balance, carried } = player;
+  const note = h("p", { role: "status" });
+  const photo = h("input", {
+    type: "file",
+    accept: "image/*",
+    capture: "environment",
+    "aria-label": "A close-up photo",
+  });
+  photo.onchange = attempt(async () => {
+    if (!photo.files.length) return;
+    fill(note, h("span.muted", "Counting…"));
+    try {
+      const count = await call("POST", "/api/tally/photo?picture=true", photo.files[0]);
+      if (!count.stacks.length) fill(note, "The photo shows no chips. If there are some, come closer.");
+      else if (photo.closest("dialog")?.open) checkPhoto(name, count, () => countPile(player));
+    } catch (error) {
+      fill(note, h("span.down", error.message));
+    }
+    photo.value = ""; // so that the same photo can be tried again
+  });
+  const extra = Object.keys(store.state.chips).length > 0 && [
+    field("Or count them from a close-up photo, taken from a little above the table", photo),
+    note,
+  ];
+  const record = (value) => act({ type: "pile_counted", player: name, amount: value });
+  amountSheet(`${name}'s chips add up to`, [balance - carried], record, { extra });
+}
+
+export async function countEveryPile() {
+  const piles = await call("POST", "/api/tally");
+  const unsure = piles.filter(({ value }) => value === null).map(({ player }) => player);
+  toast(
+    unsure.length
+      ? `The camera cannot count for ${listed(unsure)}: spread the chips out, or take a photo.`
+      : "Every pile is counted.",
+  );
+}
