@@ -1,63 +1,80 @@
-"""One film through this pipeline, through stock YOLOv8n on every frame, and through the decoder alone.
+"""Upcard beside decoding alone and stock YOLOv8n, on the same films and photos, each with two threads.
 
-python tests/benchmarks/speed.py VIDEO TABLE    the YOLO comparison needs the `train` extra
+python tests/benchmarks/speed.py PATH...    photos, or folders with a video.mp4 and a table.toml. Needs the train extra
 """
 
 import argparse
-import os
-import tempfile
+import statistics
 import time
-from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 
+import cv2
 from judging import replayed_lines
 
 from upcard.api.commands.replay import THREADS
 from upcard.api.table_file import read_table
+from upcard.models.weights.convert import keep_ultralytics_offline
+from upcard.vision.pictures import load_picture
+from upcard.vision.recogniser import Recogniser
 from upcard.vision.video import Video
 
-YOLO_FRAMES = 8  # its cost does not depend on the picture, so a sample is scaled up to the film
+REPEATS = 5  # readings of a photo, and frames given to YOLO, whose cost does not depend on the picture
 
 
 def timed(work):
-    """Its result, and its wall-clock and CPU seconds."""
+    """Its wall-clock and CPU seconds."""
     wall, cpu = time.perf_counter(), time.process_time()
-    return work(), time.perf_counter() - wall, time.process_time() - cpu
+    work()
+    return time.perf_counter() - wall, time.process_time() - cpu
 
 
-def stock_yolo(path, frames):
-    with tempfile.TemporaryDirectory() as settings, Video(path) as video:
-        os.environ.update(YOLO_OFFLINE="1", YOLO_AUTOINSTALL="false", YOLO_CONFIG_DIR=settings, YOLO_VERBOSE="false")
-        from ultralytics import YOLO
-
-        model = YOLO("yolov8n.yaml")  # untrained weights cost the same
-        first, *sample = (picture for _, picture in islice(video, YOLO_FRAMES + 1))
-        model.predict(first, imgsz=1920, verbose=False)
-        _, wall, cpu = timed(lambda: [model.predict(picture, imgsz=1920, verbose=False) for picture in sample])
-    return wall / len(sample) * frames, cpu / len(sample) * frames
+def typical(read, pictures):
+    read(pictures[0])
+    times = [timed(lambda picture=picture: read(picture)) for picture in pictures]
+    return [statistics.median(each) for each in zip(*times, strict=True)]
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("video", type=Path)
-    parser.add_argument("table", type=Path)
-    args = parser.parse_args()
-    with Video(args.video) as video:
-        frames, floor, floor_cpu = timed(lambda: sum(1 for _ in video))
-    with Video(args.video) as video:
-        lines, ours, ours_cpu = timed(lambda: replayed_lines(read_table(args.table), video, THREADS))
-    print(f"{frames} frames, {len(lines)} rounds")
-    print(f"Decoding alone  {floor:7.1f} s  ({floor_cpu:.1f} s of CPU)")
-    print(f"Upcard          {ours:7.1f} s  ({ours_cpu:.1f} s of CPU)", end=": ")
-    print(f"{ours / floor:.1f} times the floor ({ours_cpu / floor_cpu:.1f} in CPU)")
-    if find_spec("ultralytics") is None:
-        print("Stock YOLOv8n was not timed: install the `train` extra.")
-        return
-    yolo, yolo_cpu = stock_yolo(args.video, frames)
-    print(f"Stock YOLOv8n   {yolo:7.1f} s  ({yolo_cpu:.1f} s of CPU), from {YOLO_FRAMES} frames", end=": ")
-    print(f"Upcard is {yolo / ours:.0f} times faster ({yolo_cpu / ours_cpu:.0f} in CPU)")
+def stock_yolo():
+    keep_ultralytics_offline()
+    import torch
+    from ultralytics import YOLO
+
+    model = YOLO("yolov8n.yaml")  # untrained weights cost the same
+
+    def read(picture):
+        torch.set_num_threads(THREADS)  # ultralytics leaves it one
+        model.predict(picture, imgsz=1920, verbose=False)
+
+    return read
+
+
+def compare(name, ours, **others):
+    print(f"{name}: Upcard takes {ours[0]:.2f} s, and {ours[1]:.2f} s of CPU")
+    for other, (wall, cpu) in others.items():
+        print(f"  {other}: {wall:.2f} s and {cpu:.2f} s, so {ours[0] / wall:.3g} and {ours[1] / cpu:.3g} times as long")
+
+
+def time_film(folder, yolo):
+    cv2.setNumThreads(THREADS)
+    with Video(folder / "video.mp4") as video:
+        frames = []
+        decoding = timed(lambda: frames.extend(seconds for seconds, _ in video.frames()))
+    with Video(folder / "video.mp4") as video:
+        ours = timed(lambda: replayed_lines(read_table(folder / "table.toml"), video, THREADS))
+    with Video(folder / "video.mp4") as video:
+        each = typical(yolo, [picture for _, picture in islice(video.frames(), REPEATS)])
+    compare(folder.name, ours, decoding=decoding, YOLOv8n=[seconds * len(frames) for seconds in each])
+
+
+def time_photo(path, yolo):
+    pictures = [load_picture(path)] * REPEATS
+    compare(path.name, typical(Recogniser(THREADS).read, pictures), YOLOv8n=typical(yolo, pictures))
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("paths", type=Path, nargs="+")
+    paths, peer = parser.parse_args().paths, stock_yolo()
+    for path in paths:
+        (time_film if path.is_dir() else time_photo)(path, peer)
