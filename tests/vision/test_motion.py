@@ -27,3 +27,29 @@ def test_a_place_that_was_read_under_another_exposure_has_not_changed():
     gate.watch(dim, 1, CARD)
     gate.mark_read(corner, upset=False)
     assert [gate.watch(each, seconds, CARD) for seconds, each in enumerate([dim, bright, dim], 2)] == [[], [], []]
+
+
+def watched(frames):
+    """When each box was first ready, with the left half for the play area; and the gate."""
+    bare = np.full((180, CELLS, 3), 90, np.uint8)
+    gate, play_area, ready = MotionGate(Thumbnail.of(bare), 0), np.zeros((180, CELLS), bool), {}
+    play_area[:, : CELLS // 2] = True
+    for step, lefts in enumerate(frames, 1):
+        picture = bare.copy()
+        for left in lefts:
+            picture[80:90, left : left + 10] = 220
+        for left, top, right, bottom in gate.watch(Thumbnail.of(picture), step / 5, CARD, play_area):
+            ready[left], area = step / 5, np.zeros_like(play_area)
+            area[top:bottom, left:right] = True
+            gate.mark_read(area, upset=False)
+    return ready, gate
+
+
+def test_a_change_outside_the_play_area_is_read_late_but_dated_when_it_came():
+    ready, gate = watched([(50, 250)] * 10)
+    assert ready == {50: 0.4, 250: 1.4}
+    assert gate.changed_at((85, 255)) == pytest.approx(gate.changed_at((85, 55)), abs=0.2)
+
+
+def test_what_only_passes_outside_the_play_area_is_never_read():
+    assert watched([(250,)] * 4 + [()] * 10)[0] == {}

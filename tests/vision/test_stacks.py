@@ -6,11 +6,12 @@ from dataclasses import replace
 import cv2
 import pytest
 from support.pictures import Table, shared_recogniser
-from support.pinhole import Pinhole
+from support.pinhole import SIZE, Pinhole
 
 from upcard.models.art.chip_patterns import STYLES
 from upcard.models.art.chips import ChipSet
-from upcard.vision.recognition.plausibility import as_laid
+from upcard.vision.calibration import fit_camera
+from upcard.vision.recognition.plausibility import as_laid, plausible_chips
 
 HEIGHTS = 1, 2, 3, 5, 8
 
@@ -62,3 +63,19 @@ def test_among_stacks_it_is_another_chip():
 def test_chips_that_lie_across_each_other_are_not_stacks():
     assert [height for height, _ in heights(chip(0, 0.9), chip(20, 0.9))] == [1, 1]
     assert [height for height, _ in heights(chip(0, 0.9), chip(42, 0.9))] == [2, 2]
+
+
+def test_chips_close_behind_each_other_are_all_found_from_low_down():
+    table = Table(420, 240)
+    for row in range(4):
+        for left in (120, 260):
+            table.stack("blue", (left + 12 * (row % 2), 90 + 21 * row), tilt=72)
+    assert len(table.read().chips) == 8
+
+
+@pytest.mark.parametrize(("diameter", "kept"), [(39, True), (42, True), (50, False)])
+def test_a_dealers_button_is_too_large_for_the_set_around_it(diameter, kept):
+    lens = Pinhole(50)
+    chips, odd = [lens.chip(45 * number, 0) for number in range(-2, 3)], lens.chip(0, 60, diameter)
+    seen = plausible_chips([*chips, odd], (), (), fit_camera([], [*chips, odd], SIZE))
+    assert len(seen) == len(chips) + kept

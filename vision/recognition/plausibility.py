@@ -19,8 +19,8 @@ LEAN_SPREAD = 9.0  # degrees further than the camera says: a back's edge can pas
 # Log odds. None is final: a chip may be tossed on a card.
 ON_A_CARD, IN_COMPANY, ACROSS = 6.0, 1.5, 4.0
 ALL_FLAT, USUALLY_SINGLE = 0.98, 0.5  # shares of single chips: where they are laid flat, and in training
-NEAR, SAME_SIZE, OVERLAP = 6, 0.08, 1.6  # in radii
-A_SET, SET_REACH, SET_SPREAD = 4, 10, 0.035  # so many chips within so many radii give its size, as a log, to this
+NEAR, SAME_SIZE, OVERLAP = 8, 0.08, 1.6  # in radii
+A_SET, SET_SPREAD = 4, 0.035  # so many chips near by give the log of their size to this
 
 
 def printed_on_a_chip(corner: Corner, stacks: Sequence[ChipStack]) -> bool:
@@ -97,11 +97,12 @@ def _misfit(stack: ChipStack, camera: CameraModel) -> float:
 
 def _company(stack: ChipStack, sure: Sequence[ChipStack], sizes: Mapping[Point, float]) -> float:
     """A set's chips are of one size. Few other round things are, and a dealer's button is larger."""
-    away = {other.at: math.dist(other.at, stack.at) / stack.radius for other in sure if other.at != stack.at}
-    larger = {at: math.log(sizes[stack.at] / sizes[at]) for at in away if away[at] < SET_REACH}
-    if len(larger) >= A_SET and (excess := statistics.median(larger.values()) - SAME_SIZE) > 0:
+    near = [other for other in sure if 0 < math.dist(other.at, stack.at) < NEAR * stack.radius]
+    on_table = [math.log(sizes[stack.at] / sizes[other.at]) for other in near]
+    in_picture = [math.log(stack.radius / other.radius) for other in near]  # the camera model may be wrong
+    if len(near) >= A_SET and (excess := min(map(statistics.median, (on_table, in_picture))) - SAME_SIZE) > 0:
         return -((excess / SET_SPREAD) ** 2)
-    return IN_COMPANY * any(away[at] < NEAR and abs(by) < SAME_SIZE for at, by in larger.items())
+    return IN_COMPANY * any(abs(larger) < SAME_SIZE for larger in in_picture)
 
 
 def _weighed(chance: float, log_odds: float) -> float:
