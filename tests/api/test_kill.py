@@ -8,13 +8,12 @@ from contextlib import contextmanager
 from itertools import count
 
 import httpx
-from support.random_nights import NAMES, opening, proper_round
+from support.random_nights import NAMES, as_request, opening, proper_round
 from support.server import Host, wait_until
 
 from upcard.api.cli import main
 from upcard.api.store import Store
 from upcard.api.table_file import Player, TableFile, table_text
-from upcard.engine.codec import encode_event
 from upcard.engine.night import Night
 
 KILLS = 50
@@ -48,10 +47,6 @@ def serving(data, table):
         process.join()
 
 
-def request_body(event):
-    return {key: value for key, value in encode_event(event).items() if key != "source"}
-
-
 def test_no_acknowledged_event_is_lost_and_nothing_is_paid_twice(tmp_path):
     (tmp_path / "table.toml").write_text(table_text(TableFile(players=tuple(map(Player, NAMES)))), encoding="utf-8")
     store, cards, timing = Store(tmp_path / "data"), random.Random(1), random.Random(2)
@@ -61,14 +56,14 @@ def test_no_acknowledged_event_is_lost_and_nothing_is_paid_twice(tmp_path):
     for _ in range(KILLS):
         with serving(store.folder, tmp_path / "table.toml") as (process, host):
             # The event that was in flight at the last kill is sent again, whether or not it had been saved.
-            host.act(request_body(pending))
+            host.act(as_request(pending))
             killer = threading.Timer(timing.uniform(0, LONGEST_LIFE_S), process.kill)
             killer.start()
             try:
                 while True:
                     acknowledged.append(pending)
                     pending = next(script)
-                    host.act(request_body(pending))
+                    host.act(as_request(pending))
             except httpx.TransportError:
                 killer.join()
                 process.join()

@@ -7,6 +7,7 @@ from upcard.engine import events as ev
 from upcard.engine import hands
 from upcard.engine.calls import CODES, call_key
 from upcard.engine.cards import JOKER, RANKS, SUITS, Card
+from upcard.engine.codec import encode_event
 from upcard.engine.errors import UpcardError
 from upcard.engine.night import Night
 from upcard.engine.rules import CHOICES, Rules
@@ -35,6 +36,11 @@ def proper_round(number, rng, names=NAMES):
         while hands.total(held[name]) < 17:
             deal(name)
     return [*events, ev.RoundClosed(round=number)]
+
+
+def as_request(event):
+    """An event as the host's console sends it."""
+    return {key: value for key, value in encode_event(event).items() if key != "source"}
 
 
 def any_rules(rng):

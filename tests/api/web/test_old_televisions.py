@@ -2,7 +2,7 @@
 
 import re
 
-from upcard.api.web.routes.pages import PAGES
+from support.pages import loaded_by
 
 TOO_NEW = {
     ".css": r"\d[dsl]v[hw]|\dcq\w+|:has\(|container-type|@container|@layer|color-mix\(|subgrid|text-wrap|&"
@@ -10,19 +10,10 @@ TOO_NEW = {
     ".js": r"\.(findLast\w*|toSorted|toReversed|toSpliced|roundRect|groupBy|checkVisibility|withResolvers)\("
     r"|structuredClone|AbortSignal\.\w|throwIfAborted|:has\(|randomUUID\(",
 }
-LOADS = re.compile(r'(?:href|src)="/static/(.+?\.(?:css|js))"|from "(.+?\.js)"')
-
-
-def loaded_by(path, found):
-    for static, relative in LOADS.findall(path.read_text("utf-8")):
-        if (other := (PAGES / static if static else path.parent / relative).resolve()) not in found:
-            found.add(other)
-            loaded_by(other, found)
-    return found
 
 
 def test_the_scoreboard_uses_nothing_newer_than_chromium_94():
-    files = loaded_by(PAGES / "scoreboard.html", set())
+    files = loaded_by("scoreboard.html")
     assert {"television.css", "caller.js"} < {path.name for path in files}
     uses = {path.name: re.search(TOO_NEW[path.suffix], path.read_text("utf-8"), re.MULTILINE) for path in files}
     assert {name: use[0] for name, use in uses.items() if use} == {}
