@@ -78,10 +78,6 @@ class Reviewer:
         return {name: _added_up(name, shares) for name, shares in by_name.items()}
 
 
-def luck_and_skill(rounds: Iterable[RoundResult]) -> dict[str, LuckAndSkill]:
-    return Reviewer().review(rounds)
-
-
 def _shares(result: RoundResult) -> list[_Share]:
     made = list(choices(result))
     played = {player.name: player.net or ZERO for player in result.players}

@@ -6,10 +6,9 @@ up rather than worked out afresh, and split hands are valued one at a time.
 """
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from math import perm
+from typing import NamedTuple
 
 from upcard.engine import hands
 from upcard.engine.cards import RANKS, Card
@@ -22,12 +21,6 @@ VALUES = range(1, 11)
 Values = tuple[int, ...]  # of cards, with an ace as 1
 Shoe = dict[int, int]  # how many cards of each value
 Chances = dict[int, float]  # by ending
-
-
-def dealer_chances(showing: Sequence[Card], rules: Rules) -> Chances:
-    """The chance of each way that the dealer's hand can end, given that it is not a natural."""
-    values = tuple(card.value for card in showing)
-    return _without_natural(_dealer_chances(values, _shoe(rules, values), rules)[0])
 
 
 @lru_cache(maxsize=4096)
@@ -111,15 +104,14 @@ def _without_natural(chances: Chances) -> Chances:
 
 def _standing_values(chances: Chances) -> list[float]:
     """What standing on each total is worth, given that the dealer has no natural."""
-    endings = _without_natural(chances).items()
-    return [
-        sum(chance * (1 if ending == BUST or total > ending else -(total < ending)) for ending, chance in endings)
-        for total in range(22)
-    ]
+    endings = _without_natural(chances)
+    values = [2 * endings[BUST] - 1] * 17
+    for total in range(17, BUST):  # one more beats the total below, where it tied, and ties its own, where it lost
+        values.append(values[-1] + endings.get(total - 1, 0) + endings[total])
+    return values
 
 
-@dataclass(frozen=True, slots=True)
-class _Hand:
+class _Hand(NamedTuple):
     hard: int
     has_ace: bool
     size: int  # how many cards
@@ -159,7 +151,12 @@ class _Solver:
         return self._with_natural(hand, stake, value)
 
     def hit(self, hand: _Hand) -> float:
-        return sum(chance * self._hit_or_stand(hand.plus(value)) for value, chance in self._draws(hand))
+        # Most draws bust, and need no hand made of them unless a natural would give the stake back.
+        largest = 10 if self._natural_maker and not hand.first_bet else 21 - hand.hard
+        return sum(
+            chance * self._hit_or_stand(hand.plus(value)) if value <= largest else -chance
+            for value, chance in self._draws(hand)
+        )
 
     def double(self, hand: _Hand) -> float:
         return sum(chance * self.stand(hand.plus(value), stake=2) for value, chance in self._draws(hand))
@@ -195,12 +192,11 @@ class _Solver:
         return max(best, self.double(hand)) if rules.double_after_split else best
 
     def _hit_or_stand(self, hand: _Hand) -> float:
-        if hand.hard >= 21 or self._is_charlie(hand):
-            return self.stand(hand)
-        if hand not in self._best:
-            stands = hand.total == 21 and not self._rules.charlie  # a soft 21 may be worth drawing to a Charlie
-            self._best[hand] = self.stand(hand) if stands else max(self.stand(hand), self.hit(hand))
-        return self._best[hand]
+        if (best := self._best.get(hand)) is None:
+            # A soft 21 may be worth drawing to a Charlie.
+            stands = hand.hard >= 21 or self._is_charlie(hand) or (hand.total == 21 and not self._rules.charlie)
+            best = self._best[hand] = self.stand(hand) if stands else max(self.stand(hand), self.hit(hand))
+        return best
 
     def _is_charlie(self, hand: _Hand) -> bool:
         return 0 < self._rules.charlie <= hand.size and hand.hard <= 21
@@ -221,4 +217,5 @@ class _Solver:
         return (self._shoe[value] - drawn.count(value)) / (self._size - len(drawn))
 
     def _draws(self, hand: _Hand) -> list[tuple[int, float]]:
-        return [(value, chance) for value in VALUES if (chance := self._chance(value, hand.drawn)) > 0]
+        drawn, size = hand.drawn, self._size - len(hand.drawn)
+        return [(value, left / size) for value, count in self._shoe.items() if (left := count - drawn.count(value)) > 0]

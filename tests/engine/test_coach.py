@@ -4,10 +4,10 @@ import pytest
 from support.hands import LiveTable
 
 from upcard.engine import events as ev
+from upcard.engine import odds
 from upcard.engine.cards import read_card
 from upcard.engine.coach import weigh
 from upcard.engine.notation import play_game
-from upcard.engine.odds import BUST, dealer_chances
 from upcard.engine.rules import Rules
 
 UPCARDS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "A"]
@@ -48,8 +48,11 @@ def best(hand, showing, **settings):
 
 @pytest.mark.parametrize("decks", DEALER_BUSTS)
 def test_the_dealers_own_rule_gives_the_published_bust_table(decks):
-    chances = [dealer_chances(cards(upcard), Rules(decks=decks))[BUST] for upcard in UPCARDS]
-    assert chances == pytest.approx(DEALER_BUSTS[decks], abs=2e-6)
+    def chance_of_bust(upcard):
+        showing, rules = (read_card(upcard).value,), Rules(decks=decks)
+        return odds._without_natural(odds._dealer_chances(showing, odds._shoe(rules, showing), rules)[0])[odds.BUST]
+
+    assert list(map(chance_of_bust, UPCARDS)) == pytest.approx(DEALER_BUSTS[decks], abs=2e-6)
 
 
 def test_one_deck_figures():

@@ -10,7 +10,7 @@ from support.random_nights import chaotic_night
 
 from upcard.engine import events as ev
 from upcard.engine import luck
-from upcard.engine.luck import Reviewer, luck_and_skill
+from upcard.engine.luck import Reviewer
 from upcard.engine.notation import score
 from upcard.engine.rules import PRESETS, Rules
 
@@ -23,13 +23,13 @@ TABLES = {
 
 
 def review(game, **settings):
-    return luck_and_skill(score(game.replace(";", "\n"), Rules().changed(settings)))
+    return Reviewer().review(score(game.replace(";", "\n"), Rules().changed(settings)))
 
 
 @pytest.mark.parametrize("rules", TABLES.values(), ids=TABLES)
 def test_perfect_play_costs_nothing_and_timid_play_does(rules):
     rounds = score(dealt_game(random.Random(3), rules, 25, Ana=by_the_book, Ben=never_bust), rules)
-    ana, ben = luck_and_skill(rounds).values()
+    ana, ben = Reviewer().review(rounds).values()
     assert not any(result.calls for result in rounds)
     assert (ana.skill, ana.mistakes, ana.habits, ana.luck) == (0, 0, (), ana.gain)
     assert ana.decisions > 15 and ana.text.endswith("every choice was right.")
@@ -39,7 +39,7 @@ def test_perfect_play_costs_nothing_and_timid_play_does(rules):
 @pytest.mark.parametrize("seed", range(8))
 def test_the_parts_add_up_exactly_in_any_night(seed):
     *_, night = chaotic_night(seed, 200)
-    reviews = luck_and_skill(night.rounds())
+    reviews = Reviewer().review(night.rounds())
     for player in night.view().players:
         if each := reviews.get(player.name):
             assert each.luck + each.skill + each.as_bank == each.gain == player.gain
