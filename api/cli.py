@@ -12,7 +12,7 @@ from importlib.metadata import version
 from upcard.api import commands
 from upcard.engine.errors import UpcardError
 
-INTERRUPTED = 130
+INTERRUPTED, READER_LEFT = 130, 141  # as a shell reports SIGINT and SIGPIPE
 NO_DLL = "DLL load failed"  # Python's own words on Windows, in any language
 NEEDS_RUNTIME = (
     "Windows lacks the Microsoft Visual C++ runtime, or has an old one. "
@@ -38,6 +38,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         args = build_parser().parse_args(argv)
         status: int = args.run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as in `upcard score GAME.txt | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush complains
+        return READER_LEFT
     except UpcardError as error:
         print(f"upcard: {error}", file=sys.stderr)
         return 1

@@ -2,8 +2,10 @@
 
 import csv
 import json
+import subprocess
 
 import pytest
+from support.server import UPCARD
 
 from upcard.api.cli import main
 from upcard.api.store import Store
@@ -79,6 +81,12 @@ def test_a_bad_game_prints_one_sentence_and_no_results(upcard, tmp_path, text, c
         (tmp_path / "bad.txt").write_text(text, encoding="utf-8")
     [message] = upcard("score bad.txt --json", status=1).splitlines()
     assert cause in message
+
+
+def test_a_reader_that_stops_early_gets_no_traceback(upcard):
+    with subprocess.Popen([*UPCARD, "score", "game.txt"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
 
 
 def test_nights_are_listed_and_deleted(upcard, night_id):
