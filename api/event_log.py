@@ -13,6 +13,7 @@ from upcard.engine.codec import decode_event, encode_event
 from upcard.engine.errors import UpcardError
 from upcard.engine.events import Event
 
+LOG_NAME = "night.sqlite"
 FORMAT = 2  # the same table as format 1, with more kinds of event, source and setting in it
 APPLICATION_ID = int.from_bytes(b"Upcd")
 

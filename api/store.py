@@ -15,7 +15,8 @@ from typing import Self
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
-from upcard.api.event_log import EventLog, StorageError, check_nothing_is_lost, explained, read_events
+from upcard.api import digests
+from upcard.api.event_log import LOG_NAME, EventLog, StorageError, check_nothing_is_lost, explained, read_events
 from upcard.api.live.files import rename
 from upcard.engine.codec import decode_event, encode_event
 from upcard.engine.errors import UpcardError
@@ -23,7 +24,7 @@ from upcard.engine.events import Event
 from upcard.engine.night import Night
 from upcard.engine.view import Standing
 
-LOG_NAME = "night.sqlite"
+LISTING_NAME = "listing.json"
 _NIGHT_ID = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})-([0-9]{1,9})")  # the day, and which night of that day
 STANDINGS_STAY = 12 * 3600  # seconds for which a restart puts a finished night back on the scoreboard
 CHECK_TAKES = 0.5  # seconds for which another process may hold a night's lock just to check it
@@ -35,7 +36,9 @@ class NoSuchNightError(UpcardError):
 
 
 @dataclass(frozen=True, slots=True)
-class NightSummary:
+class Listing:
+    """A night's line in the list of nights."""
+
     id: str
     date: str
     rounds: int = 0
@@ -162,18 +165,18 @@ class Store:
             found = [match for path in self.nights_folder.glob("*/") if (match := _NIGHT_ID.fullmatch(path.name))]
         return [match[0] for match in sorted(found, key=lambda match: (match[1], int(match[2])), reverse=True)]
 
-    def stamps(self) -> dict[str, str]:
-        """For each night, the newest first, a text that changes when its log does. No log is opened."""
-        return {night_id: _stamp(self.nights_folder / night_id) for night_id in self.ids()}
+    def _listing(self, night_id: str) -> Listing:
+        path, date = self.nights_folder / night_id / LISTING_NAME, night_id.rpartition("-")[0]
 
-    def _summary(self, night_id: str) -> NightSummary:
-        date = night_id.rpartition("-")[0]
-        try:
+        def read() -> Listing:
             view = self.read(night_id).view()
+            ranked = tuple(sorted(view.players, key=lambda player: player.rank))
+            return Listing(night_id, date, view.rounds_played, ranked, view.finished)
+
+        try:
+            return digests.recall(path, Listing) or digests.renew(path, read)
         except UpcardError as error:
-            return NightSummary(night_id, date, problem=str(error))
-        ranked = tuple(sorted(view.players, key=lambda player: player.rank))
-        return NightSummary(night_id, date, view.rounds_played, ranked, view.finished)
+            return Listing(night_id, date, problem=str(error))
 
     def _folder_of(self, night_id: str) -> Path:
         if night_id not in self.ids():
@@ -185,18 +188,9 @@ class Store:
         latest = max((int(other.rpartition("-")[2]) for other in self.ids() if other.startswith(today)), default=0)
         return self.nights_folder / f"{today}-{latest + 1}"
 
-    def list(self) -> list[NightSummary]:
+    def list(self) -> list[Listing]:
         """The newest first. A night that cannot be opened is listed with its problem."""
-        return [self._summary(night_id) for night_id in self.ids()]
-
-
-def _stamp(folder: Path) -> str:
-    stamp = ""
-    for name in (LOG_NAME, f"{LOG_NAME}-wal"):
-        with suppress(OSError):
-            if (status := (folder / name).stat()).st_size:
-                stamp += f"{status.st_size}@{status.st_mtime_ns} "
-    return stamp.strip()
+        return [self._listing(night_id) for night_id in self.ids()]
 
 
 def _lock_path(folder: Path) -> Path:

@@ -1,4 +1,4 @@
-"""Events to and from JSON data, and results as JSON data."""
+"""Events and other records to and from JSON data."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -6,7 +6,7 @@ from dataclasses import MISSING, fields, is_dataclass
 from fractions import Fraction
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from upcard.engine import events as ev
 from upcard.engine.cards import Card, read_card
@@ -51,12 +51,25 @@ _TYPE_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
 Reader = Callable[[Any], Any]
+R = TypeVar("R")
 
 
 def encode_event(event: ev.Event) -> dict[str, Any]:
     """An event as JSON data. An amount that is not whole is text, such as "7.5", so that it stays exact."""
-    data: dict[str, Any] = _plain(event, lambda amount: int(amount) if amount.denominator == 1 else written(amount))
+    return encode_record(event)
+
+
+def encode_record(record: object) -> dict[str, Any]:
+    """A dataclass as JSON data that `decode_record` reads back exactly."""
+    data: dict[str, Any] = _plain(record, lambda amount: int(amount) if amount.denominator == 1 else written(amount))
     return data
+
+
+def decode_record(kind: type[R], data: object) -> R:
+    if not isinstance(data, dict):
+        raise UpcardError(f"{kind.__name__} must be an object.")
+    record: R = _read_fields(kind, data)
+    return record
 
 
 def as_json(value: object) -> Any:
@@ -68,25 +81,30 @@ def decode_event(data: object) -> ev.Event:
     name = data.get("type") if isinstance(data, dict) else None
     if not isinstance(data, dict) or not isinstance(name, str) or name not in EVENT_TYPES:
         raise UpcardError("An event must be an object with a known 'type', such as 'card_dealt'.")
-    event: ev.Event = _read_fields(EVENT_TYPES[name], {key: value for key, value in data.items() if key != "type"})
-    return event
+    return decode_record(EVENT_TYPES[name], {key: value for key, value in data.items() if key != "type"})
 
 
 def _plain(value: Any, number: Callable[[Fraction], object]) -> Any:
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, (str, int, float)):
         return value
-    if isinstance(value, tuple | list):
+    if isinstance(value, (tuple, list)):
         return [_plain(item, number) for item in value]
-    if isinstance(value, Card):
+    kind: type = type(value)
+    if kind is Card:
         return str(value)
-    if isinstance(value, Rules):
-        return _plain(value.settings(), number)
-    if is_dataclass(value):
-        tag = {"type": _TYPE_NAMES[type(value)]} if isinstance(value, ev.Event) else {}
-        return tag | {field.name: _plain(getattr(value, field.name), number) for field in fields(value)}
-    if isinstance(value, Fraction):
+    if kind is Fraction:
         return number(value)
-    return {key: _plain(item, number) for key, item in value.items()}
+    if kind is Rules:
+        return _plain(value.settings(), number)
+    if (names := _field_names(kind)) is None:
+        return {key: _plain(item, number) for key, item in value.items()}
+    tag = {"type": _TYPE_NAMES[kind]} if kind in _TYPE_NAMES else {}
+    return tag | {name: _plain(getattr(value, name), number) for name in names}
+
+
+@cache
+def _field_names(kind: type) -> list[str] | None:
+    return [field.name for field in fields(kind)] if is_dataclass(kind) else None
 
 
 def _read_fields(kind: type, data: dict[str, Any]) -> Any:
@@ -131,10 +149,9 @@ def _reader(hint: Any) -> Reader:
         Fraction: read_amount,
         Card: lambda value: read_card(_text(value)),
         Rules: lambda value: Rules().changed(_object(value)),
-        ev.Answer: lambda value: _read_fields(ev.Answer, _object(value)),
         ev.RoundEvent: _consequence,
     }
-    return readers[hint]
+    return readers.get(hint) or (lambda value: _read_fields(hint, _object(value)))
 
 
 def _expect(value: Any, is_right: bool, wanted: str) -> Any:

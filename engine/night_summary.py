@@ -1,9 +1,8 @@
-"""What a season needs to know of one night: small, and exact through JSON, so that it can be cached."""
+"""What a season needs to know of one night: small enough to keep beside it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 from upcard.engine.luck import LuckAndSkill, Reviewer
 from upcard.engine.money import ZERO
@@ -30,17 +29,6 @@ class PersonsNight:
 class NightSummary:
     night: str  # its id
     people: tuple[PersonsNight, ...]  # everyone who played or banked a round
-
-    def to_json(self) -> dict[str, Any]:
-        people = [{field.name: str(getattr(person, field.name)) for field in fields(person)} for person in self.people]
-        return {"night": self.night, "people": people}
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "NightSummary":
-        """Raises KeyError, TypeError or ValueError for anything that `to_json` of this release did not write."""
-        kinds: dict[str, Any] = {field.name: field.type for field in fields(PersonsNight)}
-        people = (PersonsNight(**{name: kind(each[name]) for name, kind in kinds.items()}) for each in data["people"])
-        return cls(data["night"], tuple(people))
 
 
 def summarise(night_id: str, rounds: Sequence[RoundResult], reviewer: Reviewer | None = None) -> NightSummary:

@@ -1,16 +1,15 @@
 """What the host sets up once and finds again next week, and its file."""
 
-import json
 import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from upcard.api.live.files import write_whole
+from upcard.api.live.files import read_versioned, write_whole
 from upcard.api.live.setup import Model, Table
-from upcard.engine.errors import UpcardError
 from upcard.engine.view import NightView
 
 FORMAT = 2  # format 1 has no `tonight` and no `shape`
+IF_DAMAGED = "delete it and set up again (no night is kept in it)"
 
 Change = Callable[[Table], Table]
 
@@ -31,7 +30,7 @@ class Memory:
         self._path = folder / "setup.json"
         self._lock = threading.RLock()
         self.lent = Setup(table=lent) if lent else None
-        self.setup = _read(self._path) if self._path.exists() else Setup()
+        self.setup = read_versioned(self._path, FORMAT, _upgraded, IF_DAMAGED) or Setup()
         self.record = record or self.setup.record
 
     @property
@@ -66,13 +65,5 @@ class Memory:
                 self.remember(**tables)
 
 
-def _read(path: Path) -> Setup:
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] > FORMAT:
-            raise UpcardError(f"{path} was written by a newer Upcard: upgrade to open it.")
-        return Setup.model_validate(stored | {"format": FORMAT})
-    except OSError as error:
-        raise UpcardError(f"{path} cannot be read: {error.strerror}.") from error
-    except (ValueError, TypeError, KeyError) as error:
-        raise UpcardError(f"{path} is damaged: delete it and set up again (no night is kept in it).") from error
+def _upgraded(stored: dict[str, object]) -> Setup:
+    return Setup.model_validate(stored | {"format": FORMAT})

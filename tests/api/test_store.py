@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import sqlite3
 import time
 from contextlib import closing
@@ -10,8 +11,8 @@ from fractions import Fraction
 import pytest
 from support.random_nights import opening, proper_round
 
-from upcard.api.event_log import FORMAT, StorageError
-from upcard.api.store import LOG_NAME, NoSuchNightError, Store
+from upcard.api.event_log import FORMAT, LOG_NAME, StorageError
+from upcard.api.store import NoSuchNightError, Store
 from upcard.engine import events as ev
 from upcard.engine.errors import UpcardError
 
@@ -75,6 +76,31 @@ def test_nights_are_listed_newest_first_and_deleted_with_their_pictures(store):
     assert [night.id for night in store.list()] == ids
     store.delete(stored.id)
     assert (store.ids(), stored.folder.exists()) == (ids[1:], False)
+
+
+def test_a_night_is_read_for_the_list_only_once_it_or_its_listing_has_changed(store, stored, monkeypatch):
+    def listed():
+        [listing] = store.list()
+        assert set(map(repr, listing.players)) == set(map(repr, stored.night.view().players))
+        return len(reads)
+
+    reads, read = [], store.read
+    monkeypatch.setattr(store, "read", lambda night_id: reads.append(night_id) or read(night_id))
+    stored.apply(ev.ChipsChanged(chips={"red": Fraction(5)}), ev.PileCounted(player="Ana", amount=Fraction("7.5")))
+    assert [listed(), listed()] == [1, 1]
+    stored.apply(*(rebuy() for _ in range(50)))  # enough to grow the file, whatever the disk's clock can tell apart
+    assert [listed(), listed()] == [2, 2]
+    for number, harm in enumerate([lambda text: text[:50], lambda text: text.replace("balance", "other")], 3):
+        path = stored.folder / "listing.json"
+        path.write_text(harm(path.read_text()))
+        assert [listed(), listed()] == [number, number]
+
+
+def test_a_copy_of_a_nights_folder_is_listed_under_its_own_id(store, stored):
+    stored.close()
+    store.list()
+    shutil.copytree(stored.folder, stored.folder.with_name("2001-01-01-1"))
+    assert [(night.id, night.rounds) for night in store.list()] == [(stored.id, 2), ("2001-01-01-1", 2)]
 
 
 @pytest.mark.parametrize("night_id", ["2001-01-01-1", "..", ""])

@@ -6,8 +6,8 @@ import shutil
 import pytest
 from support.random_nights import opening, proper_round
 
-from upcard.api.event_log import EventLog, StorageError
-from upcard.api.store import LOG_NAME, Store
+from upcard.api.event_log import LOG_NAME, EventLog, StorageError
+from upcard.api.store import Store
 
 ROUNDS = 6
 FRAME = 24 + 4096

@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 from support.dealt_games import by_the_book, dealt_game, never_bust
 
+from upcard.engine.codec import decode_record, encode_record
 from upcard.engine.night_summary import NightSummary, summarise
 from upcard.engine.notation import score
 from upcard.engine.rules import Rules
@@ -98,7 +99,7 @@ def test_skill_carries_through_a_cached_summary_exactly():
     rules = Rules(blackjack_pays=Fraction(7, 3))
     games = (dealt_game(random.Random(seed), rules, 15, Ana=by_the_book, Ben=never_bust) for seed in range(2))
     summaries = [summarise(str(number), score(game, rules)) for number, game in enumerate(games)]
-    cached = [NightSummary.from_json(json.loads(json.dumps(summary.to_json()))) for summary in summaries]
+    cached = [decode_record(NightSummary, json.loads(json.dumps(encode_record(summary)))) for summary in summaries]
     assert cached == summaries
     ana, ben = map(people(season_of(cached)).get, ("Ana", "Ben"))
     assert (ana.skill, ana.right_choices) == (0, 1)

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from upcard.api.exports import export
 from upcard.api.live.setup import Model, Text
-from upcard.api.store import NightSummary
+from upcard.api.store import Listing
 from upcard.api.web.context import TheSession, host_router, state_response
 from upcard.api.web.wire import HostEvent, State, json_response, model_of
 from upcard.engine.codec import as_json, decode_event
@@ -30,7 +30,7 @@ def post_events(session: TheSession, body: Events) -> Response:
     return state_response(session)
 
 
-@router.get("/nights", response_model=list[model_of(NightSummary)])  # type: ignore[misc]
+@router.get("/nights", response_model=list[model_of(Listing, name="NightSummary")])  # type: ignore[misc]
 def list_nights(session: TheSession) -> Response:
     """Every stored night."""
     return json_response(as_json(session.store.list()))

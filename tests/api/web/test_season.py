@@ -17,7 +17,7 @@ def gains(season):
 def summed_up(monkeypatch):
     """The ids of the stored nights that were read in full."""
     nights, sum_up = [], season_book.SeasonBook._sum_up
-    monkeypatch.setattr(season_book.SeasonBook, "_sum_up", lambda *given: (nights.append(given[1]), sum_up(*given)))
+    monkeypatch.setattr(season_book.SeasonBook, "_sum_up", lambda *given: nights.append(given[1]) or sum_up(*given))
     return nights
 
 
