@@ -19,6 +19,8 @@ from upcard.vision.webcams import NAMED, is_webcam, open_webcam
 PHONE = "phone"
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
 MAX_RATE = 16  # frames a second; more show nothing new about a card table
+MAX_PIXEL_RATE = MAX_RATE * 1920 * 1080  # larger frames are decoded less often,
+LEAST_RATE = 5  # but no less often than a phone sends them
 LOST_AFTER = 3.0  # seconds without a frame before the pages say so
 HUNG_AFTER = 15.0  # seconds inside one read before the watchdog opens the device afresh
 HUNG_OPENING_AFTER = 120.0  # on Windows a healthy webcam can take a minute to open
@@ -106,14 +108,16 @@ class DeviceSource(PushedSource):
             if not retire.is_set():  # the watchdog now times another thread
                 self._hung_at = time.monotonic() + seconds
 
+        rate: float = MAX_RATE
         while not retire.is_set():
             device = device or self._connect()
             allow(HUNG_AFTER)
             while not retire.is_set() and device.grab():
                 allow(HUNG_AFTER)
-                if self._pushed_at is None or time.monotonic() - self._pushed_at >= 1 / MAX_RATE:
+                if self._pushed_at is None or time.monotonic() - self._pushed_at >= 1 / rate:
                     decoded, picture = device.retrieve()
                     if decoded:
+                        rate = min(max(MAX_PIXEL_RATE / math.prod(picture.shape[:2]), LEAST_RATE), MAX_RATE)
                         self.push(cast(Picture, picture))
             device.release()
             device = None
@@ -193,7 +197,7 @@ def open_source(camera: str, *, patient: bool = False, start: float = 0) -> Sour
 def peek_webcam(camera: str) -> Picture | None:
     """One picture from a webcam, for choosing between them; None if it gives none."""
     quieten_opencv()
-    device = open_webcam(camera)
+    device = open_webcam(camera, sharpest=False)
     try:
         for _ in range(SETTLING_FRAMES):
             device.grab()

@@ -14,7 +14,8 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 import cv2
 
 NAMED = "webcam:"  # a source that starts so is a webcam's name
-WEBCAM_SIZE = (1920, 1080)  # asked for; a webcam gives the nearest it has
+FULL_HD, ULTRA_HD = (1920, 1080), (3840, 2160)  # a webcam gives the nearest that it has
+LEAST_RATE = 10  # frames a second: many have a larger size that is only for photos
 MOST_WEBCAMS = 6
 WAKE_EVERY = 0.2  # seconds; a signal that lands on another thread is only acted on when the main one wakes
 SYSTEM = sys.platform
@@ -48,8 +49,11 @@ def by_name(camera: str) -> str:
     return next((name for name, address in _attached().items() if str(address.number) == camera), camera)
 
 
-def open_webcam(camera: str) -> cv2.VideoCapture:
-    """Open a webcam by its number or name. One that is not there gives a device that is not open, never another."""
+def open_webcam(camera: str, sharpest: bool = True) -> cv2.VideoCapture:
+    """Open a webcam by its number or name. One that is not there gives a device that is not open, never another.
+
+    It sends 1080p, or if `sharpest` up to 4K where it has such a size of the same shape, so that old marks still fit.
+    """
     address = Address(int(camera), cv2.CAP_ANY) if camera.isdecimal() else _attached().get(camera)
     if address is None:
         return cv2.VideoCapture()
@@ -57,9 +61,17 @@ def open_webcam(camera: str) -> cv2.VideoCapture:
     # Uncompressed 1080p does not fit through USB 2 at speed. Media Foundation goes by frame rate, and refuses this.
     if SYSTEM != "win32":
         device.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-    device.set(cv2.CAP_PROP_FRAME_WIDTH, WEBCAM_SIZE[0])
-    device.set(cv2.CAP_PROP_FRAME_HEIGHT, WEBCAM_SIZE[1])
+    if not (sharpest and _gives_video_at(device, ULTRA_HD)):
+        _gives_video_at(device, FULL_HD)
     return device
+
+
+def _gives_video_at(device: cv2.VideoCapture, size: tuple[int, int]) -> bool:
+    """Asks for this size. A rate of nought is one that the system does not tell."""
+    device.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
+    device.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
+    width, height, rate = map(device.get, (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT, cv2.CAP_PROP_FPS))
+    return width >= FULL_HD[0] and width * size[1] == height * size[0] and not 0 < rate < LEAST_RATE
 
 
 def lend_main_thread() -> NoReturn:

@@ -9,7 +9,8 @@ from support.webcams import Computer
 # As WebKit does, it grants a wake lock only during a tap, and from then on without one.
 IPHONE = """
 window.phone = { fault: null, lowPower: false, tapped: false, locks: [] };
-navigator.mediaDevices.getUserMedia = async () => {
+navigator.mediaDevices.getUserMedia = async ({ video }) => {
+  phone.asked = video.width.ideal;
   if (phone.fault) throw new DOMException("Could not start video source", phone.fault);
   const canvas = Object.assign(document.createElement("canvas"), { width: 320, height: 180 });
   const paint = Object.assign(canvas.getContext("2d"), { fillStyle: "seagreen" });
@@ -70,6 +71,24 @@ def test_nothing_lies_over_the_picture_whichever_way_the_phone_is_held(phone):
             beside = left >= view["x"] + view["width"] - 1
             assert beside or top >= view["y"] + view["height"] - 1 or bottom <= view["y"] + 1
             assert (right <= width + 1, bottom <= height + 1) == (True, True)
+
+
+def test_a_phone_is_asked_for_4k_and_sends_a_still_table_only_now_and_then(phone):
+    assert phone.evaluate("phone.asked") == 3840
+    sent = phone.evaluate("""async () => {
+        const { isWorthSending } = await import("/static/camera/stillness.js?afresh");
+        const table = document.createElement("canvas");
+        const paint = Object.assign(table.getContext("2d"), { fillStyle: "white" });
+        const clock = performance.now;
+        const sent = Array.from({ length: 16 }, (_, tick) => {
+            performance.now = () => 200 * tick;
+            if (tick === 14) paint.fillRect(50, 50, 8, 8);
+            return Number(isWorthSending(table));
+        });
+        performance.now = clock;
+        return sent.join("");
+    }""")
+    assert sent == "1111111000100011"
 
 
 def test_a_browsers_errors_are_put_in_words(phone):

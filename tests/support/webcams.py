@@ -1,5 +1,6 @@
 """Stands in for a computer's webcams, behaving as OpenCV's backend for each system does."""
 
+import math
 import threading
 import time
 from types import SimpleNamespace
@@ -19,6 +20,7 @@ class Computer:
         self.plugged, self.directshow_only = list(plugged), []
         self.allowed, self.asked = system != "darwin", False
         self.settings, self.in_use = [], set()
+        self.modes = {(1280, 720): 30, (1920, 1080): 30}  # frames a second, by size
         monkeypatch.setattr(webcams, "SYSTEM", system)
         monkeypatch.setattr("cv2_enumerate_cameras.enumerate_cameras", self._enumerate)
         monkeypatch.setattr(cv2, "VideoCapture", self._capture)
@@ -41,6 +43,7 @@ class Computer:
 class Device:
     def __init__(self, computer, webcam):
         self.computer, self.webcam = computer, webcam
+        self.asked = {cv2.CAP_PROP_FRAME_WIDTH: 640, cv2.CAP_PROP_FRAME_HEIGHT: 480}
         computer.in_use.add(webcam)
 
     def isOpened(self):
@@ -48,6 +51,12 @@ class Device:
 
     def set(self, setting, value):
         self.computer.settings.append(setting)
+        self.asked[setting] = value
+
+    def get(self, setting):
+        sides = cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT
+        size = min(self.computer.modes, key=lambda size: math.dist(size, [self.asked[side] for side in sides]))
+        return self.computer.modes[size] if setting == cv2.CAP_PROP_FPS else size[sides.index(setting)]
 
     def grab(self):
         time.sleep(0.01)

@@ -3,12 +3,16 @@
 import { Refused, adoptToken, request } from "../shared/api.js";
 import { keepAwake } from "../shared/awake.js";
 import { byId } from "../shared/dom.js";
+import { isWorthSending } from "./stillness.js";
 
 const FRAME_EVERY_MS = 200; // more often only heats the phone
 const RETRY_MS = 1_000;
 const UPLOAD_TIMEOUT_MS = 8_000;
 const JPEG_QUALITY = 0.88;
-const CAMERA = { video: { facingMode: "environment", width: { ideal: 1920 }, height: { ideal: 1080 } } };
+const FULL_HD = { width: { ideal: 1920 }, height: { ideal: 1080 } };
+const CAMERA = { video: { facingMode: "environment", width: { ideal: 3840 }, height: { ideal: 2160 } } };
+const TOO_SLOW_MS = 450; // for a picture to be made and sent: a card could come and go between two
+const TIMED = 15; // pictures
 // By the name of the browser's error. Its own message is written for programmers.
 const CAMERA_FAULTS = {
   NotAllowedError: "Allow this page to use the camera, then try again.",
@@ -20,6 +24,8 @@ const OTHER_FAULT = "The camera has stopped. Trying again…";
 
 const video = byId("view");
 const canvas = document.createElement("canvas");
+const took = [];
+let mostPixels = Infinity; // along the longer side
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function say(text, good = false) {
@@ -43,18 +49,36 @@ async function ensureCamera() {
   if (track?.readyState !== "live" || track.muted) {
     track?.stop();
     video.srcObject = await navigator.mediaDevices.getUserMedia(CAMERA);
+    await keepTheUsualShape(video.srcObject.getVideoTracks()[0]);
   }
   await video.play();
 }
 
+/** A phone without 4K may offer a photo's shape instead, which would not fit the seats marked last time. */
+async function keepTheUsualShape(track) {
+  const { width, height } = track.getSettings();
+  const [short, long] = [Math.min(width, height), Math.max(width, height)];
+  if (long > FULL_HD.width.ideal && long * 9 !== short * 16) await track.applyConstraints(FULL_HD);
+}
+
+/** An old phone or a poor Wi-Fi does better with 1080p that comes on time. */
+function noteTime(ms) {
+  if (took.push(ms) > TIMED) took.shift();
+  if (took.filter((each) => each > TOO_SLOW_MS).length > (2 * TIMED) / 3) mostPixels = FULL_HD.width.ideal;
+}
+
 async function sendFrame() {
+  if (!isWorthSending(video)) return;
+  const began = performance.now();
   // Set each time, because turning the phone swaps them.
-  canvas.width = video.videoWidth;
-  canvas.height = video.videoHeight;
-  canvas.getContext("2d").drawImage(video, 0, 0);
+  const scale = Math.min(mostPixels / Math.max(video.videoWidth, video.videoHeight), 1);
+  canvas.width = Math.round(video.videoWidth * scale);
+  canvas.height = Math.round(video.videoHeight * scale);
+  canvas.getContext("2d").drawImage(video, 0, 0, canvas.width, canvas.height);
   const jpeg = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", JPEG_QUALITY));
   if (!jpeg) return;
   await request("POST", "/api/camera/frames", jpeg, UPLOAD_TIMEOUT_MS);
+  noteTime(performance.now() - began);
   say(`Watching the table at ${canvas.width} × ${canvas.height}`, true);
 }
 

@@ -94,6 +94,16 @@ def test_mjpg_is_asked_for_only_where_it_does_something(monkeypatch, system, ask
     assert computer.settings == [cv2.CAP_PROP_FOURCC] * asks_for_mjpg + size
 
 
+@pytest.mark.parametrize(
+    ("mode", "rate", "width"),
+    [((3840, 2160), 30, 3840), ((2560, 1440), 0, 2560), ((2304, 1296), 2, 1920), ((2592, 1944), 30, 1920)],
+    ids=["4K", "1440p at an untold rate", "only for photos", "another shape"],
+)
+def test_a_webcam_sends_its_largest_wide_video(monkeypatch, mode, rate, width):
+    Computer(monkeypatch, TABLE).modes[mode] = rate
+    assert webcams.open_webcam("0").get(cv2.CAP_PROP_FRAME_WIDTH) == width
+
+
 def test_a_mac_asks_for_the_camera_at_the_first_look_and_shows_it_at_the_next(host, monkeypatch):
     mac = Computer(monkeypatch, TABLE, system="darwin")
     monkeypatch.setattr(host.site.network, "start", lambda: None)
