@@ -38,6 +38,12 @@ class CameraModel:
         x, y = (self._axes[:2] @ ray * self.height / max(ray @ self._axes[2], HORIZON)).tolist()
         return x, y
 
+    def in_picture(self, on_table: Point) -> Point:
+        """The inverse of `on_table`."""
+        ray = np.array([*on_table, self.height]) @ self._axes
+        x, y = (self.centre + self.focal * ray[:2] / max(ray[2], HORIZON * self.height)).tolist()
+        return x, y
+
     def stretch(self, places: Point | Array) -> Array:
         """The Jacobian: the matrix that takes a small step on the table to one in the picture."""
         return np.asarray(self._steps(places)[..., :2])

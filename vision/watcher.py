@@ -24,7 +24,6 @@ from upcard.vision.looking.motion import GAP
 from upcard.vision.looking.registration import Mapping as Placement
 from upcard.vision.notebook import Notebook
 from upcard.vision.recording import Recorder
-from upcard.vision.seating import suggest_seats
 from upcard.vision.sight import Picture, Point
 from upcard.vision.tally import Pile, Tally
 
@@ -51,7 +50,7 @@ class Mark:
 
 
 class Watcher:
-    """One thread at a time. Without a layout it only looks, so that seats can be suggested."""
+    """One thread at a time. Without a layout it only looks."""
 
     def __init__(self, reader: Reader, layout: Layout | None, rules: Rules) -> None:
         cv2.setNumThreads(1)  # on grids this small, further threads only spin
@@ -168,20 +167,6 @@ class Watcher:
             label = "?" if value is None else written(value)
             marks.append(self._mark("chips", chip, 2 * chip.radius, label, stakes.get(chip)))
         return tuple(marks)
-
-    def suggest_layout(self, names: Sequence[str]) -> Layout | None:
-        """From a practice deal that lies on the table, or None if it does not have a card for each name."""
-        tracker = self._follower.tracker
-        cards, backs, chips = ([t.at for t in lying(kind)] for kind in (tracker.cards, tracker.backs, tracker.chips))
-        found = suggest_seats(cards, backs, chips, tracker.ruler)
-        if found is None or len(found[1]) != len(names):
-            return None
-        dealer_at, places = found
-        seats = (
-            Seat(name, self._in_picture(cards_at), bet_at and self._in_picture(bet_at))
-            for name, (cards_at, bet_at) in zip(names, places, strict=True)
-        )
-        return Layout(self._in_picture(dealer_at), tuple(seats), self._layout.chips if self._layout else {})
 
     def piles(self) -> dict[str, Pile]:
         return self._tally.count(self._follower)

@@ -9,7 +9,8 @@ from contextlib import contextmanager, suppress
 from upcard.api.live.allocator import return_free_memory
 from upcard.api.live.bookmark import read_bookmark
 from upcard.api.live.memory import Memory
-from upcard.api.live.shift import Shift, shape_of
+from upcard.api.live.shapes import shape_of
+from upcard.api.live.shift import Shift
 from upcard.api.live.state import CameraState
 from upcard.api.live.writer import Writer
 from upcard.engine.errors import UpcardError
@@ -22,6 +23,7 @@ TIDY_EVERY = 2.0  # seconds
 FRAME_WAIT = 0.2  # seconds; also how soon a tap is heard when no frames come
 REST_AFTER_TROUBLE = 2.0
 PAUSE_LASTS = 8.0  # so that a console closed in the middle of a deck check cannot leave the table unwatched
+REST_LASTS = 4.0
 NO_PICTURE_YET = "The camera has not sent a picture yet."
 LOST_TRACK = "The camera lost track of the table: check this round."
 
@@ -53,7 +55,7 @@ class Camera:
         self._shift: Shift | None = None
         self._first_shape: float | None = None
         self._film_is_for: str | None = None  # the night whose rounds a film has been dealing
-        self._paused_until = 0.0
+        self._paused_until = self._resting_until = 0.0
         self._lock = threading.Lock()
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
@@ -68,6 +70,10 @@ class Camera:
 
     def pause(self, on: bool) -> None:
         self._paused_until = time.monotonic() + PAUSE_LASTS * on
+
+    def rest(self) -> None:
+        """The set-up is reading whole pictures, so a watcher that follows no night would only do the work twice."""
+        self._resting_until = time.monotonic() + REST_LASTS
 
     @contextmanager
     def watcher(self) -> Iterator[Watcher]:
@@ -147,7 +153,8 @@ class Camera:
             return None  # the night began while this frame was awaited, and the film has yet to be cued for it
         if frame:
             self.picture = frame.picture
-            self._shift.see(frame, self._first_shape)
+            if self._shift.following or time.monotonic() > self._resting_until:
+                self._shift.see(frame, self._first_shape)
         if self.source.state == "ended":
             self._shift.end_of_film()
         if self.source.state != "lost":  # its pictures would be of an earlier round

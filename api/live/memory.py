@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from upcard.api.live.files import read_versioned, write_whole
+from upcard.api.live.last_view import LastView
 from upcard.api.live.setup import Model, Table
 from upcard.engine.view import NightView
 
@@ -32,6 +33,7 @@ class Memory:
         self.lent = Setup(table=lent) if lent else None
         self.setup = read_versioned(self._path, FORMAT, _upgraded, IF_DAMAGED) or Setup()
         self.record = record or self.setup.record
+        self.last_view = LastView(None if lent else folder)
 
     @property
     def table(self) -> Table:

@@ -10,6 +10,7 @@ from upcard.api.live.broadcast import Broadcast
 from upcard.api.live.camera import NO_PICTURE_YET, Camera
 from upcard.api.live.memory import Change, Memory
 from upcard.api.live.phones import Phones
+from upcard.api.live.practice import PracticeRound
 from upcard.api.live.season_book import SeasonBook
 from upcard.api.live.setup import Table
 from upcard.api.live.show import Show, load_show, save_show
@@ -42,6 +43,7 @@ class Session:
         self._claim = store.claim()
         self.memory = Memory(store.folder, table, record)
         self.pupil = Pupil(store.folder, weights)
+        self.practice = PracticeRound(self.pupil)
         self.broadcast = Broadcast()
         self.writer = Writer(store, self.publish)
         self.phones = Phones()
@@ -98,7 +100,9 @@ class Session:
         # Each is tried alone: a night may have seen more people than a table seats at once.
         for players in [[], *([guest] for guest in table.players)]:
             rehearse(table.with_players(players).opening_events())
+        before = self.memory.table
         self._change_tables(lambda _: table, lambda tonight: tonight.marked_as(table) if also_tonight else tonight)
+        self.memory.last_view.follow(before, table, self._picture)
 
     def mark_seats(self, marked: Table) -> None:
         """Move tonight's marks, and those of the same people for the next night."""
@@ -107,6 +111,7 @@ class Session:
             return table.marked_as(marked)
 
         self._change_tables(mark, mark)
+        self.memory.last_view.keep(self.memory.table, self._picture)
 
     def begin_night(self) -> None:
         table = self.memory.table
@@ -114,6 +119,10 @@ class Session:
             raise UpcardError("Add a player first.")
         if len(table.players) > MAX_SEATS:
             raise UpcardError(f"The table has {MAX_SEATS} seats: change the set-up, and take off whoever is not here.")
+        if (picture := self._picture) is not None:  # the camera may have been put up afresh since the seats were marked
+            _, placed = self.memory.last_view.compare(table, picture)
+            self._change_tables(lambda _: placed, lambda tonight: tonight)
+            self.memory.last_view.keep(placed, picture)
         with self.writer.reading():
             self.writer.begin(table.opening_events())
             self.memory.begin_night()
@@ -131,6 +140,11 @@ class Session:
             raise UpcardError(NO_PICTURE_YET)
         return picture
 
+    def picture_to_study(self) -> Picture:
+        """The newest, for the set-up to read whole."""
+        self._camera().rest()
+        return self.newest_picture()
+
     def watcher(self) -> AbstractContextManager[Watcher]:
         return self._camera().watcher()
 
@@ -140,6 +154,10 @@ class Session:
             self.camera.stop(STOP_CAMERA_WITHIN)
         self.writer.close()
         self._claim.release()
+
+    @property
+    def _picture(self) -> Picture | None:
+        return camera.picture if (camera := self.camera) else None
 
     def _change_tables(self, next_night: Change, tonight: Change) -> None:
         with self.writer.reading():

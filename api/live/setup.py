@@ -1,6 +1,6 @@
 """A table as the host sets it up: the people, their places, the rules and the chips."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Annotated, Self
 
@@ -81,6 +81,16 @@ class Table(Model):
         }
         players = [guest.model_copy(update=places.get(guest.name)) for guest in self.players]
         return self.model_copy(update={"players": players, "dealer_at": _inside(layout.dealer_at)})
+
+    def positions(self) -> set[Position]:
+        return {at for at in (self.dealer_at, *(at for guest in self.players for at in guest.marks().values())) if at}
+
+    def shifted(self, to: Callable[[Position], Position]) -> Self:
+        players = [
+            guest.model_copy(update={key: at and _inside(to(at)) for key, at in guest.marks().items()})
+            for guest in self.players
+        ]
+        return self.model_copy(update={"players": players, "dealer_at": self.dealer_at and _inside(to(self.dealer_at))})
 
     def moved(self, before: Layout, after: Layout) -> Self:
         """This table with each mark that was in one layout where it lies in the other, whoever's it is."""

@@ -7,7 +7,9 @@ from upcard.api.live.album import Album
 from upcard.api.live.bookmark import write_bookmark
 from upcard.api.live.evidence import picture_fouls, picture_hands
 from upcard.api.live.memory import Memory
+from upcard.api.live.seat_check import SeatCheck
 from upcard.api.live.setup import Table
+from upcard.api.live.shapes import OTHER_SHAPE, is_same_shape, shape_of
 from upcard.api.live.tape import Taper
 from upcard.api.live.writer import Writer
 from upcard.api.table_file import table_text
@@ -19,22 +21,10 @@ from upcard.vision.capture import Frame
 from upcard.vision.layout import Layout
 from upcard.vision.recogniser import Recogniser
 from upcard.vision.recording import Recorder
-from upcard.vision.sight import Picture
 from upcard.vision.watcher import Update, Watcher
 
 NOTEBOOK = "observations.bin"
 BOOKMARK_EVERY = 1.0  # seconds of a film
-SAME_SHAPE = 0.03  # the most that two sizes of one view differ in their proportions
-OTHER_SHAPE = "The picture is not the shape that the seats were marked on: turn the camera back, or mark them again."
-
-
-def shape_of(picture: Picture) -> float:
-    return float(picture.shape[1] / picture.shape[0])
-
-
-def is_same_shape(one: float | None, other: float | None) -> bool:
-    """A shape that is not known differs from none."""
-    return one is None or other is None or math.isclose(one, other, rel_tol=SAME_SHAPE)
 
 
 class Shift:
@@ -55,6 +45,7 @@ class Shift:
         self._film_over = False
         self._taper = Taper(self._album.folder, len(current.renames)) if self._album else None
         self._bookmarked = -math.inf
+        self._seat_check = SeatCheck(writer, memory, current.id)
         self._recording = False
         self._recorder: Recorder | None = None
         self.watcher = Watcher(recogniser, *self._table)
@@ -72,7 +63,7 @@ class Shift:
     def trouble(self) -> str | None:
         if self._wrong_shape:
             return OTHER_SHAPE
-        return self._recorder.failure if self._recorder else self._not_recording
+        return self._seat_check.trouble or (self._recorder.failure if self._recorder else self._not_recording)
 
     def catch_up(self, paused: bool) -> bool:
         """Tell the watcher of the seating and the host's taps. False if it is time for a new shift instead."""
@@ -112,6 +103,8 @@ class Shift:
         moved = self.watcher.layout
         if marked and moved and moved != placed and is_same_shape(self._shape, self._seats.shape or first_shape):
             self._keep_places(marked, moved)
+        if marked:
+            self._seat_check.see(frame, self._seats)
 
     def end_of_film(self) -> None:
         if not self._film_over:

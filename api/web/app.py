@@ -11,7 +11,20 @@ from fastapi_offline import FastAPIOffline
 from upcard.api.store import NoSuchNightError
 from upcard.api.web.context import Site
 from upcard.api.web.guard import Guard
-from upcard.api.web.routes import camera, nights, pages, phones, scoreboard, season, setup, show, sight, tally, tape
+from upcard.api.web.routes import (
+    camera,
+    nights,
+    pages,
+    phones,
+    practice,
+    scoreboard,
+    season,
+    setup,
+    show,
+    sight,
+    tally,
+    tape,
+)
 from upcard.api.web.wire import json_response
 from upcard.engine.errors import SettingError, UpcardError
 
@@ -27,7 +40,7 @@ def build_app(site: Site) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.site = site
-    for routes in (scoreboard, nights, setup, camera, sight, tally, show, tape, phones, season, pages):
+    for routes in (scoreboard, nights, setup, practice, camera, sight, tally, show, tape, phones, season, pages):
         app.include_router(routes.router)
     for routes in (phones, season):
         app.include_router(routes.guests)

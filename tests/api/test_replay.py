@@ -1,7 +1,6 @@
 """The demo film, from its pixels to its payouts, through the real recogniser."""
 
 import json
-from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -73,17 +72,12 @@ def test_a_recorded_round_replays_and_shows_where_the_host_corrected_it(tmp_path
     assert "On the night it was settled otherwise: Ana +20, Ben 0, Cara -15." in out
 
 
-def test_without_a_layout_the_watcher_only_looks_and_suggests_the_seats():
+def test_without_a_layout_the_watcher_only_looks():
     table = read_table(TABLE)
     watcher = Watcher(Recogniser(), None, table.rules)
     assert watcher.finish().events == watcher.marks() == ()
     assert not any(watcher.see(picture, seconds).events for seconds, picture in frames(DEALT, DEALT - 2))
-    assert watcher.suggest_layout(["Ana", "Ben"]) is None
-    suggested = watcher.suggest_layout(["Ana", "Ben", "Cara"])
-    for seat, true in zip(suggested.seats, table.layout.seats, strict=True):
-        assert (*seat.cards_at, *seat.bet_at) == pytest.approx((*true.cards_at, *true.bet_at), abs=0.04)
-
-    watcher.set_table(replace(suggested, chips=table.chips), table.rules)
+    watcher.set_table(table.layout, table.rules)
     for seconds, picture in frames(DEALT + 3, DEALT + 0.1):
         watcher.see(picture, seconds)
     assert {mark.label for mark in watcher.marks() if mark.kind == "card" and mark.owner == "Ben"} == {"QD", "9S"}

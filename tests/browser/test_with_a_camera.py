@@ -4,8 +4,9 @@ import math
 
 import cv2
 import pytest
+from browser.axe import serious_faults
 from playwright.sync_api import expect
-from support.console import Console
+from support.console import Console, small_targets
 from support.pictures import Table
 from support.projector import Projector
 from support.server import needs_home, served, wait_until
@@ -32,14 +33,21 @@ def test_from_the_first_run_through_a_filmed_round_to_the_final_standings(host, 
     console.tap("Set up the table", "Camera 1")
     expect(page.get_by_alt_text("The live picture")).to_be_visible()
     console.tap("Next")
-    console.enter_names("Ana", "Ben")
+    expect(page.get_by_text("60 cm above the table")).to_be_visible()
+    console.tap("Next")
+    expect(page.get_by_text("Found: 2 seats, 3 kinds of chip")).to_be_visible()
+    expect(page.get_by_role("status")).to_contain_text("Stacks cannot be counted from overhead")
+    assert serious_faults(page) + small_targets(page) == []
+    page.get_by_label("We lay our bets out flat").check()
+    expect(page.get_by_text("✓ Ready")).to_be_visible()
+    projector.show(0)  # the practice round is swept up
+    console.tap("Next")
 
-    expect(page.get_by_alt_text("The live picture")).to_be_visible()
-    page.locator(".pins").click(position={"x": 20, "y": 20})
-    expect(page.get_by_text("Tap where Ana's first card lands")).to_be_visible()
-    wait_until(lambda: host.get("/api/camera/suggestion").is_success)
-    console.tap("Find them from a practice deal")
+    page.get_by_placeholder("Player 1").focus()
+    page.keyboard.type("Ana\nBen")
+    console.tap("Move a mark by hand")
     expect(page.get_by_text("Every seat is marked")).to_be_visible()
+    expect(page.get_by_alt_text("The live picture")).to_be_visible()
     picture, true_place = page.locator(".pins").bounding_box(), projector.night.places["Ana"].bet
     x, y = projector.night.camera.fractions(true_place)
     page.get_by_label("Ana's bet").drag_to(
@@ -48,11 +56,14 @@ def test_from_the_first_run_through_a_filmed_round_to_the_final_standings(host, 
     console.tap("Next", "Next")
     ana, _ = host.ask("GET", "/api/setup")["table"]["players"]
     assert math.dist(ana["bet_at"], (x, y)) < 0.01
-    expect(page.get_by_role("heading", name="What are the chips worth?")).to_be_visible()
+    expect(page.get_by_alt_text("Your blue chip")).not_to_have_js_property("naturalWidth", 0)
+    console.tap("Add a chip worth 2.5")
+    page.keyboard.type("pink")
+    expect(page.get_by_text("Every 3:2 can be paid")).to_be_visible()
+    assert serious_faults(page) + small_targets(page) == []
     console.tap("Next")
     expect(page.get_by_text("✓ Ready")).to_be_visible()
 
-    projector.show(0)
     console.tap("Start the night")
     expect(board.get_by_text("Place your bets")).to_be_visible()
     projector.play()
@@ -67,6 +78,13 @@ def test_from_the_first_run_through_a_filmed_round_to_the_final_standings(host, 
     console.tap("Players", "End the night", "End it")
     expect(board.get_by_role("heading", name="Ana wins the night")).to_be_visible()
     assert host.balances() == {"Ana": 110, "Ben": 90}
+
+    console.tap("Another night")
+    expect(page.get_by_text("The camera stands where it did")).to_be_visible()
+    projector.picture = cv2.flip(projector.picture, 0)
+    expect(page.get_by_text("The camera has moved, so")).to_be_visible()
+    console.tap("Find the seats again", "Mark the seats by hand")
+    expect(page.get_by_label("Name").first).to_have_value("Ana")
 
 
 @needs_home

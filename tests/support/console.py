@@ -29,7 +29,7 @@ class Console:
 
     def enter_names(self, *names):
         expect(self.page.get_by_role("heading", name="Who is playing?")).to_be_visible()
-        self.page.get_by_label("Name").focus()
+        self.page.get_by_label("Name").first.focus()
         self.page.keyboard.type("\n".join(names))
         self.tap("Next")
 

@@ -7,8 +7,6 @@ from support.sightings import Errors, Followed, point, stage
 
 from upcard.engine import events as ev
 from upcard.models.simulator.counters import CHIPS
-from upcard.vision.following.ruler import Ruler
-from upcard.vision.seating import suggest_seats
 from upcard.vision.sight import ChipStack
 from upcard.vision.tally import Tally
 
@@ -57,20 +55,3 @@ def test_the_last_count_chooses_among_a_columns_readings_and_never_stands_in_for
 def test_piles_seen_from_straight_above_are_not_guessed():
     followed = Followed(stage(GAME), Errors(overhead=True)).finish()
     assert [pile.value for pile in Tally().count(followed.follower).values()] == [None, None]
-
-
-@pytest.mark.parametrize("turn", [1, -1, 1j, -1j], ids=["dealer at the top", "bottom", "right", "left"])
-@pytest.mark.parametrize("hole_card", [True, False])
-def test_seats_are_suggested_from_the_dealers_left_wherever_the_camera_is(turn, hole_card):
-    def at(*places):
-        return [((place * turn).real, (place * turn).imag) for place in places]
-
-    cards, bets = at(-4 + 1j, 4 + 1j, 1.5j, -3j), at(-4 + 2.3j, 4 + 2.3j, 2.8j)
-    backs = at(3.5 - 4j, *[0.8 - 3j] * hole_card)
-    dealer, seats = suggest_seats([*cards, *at(4.3 + 0.8j)], backs, [*at(4.5j), *bets], Ruler(1))
-    assert dealer == cards[3]
-    assert seats == [(cards[seat], bets[seat]) for seat in (1, 2, 0)]
-
-
-def test_one_card_suggests_nothing():
-    assert suggest_seats([(0, 0)], [], [], Ruler(1)) is None

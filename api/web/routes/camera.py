@@ -7,7 +7,7 @@ import cv2
 from fastapi import Body, Query, Response
 from pydantic import BaseModel, Field
 
-from upcard.api.live.setup import Model, Table
+from upcard.api.live.setup import Model
 from upcard.api.web.context import JpegResponse, TheSession, TheSite, host_router
 from upcard.api.web.routes.setup import SetupView, Switch, setup_view
 from upcard.api.web.wire import json_response, model_of
@@ -48,7 +48,7 @@ def list_webcams(session: TheSession) -> list[Webcam]:
         for source in webcams.sources():
             picture = camera.picture if camera and source == in_use else capture.peek_webcam(source)
             if picture is not None:
-                preview = "data:image/jpeg;base64," + base64.b64encode(small_jpeg(picture, PREVIEW_WIDTH)).decode()
+                preview = data_url(small_jpeg(picture, PREVIEW_WIDTH))
                 found.append(Webcam(source=source, name=capture.describe(source), preview=preview))
     return found
 
@@ -92,15 +92,8 @@ def get_marks(session: TheSession) -> Response:
         return json_response(as_json(watcher.marks()))
 
 
-@router.get("/camera/suggestion")
-def suggest_seats(session: TheSession) -> Table:
-    """The table of the set-up, with its positions found from a practice deal. Nothing is saved."""
-    table = session.memory.table
-    with session.watcher() as watcher:
-        layout = watcher.suggest_layout([guest.name for guest in table.players])
-    if layout is None:
-        raise UpcardError("No practice deal shows: deal one card to each player and two to the dealer, or tap instead.")
-    return table.placed(layout)
+def data_url(jpeg: bytes) -> str:
+    return "data:image/jpeg;base64," + base64.b64encode(jpeg).decode()
 
 
 def small_jpeg(picture: Picture, width: int) -> bytes:

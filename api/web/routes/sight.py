@@ -6,15 +6,16 @@ from typing import Annotated, Literal
 from fastapi import Query
 from pydantic import BaseModel, Field
 
+from upcard.api.live.seat_check import MOVED
 from upcard.api.live.session import Session
 from upcard.api.live.setup import Model, Name, Position, Table, Text
-from upcard.api.live.shift import OTHER_SHAPE, is_same_shape, shape_of
+from upcard.api.live.shapes import OTHER_SHAPE, is_same_shape, shape_of
+from upcard.api.web.coaching import Coaching, FlatBets, coach
 from upcard.api.web.context import TheSession, host_router
 from upcard.engine.cards import read_card
 from upcard.vision.deck_check import check_deck
 from upcard.vision.recogniser import Recogniser
 from upcard.vision.sight import Picture, Point
-from upcard.vision.sight_check import check_sight, stack_advice
 
 NOT_SENDING = {
     "lost": "The camera has stopped sending pictures: plug it in again, or wake the phone.",
@@ -35,9 +36,7 @@ class ChipInSight(BaseModel):
     at: Point
 
 
-class SightReport(BaseModel):
-    problems: list[str] = Field(description="What to mend, the worst first. None means ready.")
-    stacks: str = Field(description="Whether stacked chips can be counted from here.")
+class SightReport(Coaching):
     deck: list[str] = Field(description="What is missing, doubled or read badly, if the whole deck is spread out.")
     cards: list[CardInSight]
     chips: list[ChipInSight]
@@ -60,25 +59,27 @@ def check_camera(
     session: TheSession,
     decks: Annotated[int, Query(ge=1, le=8)] = 1,
     tonight: Annotated[bool, Query(description="Check the seats of the night in play, not the next one's.")] = False,
+    flat: FlatBets = True,
 ) -> SightReport:
     """Read the newest frame afresh."""
-    picture, lessons = session.newest_picture(), session.pupil.recogniser().lessons
+    picture, lessons = session.picture_to_study(), session.pupil.recogniser().lessons
     height, width = picture.shape[:2]
-    sight = session.pupil.read(picture)
+    reading = session.practice.read(picture)
+    sight = reading.scene.sights[-1]
     deck = check_deck(sight.cards, decks)
     suspects = (*deck.doubled, *deck.doubtful)
     view = session.writer.current.view
     table = session.memory.tonight(view) if tonight else session.memory.table
     gone = {player.name for player in view.players if tonight and player.status == "left"}
     table = table.with_players(guest for guest in table.players if guest.name not in gone)
-    stale = not_sending(session)
+    likeness, table = session.memory.last_view.compare(table, picture)
+    stale, moved = not_sending(session), [MOVED] if likeness == "different" else []
 
     def placed(at: Point) -> Point:
         return round(at[0] / width, 3), round(at[1] / height, 3)
 
     return SightReport(
-        problems=stale or [*_unmarked(table, picture), *check_sight(picture, sight, table.layout())],
-        stacks=stack_advice(sight),
+        **dict(coach(picture, reading.scene, table, flat, stale or _unmarked(table, picture) or moved)),
         deck=stale or deck.sentences(),
         cards=[CardInSight(card=str(s.card), at=placed(s.corners[0].at), suspect=s in suspects) for s in sight.cards],
         chips=[ChipInSight(colour=stack.colours[0], at=placed(stack.at)) for stack in sight.chips],

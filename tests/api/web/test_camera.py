@@ -207,7 +207,6 @@ def test_nothing_is_ready_or_counted_with_no_seat_or_no_camera(host, monkeypatch
     def problems():
         return host.ask("GET", "/api/camera/sight?tonight=true")["problems"]
 
-    monkeypatch.setattr("upcard.api.web.routes.sight.check_sight", lambda *_: [])
     monkeypatch.setattr("upcard.vision.capture.LOST_AFTER", 600)
     host.begin("Ana", "Ben", chips={"red": 5})
     camera = ScriptedCamera(host, monkeypatch)
@@ -217,7 +216,7 @@ def test_nothing_is_ready_or_counted_with_no_seat_or_no_camera(host, monkeypatch
     host.ask("PUT", "/api/setup/seats", {"players": SEATS[:1], "dealer_at": [0.5, 0.2]})
     assert "No place is marked for Ben" in problems()[0]
     host.ask("PUT", "/api/setup/seats", {"players": SEATS, "dealer_at": [0.5, 0.2]})
-    assert problems() == []
+    assert [problem[:19] for problem in problems()] == ["No card can be read"]
     camera.piles = lambda: {"Ana": Pile(Fraction(95), {"red": 19})}
     monkeypatch.setattr("upcard.vision.capture.LOST_AFTER", 0)
     assert "stopped sending" in problems()[0]

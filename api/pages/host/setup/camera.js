@@ -15,7 +15,7 @@ const phoneSteps = () =>
       "ol.numbered",
       h("li", "Scan this with a phone on the same Wi-Fi."),
       h("li", "Its browser warns that it does not know this computer. Choose to go on. It may ask again next week."),
-      h("li", "Allow the camera, and prop the phone up with the whole table in view."),
+      h("li", "Allow the camera. The next step shows where the phone goes."),
     ),
   );
 

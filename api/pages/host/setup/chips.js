@@ -1,31 +1,38 @@
-// What each colour of chip is worth.
+// What each kind of chip is worth. Those that the practice round showed come with their pictures.
 
 import { chip } from "../../shared/cards.js";
 import { fill, h } from "../../shared/dom.js";
 import { button, numberInput, toggle } from "../sheet.js";
 import { saveTable, send, store } from "../store.js";
+import { lastPractice } from "./practice.js";
 import { showChips } from "./show-chips.js";
+import { startingChips } from "./starting-chips.js";
 
 const USUAL = { red: 5, blue: 10, green: 25 };
+const LIKELY = { ...USUAL, white: 1, black: 100 };
 const COLOURS = ["white", "red", "blue", "green", "black", "yellow", "orange", "purple"];
 
-export function chipsStep(signal, tonight) {
+export async function chipsStep(signal, tonight) {
+  const { kinds = [], piles = [] } = (!tonight && store.setup.camera && (await lastPractice())) || {};
   const before = tonight ? store.state.chips : store.setup.table.chips;
   const rows = h(".stack");
-  let beans = !Object.keys(before).length && (tonight || store.setup.has_played);
+  let beans = !Object.keys(before).length && !kinds.length && (tonight || store.setup.has_played);
 
   function addRow(colour = "", value = null) {
-    const swatch = h("span.swatch", chip(colour));
+    const seen = kinds.find((kind) => kind.colour === colour);
+    const swatch = h("span.swatch", seen ? h("img", { src: seen.picture, alt: `Your ${colour} chip` }) : chip(colour));
     const name = h("input", {
       value: colour,
       required: true,
+      readonly: Boolean(seen), // it is the name that the camera knows this kind by
       maxlength: 30,
-      list: "colours",
+      list: !seen && "colours",
       "aria-label": "Colour",
       placeholder: "Colour",
     });
     const worth = numberInput(value, { "aria-label": "Value", placeholder: "Value" });
-    const remove = h("button", { type: "button", "aria-label": "Remove", onclick: () => row.remove() }, "×");
+    const onclick = () => (row.remove(), start?.update());
+    const remove = h("button", { type: "button", "aria-label": "Remove", onclick }, "×");
     const row = Object.assign(h(".entry.with-swatch", swatch, name, worth, remove), {
       entry: () => [name.value.trim().toLowerCase(), worth.valueAsNumber],
     });
@@ -38,13 +45,20 @@ export function chipsStep(signal, tonight) {
   async function setValue(colour, value) {
     const row = [...rows.children].find((each) => each.entry()[0] === colour);
     if (row) row.children[2].value = value;
-    else addRow(colour, value);
+    else addRow(colour, value).focus();
+    start?.update();
     if (tonight) await send(({ chips }) => ({ type: "chips_changed", chips: { ...chips, [colour]: value } }));
   }
 
   const entered = () => Object.fromEntries([...rows.children].map((row) => row.entry()));
+  const start = tonight ? null : startingChips(() => (beans ? {} : entered()), piles, setValue);
+  const teaching = () => showChips(signal, entered, setValue);
+  const folded = h("details.panel", h("summary", "A kind of chip is missing"));
+  folded.addEventListener("toggle", () => folded.append(h(".stack", teaching())), { once: true });
   const list = h(
     "fieldset.stack",
+    { oninput: start?.update },
+    kinds.length > 0 && h("p.muted", "These are the chips on your table. Check what each is worth."),
     rows,
     h(
       "datalist",
@@ -55,11 +69,13 @@ export function chipsStep(signal, tonight) {
       ".row",
       button("Add a colour", () => addRow().focus()),
     ),
-    store.setup.camera && showChips(signal, entered, setValue),
+    store.setup.camera && (kinds.length ? folded : teaching()),
   );
-  const useBeans = (on) => (beans = list.hidden = list.disabled = on);
+  const useBeans = (on) => ((beans = list.hidden = list.disabled = on), start?.update());
+  const found = Object.fromEntries(kinds.map(({ colour }) => [colour, LIKELY[colour] ?? null]));
+  const known = Object.entries({ ...found, ...before }).sort(([, a], [, b]) => (a ?? Infinity) - (b ?? Infinity));
+  for (const entry of known.length ? known : Object.entries(USUAL)) addRow(...entry);
   useBeans(beans);
-  for (const entry of Object.entries(Object.keys(before).length ? before : USUAL)) addRow(...entry);
 
   function save() {
     const entries = beans ? [] : [...rows.children].map((row) => row.entry());
@@ -67,11 +83,9 @@ export function chipsStep(signal, tonight) {
     if (Object.keys(chips).length < entries.length) throw new Error("Each colour can have only one value.");
     return tonight
       ? send(JSON.stringify(chips) !== JSON.stringify(store.state.chips) && { type: "chips_changed", chips })
-      : saveTable({ chips });
+      : saveTable({ chips, players: start.players() });
   }
 
-  return {
-    element: [list, toggle("We play with beans or buttons", beans, useBeans, "Bets repeat, or are tapped in.")],
-    save,
-  };
+  const counters = toggle("We play with beans or buttons", beans, useBeans, "Bets repeat, or are tapped in.");
+  return { element: h(".columns", h(".stack", list, counters), start?.element), save };
 }

@@ -1,6 +1,5 @@
-// Marking each seat on the live picture: by tapping, by dragging, by arrow keys, or from a practice deal.
+// Marking each seat on the live picture by hand: by tapping, by dragging or by arrow keys.
 
-import { call } from "../../shared/api.js";
 import { fill, h } from "../../shared/dom.js";
 import { at, inside, livePicture, pointIn } from "../../shared/picture.js";
 import { button } from "../sheet.js";
@@ -20,8 +19,10 @@ function spotsOf(table) {
   ];
 }
 
+export const needsMarks = ({ dealer_at, players }) => players.some(({ cards_at }) => !cards_at || !dealer_at);
+
 export function seatsStep(signal, tonight) {
-  let table = structuredClone(tonight ? store.setup.tonight : store.setup.table);
+  const table = structuredClone(tonight ? store.setup.tonight : store.setup.table);
   const hasLeft = ({ name }) => store.state.players.some((one) => one.name === name && one.status === "left");
   if (tonight) table.players = table.players.filter((guest) => !hasLeft(guest));
   const picture = livePicture(signal);
@@ -76,11 +77,6 @@ export function seatsStep(signal, tonight) {
     pins.querySelector(`[aria-label="${CSS.escape(spot.label)}"]`).focus({ preventScroll: true });
   }
 
-  async function suggest() {
-    table = await call("GET", "/api/camera/suggestion");
-    draw();
-  }
-
   function clear() {
     for (const { holder, key } of spotsOf(table)) holder[key] = null;
     draw();
@@ -95,17 +91,5 @@ export function seatsStep(signal, tonight) {
   const byKeys = button("Place with arrow keys", () => place([0.5, 0.5]), "wide-only");
   pins.onclick = (event) => event.target === pins && place(pointIn(picture, event));
   draw();
-  return {
-    element: [
-      prompt,
-      picture,
-      h(".row", !tonight && button("Find them from a practice deal", suggest), button("Start again", clear), byKeys),
-      !tonight &&
-        h(
-          "p.muted",
-          "For a practice deal, give each seat one card and one chip, and the dealer an up card and a face-down card.",
-        ),
-    ],
-    save,
-  };
+  return { element: [prompt, picture, h(".row", button("Start again", clear), byKeys)], save };
 }

@@ -1,28 +1,37 @@
 // Setting up: the walk through every step before a night, and any one step during it.
 // A step is (signal, tonight) => {element, save}. With `tonight` it changes the night in play.
+// It may also give `onward`, a button of its own for going on.
 
-import { call } from "../../shared/api.js";
 import { h } from "../../shared/dom.js";
-import { capital, listed } from "../../shared/format.js";
-import { attempt, button } from "../sheet.js";
-import { receive, store } from "../store.js";
-import { aboutButton } from "../table.js";
+import { attempt } from "../sheet.js";
+import { store } from "../store.js";
 import { cameraStep } from "./camera.js";
 import { checkStep } from "./check.js";
 import { chipsStep } from "./chips.js";
 import { deckStep } from "./deck.js";
 import { namesStep } from "./names.js";
 import { pauseCamera } from "./pause.js";
+import { placeStep } from "./place.js";
+import { practiceStep } from "./practice.js";
 import { rulesStep } from "./rules.js";
-import { seatsStep } from "./seats.js";
+import { needsMarks, seatsStep } from "./seats.js";
+import { beginNight } from "./welcome.js";
 
+const hasCamera = ({ camera }) => Boolean(camera);
 const STEPS = {
-  camera: { title: "Choose a camera", step: cameraStep },
-  names: { title: "Who is playing?", step: namesStep },
-  seats: { title: "Where do the cards land?", step: seatsStep, needsCamera: true },
-  rules: { title: "House rules", step: rulesStep },
-  chips: { title: "What are the chips worth?", step: chipsStep },
-  check: { title: "Ready to play?", step: checkStep },
+  camera: { label: "Camera", title: "Choose a camera", step: cameraStep },
+  place: { label: "Place", title: "Where the camera goes", step: placeStep, when: hasCamera },
+  practice: { label: "Deal", title: "Deal a practice round", step: practiceStep, when: hasCamera },
+  names: { label: "Names", title: "Who is playing?", step: namesStep },
+  seats: {
+    label: "Seats",
+    title: "Where do the cards land?",
+    step: seatsStep,
+    when: (setup, asked) => hasCamera(setup) && (asked === "seats" || needsMarks(setup.table)),
+  },
+  rules: { label: "Rules", title: "House rules", step: rulesStep },
+  chips: { label: "Chips", title: "What are the chips worth?", step: chipsStep },
+  check: { label: "Check", title: "Ready to play?", step: checkStep },
 };
 const DURING_A_NIGHT = {
   ...STEPS,
@@ -30,87 +39,61 @@ const DURING_A_NIGHT = {
   deck: { title: "Deck check", step: deckStep, pauses: true },
 };
 
-const stepNames = () => Object.keys(STEPS).filter((name) => store.setup.camera || !STEPS[name].needsCamera);
+const stepNames = (asked) => Object.keys(STEPS).filter((name) => STEPS[name].when?.(store.setup, asked) ?? true);
 
-async function beginNight() {
-  receive(await call("POST", "/api/nights"));
-  location.hash = "#play";
-}
-
-function frame(above, title, { element, save }, back, label, onward) {
+function frame(above, title, { element, save, onward }, back, label, goOn) {
   const onsubmit = attempt(async () => {
     await save?.();
-    await onward();
+    await goOn();
   });
   const form = h(
     "form.step.stack",
     { onsubmit },
     h("header", above, h("h1", title)),
     element,
-    h("footer", h("a.button", { href: back }, "Back"), h("button.primary", label)),
+    h("footer", h("a.button", { href: back }, "Back"), onward ?? h("button.primary", label)),
   );
   // A browser cannot point at a field that is folded away, and would refuse the form in silence.
   form.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
   return form;
 }
 
-export function wizardPage(signal, asked) {
-  const names = stepNames();
+export async function wizardPage(signal, asked) {
+  const names = stepNames(asked);
   if (store.state.night) pauseCamera(signal);
   const index = Math.max(names.indexOf(asked), 0);
-  const { title, step } = STEPS[names[index]];
+  const current = names[index];
+  const { title, step } = STEPS[current];
   const isLast = index === names.length - 1;
-  const next = () => (location.hash = `#setup/${stepNames()[index + 1]}`);
   const back = index ? `#setup/${names[index - 1]}` : "#welcome";
+
+  function next() {
+    const steps = stepNames(current); // this step may have changed which others are needed
+    location.hash = `#setup/${steps[steps.indexOf(current) + 1]}`;
+  }
+
   return frame(
     h(
       "ol.trail",
-      Object.keys(STEPS).map((name) => h("li", { "aria-current": name === names[index] && "step" }, capital(name))),
+      names.map((name) => h("li", { "aria-current": name === current && "step" }, STEPS[name].label)),
     ),
     title,
-    step(signal, false),
+    await step(signal, false),
     back,
     isLast ? "Start the night" : "Next",
     isLast ? beginNight : next,
   );
 }
 
-export function stepPage(signal, name) {
+export async function stepPage(signal, name) {
   const { title, step, pauses } = DURING_A_NIGHT[name] ?? DURING_A_NIGHT.rules;
   if (pauses) pauseCamera(signal);
   return frame(
     pauses && h("p.eyebrow", "The camera keeps no score until you are done"),
     title,
-    step(signal, true),
+    await step(signal, true),
     "#table",
     "Done",
     () => (location.hash = "#play"),
-  );
-}
-
-export function welcomePage() {
-  const { table, camera } = store.setup;
-  const names = table.players.map(({ name }) => name);
-  return h(
-    ".welcome.stack",
-    h("img", { src: "/static/shared/logo.svg", alt: "" }),
-    names.length
-      ? [
-          h("h1", "The same table as last time?"),
-          h("p", listed(names), h("br"), h("span.muted", camera ?? "No camera")),
-          button("Start the night", beginNight, "primary"),
-          h("a.button", { href: "#setup/camera" }, "Change the set-up"),
-        ]
-      : [
-          h("h1", "You deal. Upcard keeps the score."),
-          h("p.muted", "Set the table up once, in about two minutes. It is remembered for next time."),
-          h("a.button.primary", { href: "#setup/camera" }, "Set up the table"),
-        ],
-    h(
-      "p.row.links",
-      h("a", { href: "#season" }, "Season"),
-      h("a", { href: "#nights" }, "Past nights"),
-      aboutButton(),
-    ),
   );
 }
