@@ -14,6 +14,8 @@ from upcard.engine.errors import UpcardError
 from upcard.models import weights as shipped
 from upcard.models.weights.convert import to_onnx
 from upcard.models.weights.formats import CHIP, INDEX, OVERHEAD, Array, Place
+from upcard.vision.bean_lessons import kinds_of, lesson_from, with_lesson
+from upcard.vision.beans import Kind
 from upcard.vision.calibration import fit_camera
 from upcard.vision.camera_model import CameraModel
 from upcard.vision.geometry import foreshortening, middle
@@ -69,7 +71,11 @@ class Recogniser:
     def lessons(self, lessons: Lessons) -> None:
         taught = [(name, self._inks_of(png)) for name, png in lessons.chips]
         self._lessons, self._templates = lessons, CardTemplates(lessons, self._indices.read_alone)
-        self._palette = replace(self._palette, taught=taught)
+        self._palette, self._beans = replace(self._palette, taught=taught), kinds_of(lessons.beans)
+
+    def beans(self) -> list[Kind]:
+        """The kinds of bean or button that were taught, and have a value at this table."""
+        return [kind for kind in self._beans if kind.name in self._palette.expected]
 
     def expect_colours(self, names: Iterable[str]) -> None:
         """Lean towards these names for chips, which helps under a dim lamp. With none, all are alike."""
@@ -110,6 +116,12 @@ class Recogniser:
         place = self._placed(picture, find)
         crop = chip_crop(picture, place)
         self.lessons = replace(self.lessons, chips=(*self.lessons.chips, (name, to_png(crop))))
+
+    def teach_beans(self, picture: Picture, name: str) -> list[Point]:
+        """From now on, count things like those that lie around the one card. Returns where those lie."""
+        lesson, shown = lesson_from(picture, self.read(picture).cards, name)
+        self.lessons = replace(self.lessons, beans=with_lesson(self.lessons.beans, lesson))
+        return shown
 
     def teach_card(self, picture: Picture, at: Point, card: Card) -> None:
         """From now on, read print like that of the corner at this place as this card's rank and suit."""

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 from upcard.api.live.allocator import return_free_memory
 from upcard.api.live.files import write_whole
@@ -12,6 +13,8 @@ from upcard.engine.errors import UpcardError
 from upcard.vision.lessons import Lessons
 from upcard.vision.recogniser import Recogniser
 from upcard.vision.sight import Picture, Sight
+
+T = TypeVar("T")
 
 
 class Pupil:
@@ -41,12 +44,13 @@ class Pupil:
         recogniser.expect_colours(colours)
         return self._worker.submit(recogniser.read, photo).result()
 
-    def teach(self, lesson: Callable[[Recogniser], None]) -> None:
+    def teach(self, lesson: Callable[[Recogniser], T]) -> T:
         """Give the recogniser a lesson, and save what it has learnt."""
         recogniser = self.recogniser()
         with self._lock:
-            self._worker.submit(lesson, recogniser).result()
+            answer = self._worker.submit(lesson, recogniser).result()
             write_whole(self._path, recogniser.lessons.to_json().encode())
+        return answer
 
     def _remembered(self) -> Lessons | None:
         if not self._path.is_file():

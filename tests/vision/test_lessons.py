@@ -78,7 +78,7 @@ def test_lessons_of_format_1_still_open_and_teach():
     [
         ("", "damaged"),
         ('{"format": 1, "chips": [{"name": "x", "png": "AAAA"}]}', "damaged"),
-        ('{"format": 2}', "newer"),
+        ('{"format": 3}', "newer"),
     ],
 )
 def test_a_bad_lessons_file_names_the_cause(text, cause):

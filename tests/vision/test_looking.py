@@ -21,6 +21,9 @@ class BlindReader:
     def __init__(self):
         self.regions, self.suspects = [], []
 
+    def beans(self):
+        return []
+
     def read(self, picture, hints):
         return Sight()
 

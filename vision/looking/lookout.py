@@ -10,12 +10,14 @@ from typing import Protocol
 import cv2
 import numpy as np
 
+from upcard.vision.beans import Kind
 from upcard.vision.geometry import Footprint, is_a_gap, middle, ring
 from upcard.vision.look import Look
 from upcard.vision.looking.backdrop import Backdrop
 from upcard.vision.looking.focus import Focus
 from upcard.vision.looking.grain import Grain
 from upcard.vision.looking.ground import cell_of, marked
+from upcard.vision.looking.handfuls import Handfuls, View, may_be_a_chip
 from upcard.vision.looking.lamp import Lamp
 from upcard.vision.looking.motion import MotionGate
 from upcard.vision.looking.overlooked import chip_sized
@@ -23,7 +25,7 @@ from upcard.vision.looking.regions import around, as_mask, merged, padded
 from upcard.vision.looking.registration import Mapping, camera_move
 from upcard.vision.looking.surface import Surface, stock_colour, unread_patches
 from upcard.vision.looking.survey import Survey
-from upcard.vision.looking.thumbnail import Grid, Thumbnail, opened, shrunk
+from upcard.vision.looking.thumbnail import Grid, Thumbnail, grown, opened, shrunk
 from upcard.vision.looking.wobble import Wobble
 from upcard.vision.recognition.hints import Hints
 from upcard.vision.sight import Box, ChipStack, Picture, Point, Sight
@@ -48,6 +50,8 @@ CHIP_THICKNESS = 0.17  # of its radius
 class Reader(Protocol):
     def expect_colours(self, names: Sequence[str]) -> None: ...
 
+    def beans(self) -> Sequence[Kind]: ...
+
     def read(self, picture: Picture, *, hints: Hints) -> Sight: ...
 
     def read_region(self, picture: Picture, box: Box, index_height: float, *, hints: Hints) -> Sight: ...
@@ -68,6 +72,7 @@ class Lookout:
         self._grain = Grain(self._key)
         self._focus = Focus(self._key)
         self._lamp = Lamp(self._key)
+        self._handfuls = Handfuls()
         self._opinions = cycle(SECOND_OPINIONS)
         self._white: Grid | None = None
         self._began = seconds
@@ -114,7 +119,7 @@ class Lookout:
         regions = merged((padded(box, AROUND * self._card, cells) for box in (*changes, *doubts)), CONTEXT * self._card)
         regions = [(0, 0, cells[1], cells[0])] if search or upset else regions
         area = as_mask(regions, cells)
-        picture = self._lamp.undone(picture, thumbnail)
+        as_lit, picture = picture, self._lamp.undone(picture, thumbnail)
         if search:
             self._searched = seconds
             sight = self._reader.read(picture, hints=self._learnt)
@@ -123,7 +128,7 @@ class Lookout:
             sight = _joined([self._read(picture, region, opinion) for region in regions])
         self._key = thumbnail
         self._gate.mark_read(area, upset)
-        return self._look(picture, self.to_picture.inverse().sight(sight), area, seconds)
+        return self._look(picture, as_lit, self.to_picture.inverse().sight(sight), area, seconds)
 
     def _play_area(self) -> Grid | None:
         if not self.marks or not self._survey.knows_the_cards:
@@ -154,7 +159,10 @@ class Lookout:
         hints = replace(self._hints, wanted=lambda at: left <= at[0] < right and top <= at[1] < bottom)
         return _only(self._reader.read_region(picture, wider, index_height, hints=hints), hints.wanted)
 
-    def _look(self, picture: Picture, sight: Sight, area: Grid, seconds: float) -> Look:
+    def _look(self, picture: Picture, as_lit: Picture, sight: Sight, area: Grid, seconds: float) -> Look:
+        if beans := self._reader.beans():
+            is_a_chip = may_be_a_chip(beans, self._survey.trusted, max(picture.shape))
+            sight = replace(sight, chips=tuple(filter(is_a_chip, sight.chips)))
         self._survey.learn(sight)
         levels, to_cells = self._key.levels, self._to_cells
         was_read, moving = partial(marked, area, to_cells), opened(self._gate.moving, 3)
@@ -166,12 +174,18 @@ class Lookout:
         self._lying = _joined([sight, _only(self._lying, lambda at: not was_read(at))])
         known = self._paint(self._lying, FRINGE)
         contrast = self._surface.compare(levels, known, seconds)
-        strange = self._surface.strange(contrast, known, self._card) & area & ~self._gate.moving
+        strange, handfuls, on_beans = self._surface.strange(contrast, known, self._card), (), np.zeros_like(known)
+        if beans:
+            covered = known | grown(opened(contrast.marked & ~known & ~strange, 3) | moving, 2)
+            view = View(as_lit, self._key, self.to_picture, self._survey.trusted, self._white, area, covered)
+            handfuls, on_beans = self._handfuls.see(view, beans, self._surface)
+            known = known | on_beans
+        strange &= area & ~self._gate.moving & ~on_beans
         suspects = [*missed, *map(to_cells.inverse(), chip_sized(strange, self._survey.chip_radius * to_cells.scale))]
         suspects = [at for at in suspects if not (marked(known, to_cells, at) or marked(moving, to_cells, at))]
         if suspects and (found := self._overlooked(picture, suspects)):
             sight, self._lying = (_joined([each, Sight(chips=found)]) for each in (sight, self._lying))
-            known = self._paint(self._lying, FRINGE)
+            known = self._paint(self._lying, FRINGE) | on_beans
         covers = self._surface.survey(
             levels, contrast, known, self._gate.moving, self._gate.unread, seconds, self._card
         )
@@ -183,6 +197,7 @@ class Lookout:
         on_table = (replace(patch, at=to_cells.inverse()(patch.at)) for patch in patches)
         unread = tuple(patch for patch in on_table if was_read(patch.at))
         ground = self._gate.ground(to_cells, shrunk(area, WANDER * self._card), covers)
+        sight = replace(sight, chips=(*sight.chips, *handfuls))
         after_gap = seconds - self._gate.resumed_at < NO_TIME
         return Look(seconds, sight, ground, self._survey.card_length, unread, after_gap, self._survey.trusted)
 

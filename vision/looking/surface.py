@@ -127,6 +127,9 @@ class Surface:
         self._occupied = cover != Cover.BARE
         return cover
 
+    def take_as_bare(self, levels: Grid, cells: Grid) -> None:
+        overwrite(self._bare, levels, cells)
+
     def is_cloth(self, levels: Grid, at: Point, radius: float, printed: bool = False) -> bool:
         """Is this just the table? The gap between three chips can look like a fourth, and so can a `printed` motif."""
         x, y, reach = int(at[0]), int(at[1]), int(radius) + 1

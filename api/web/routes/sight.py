@@ -49,6 +49,10 @@ class ChipLesson(Model):
     colour: Name
 
 
+class BeanLesson(Model):
+    name: Name
+
+
 class CardLesson(Model):
     at: Position
     card: Text = Field(examples=["QH"])
@@ -95,6 +99,14 @@ def teach_chip(session: TheSession, lesson: ChipLesson) -> None:
     session.pupil.teach(lambda recogniser: recogniser.teach_chip(picture, _pixels(lesson.at, picture), lesson.colour))
 
 
+@router.post("/lessons/beans")
+def teach_beans(session: TheSession, lesson: BeanLesson) -> list[Point]:
+    """Count things like the few that lie around one face-up card, once this name has a value. Gives their places."""
+    picture = session.newest_picture()
+    shown = session.pupil.teach(lambda recogniser: recogniser.teach_beans(picture, lesson.name))
+    return [(round(x / picture.shape[1], 4), round(y / picture.shape[0], 4)) for x, y in shown]
+
+
 @router.post("/lessons/cards", status_code=204)
 def teach_card(session: TheSession, lesson: CardLesson) -> None:
     """Print like that of the corner at this place is this rank and suit from now on."""
@@ -103,12 +115,11 @@ def teach_card(session: TheSession, lesson: CardLesson) -> None:
 
 
 @router.delete("/lessons/{subject}", status_code=204)
-def forget(session: TheSession, subject: Literal["chips", "cards"]) -> None:
-    """Forget all that was taught about chips, or about cards."""
+def forget(session: TheSession, subject: Literal["chips", "beans", "cards"]) -> None:
+    """Forget all that was taught about chips, beans or cards."""
 
     def unlearn(recogniser: Recogniser) -> None:
-        lessons = recogniser.lessons
-        recogniser.lessons = replace(lessons, chips=()) if subject == "chips" else replace(lessons, cards=())
+        recogniser.lessons = replace(recogniser.lessons, **{subject: ()})
 
     session.pupil.teach(unlearn)
 

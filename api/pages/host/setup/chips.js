@@ -5,6 +5,7 @@ import { fill, h } from "../../shared/dom.js";
 import { button, numberInput, toggle } from "../sheet.js";
 import { saveTable, send, store } from "../store.js";
 import { lastPractice } from "./practice.js";
+import { showBeans } from "./show-beans.js";
 import { showChips } from "./show-chips.js";
 import { startingChips } from "./starting-chips.js";
 
@@ -86,6 +87,26 @@ export async function chipsStep(signal, tonight) {
       : saveTable({ chips, players: start.players() });
   }
 
-  const counters = toggle("We play with beans or buttons", beans, useBeans, "Bets repeat, or are tapped in.");
-  return { element: h(".columns", h(".stack", list, counters), start?.element), save };
+  let beansShown = false;
+  function countBeans(name, value, only) {
+    beansShown = true;
+    if (only || beans) rows.replaceChildren();
+    counters.control.checked = false;
+    useBeans(false);
+    return setValue(name, value);
+  }
+
+  const counters = toggle(
+    "We play with beans or buttons",
+    beans,
+    useBeans,
+    "Uncounted: bets repeat, or are tapped in.",
+  );
+  const showing =
+    store.setup.camera &&
+    h(
+      ".row",
+      button("Count beans or buttons…", () => showBeans(countBeans, !beansShown)),
+    );
+  return { element: h(".columns", h(".stack", list, showing, counters), start?.element), save };
 }
