@@ -68,4 +68,4 @@ def _pile(table: Table, ledger: Ledger, name: str) -> Pile | None:
     else:
         since = f"since one of rounds {last_otherwise + 1} to {first_off}" if first_off else "from the start"
     text = f"{name}'s pile is {written(abs(off_by))} {'over' if off_by > 0 else 'short'}, {since}."
-    return Pile(latest.amount, latest.amount - off_by, off_by, latest.after_round, began, text)
+    return Pile(latest.amount, latest.amount - off_by, off_by, latest.after_round, began, text, since)

@@ -22,6 +22,7 @@ class Pile:
     after_round: int
     began_in_round: int | None  # None: no difference, or the counts do not pin it to one round
     text: str
+    since: str = ""  # when a difference began, in words
 
 
 @dataclass(frozen=True, slots=True)

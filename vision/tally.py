@@ -1,44 +1,47 @@
-"""Counting each player's chips, so that they can be shown beside the ledger.
+"""Counting each player's chips after every round, so that they can be shown beside the ledger.
 
-A pile should come to its last count and what has been paid since. That chooses among the likely readings of its
-columns, and never stands in for one.
+A count is always the inventory's likeliest total, which owes nothing to the ledger. What the pile is expected to hold
+decides only how sure that total must be before it is told: a difference is news, and needs better evidence.
 """
 
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import reduce
+from typing import Literal
 
 from upcard.engine import events as ev
 from upcard.engine.journal import Journal
-from upcard.vision.following.chips.readings import ChipSet, chances_of, likeliest, normalised, summed
-from upcard.vision.following.chips.spot import Currency
+from upcard.vision.columns import Columns
+from upcard.vision.following.chips.spot import Currency, Spot
 from upcard.vision.following.follower import Follower
-from upcard.vision.following.tracks import ChipTrack
+from upcard.vision.following.tracks import ChipTrack, lying
 from upcard.vision.geometry import ring
 from upcard.vision.sight import Point
 
-AT_REST = 1.5  # seconds that a player's chips must lie untouched
+Hindrance = Literal["hidden", "cut-off", "too-steep", "unclear", "beans"]
+
 OWN_CHIPS = 4.0  # card lengths from a player's betting mark
 OFF_SPOT = 1.0  # card lengths: with no chip this far from the mark, the pile is out of view
 NEXT_COLUMN = 4.0  # chip radii: a column this near the picture's edge may have a neighbour beyond it
-COUNT_EVERY = 1.0  # seconds
-COLUMN, MIXED = 4, 0.1  # a stack this tall is a column, and each further colour makes its reading so much less likely
-BEARS_OUT = 0.15  # the least chance that the readings must give the expected count
-PLAIN = 0.9  # and any other
+COUNT_EVERY = 0.4  # seconds
+LIKELY, SURE = 0.5, 0.9  # the chance that a total needs if it is as expected, and if it is not
+# Seconds for which an unexpected total must have stood. People hold their chips and toy with them.
+LASTING_GAIN, LASTING_LOSS = 4.0, 15.0
+BREAK = 60.0  # seconds after a payment, from which chips may be being lent, carried off or cashed up
 
 
 @dataclass(frozen=True, slots=True)
 class Pile:
-    value: Fraction | None  # None: it cannot be counted from here, so the chips must be spread out
+    value: Fraction | None  # None: it cannot be counted from here
     chips: Mapping[str, int]
+    hindrance: Hindrance | None = None
 
     @classmethod
-    def of(cls, stacks: Iterable[Iterable[str]], values: Mapping[str, Fraction], countable: bool = True) -> "Pile":
+    def of(cls, stacks: Iterable[Iterable[str]], values: Mapping[str, Fraction]) -> "Pile":
         chips = Counter(colour for stack in stacks for colour in stack)
-        if not countable or not chips or not chips.keys() <= values.keys():
+        if not chips or not chips.keys() <= values.keys():
             return cls(None, dict(chips))
         return cls(sum((values[colour] * count for colour, count in chips.items()), Fraction(0)), dict(chips))
 
@@ -46,86 +49,114 @@ class Pile:
 class Tally:
     def __init__(self, in_view: Callable[[Point], bool] = lambda _: True) -> None:
         self.counted: dict[int, dict[str, Fraction]] = {}  # by the round after which
+        self.uncounted: dict[str, Hindrance] = {}  # the piles that had no count by the time that play went on
         self._in_view = in_view
-        self._out_by: dict[tuple[str, int], float] = {}
-        self._counted_at = -math.inf
+        self._columns: dict[str, Columns] = {}
+        self._hindered: dict[str, Hindrance] = {}
+        self._seconds = -math.inf
 
     def count(self, follower: Follower) -> dict[str, Pile]:
         """Everything that each player has on the table, any bet included."""
-        piles = _chips_by_player(follower).items()
-        return {player: self._pile(follower, player, chips, asked=True) for player, chips in piles}
+        return {player: self._pile(follower, player, chips) for player, chips in _chips_by_player(follower).items()}
 
-    def after_a_round(self, follower: Follower, seconds: float) -> Iterator[ev.PileCounted]:
-        """Each pile once, between one round's last payment and the next one's first."""
-        last = follower.round.number - 1
-        if not last or seconds < self._counted_at + COUNT_EVERY or not follower.plan.chips:
+    def follow(self, follower: Follower, seconds: float) -> Iterator[ev.PileCounted]:
+        """Counts each pile between one round's last payment and the next one's first, and again if it must be."""
+        if seconds < self._seconds + COUNT_EVERY:
             return
-        self._counted_at, counted = seconds, self.counted.setdefault(last, {})
-        if follower.round.first_draw < math.inf or counted.keys() >= set(follower.plan.players):
-            return
-        for player, chips in _chips_by_player(follower).items():
-            resting = all(seconds - (chip.gone or chip.since) >= AT_REST for chip in chips)
-            due = player not in counted and resting and follower.is_between_payments(player)
-            if due and (value := self._pile(follower, player, chips).value) is not None:
-                counted[player] = value
-                yield ev.PileCounted(source="camera", player=player, amount=value, after_round=last)
+        self._seconds, round_ = seconds, follower.round
+        counted, piles = self.counted.setdefault(round_.number - 1, {}), _chips_by_player(follower)
+        for player, chips in piles.items():
+            columns = self._follow_columns(follower, player, chips)
+            if follower.is_between_payments(player) and columns.at_rest and (round_.number > 1 or round_.cards):
+                pile = self._pile(follower, player, chips)
+                self._hindered[player] = pile.hindrance or "unclear"
+                if pile.value is not None and self._is_worth_telling(follower, player, pile.value):
+                    counted[player] = pile.value
+                    columns.inventory.bear_out(columns.total)
+                    yield ev.PileCounted(
+                        source="camera", player=player, amount=pile.value, after_round=round_.number - 1
+                    )
+        hindered = self._hindered if min(round_.first_draw, round_.turned_at) < math.inf else self.uncounted
+        self.uncounted = {name: why for name, why in hindered.items() if name in piles and name not in counted}
 
-    def _pile(self, follower: Follower, player: str, chips: list[ChipTrack], asked: bool = False) -> Pile:
-        lying, plan = [chip for chip in chips if chip.gone is None], follower.plan
-        pile = Pile.of((chip.colours for chip in lying), plan.chips)
-        mark = plan.bet_at.get(player, plan.cards_at[player])
-        in_view = any(follower.tracker.ruler.between(chip.at, mark) > OFF_SPOT for chip in lying)
-        if pile.value is None or not in_view or not all(chip.showing and _height_shows(chip) for chip in lying):
-            return Pile(None, pile.chips)
-        currency, number = Currency(plan.chips), follower.round.number
-        totals = reduce(summed, (_worth(chip, currency) for chip in lying))
-        amount, counted_before = _expected(follower.journal, player)
-        if totals.get(currency.units(amount), 0) >= BEARS_OUT:
-            return Pile(amount, pile.chips)
-        read = likeliest(totals)
-        whole = all(all(map(self._in_view, ring(chip.at, NEXT_COLUMN * chip.radius))) for chip in lying)
-        self._out_by[player, number] = out_by = read - currency.units(amount)
-        again = self._out_by.get((player, number - 1)) == out_by  # for one round, a column may be behind a hand
-        plain = totals[read] >= PLAIN and (asked or again or not counted_before)
-        return Pile(currency.amount(read) if whole and plain else None, pile.chips)
+    def _is_worth_telling(self, follower: Follower, player: str, value: Fraction) -> bool:
+        columns, told = self._columns[player], self.counted[follower.round.number - 1].get(player)
+        if value == told:
+            return False
+        if not (surprise := _surprise(follower.journal, player, value, columns.currency.unit)):
+            return True
+        if columns.total_since > columns.paid_at + BREAK or (told is not None and value < told):
+            return False
+        return self._seconds - columns.total_since >= (LASTING_GAIN if surprise > 0 else LASTING_LOSS)
+
+    def _follow_columns(self, follower: Follower, player: str, chips: list[ChipTrack]) -> Columns:
+        plan, columns = follower.plan, self._columns.get(player)
+        if columns is None or columns.currency.values != plan.chips:
+            columns = self._columns[player] = Columns(Currency(plan.chips))
+        marks = plan.bet_at.get(player, plan.cards_at[player]), plan.cards_at[player], plan.cards_at[None]
+        spot = Spot(*marks, follower.round.dealer_from, follower.tracker.ruler)
+        columns.follow(chips, spot, not follower.is_between_payments(player), self._seconds)
+        return columns
+
+    def _pile(self, follower: Follower, player: str, chips: list[ChipTrack]) -> Pile:
+        plan, ruler, there = follower.plan, follower.tracker.ruler, lying(chips)
+        unsure = Pile(None, dict(Counter(colour for chip in there for colour in chip.colours)), "unclear")
+        mark, columns = plan.bet_at.get(player, plan.cards_at[player]), self._columns.get(player)
+        if columns is None or not any(ruler.between(chip.at, mark) > OFF_SPOT for chip in there):
+            return replace(unsure, hindrance="hidden")
+        inventory, value = columns.inventory, columns.currency.amount(columns.total)
+        likely = columns.at_rest and inventory.totals()[columns.total] >= LIKELY
+        surprise = _surprise(follower.journal, player, value, columns.currency.unit)
+        if likely and not surprise:
+            return Pile(value, unsure.chips)
+        if not all(all(map(self._in_view, ring(chip.at, NEXT_COLUMN * chip.radius))) for chip in there):
+            return replace(unsure, hindrance="cut-off")
+        if not all(map(_height_shows, there)):
+            return replace(unsure, hindrance="too-steep")
+        in_sight = inventory.totals(in_sight=True)
+        if not all(chip.showing for chip in there) or sum(in_sight.values()) < LIKELY:
+            return replace(unsure, hindrance="hidden")
+        if likely and in_sight[columns.total] >= SURE:
+            return Pile(value, unsure.chips)
+        return replace(unsure, hindrance="hidden") if surprise < 0 else unsure
 
 
 def _height_shows(chip: ChipTrack) -> bool:
     return chip.counted or (chip.tilt > 0 and not chip.edges_hardly_show)
 
 
-def _worth(chip: ChipTrack, currency: Currency) -> Mapping[float, float]:
-    chances = chances_of(chip, ChipSet(tuple(currency.values), 1.0, frozenset()))
-    mixed = MIXED if len(chip.colours) >= COLUMN else 1.0
-    return normalised(
-        (currency.worth(colours), p * mixed ** max(len(set(colours)) - 1, 0)) for colours, p in chances.items()
-    )
+def _surprise(journal: Journal, player: str, value: Fraction, least: Fraction) -> Fraction:
+    """How far a count is from the nearest that was expected. What is under the `least` that chips can pay is owed."""
+    difference = min((value - amount for amount in _expected(journal, player)), key=abs)
+    return difference * (abs(difference) >= least)
 
 
-def _expected(journal: Journal, player: str) -> tuple[Fraction, bool]:
-    """What the pile should come to, and whether that goes by an earlier count or only by the starting stack."""
-    start, after, counted = Fraction(0), 0, False
+def _expected(journal: Journal, player: str) -> set[Fraction]:
+    """The totals that would be no news: the ledger's, and the last count with what was due or was seen paid since."""
+    ledger, start, after = Fraction(0), Fraction(0), 0
     nets: dict[int, Fraction] = {}
     for event in filter(journal.stands, journal.events.values()):
         match event:
             case ev.RoundSettled(net=net):
                 nets[event.round] = (net or {}).get(player, Fraction(0))
-            case ev.PlayerJoined() if event.player == player and not start:
-                start = event.stack
+            case ev.PlayerJoined() if event.player == player and not ledger:
+                ledger = start = event.stack
             case ev.Rebought() if event.player == player:
-                start += event.amount
-            case ev.PileCounted(after_round=int(number)) if event.player == player:
-                start, after, counted = event.amount, number, True
+                ledger, start = ledger + event.amount, start + event.amount
+            case ev.PileCounted() if event.player == player:
+                start, after = event.amount, max(nets, default=0) if event.after_round is None else event.after_round
+    due = paid = start
     for number in (number for number in nets if number > after):
         seat = journal.records[number].seats.get(player)
-        start += seat.paid.amount if seat and seat.paid and seat.paid.amount is not None else nets[number]
-    return start, counted
+        due += nets[number]
+        paid += seat.paid.amount if seat and seat.paid and seat.paid.amount is not None else nets[number]
+    return {ledger + sum(nets.values()), due, paid}
 
 
 def _chips_by_player(follower: Follower) -> dict[str, list[ChipTrack]]:
     plan = follower.plan
     marks = {owner: plan.bet_at.get(owner, mark) if owner else mark for owner, mark in plan.cards_at.items()}
-    found: dict[str, list[ChipTrack]] = {player: [] for player in plan.players}
+    found: dict[str, list[ChipTrack]] = {player: [] for player in plan.players if plan.chips}
     for chip in follower.tracker.chips if found else ():
         away = {owner: follower.tracker.ruler.between(chip.at, mark) for owner, mark in marks.items()}
         owner = min(away, key=away.__getitem__)

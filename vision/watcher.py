@@ -25,7 +25,7 @@ from upcard.vision.looking.registration import Mapping as Placement
 from upcard.vision.notebook import Notebook
 from upcard.vision.recording import Recorder
 from upcard.vision.sight import Picture, Point
-from upcard.vision.tally import Pile, Tally
+from upcard.vision.tally import Hindrance, Pile, Tally
 
 MOST_FRAMES = 16  # a second: any more add work and no knowledge
 IDLE_AFTER, IDLE_FRAMES = 1.0, 8  # seconds of stillness, and the frames a second that will then do to notice an arm
@@ -169,14 +169,21 @@ class Watcher:
         return tuple(marks)
 
     def piles(self) -> dict[str, Pile]:
+        if self._reader.beans():
+            return dict.fromkeys(self._follower.plan.players, Pile(None, {}, "beans"))
         return self._tally.count(self._follower)
+
+    @property
+    def uncounted_piles(self) -> Mapping[str, Hindrance]:
+        """The piles that could not be counted after the last round, and why."""
+        return self._tally.uncounted
 
     def piles_after(self, round_number: int) -> dict[str, Fraction | None]:
         """What each player's chips were counted at, once that round was paid."""
         return dict.fromkeys(self._follower.plan.players) | self._tally.counted.get(round_number, {})
 
     def _count_piles(self, seconds: float) -> tuple[ev.Event, ...]:
-        counted = tuple(self._tally.after_a_round(self._follower, seconds))
+        counted = () if self._reader.beans() else tuple(self._tally.follow(self._follower, seconds))
         self._notebook.observe(counted)
         return counted
 

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from upcard.api.live.allocator import return_free_memory
@@ -17,6 +17,7 @@ from upcard.engine.errors import UpcardError
 from upcard.vision.capture import Frame, Source, is_film, open_source
 from upcard.vision.recogniser import Recogniser
 from upcard.vision.sight import Picture
+from upcard.vision.tally import Hindrance
 from upcard.vision.watcher import Watcher
 
 TIDY_EVERY = 2.0  # seconds
@@ -46,6 +47,7 @@ class Camera:
         self.source = source
         self.state: CameraState = source.state
         self.trouble: str | None = None
+        self.uncounted_piles: Mapping[str, Hindrance] = {}
         self.picture: Picture | None = None
         self.held = False  # a pause that does not lapse
         self._recogniser = recogniser
@@ -128,8 +130,9 @@ class Camera:
             state = "live"  # it is about to go round again
         if state == "live" and self._paused:
             state = "paused"
-        if (state, trouble) != (self.state, self.trouble):
-            self.state, self.trouble = state, trouble
+        uncounted = self._shift.watcher.uncounted_piles if self._shift else {}
+        if (state, trouble, uncounted) != (self.state, self.trouble, self.uncounted_piles):
+            self.state, self.trouble, self.uncounted_piles = state, trouble, uncounted
             self._on_change()
 
     def _recover(self, trouble: str) -> None:

@@ -74,8 +74,10 @@ class Session:
         with self.writer.reading() as night:
             current, camera = self.writer.current, self.camera
             state, trouble = (camera.state, camera.trouble) if camera else ("none", None)
-            phones = self.phones.tonight(current)
-            surroundings = Surroundings(current.id, state, trouble, self.guest_url, self._demo, self.show, phones)
+            phones, piles = self.phones.tonight(current), camera.uncounted_piles if camera else {}
+            surroundings = Surroundings(
+                current.id, state, trouble, self.guest_url, self._demo, self.show, phones, piles
+            )
             self.broadcast.publish(self._encoder.encode(night, current.view, surroundings))
 
     def act(self, events: Sequence[Event], night_id: str | None = None) -> None:

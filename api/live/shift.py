@@ -14,7 +14,7 @@ from upcard.api.live.tape import Taper
 from upcard.api.live.writer import Writer
 from upcard.api.table_file import table_text
 from upcard.engine.errors import UpcardError
-from upcard.engine.events import RoundEvent
+from upcard.engine.events import Event, PileCounted, RoundEvent
 from upcard.engine.rules import Rules
 from upcard.engine.view import NightView
 from upcard.vision.capture import Frame
@@ -25,6 +25,12 @@ from upcard.vision.watcher import Update, Watcher
 
 NOTEBOOK = "observations.bin"
 BOOKMARK_EVERY = 1.0  # seconds of a film
+
+
+def _round_of(event: Event) -> float:
+    if isinstance(event, PileCounted):
+        return event.after_round or 0
+    return event.round if isinstance(event, RoundEvent) else math.inf
 
 
 class Shift:
@@ -163,7 +169,7 @@ class Shift:
     def _log(self, update: Update, seconds: float | None) -> None:
         events = update.events
         if self._view.finished:  # the last round's payments may be yet to come, but a new deal does not count
-            events = tuple(e for e in events if isinstance(e, RoundEvent) and e.round <= self._view.rounds_played)
+            events = tuple(event for event in events if _round_of(event) <= self._view.rounds_played)
         if not (events and self._album):
             return
         for picture, jpeg in update.pictures.items():

@@ -1,6 +1,7 @@
 """The state that every page is drawn from."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -14,6 +15,7 @@ from upcard.engine.settling_up import SettlingUp
 from upcard.engine.shoe import Shoe, shoe_of
 from upcard.engine.steps import WaysBack
 from upcard.engine.view import Lesson, NightView
+from upcard.vision.tally import Hindrance
 
 CameraState = Literal["none", "waiting", "live", "paused", "lost", "ended"]
 
@@ -35,6 +37,7 @@ class Surroundings:
     demo: bool
     show: Show
     phones: tuple[Phone, ...]  # guests' phones that play a seat, or ask to
+    uncounted_piles: Mapping[str, Hindrance]  # whose chips the camera could not count after the last round, and why
 
 
 @dataclass(frozen=True, slots=True)

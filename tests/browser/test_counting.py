@@ -1,12 +1,17 @@
 """Counting real chips from the console."""
 
+from fractions import Fraction
+
 import cv2
 import pytest
 from playwright.sync_api import expect
+from support.beans import WHITE_BEANS, shown
 from support.console import Console, small_targets
 from support.pictures import Table
-from support.server import served
+from support.scripted_camera import ScriptedCamera
+from support.server import served, wait_until
 
+from upcard.engine.events import PileCounted
 from upcard.vision.sight import ChipStack, Sight
 
 
@@ -45,5 +50,44 @@ def test_a_photo_is_corrected_stack_by_stack_and_an_unknown_colour_is_asked_abou
     expect(page.locator(".close-up .box")).to_have_text(["A: 3", "B: 3"])
     assert not small_targets(page)
     console.tap("Record 100")
-    expect(page.get_by_text("Ana's pile is right")).to_be_visible()
+    expect(page.get_by_text("Chips match the score")).to_be_visible()
     assert host.state()["chips"] == {"red": 5, "blue": 10, "green": 25}
+
+
+def test_the_tv_and_the_console_say_how_each_pile_stands(host, visit, monkeypatch):
+    def counted(player, amount, after):
+        return PileCounted(source="camera", player=player, amount=Fraction(amount), after_round=after)
+
+    monkeypatch.setattr("upcard.vision.capture.LOST_AFTER", 600)
+    host.begin("Ana", "Ben", "Cara", chips={"red": 5})
+    for _ in range(2):
+        host.play("10C 8D", Ana="KS QS", Ben="KH QH", Cara="KD QD")
+    camera = ScriptedCamera(host, monkeypatch)
+    camera.uncounted_piles = {"Cara": "hidden"}
+    camera.sees(counted("Ana", 120, 2), counted("Ben", 110, 1), counted("Ben", 125, 2), counted("Cara", 110, 1))
+    console, board = Console(visit, host), visit(host.url, wide=True)
+    console.tap("Players")
+    said = ["Chips match the score", "Chips 5 over the score since round 2", "Chips hidden from view"]
+    on_the_tv = [f"{name}: c{words[1:]}" for name, words in zip(("Ana", "Ben", "Cara"), said, strict=True)]
+    expect(board.locator("#standings .pile")).to_have_text(on_the_tv)
+    expect(console.page.locator(".line .pile")).to_contain_text(said)
+    expect(console.page.get_by_text("clear of hands and mugs")).to_be_visible()
+
+
+def test_beans_are_shown_to_the_camera_and_become_the_nights_counters(host, visit, monkeypatch):
+    monkeypatch.setattr("upcard.vision.capture.LOST_AFTER", 600)  # one picture stands for a live camera
+    host.begin("Ana", chips={"red": 5})
+    host.ask("PUT", "/api/camera", {"source": "phone"})
+    host.send_picture("/api/camera/frames", shown(Table(), WHITE_BEANS))
+    console = Console(visit, host)
+    console.tap("Table", "Chips", "Count beans or buttons")
+    console.page.get_by_label("It is worth").fill("2")
+    console.tap("Look at them")
+    expect(console.page.locator(".ring")).to_have_count(5)
+    console.tap("Those are right")
+    expect(console.page.get_by_role("dialog")).to_be_hidden()
+    console.tap("Done")
+    wait_until(lambda: host.state()["chips"] == {"bean": 2})
+    assert [lesson.name for lesson in host.site.session.pupil.recogniser().lessons.beans] == ["bean"]
+    host.ask("DELETE", "/api/lessons/beans")
+    assert host.site.session.pupil.recogniser().lessons.beans == ()

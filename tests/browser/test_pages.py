@@ -157,7 +157,7 @@ def test_the_coach_the_rules_and_a_counted_pile_reach_the_scoreboard(host, visit
     console.tap("Players", "Ana", "Count chips")
     console.page.get_by_label("Another amount").fill("90")
     console.tap("Set", "Play")
-    expect(board.get_by_text("Chips counted: 90")).to_be_visible()
+    expect(board.get_by_text("Ana: chips 10 under the score from the start")).to_be_visible()
     console.keys("6 6 7")
     expect(board.locator(".advice")).to_contain_text("stand")
 

@@ -141,7 +141,7 @@ def test_the_deck_check_and_the_chips_page_teach_what_is_remembered(tmp_path, vi
         photo = {"name": "pile.jpg", "mimeType": "image/jpeg", "buffer": cv2.imencode(".jpg", close_up)[1].tobytes()}
         console.page.get_by_label("close-up photo").set_input_files(photo)
         console.tap("Record 100")
-        expect(console.page.get_by_text("Ana's pile is right")).to_be_visible()
+        expect(console.page.get_by_text("Chips match the score")).to_be_visible()
 
     with served(tmp_path) as host:
         sight = look(host)

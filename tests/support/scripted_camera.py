@@ -19,7 +19,7 @@ class ScriptedCamera:
 
     def __init__(self, host, monkeypatch):
         self.host, self.script, self.watchers = host, queue.Queue(), 0
-        self.heard, self.layout, self.piles = [], None, dict
+        self.heard, self.layout, self.piles, self.uncounted_piles = [], None, dict, {}
         monkeypatch.setattr("upcard.api.live.shift.Watcher", self._start)
         monkeypatch.setattr("upcard.api.live.camera.REST_AFTER_TROUBLE", 0.3)
         host.ask("PUT", "/api/camera", {"source": "phone"})

@@ -9,6 +9,7 @@ import { CAMERA_STATES, dealerLine, plural, roundCount, roundOnShow } from "../s
 import { dealersStep } from "../shared/guide.js";
 import { newsreader } from "../shared/news.js";
 import { livePicture } from "../shared/picture.js";
+import { allPileNews } from "../shared/piles.js";
 import { follow } from "../shared/stream.js";
 import { lessons } from "../shared/summary.js";
 import { shuffleIsDue, whatNow } from "../shared/wording.js";
@@ -52,8 +53,8 @@ const show = {
   interlude: region(byId("interlude"), (night, fouls, filmed) =>
     night ? [drawWithTape(fouls, filmed), drawWinner(night)] : WELCOME,
   ),
-  standings: region(byId("standings"), (players, luck, notes) =>
-    luck.length ? h(".stack", drawLuck(luck), lessons(notes)) : drawStandings(players),
+  standings: region(byId("standings"), (players, piles, luck, notes) =>
+    luck.length ? h(".stack", drawLuck(luck), lessons(notes)) : drawStandings(players, piles),
   ),
   dealing: region(byId("dealing"), drawDealing),
   chart: region(
@@ -125,7 +126,7 @@ function showSide(state) {
   const aside = document.querySelector("aside");
   const isFilming = demo && hasToken() && !finished;
   show.film(isFilming);
-  show.standings(players, finished ? review.luck : [], costliestEach(state.lessons));
+  show.standings(players, allPileNews(state), finished ? review.luck : [], costliestEach(state.lessons));
   show.dealing(review.dealing, state.show.guide);
   const fillsTheSide = TELEVISION.matches && !finished;
   const height = fillsTheSide ? Math.max((isFilming ? 360 : 480) - 40 * players.length, 170) : 220;

@@ -58,7 +58,7 @@ function drawPayout({ hand_over, chips, carried }) {
   ];
 }
 
-function drawFoot({ standing: { status, pile }, played, watched }, hasTurn) {
+function drawFoot({ standing: { status }, played, watched }, hasTurn) {
   const insured = played && insuranceLine(played);
   if (hasTurn) return h("footer", h("b", "Your turn"));
   if (played?.held) return h("footer", "The host is checking this");
@@ -67,7 +67,6 @@ function drawFoot({ standing: { status, pile }, played, watched }, hasTurn) {
     status === "sitting-out" && "Sitting out",
     insured,
     watched && played?.basis === "assumed" && "Bet not seen: taken as usual",
-    pile?.difference && `Chips counted: ${amount(pile.counted)}`,
   ];
   return h("footer.muted", notes.filter(Boolean).join(" · "));
 }

@@ -2,10 +2,20 @@
 
 import { call } from "../shared/api.js";
 import { fill, h } from "../shared/dom.js";
-import { listed } from "../shared/format.js";
+import { amount, listed } from "../shared/format.js";
+import { adviceOn } from "../shared/piles.js";
 import { checkPhoto } from "./close-up.js";
 import { amountSheet, attempt, field, toast } from "./sheet.js";
 import { act, store } from "./store.js";
+
+export const drawPile = ({ pile, news }) =>
+  news &&
+  h(
+    `span.nets.pile.${news.kind}`,
+    `${news.text}.`,
+    news.kind !== "uncounted" && ` They came to ${amount(pile.counted)}.`,
+    news.advice && h("span.muted", ` ${news.advice}`),
+  );
 
 export function countPile(player) {
   const { name, balance, carried } = player;
@@ -38,10 +48,10 @@ export function countPile(player) {
 
 export async function countEveryPile() {
   const piles = await call("POST", "/api/tally");
-  const unsure = piles.filter(({ value }) => value === null).map(({ player }) => player);
-  toast(
-    unsure.length
-      ? `The camera cannot count for ${listed(unsure)}: spread the chips out, or take a photo.`
-      : "Every pile is counted.",
-  );
+  const unsure = piles.filter(({ value }) => value === null);
+  const sentence = (hindrance) => {
+    const names = unsure.filter((pile) => pile.hindrance === hindrance).map(({ player }) => player);
+    return `No count for ${listed(names)}. ${adviceOn(hindrance)}`;
+  };
+  toast([...new Set(unsure.map(({ hindrance }) => hindrance))].map(sentence).join(" ") || "Every pile is counted.");
 }

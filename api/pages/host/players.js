@@ -4,10 +4,11 @@ import { dot } from "../shared/colours.js";
 import { fill, h, region } from "../shared/dom.js";
 import { amount, dealerLine, signed, trend } from "../shared/format.js";
 import { drawName, nameParts, namesOf } from "../shared/names.js";
+import { pileNews } from "../shared/piles.js";
 import { cashUp } from "../shared/summary.js";
 import { luckPanel } from "./luck.js";
 import { drawAllowed, drawRequests, waiting } from "./phones.js";
-import { countEveryPile, countPile } from "./piles.js";
+import { countEveryPile, countPile, drawPile } from "./piles.js";
 import {
   amountSheet,
   attempt,
@@ -135,11 +136,7 @@ const drawPlayer = (player, _, players) =>
       player.status in STATUS && h("span.muted", ` · ${STATUS[player.status]}`),
     ),
     h("span", `${amount(player.balance)} `, h(`b.${trend(player.gain)}`, `(${signed(player.gain)})`)),
-    player.pile &&
-      h(
-        `span.nets.${player.pile.difference ? "down" : "muted"}`,
-        `Counted ${amount(player.pile.counted)}. ${player.pile.text}`,
-      ),
+    drawPile(player),
   );
 
 export function playersPage(signal) {
@@ -156,7 +153,10 @@ export function playersPage(signal) {
   watch(signal, (state) => {
     showRequests(waiting(state));
     showPhones(state.phones.filter(({ allowed }) => allowed));
-    showList(state.players, dealerLine(state));
+    showList(
+      state.players.map((player) => ({ ...player, news: pileNews(player, state) })),
+      dealerLine(state),
+    );
     showActions(state.camera !== "none" && Object.keys(state.chips).length > 0, state.finished);
     showCashUp({ players: state.players, bank: state.bank });
   });

@@ -22,7 +22,7 @@ function holding({ chips, carried, pile }) {
   return [
     chipList(chips),
     carried !== 0 && h("span.chip-count", stillOwed(carried)),
-    pile && pile.difference !== 0 && h("p.down", pile.text),
+    pile && pile.difference !== 0 && h("p.pile.differs", pile.text),
   ];
 }
 

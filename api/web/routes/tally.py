@@ -13,7 +13,7 @@ from upcard.engine.errors import UpcardError
 from upcard.engine.events import PileCounted
 from upcard.vision.close_up import stacks_in
 from upcard.vision.pictures import decode_picture
-from upcard.vision.tally import Pile
+from upcard.vision.tally import Hindrance, Pile
 
 MAX_PHOTO_PIXELS = 65_000_000
 SHOWN_WIDTH = 960
@@ -31,6 +31,7 @@ class Count(BaseModel):
     player: str | None
     value: float | None = Field(description="Null if the chips cannot be counted for sure.")
     chips: dict[str, int]
+    hindrance: Hindrance | None = Field(None, description="Why the camera could not count the pile.")
     best: float | None = Field(None, description="A photo's value, sure or not. Null if a colour has no value.")
     stacks: list[StackInPhoto] = Field([], description="In a photo, from left to right.")
     picture: str | None = Field(None, description="The photo, upright and small, as a JPEG in base 64.")
@@ -43,11 +44,18 @@ def count_piles(session: TheSession) -> list[Count]:
         counted = watcher.piles()
     if hindrance := not_sending(session):
         raise UpcardError(f"Nothing was counted. {hindrance[0]}")
-    unseen = {player.name: Pile(None, {}) for player in session.writer.current.view.players if player.status != "left"}
+    unseen = {
+        player.name: Pile(None, {}, "hidden")
+        for player in session.writer.current.view.players
+        if player.status != "left"
+    }
     piles = unseen | counted
     sure = {name: pile.value for name, pile in piles.items() if pile.value is not None}
     session.act([PileCounted(source="camera", player=name, amount=value) for name, value in sure.items()])
-    return [Count(player=name, value=_value(pile), chips=dict(pile.chips)) for name, pile in piles.items()]
+    return [
+        Count(player=name, value=_value(pile), chips=dict(pile.chips), hindrance=pile.hindrance)
+        for name, pile in piles.items()
+    ]
 
 
 @router.post("/tally/photo")
