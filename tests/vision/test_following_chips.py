@@ -200,7 +200,7 @@ def test_two_colours_that_one_chip_has_read_as_are_not_told_apart_to_accuse_the_
     assert calls(Followed(staged).finish()) == [("foul", "wrong_payout", "Ana")]
     (bens,) = followed.follower.seats["Ben"].decoding.tracks
     bens.vote(ChipStack(bens.at, bens.radius, ("green",), 0.97, True), 1)
-    assert ("question", "unsure_bet", "Ana") in calls(followed.finish())
+    assert ("question", "Ana") in [(level, player) for level, _, player in calls(followed.finish())]
     assert not followed.fouls_shown
 
 

@@ -258,6 +258,9 @@ def test_something_unread_is_in_a_bet_only_if_it_showed_while_the_bet_lay(first_
     beside = chip.at[0] + 2 * chip.radius, chip.at[1]
     patch = PatchTrack(at=beside, since=chip.since, first_seen=first_seen, evidence=3, like_card=False)
     followed.follower.seats["Ana"].nearby[patch] = None
+    while chip.gone is None:
+        followed.until(followed.seconds + 0.1)
+    patch.gone = chip.gone
     assert followed.finish().rounds[0]["calls"] == [("question", "unsure_bet", "Ana")] * asked
 
 

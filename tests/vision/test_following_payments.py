@@ -256,5 +256,5 @@ def test_a_lost_bet_that_seems_to_come_back_by_the_dealers_arm_may_be_the_next_b
 
 
 def test_too_much_is_called_though_it_is_pocketed_at_once():
-    followed = settled_by_hand("KS 9H", (1, None, -0.52, "green"), (3.2, "Ana", -0.52, ""), (4.4, "Ana", 0, ""))
+    followed = settled_by_hand("KS 9H", (1, None, -0.52, "red blue blue"), (3.2, "Ana", -0.52, ""), (4.4, "Ana", 0, ""))
     assert calls(followed) == [("foul", "wrong_payout", "Ana")]

@@ -80,8 +80,8 @@ class RoundAccount:
     def learn(self) -> None:
         """The round is closed and paid."""
         for player in self.teller.result().players:
-            if player.name in self.seats and player.basis != "assumed" and player.net is not None:
-                self._habits.learn_of_round(player.name, player.bet, player.net, self.seats[player.name].decoding)
+            if (seat := self.seats.get(player.name)) and (seat.bet or player.basis != "assumed"):
+                seat.teach()
 
     def _settling_from(self) -> float:
         round_ = self.round

@@ -13,9 +13,9 @@ from itertools import product
 from typing import NamedTuple
 
 from upcard.vision.following.chips.dues import Dues, Plays
-from upcard.vision.following.chips.lots import Lot
-from upcard.vision.following.chips.play import NOT_OFFERED, Play, Slot
-from upcard.vision.following.chips.readings import likeliest, normalised, summed
+from upcard.vision.following.chips.lots import MOST_AMOUNTS, Lot
+from upcard.vision.following.chips.play import Play, Slot
+from upcard.vision.following.chips.readings import likeliest, normalised, ranked, summed
 from upcard.vision.following.chips.roles import Casting, Part, Role, Ways
 
 Amounts = Mapping[float, float]
@@ -26,12 +26,14 @@ INSURED_FOR_LESS, OVER_INSURED = 0.1, 0.002
 UNEVEN_HANDFULS = 0.1  # the stakes are right only in sum
 A_CHIP_OUT, ANY_SLIP = 0.01, 0.004  # a payment that is out by one chip, and by any other one amount
 ROUNDABOUT = 0.1  # the right sum is reached by giving change, or by setting one hand against another
-HANDED_STRAIGHT = 0.1  # winnings never touch the spot
 UNDER_WAY = 0.3  # part of a payment, while the dealer is still at it
+PART_LEFT = 0.03  # what seems to be left of a lost bet is the next one
 AFTER_A_FOUL = 0.04  # any one amount: the dealer settles on what lay there, and one call is enough
 PART_UNSEEN, CROWDED, CROWDING_LOTS = 3e-4, 0.03, 6  # a handful is missed: as a rule, and on a spot so full
+INVISIBLE = 0.003  # what is lacking was paid in a colour that has never been seen, such as the cloth's own
+CHANGE_BY_HAND = 0.005  # one chip that is too large was paid, and its change never touched the table
 MISREAD_BET = 0.02  # the host's bet is not what the chips read as
-FAINTEST = 1e-5  # of the best weight so far
+FAINTEST = 1e-4  # of the best weight so far
 
 
 class Stake(NamedTuple):
@@ -64,6 +66,7 @@ class Terms:
     """All that the amounts are weighed against, besides the cards."""
 
     chips: tuple[float, ...]
+    never_seen: tuple[float, ...]  # of those
     limits: tuple[float, float]
     usual_bets: tuple[tuple[float, float], ...]  # how many times likelier each is than a bet never seen here
     last_bet: float
@@ -72,7 +75,7 @@ class Terms:
     # From when each way of being wrong is more than a payment under way.
     too_much_stands: bool
     too_little_stands: bool
-    loss_left_stands: bool
+    spot_is_done: bool  # the bet has gone or the next deal has begun, so nothing more will be paid or taken
     murky: bool  # chips may have come and gone unseen
 
 
@@ -97,10 +100,13 @@ class Weighing:
             for slot in slots
             if slot in sums
         }
+        best_fit = ANY_AMOUNT ** -(len(sums) - ("bet" in sums))
         for bet, weight in self._bets(sums.get("bet"), given):
+            if casting.weight * weight * best_fit < FAINTEST * self._best:
+                continue
             for stakes, fit in self._stakes(slots, sums, timely, bet):
                 so_far = casting.weight * weight * fit
-                if so_far > FAINTEST * self._best:
+                if so_far > FAINTEST * self._best * (ANY_AMOUNT if given else 1):
                     for account, payment_fit in self._settled(bet, stakes, by_role, given):
                         self._best = max(self._best, so_far * payment_fit)
                         yield account, so_far * payment_fit
@@ -111,7 +117,8 @@ class Weighing:
         if key not in self._sums:
             total: Amounts = {0.0: 1.0}
             for number, on_top in key:
-                total = summed(total, dict(self._lots[number].adds if on_top else self._lots[number].worth))
+                lot = self._lots[number]
+                total = ranked(summed(total, dict(lot.adds if on_top else lot.worth)), MOST_AMOUNTS)
             self._sums[key] = total
         return self._sums[key]
 
@@ -154,7 +161,7 @@ class Weighing:
         likely = [(amount, chance) for amount, chance in read.items() if amount and chance > 0.01]
         if slot.purpose == "raise":
             return [(None, read.get(0, 0) / slot.weight), *((Stake(slot, amount), p) for amount, p in likely)]
-        proper = bet / 2 if slot.purpose == "insure" else bet
+        proper = slot.proper(bet)
         options: list[tuple[Stake | None, float]] = [(Stake(slot, None), read.get(proper, 0) / ANY_AMOUNT)]
         for amount, chance in likely if not slot.purpose.startswith("unseen") else ():
             if amount != proper:
@@ -165,7 +172,7 @@ class Weighing:
 
     def _odd_stake(self, slot: Slot, amount: float, proper: float) -> float:
         if slot.purpose == "insure":
-            return OVER_INSURED if amount > proper else INSURED_FOR_LESS if slot.weight > NOT_OFFERED else 0.0
+            return OVER_INSURED if amount > proper else 0.0 if slot.barred else INSURED_FOR_LESS
         return INSURED_FOR_LESS if self._is_allowed(Stake(slot, amount), proper) else WRONG_STAKE / max(slot.weight, 1)
 
     def _is_allowed(self, stake: Stake, bet: float) -> bool:
@@ -181,7 +188,7 @@ class Weighing:
         change = sum(stake.amount or 0 for stake in stakes if stake.slot.purpose == "raise")
         change -= self._share(parts.get("bet", ()), bet, "withdrawn")
         plays = frozenset(stake for stake in stakes if stake.slot.purpose != "raise")
-        amiss = bool(change) or not all(self._is_allowed(stake, bet) for stake in plays)
+        amiss = bool(change) or any(stake.slot.barred or not self._is_allowed(stake, bet) for stake in plays)
         account = Account(bet, plays, bet + change if change else None, None, None, amiss)
         dues = self._dues(plays_of(plays))
         if dues is None:
@@ -190,11 +197,12 @@ class Weighing:
         net, to_take = _owed(dues, bet, plays)
         taken = self._share(parts.get("bet", ()), bet, "taken")
         for stake in stakes:
-            proper = bet / 2 if stake.slot.purpose == "insure" else bet
-            taken += self._share(parts.get(stake.slot, ()), stake.amount or proper, "taken")
+            taken += self._share(parts.get(stake.slot, ()), stake.amount or stake.slot.proper(bet), "taken")
         unstaked = any(stake.slot not in parts for stake in plays) or "bet" not in parts
         crowded = sum(map(len, parts.values())) >= CROWDING_LOTS
         unseen = CROWDED if unstaked or crowded or self._terms.murky else PART_UNSEEN
+        paid_with = [self._lots[part.lot] for part in parts.get("payment", ())]
+        one_chip = len(paid_with) == 1 == len(paid_with[0].tracks) and not paid_with[0].stacked
         account = account._replace(net=net)
         for amount, chance in (given or {0.0: 1.0}).items():
             paid, chance = amount - taken, chance / ANY_AMOUNT if amount else chance
@@ -205,6 +213,10 @@ class Weighing:
                 yield account, chance * (AFTER_A_FOUL if amount and self._terms.too_much_stands else UNDER_WAY)
             else:
                 slip, innocent = self._wrong(paid - net, amount, taken - to_take, bet, dues, unseen)
+                if paid > net > 0 and one_chip:
+                    innocent += CHANGE_BY_HAND
+                elif paid < net and amount and any((net - paid) % chip == 0 for chip in self._terms.never_seen):
+                    innocent += INVISIBLE
                 yield account, chance * innocent
                 yield account._replace(paid=paid, foul=True), chance * slip
 
@@ -213,22 +225,20 @@ class Weighing:
     ) -> tuple[float, float]:
         """The chance of that mistake, and of the same sight with no mistake made."""
         terms = self._terms
-        slip = A_CHIP_OUT if abs(excess) in terms.chips or abs(excess) == bet else ANY_SLIP
+        slip = A_CHIP_OUT if abs(excess) in (*terms.chips, bet) else ANY_SLIP
+        slip *= min(2 * bet / abs(excess), 1)  # people are seldom out by several bets
         if not (given and overtaken > 0):
             slip = max([slip, *(chance for share, chance in dues.slips if abs(share * bet - excess) < 1)])
         if excess < 0 and not given and overtaken < 1:
-            return 0.0, HANDED_STRAIGHT if terms.too_little_stands else UNDER_WAY
+            return (slip, max(self._ways.handed_straight, unseen)) if terms.spot_is_done else (0.0, UNDER_WAY)
+        if excess < 0 and terms.too_little_stands:
+            return slip, unseen * (ANY_AMOUNT if given else 1)
         if excess < 0:
-            return (
-                (slip, unseen * (ANY_AMOUNT if given else 1))
-                if terms.too_little_stands
-                else (0.0, UNDER_WAY * (ANY_AMOUNT if given else slip))
-            )
+            return 0.0, UNDER_WAY * (ANY_AMOUNT if given else slip)
         if overtaken <= -1 and excess <= -overtaken:  # a lost stake still lies there, or its player has it
-            if not terms.loss_left_stands:
+            if not terms.spot_is_done:
                 return 0.0, UNDER_WAY
-            partly = excess % bet > 0  # what seems to be left may be the next bet
-            return slip, max(self._ways.left_lying, unseen) + partly * UNDER_WAY / 10
+            return slip, max(PART_LEFT if excess % bet else self._ways.left_lying, unseen)
         missed = unseen * ANY_AMOUNT if unseen > PART_UNSEEN else 0.0
         return (slip, missed) if terms.too_much_stands else (0.0, slip)
 
@@ -237,7 +247,7 @@ class Weighing:
         met = [part for part in parts if part.fate == fate]
         if met and len(met) == len(parts):
             return whole
-        return min(sum(self._lots[part.lot].worth[0][0] for part in met), whole)
+        return min(sum(self._lots[part.lot].as_read for part in met), whole)
 
 
 def plays_of(stakes: frozenset[Stake]) -> Plays:

@@ -10,10 +10,12 @@ from upcard.vision.following.chips.amounts import Account, Terms, Weighing
 from upcard.vision.following.chips.dues import Dues, Plays
 from upcard.vision.following.chips.lots import Lot
 from upcard.vision.following.chips.play import Play
+from upcard.vision.following.chips.readings import ranked
 from upcard.vision.following.chips.roles import Fate, Places, Role, RoleSearch, Ways
 from upcard.vision.following.tracks import Track
 
 UNTHINKABLE = 1e-4
+CLEAR = 0.8
 MOST_CLAIM = 1e6  # the beam cannot measure longer odds
 
 
@@ -43,7 +45,7 @@ class Decoding:
         chances: defaultdict[Account, float] = defaultdict(float)
         for account, chance in self.accounts.items():
             chances[first.setdefault(account.outcome, account)] += chance
-        return dict(sorted(chances.items(), key=lambda each: -each[1]))
+        return ranked(chances)
 
     def lots(self, role: Role) -> list[Lot]:
         return [lot for lot, own, _ in self.parts if own == role]
@@ -55,11 +57,24 @@ class Decoding:
     def tracks(self) -> list[Track]:
         return [track for lot, _, _ in self.parts for track in lot.tracks]
 
+    @property
+    def bends(self) -> bool:
+        """The likeliest account takes chips that read fairly clearly for something else."""
+        account = next(iter(self.accounts))
+        told: dict[Role, float] = {slot: amount or slot.proper(account.bet) for slot, amount in account.stakes}
+        told["bet"] = account.bet
+        if account.paid is not None:
+            told["payment"] = account.paid - self.flow() + self.as_read("payment")
+        bent = (self.lots(role) for role, amount in told.items() if amount != self.as_read(role))
+        return any(lots and math.prod(lot.worth[0][1] for lot in lots) >= CLEAR for lots in bent)
+
+    def as_read(self, role: Role) -> float:
+        return sum(lot.as_read for lot in self.lots(role))
+
     def flow(self, until: float = math.inf) -> float:
         """What the dealer gave less what the dealer took, as it reads."""
-        given = (lot for lot, role, _ in self.parts if role == "payment" and lot.came < until)
-        taken = (lot for lot, _, fate in self.parts if fate == "taken" and lot.went < until)
-        return sum(lot.worth[0][0] for lot in given) - sum(lot.worth[0][0] for lot in taken)
+        given = sum(lot.as_read for lot in self.lots("payment") if lot.came < until)
+        return given - sum(lot.as_read for lot, _, fate in self.parts if fate == "taken" and lot.went < until)
 
 
 def decode(evidence: Evidence, dues: Callable[[Plays], Dues | None]) -> Decoding:
@@ -77,7 +92,7 @@ def decode(evidence: Evidence, dues: Callable[[Plays], Dues | None]) -> Decoding
     total = sum(weights)
     if not total:
         return Decoding()
-    ranked = sorted(accounts.items(), key=lambda each: -each[1])
+    chances = {account: weight / total for account, weight in accounts.items() if weight > UNTHINKABLE * total}
     claims = {
         track: min(own / max(total - own, total / MOST_CLAIM) * (1 + rivals), MOST_CLAIM)
         for lot, own, rivals in zip(lots, in_play, evidence.elsewhere, strict=True)
@@ -85,6 +100,4 @@ def decode(evidence: Evidence, dues: Callable[[Plays], Dues | None]) -> Decoding
     }
     best = castings[weights.index(max(weights))]
     parts = [(lots[part.lot], part.role, part.fate) for part in best.parts]
-    return Decoding(
-        {account: weight / total for account, weight in ranked if weight > UNTHINKABLE * total}, parts, claims
-    )
+    return Decoding(ranked(chances), parts, claims)

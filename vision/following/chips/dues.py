@@ -12,6 +12,7 @@ Plays = frozenset[tuple[ev.Action, int, int]]  # doubles and insurance, each wit
 
 # The chance of each mistake that a hand invites, where a table needs a referee at all.
 TEMPTING = 0.08  # a plain 21 paid as blackjack, a blackjack paid evens, a bust refunded as the dealer bust
+LOOKS_NATURAL = 0.25  # a split ace and a ten paid as blackjack
 MISJUDGED = 0.04  # a push or a win is taken
 CARELESS = 0.015  # a loser is paid or left, a push is paid, or a double is paid on its first stake alone
 
@@ -38,7 +39,8 @@ def dues_of(result: RoundResult, player: str) -> Dues | None:
             slips.append((stake - net, TEMPTING))
         elif hand.total == 21 and not hand.charlie:
             ratios = sorted({USUAL_BLACKJACK, result.rules.blackjack_pays})
-            slips += [(stake * float(ratio) - net, TEMPTING) for ratio in ratios]
+            chance = LOOKS_NATURAL if len(hand.cards) == 2 else TEMPTING
+            slips += [(stake * float(ratio) - net, chance) for ratio in ratios]
         elif hand.outcome == "bust" and _dealer_bust(result):
             slips.append((-net, TEMPTING))
         slips += [(-stake - net, MISJUDGED), (-net, CARELESS), (stake - net, CARELESS), (net / stake - net, CARELESS)]

@@ -16,8 +16,10 @@ from upcard.vision.following.chips.readings import (
     Chances,
     ChipSet,
     chances_of,
+    is_unpriced,
     likeliest,
     normalised,
+    ranked,
     together,
     unread_chances,
 )
@@ -29,6 +31,8 @@ Past = Literal["fresh", "bet", "winnings", "pile"]  # what chips were in the las
 Worth = tuple[tuple[float, float], ...]  # amounts in units, each with its chance, the likeliest first
 
 SAME_PLACE = 0.7  # chip widths
+SHINGLED, BORROWED = 0.85, 0.005  # chips closer than this overlap, and one of any colour may read as the other
+MOST_AMOUNTS = 16  # that are kept in mind for one lot, or for one sum of them
 NUDGED = 1.2  # card lengths
 GAP_IN_CHIPS = 0.3  # the chance that what is ringed by three chips is the table between them
 READ_AGAIN = 0.1  # the least chance that chips which replace others are only those, read otherwise
@@ -49,6 +53,16 @@ class Lot:
     unread: bool
     stacked: bool
     unpriced: bool  # a colour is a guess, or has no value: the same error would be in its payment too
+
+    @property
+    def as_read(self) -> float:
+        return self.worth[0][0]
+
+    def went_with(self, other: "Lot") -> bool:
+        return abs(self.went - other.went) < tuning.ONE_MOVE
+
+    def left_by(self, seconds: float) -> bool:
+        return self.went < seconds and not self.buried
 
 
 @dataclass(slots=True)
@@ -81,18 +95,15 @@ class LotFinder:
         self._locked_at, self._settles_from = locked_at, settles_from
 
     def find(self, nearby: Iterable[Track], pasts: Mapping[Track, Past]) -> list[Lot]:
-        tracks = sorted(filter(_was_there, nearby), key=lambda track: (track.since, self._spot.from_mark(track)))
+        tracks = sorted(nearby, key=lambda track: (track.since, self._spot.from_mark(track)))
         chips = [track for track in tracks if isinstance(track, ChipTrack)]
-        seen = [track for track in tracks if track in chips or not self._is_fringe(track, chips)]
+        seen = [track for track in tracks if isinstance(track, ChipTrack) or not self._is_fringe(track, chips)]
         everything = self._linked(seen, pasts)
         likely = [each for each in everything if self._may_be_in_play(each)]
         if any(each.past != "pile" and self._spot.from_mark(each.first) < PILE_DEPTH for each in likely):
             likely = [each for each in likely if each.past != "pile" or self._spot.depth(each.first) < PILE_DEPTH]
-        groups = self._grouped(likely)
-        chances = [reduce(together, (self._chances(each, group) for each in group)) for group in groups]
-        changes = PileChanges(self._spot, chips)
-        weighed = changes.weigh([(group[0].first, group[0].went) for group in groups], chances)
-        return [self._lot(group, own) for group, own in zip(groups, weighed, strict=True)]
+        changes = PileChanges(self._spot, chips, self._set)
+        return [self._lot(group, changes) for group in self._grouped(likely)]
 
     def _is_fringe(self, patch: Track, chips: Sequence[ChipTrack]) -> bool:
         """It is a chip's own edge or shadow, or that chip before it was read."""
@@ -161,11 +172,15 @@ class LotFinder:
         around = [each.first for each in group if each is not chips and isinstance(each.first, ChipTrack)]
         if is_a_gap(track.at, max(each.radius for each in (track, *around)), [each.at for each in around]):
             return normalised([*chances.items(), ((), GAP_IN_CHIPS)])
+        if any(each.colours == track.colours and track.widths_from(each.at) < SHINGLED for each in around):
+            return normalised([*chances.items(), *(((colour,), BORROWED) for colour in self._set.colours)])
         return chances
 
-    def _lot(self, group: Sequence[_Chips], chances: Chances) -> Lot:
-        spot, head, worth = self._spot, group[0], self._priced(chances)
+    def _lot(self, group: Sequence[_Chips], changes: PileChanges) -> Lot:
+        spot, head = self._spot, group[0]
         tracks = tuple(track for chips in group for track in chips.tracks)
+        chances = reduce(together, (self._chances(each, group) for each in group))
+        worth = self._priced(changes.weigh(tracks, head.first.since, head.went, chances))
         read = [track for track in tracks if isinstance(track, ChipTrack)]
         dated = (chips.first for chips in group if chips.first.first_seen - chips.first.since < tuning.STAKE_LAG)
         lot = Lot(
@@ -181,12 +196,9 @@ class LotFinder:
             buried=head.buried,
             unread=not read,
             stacked=any(len(track.colours) > 1 for track in read),
-            unpriced=any(map(self._is_unpriced, read)),
+            unpriced=any(is_unpriced(track, self._set) for track in read),
         )
         return replace(lot, adds=_ranked(self._added(worth, head.under))) if head.under else lot
-
-    def _is_unpriced(self, track: ChipTrack) -> bool:
-        return (len(track.colours) == 1 and not track.named) or not set(track.colours) <= set(self._set.colours)
 
     def _added(self, worth: Mapping[float, float], under: _Chips) -> Mapping[float, float]:
         """It is those chips read again, or those with more on top, or new ones that hide them."""
@@ -201,7 +213,7 @@ class LotFinder:
         return normalised((self._currency.worth(colours), p) for colours, p in chances.items())
 
 
-def _was_there(track: Track) -> bool:
+def was_there(track: Track) -> bool:
     if isinstance(track, PatchTrack):
         return track.lasting and not track.like_card and track.first_seen - track.since < tuning.CARRY
     passing = track.gone is not None and track.gone - track.since < tuning.PASSING
@@ -225,4 +237,4 @@ def _agreed(movers: Iterable[Mover]) -> Mover:
 
 def _ranked(worth: Mapping[float, float]) -> Worth:
     """Rounded, so that a look which adds nothing leaves the lot as it was."""
-    return tuple(sorted(((amount, float(f"{p:.1e}")) for amount, p in worth.items()), key=lambda each: -each[1]))
+    return tuple((amount, float(f"{p:.1e}")) for amount, p in ranked(worth, MOST_AMOUNTS).items())

@@ -39,6 +39,10 @@ class Slot:
     closes: float
     held: int = 2  # cards, when the choice was made
     unstaked: float = 0.0  # the weight of that choice with no stake seen
+    barred: bool = False  # by the rules, whatever its amount
+
+    def proper(self, bet: float) -> float:
+        return bet / 2 if self.purpose == "insure" else bet
 
     def timing(self, seconds: float) -> float:
         if seconds < self.opens:
@@ -114,7 +118,8 @@ def _slots(round_: Round, hands: Sequence[Hand], until: float, sideways_tells: b
     if round_.ace_up:
         weight = 1.0 if round_.plan.rules.insurance else NOT_OFFERED
         weight *= NATURAL_INSURED if hands[0].natural else 1
-        yield Slot("insure", 0, weight, round_.dealer.cards[0].since, min(round_.first_draw, round_.play_ended))
+        closes = min(round_.first_draw, round_.play_ended)
+        yield Slot("insure", 0, weight, round_.dealer.cards[0].since, closes, barred=not round_.plan.rules.insurance)
     for hand in hands:
         if hand.number:
             drew = hand.cards[1].since if len(hand.cards) > 1 else until
@@ -134,7 +139,8 @@ def _double(hand: Hand, held: int, sideways_tells: bool) -> Slot:
         weight *= UNUSUAL_DOUBLE
     opens, closes = hand.cards[held - 1].since - tuning.TOGETHER, max(card.since, card.noticed) + tuning.TOGETHER
     unstaked = UNSTAKED_DOUBLE * hand.ends_sideways * (SIDEWAYS if sideways else 1)
-    return Slot("double", hand.number, weight * (SIDEWAYS if sideways else 1), opens, closes, held, unstaked)
+    barred = len(hand.cards) > 3
+    return Slot("double", hand.number, weight * (SIDEWAYS if sideways else 1), opens, closes, held, unstaked, barred)
 
 
 def _awaiting_a_card(round_: Round, hand: Hand, until: float) -> Iterator[Slot]:

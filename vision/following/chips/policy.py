@@ -21,7 +21,8 @@ from upcard.vision.following.teller import Choice, Doubt, Teller
 CALL, NAMED = 0.9, 0.8  # a foul is called from this chance that there is one, and this that it is that one
 UPHOLD = 0.5  # and from which one that was called stands
 STAYED = 0.5  # seconds
-SUSPECT = 0.2  # the chance of some foul from which the host is asked
+SUSPECT = 0.15  # the chance of some foul from which the host is asked
+SUSPECT_AS_READ = 0.045  # the same, where the rules are kept only if a fairly clear reading is wrong
 SURE = 0.9  # the chance of one net below which the host is asked
 WORTH_OFFERING, MOST_ANSWERS = 0.002, 6
 
@@ -51,6 +52,8 @@ class Policy:
         called = self._is_called(leading, chance, now)
         told = leading if called else _innocent(leading)
         sure_bet = decoding.chance(lambda account: account.bet == told.bet) >= SURE and not self._unpriced
+        if self._player not in self._round.hands and self._round.play_ended < math.inf:  # a misdeal, whatever its size
+            sure_bet = all(decoding.claims[lot.tracks[0]] > SURE / (1 - SURE) for lot in seat.bet)
         verdict = Verdict(choices=self._choices(told), paid=self._amount(told.paid))
         verdict.changed_bet = self._amount(told.changed_bet)
         if seat.bet or (chips_in_use and told.paid is not None):
@@ -75,20 +78,24 @@ class Policy:
         return self._round.turned_at == math.inf and bool(self._round.live_hands())
 
     def _is_called(self, account: Account, chance: float, now: float) -> bool:
-        round_, outcome = self._round, account.outcome
-        dealer_unseen = round_.play_ended == math.inf or self._dealer_unseen
-        premature = account.changed_bet is not None and dealer_unseen  # the stake may yet buy a card
-        premature |= round_.play_ended == math.inf and any(
-            s.amount and s.slot.purpose == "split" for s in account.stakes
-        )
-        standing = self._certain is not None and self._certain[0] == outcome
-        doubtful = self._unpriced or round_.joined_late or round_.resumed or not self._seat.bet
+        since = self._certain[1] if self._certain and self._certain[0] == account.outcome else None
         certain = chance >= NAMED and self._seat.decoding.chance(lambda each: each.foul) >= CALL
-        if not account.foul or premature or doubtful or not (certain or (standing and chance >= UPHOLD)):
+        stands = certain or (since is not None and chance >= UPHOLD)
+        if not (account.foul and stands and self._may_accuse(account)):
             self._certain = None
             return False
-        self._certain = self._certain if self._certain and standing else (outcome, now)
+        self._certain = account.outcome, now if since is None else since
         return now >= self._certain[1] + STAYED or self._seat.finished
+
+    def _may_accuse(self, account: Account) -> bool:
+        """Not of a round that was seen only in part, nor while a stake may yet buy a card or be made up."""
+        round_ = self._round
+        if self._unpriced or round_.joined_late or round_.resumed or not self._seat.bet:
+            return False
+        odd_split = any(stake.amount and stake.slot.purpose == "split" for stake in account.stakes)
+        if round_.play_ended == math.inf:
+            return account.changed_bet is None and not odd_split
+        return account.changed_bet is None or not self._dealer_unseen
 
     def _is_wrong_way(self, account: Account) -> bool:
         dues, paid, net = self._seat.dues(plays_of(account.stakes)), account.paid or 0, account.net or 0
@@ -125,7 +132,7 @@ class Policy:
     def _question(self, told: Account, groups: Mapping[Account, float]) -> Doubt | None:
         round_, player, decoding = self._round, self._player, self._seat.decoding
         fouls = {each: p for each, p in groups.items() if each.foul and not (self._dealer_unseen and each.changed_bet)}
-        suspect = next(iter(fouls)) if sum(fouls.values()) >= SUSPECT else None
+        suspect = next(iter(fouls)) if sum(fouls.values()) >= (SUSPECT_AS_READ if decoding.bends else SUSPECT) else None
         unsure = decoding.chance(lambda account: account.net == told.net) < SURE or (self._unpriced and bool(told.net))
         if not (suspect or unsure):
             return None
@@ -193,7 +200,7 @@ def _innocent(account: Account) -> Account:
     if not account.foul:
         return account
     plays = (stake for stake in account.stakes if stake.amount is None or stake.slot.purpose == "split")
-    stakes = frozenset(stake._replace(amount=None) for stake in plays)
+    stakes = frozenset(stake._replace(amount=None) for stake in plays if not stake.slot.barred)
     return account._replace(stakes=stakes, changed_bet=None, paid=None, foul=False)
 
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
 from typing import TypeVar
 
 from upcard.vision.following.tracks import ChipTrack
@@ -19,7 +18,8 @@ MISNAMED = 0.01  # that a colour is read as one that this table's chips have pas
 HIDDEN = 0.025  # that a chip of each colour hides under another from high up, at a table that stacks
 TOPPED = 0.3  # that a chip which changed colour had another laid on it
 FLAT_TABLE = 0.04  # the least weight of a doubtful stack against a single chip
-OUT_OF_ORDER = 0.1  # for each colour that comes back lower down a stack: people sort their chips
+ANY_MIX, RAREST_MIX = 0.3, 0.1  # the share of stacks that one mix may be taken to have, and its least weight
+NO_VALUE = 0.01  # how much a reading of a colour that has no value says for each that has one
 LEAST_PHANTOM, ONE_LOOK = 1e-4, 0.05  # the chance that there are no chips at all: at least, and after a single look
 NEGLIGIBLE = 2e-5
 
@@ -31,6 +31,13 @@ class ChipSet:
     colours: tuple[str, ...]  # those that have a value
     stacking: float  # the chance that chips in play are stacked, and not laid flat
     passes_for: frozenset[tuple[str, str]]  # a true colour, and one that it may be read as
+    stacks: tuple[tuple[frozenset[str], int], ...] = ()  # how many in play have been made of each set of colours
+
+    def weight(self, colours: Colours) -> float:
+        """A mix of colours that this table seldom stacks together is less likely than the recogniser takes it to be."""
+        seen, mix = dict(self.stacks), frozenset(colours)
+        share = (seen.get(mix, 0) + 1) / (sum(seen.values()) + 1 / ANY_MIX)
+        return min(max(share / ANY_MIX, RAREST_MIX), 1.0) if len(mix) > 1 else 1.0
 
 
 def chances_of(track: ChipTrack, chips: ChipSet) -> Chances:
@@ -41,6 +48,13 @@ def chances_of(track: ChipTrack, chips: ChipSet) -> Chances:
     phantom = (1 - track.support) ** 3 if track.believed else 1 - track.support
     phantom = max(float(f"{phantom:.0e}"), ONE_LOOK if track.chances < 2 else LEAST_PHANTOM)
     return _with_tails(readings, track.counted, track.named, track.edges_hardly_show, min(phantom, 0.9), chips)
+
+
+def is_unpriced(track: ChipTrack, chips: ChipSet) -> bool:
+    """No reading tells what it is worth: its colour is plainly one that has no value, or a guess with no rival."""
+    if track.named:
+        return not set(track.colours) <= {*chips.colours, *(read for _, read in chips.passes_for)}
+    return len(track.readings) == len(track.colours) == 1
 
 
 def unread_chances(chips: ChipSet) -> Chances:
@@ -60,6 +74,11 @@ def normalised(weights: Iterable[tuple[K, float]]) -> dict[K, float]:
     return {key: weight / total for key, weight in added.items() if weight > NEGLIGIBLE * total}
 
 
+def ranked(chances: Mapping[K, float], most: int | None = None) -> dict[K, float]:
+    """The likeliest first."""
+    return dict(sorted(chances.items(), key=lambda each: -each[1])[:most])
+
+
 def summed(one: Mapping[float, float], other: Mapping[float, float]) -> Mapping[float, float]:
     return normalised((a + b, p * q) for a, p in one.items() for b, q in other.items())
 
@@ -77,31 +96,29 @@ def _with_tails(
     phantom: float,
     chips: ChipSet,
 ) -> Chances:
-    best = likeliest(dict(readings))
     listed = sum(chance for _, chance in readings)
-    no_rivals = dict(readings)[best] > 0.999
-    rest = max(1 - listed, 0) + SURE_AND_WRONG
+    no_rivals, rest = max(chance for _, chance in readings) > 0.999, max(1 - listed, 0) + SURE_AND_WRONG
+    priced = normalised(each for colours, chance in readings for each in _priced(colours, chance + NEGLIGIBLE, chips))
+    best = likeliest(priced)
     heights = [((*best, colour), 3.0 if colour == best[-1] else 1.0) for colour in chips.colours]
     heights += [(best[:-1], 3.0)] * (len(best) > 1)
-    swaps = [(level, colour) for level, read in enumerate(best) for colour in chips.colours if colour != read]
-    recoloured = [((*best[:level], colour, *best[level + 1 :]), 1 / len(best)) for level, colour in swaps]
-    unsure_top = not named and (no_rivals or len(best) == 1)  # the readings never doubt the top chip
+    recoloured = {
+        (*best[:level], true, *best[level + 1 :]): (true, read) in chips.passes_for
+        for level, read in enumerate(best)
+        for true in chips.colours
+        if true != read
+    }
     weights = [
-        *readings,
+        *((colours, chance * listed) for colours, chance in priced.items()),
         *_shared(heights, 0.7 * rest + GUESSED * (no_rivals and not counted)),
-        *_shared(recoloured, 0.3 * rest + GUESSED * unsure_top),
+        *_shared([(colours, 1.0) for colours in recoloured], 0.3 * rest + GUESSED * (no_rivals and not named)),
+        *((colours, MISNAMED / len(best)) for colours, passes in recoloured.items() if passes),
         *(((*best, colour), HIDDEN * chips.stacking) for colour in chips.colours if may_hide),
-        *(
-            (new, MISNAMED)
-            for (new, _), (n, true) in zip(recoloured, swaps, strict=True)
-            if (true, best[n]) in chips.passes_for
-        ),
     ]
     taller = 1.0 if counted and len(best) > 1 else min(max(2 * chips.stacking, FLAT_TABLE), 1.0)
     real = normalised(
-        (tuple(sorted(priced)), weight * share * _tidiness(colours) * (taller if len(colours) > 1 else 1))
+        (tuple(sorted(colours)), weight * chips.weight(colours) * (taller if len(colours) > 1 else 1))
         for colours, weight in weights
-        for priced, share in _priced(colours, chips)
     )
     return {colours: chance * (1 - phantom) for colours, chance in real.items()} | {(): phantom}
 
@@ -111,13 +128,9 @@ def _shared(options: list[tuple[Colours, float]], chance: float) -> list[tuple[C
     return [(colours, chance * weight / total) for colours, weight in options]
 
 
-def _tidiness(colours: Colours) -> float:
-    return OUT_OF_ORDER ** (len(list(groupby(colours))) - len(set(colours)))
-
-
-def _priced(colours: Colours, chips: ChipSet) -> list[tuple[Colours, float]]:
-    """A colour that has no value here could be any that has."""
-    if all(colour in chips.colours for colour in colours):
-        return [(colours, 1.0)]
-    share = 1 / len(chips.colours)
-    return [(tuple(read if read in chips.colours else true for read in colours), share) for true in chips.colours]
+def _priced(colours: Colours, chance: float, chips: ChipSet) -> list[tuple[Colours, float]]:
+    """A colour that has no value here could be any that has, but a reading that names none such is far likelier."""
+    if set(colours) <= set(chips.colours):
+        return [(colours, chance)]
+    stand_ins = (tuple(read if read in chips.colours else true for read in colours) for true in chips.colours)
+    return [(each, chance * NO_VALUE) for each in stand_ins]

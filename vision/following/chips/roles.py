@@ -28,7 +28,8 @@ BET_AT = (0.0, 0.5, 0.75, 1.1, 1.6), (400, 300, 100, 15, 1)  # by card lengths f
 BET_PAST: Mapping[Past, float] = {"fresh": 1, "bet": 0.3, "winnings": 0.003, "pile": 0.002}
 JOINS_BET: Mapping[Past, float] = {"fresh": 20, "bet": 10, "winnings": 0.05, "pile": 0.01}  # if it touches the rest
 SAME_HANDFUL, APART = 1000.0, 0.02  # and if it also came with the rest; if it lies near and does not touch
-LOST_WITH_IT = 100.0
+AMONG_THE_PILE = 0.05
+LOST_WITH_IT, HANDED_OVER_WITH_IT = 100.0, 10.0
 LEFT_WITH_THE_BET = 20.0  # winnings are likelier to ride if the bet stayed too
 NO_BET_SEEN, NO_BET_YET = 0.02, 3.0  # at a seat with cards, and at one without
 LATE_BET, OVERLOOKED = 0.05, 0.002  # it was first seen as the deal ended, or later still
@@ -49,6 +50,7 @@ LOST_FROM_SIGHT = 0.01
 TOYED_WITH = 1e-4  # a stake that its player took up again before it was settled
 WITHDRAWN, PART_WITHDRAWN = 0.02, 0.5  # a whole bet that goes may only have been moved out of sight
 HANDED_OVER = TAKEN_LATE = 0.3  # a lost stake goes by its player's arm, or after the sweep
+UNSEEN_TAKER = 0.02, 10.0  # the longest odds: habit alone is enough to ask, and never to accuse
 SWEPT_APART = 0.003  # chips that went in one move went different ways
 TIDIED = 0.05  # the dealer pushes a player's chips away once the cards have gone
 
@@ -58,7 +60,12 @@ class Ways:
     """This table's habits, as chances."""
 
     wrong_arm: float  # an arm is taken for the other side's
+    dealer_unseen: float  # the dealer's arm comes and goes unseen
+    player_unseen: float
+    collects_early: float  # a player takes up their chips while their cards still lie there
+    takes_late: float  # the dealer takes a lost bet after the sweep
     left_lying: float  # the dealer is not seen to take a lost bet, and no mistake is made
+    handed_straight: float  # winnings are not seen on the spot, likewise
 
 
 class Part(NamedTuple):
@@ -126,14 +133,13 @@ class RoleSearch:
         lot, away = self._lots[number], self._places.from_mark[number]
         if away > tuning.OFF_SPOT or lot.came > self._play.settles_from:
             return 0.0
-        behind = 0.05 if self._places.depth[number] > tuning.TOWARDS_PILE else 1.0
-        doubt = UNREAD if lot.unread else 1.0
-        return _curve(away, BET_AT) * BET_PAST[lot.past] * behind * doubt * self._lateness(lot)
+        behind = AMONG_THE_PILE if self._places.depth[number] > tuning.TOWARDS_PILE else 1.0
+        return _curve(away, BET_AT) * BET_PAST[lot.past] * behind * self._in_doubt(lot)
 
-    def _lateness(self, lot: Lot) -> float:
-        if lot.came <= self._play.locked_at:
-            return 1.0
-        return LATE_BET if lot.came < self._play.dealt_at + tuning.HANDFUL else OVERLOOKED
+    def _in_doubt(self, lot: Lot) -> float:
+        """As part of a bet, for being unread or late."""
+        late = LATE_BET if lot.came < self._play.dealt_at + tuning.HANDFUL else OVERLOOKED
+        return UNREAD**lot.unread * (late if lot.came > self._play.locked_at else 1.0)
 
     def _all_join(self, chosen: Sequence[int]) -> float:
         """Outwards from the first, so that two lots cannot vouch for each other."""
@@ -141,26 +147,25 @@ class RoleSearch:
         return math.prod(self._joins(number, order[:count]) for count, number in enumerate(order) if count)
 
     def _joins(self, number: int, chosen: Sequence[int]) -> float:
+        """The weight of a further lot in a bet, which begins with the first of `chosen`."""
         lot, first, places = self._lots[number], self._lots[chosen[0]], self._places
         gap = min(places.apart[number][other] for other in chosen)
         behind = SET_BACK if places.depth[number] - places.depth[chosen[0]] > 2 * tuning.BEHIND else 1.0
-        came_with = abs(lot.came - first.came) < tuning.ONE_MOVE and lot.past == first.past
         if gap > tuning.TOUCHING:
             near = gap < tuning.CLEAR or places.from_mark[number] < tuning.ON_SPOT
-            return (
-                JOINS_BET[lot.past] * (APART if near else APART**3) * UNREAD**lot.unread * self._lateness(lot) * behind
-            )
-        if came_with and lot.past != "pile":
+            return JOINS_BET[lot.past] * (APART if near else APART**3) * behind * self._in_doubt(lot)
+        if abs(lot.came - first.came) < tuning.ONE_MOVE and lot.past == first.past != "pile":
             return SAME_HANDFUL * (behind if lot.stacked else 1.0) * UNREAD**lot.unread
-        if (
-            self._play.lost
-            and abs(lot.went - first.went) < tuning.ONE_MOVE
-            and "player" not in (lot.taken, first.taken)
-        ):
-            return LOST_WITH_IT * UNREAD**lot.unread * self._lateness(lot)
+        by_player = "player" in (lot.taken, first.taken)
+        went_with = abs(lot.went - first.went) < tuning.PASSING  # an arm uncovers one place before the next
+        if self._play.lost and went_with and (lot.went < self._play.cleared_at or not by_player):
+            return (HANDED_OVER_WITH_IT if by_player else LOST_WITH_IT) * self._in_doubt(lot)
         late = OVERLOOKED / 2 if lot.came > max(self._play.locked_at, first.came + tuning.ONE_MOVE) else 1.0
         rides = LEFT_WITH_THE_BET if (lot.past, first.past) == ("winnings", "bet") else 1.0
         return JOINS_BET[lot.past] * rides * behind * (UNREAD / 10) ** lot.unread * late
+
+    def _cast_as(self, casting: Casting, role: Role) -> list[Lot]:
+        return [self._lots[part.lot] for part in casting.parts if part.role == role]
 
     def _extended(self, casting: Casting, number: int) -> Iterator[Casting]:
         if any(part.lot == number for part in casting.parts):
@@ -170,8 +175,7 @@ class RoleSearch:
         paid = place * self._as_payment(casting, number)
         yield Casting(casting.weight * (1 + paid * self._returned(casting, lot) / self._aside[number]), casting.parts)
         yield from self._cast(casting, number, "payment", paid)
-        bet = (self._lots[part.lot] for part in casting.parts if part.role == "bet")
-        gone = (each for each in bet if each.went < lot.came and not each.buried)
+        gone = (each for each in self._cast_as(casting, "bet") if each.left_by(lot.came))
         lost = any(each.taken == "dealer" or (not each.taken and each.went > self._play.takes_from) for each in gone)
         if lost and not self._play.split:
             return  # it is the next bet, and no stake
@@ -181,7 +185,7 @@ class RoleSearch:
             yield from self._cast(casting, number, slot, place * weight)
 
     def _cast(self, casting: Casting, number: int, role: Role, weight: float) -> Iterator[Casting]:
-        for fate, fit in self._fates(casting, self._lots[number], role) if weight > BEAM_DEPTH else ():
+        for fate, fit in self._fates(casting, self._lots[number], role).items() if weight > BEAM_DEPTH else ():
             fit *= SWEPT_APART if self._parts_company(casting, Part(number, role, fate)) else 1.0
             yield Casting(
                 casting.weight * weight * fit / self._aside[number], (*casting.parts, Part(number, role, fate))
@@ -191,7 +195,7 @@ class RoleSearch:
         """It went in one move with a stake that met another fate, and no second arm was seen."""
         lot = self._lots[new.lot]
         others = (self._lots[part.lot] for part in casting.parts if part.fate != new.fate and part.role != "payment")
-        mates = (each for each in others if abs(each.went - lot.went) < tuning.ONE_MOVE and not each.buried)
+        mates = (each for each in others if each.went_with(lot) and not each.buried)
         one_arm = any({each.taken, lot.taken} != {"dealer", "player"} for each in mates)
         return one_arm and new.role != "payment" and not lot.buried
 
@@ -218,8 +222,7 @@ class RoleSearch:
 
     def _is_spent_insurance(self, part: Part, seconds: float) -> bool:
         """Nothing is laid beside it once it has gone, so it must not lead the search into a neighbour's chips."""
-        lot = self._lots[part.lot]
-        return isinstance(part.role, Slot) and part.role.purpose == "insure" and lot.went < seconds and not lot.buried
+        return isinstance(part.role, Slot) and part.role.purpose == "insure" and self._lots[part.lot].left_by(seconds)
 
     def _as_payment(self, casting: Casting, number: int) -> float:
         play, lot = self._play, self._lots[number]
@@ -234,19 +237,18 @@ class RoleSearch:
             weight *= 1.0 if refund else UNTIMELY
         elif lot.came > play.closed_at:
             weight *= AFTER_SWEEP
-        taken = (self._lots[part.lot] for part in casting.parts if part.fate == "taken")
-        if any(abs(each.went - lot.went) < tuning.ONE_MOVE for each in taken):
+        if any(part.fate == "taken" and lot.went_with(self._lots[part.lot]) for part in casting.parts):
             weight *= SWEPT_APART
         staked = [self._lots[part.lot] for part in casting.parts if _may_be_paid(part.role)]
-        if staked and all(each.went <= lot.came + tuning.TOGETHER and not each.buried for each in staked):
+        if staked and all(each.left_by(lot.came + tuning.TOGETHER) for each in staked):
             refund = play.bust and lot.brought == "dealer" and lot.came < play.cleared_at
-            weight *= REFUND if refund else EMPTIED * (0.1 if lot.came > play.cleared_at + tuning.MOVED_ON else 1)
+            change = (lot.brought == "dealer" or play.lost) and lot.came < play.cleared_at + tuning.MOVED_ON
+            weight *= REFUND if refund else EMPTIED if change else EMPTIED / 10
         return weight
 
     def _returned(self, casting: Casting, lot: Lot) -> float:
         """It was handed back if the dealer took it, or if it went while other winnings stayed."""
-        winnings = (self._lots[part.lot] for part in casting.parts if part.role == "payment")
-        alone = any(other.went > lot.went + tuning.PASSING for other in winnings)
+        alone = any(other.went > lot.went + tuning.PASSING for other in self._cast_as(casting, "payment"))
         return RETURNED * (alone or (lot.taken == "dealer" and lot.went < self._play.cleared_at))
 
     def _arm(self, seen: Mover, expected: Mover, unseen: float, mistaken: float) -> float:
@@ -261,35 +263,49 @@ class RoleSearch:
             return 1.0
         return self._ways.wrong_arm + TIDIED * (lot.went > self._play.cleared_at)
 
-    def _paid_before(self, stake: Lot) -> bool:
-        """Once winnings have come, its player may take a stake back and let the bet ride."""
-        return any(
+    def _fates(self, casting: Casting, lot: Lot, role: Role) -> Mapping[Fate, float]:
+        insured = isinstance(role, Slot) and role.purpose == "insure" and lot.went > lot.came + tuning.HELD
+        if lot.went == math.inf or role == "payment":
+            return {"kept": self._kept(lot)}
+        if lot.buried or insured:
+            return {"kept": 1.0, "taken": 1.0}
+        if role != "bet" and self._is_taken_back(casting, lot):
+            return {"kept": TOYED_WITH, "taken": TOYED_WITH}
+        if lot.went < self._play.settles_from - tuning.TOGETHER:
+            mates = (each for each in self._lots if abs(each.came - lot.came) < tuning.ONE_MOVE and each is not lot)
+            withdrawn = PART_WITHDRAWN if any(not each.stacked for each in mates) else WITHDRAWN
+            by_player = role == "bet" and lot.taken == "player"
+            return {"kept": LOST_FROM_SIGHT, "taken": LOST_FROM_SIGHT, "withdrawn": withdrawn * by_player}
+        taker = lot.taken or next((each.taken for each in self._lots if each.taken and each.went_with(lot)), None)
+        if taker == "dealer":
+            return {"kept": self._kept(lot), "taken": 1.0 if lot.went < self._play.closed_at else TAKEN_LATE}
+        if taker == "player":
+            owed = lot.went < self._play.cleared_at and self._play.may_lose
+            return {"kept": 1.0, "taken": HANDED_OVER if owed else self._ways.wrong_arm}
+        weighed = any(lot.went_with(self._lots[part.lot]) for part in casting.parts)  # one move counts once
+        odds = 1.0 if weighed else self._unseen_taker(lot)
+        return {"kept": min(1 / odds, 1), "taken": min(odds, 1)}
+
+    def _is_taken_back(self, casting: Casting, stake: Lot) -> bool:
+        """By its player, before it was settled. Once winnings have come, they may do so and let the bet ride."""
+        if stake.taken != "player" or stake.went < self._play.settles_from:
+            return stake.taken == "player"
+        paid = any(
             self._play.pays_from < lot.came < stake.went and lot.brought != "player" and away < tuning.OFF_SPOT
             for lot, away in zip(self._lots, self._places.from_mark, strict=True)
         )
+        bet_stayed = any(each.went > stake.went + tuning.PASSING for each in self._cast_as(casting, "bet"))
+        return bet_stayed and stake.went < self._play.cleared_at and not paid
 
-    def _fates(self, casting: Casting, lot: Lot, role: Role) -> Iterator[tuple[Fate, float]]:
-        play, by_player = self._play, lot.taken == "player"
-        bet = (self._lots[part.lot] for part in casting.parts if part.role == "bet")
-        alone = lot.went < play.cleared_at and any(each.went > lot.went + tuning.PASSING for each in bet)
-        alone = alone and not self._paid_before(lot)
-        if lot.went == math.inf or role == "payment":
-            yield "kept", self._kept(lot)
-        elif lot.buried or (isinstance(role, Slot) and role.purpose == "insure" and lot.went > lot.came + tuning.HELD):
-            yield from (("kept", 1.0), ("taken", 1.0))
-        elif role != "bet" and by_player and (alone or lot.went < play.settles_from):
-            yield from (("kept", TOYED_WITH), ("taken", TOYED_WITH))
-        elif lot.went < play.settles_from - tuning.TOGETHER:
-            yield from (("kept", LOST_FROM_SIGHT), ("taken", LOST_FROM_SIGHT))
-            if role == "bet" and by_player:
-                mates = (each for each in self._lots if abs(each.came - lot.came) < tuning.ONE_MOVE and each is not lot)
-                yield "withdrawn", PART_WITHDRAWN if any(not each.stacked for each in mates) else WITHDRAWN
-        else:
-            yield "kept", self._kept(lot)
-            if by_player:
-                yield "taken", HANDED_OVER if lot.went < play.cleared_at and play.may_lose else self._ways.wrong_arm
-            else:
-                yield "taken", 1.0 if lot.went < play.closed_at else TAKEN_LATE
+    def _unseen_taker(self, lot: Lot) -> float:
+        """The odds that the dealer took it and not its player, by when it went and whose arm this camera misses."""
+        play, ways = self._play, self._ways
+        odds = ways.dealer_unseen / ways.player_unseen if lot.brought else 1.0
+        if lot.went < play.cleared_at:
+            odds /= ways.collects_early
+        elif lot.went > play.closed_at:
+            odds *= ways.takes_late
+        return min(max(odds, UNSEEN_TAKER[0]), UNSEEN_TAKER[1])
 
 
 def _may_be_paid(role: Role) -> bool:

@@ -1,13 +1,15 @@
 """Where things lie around one betting mark, and whose side an arm comes from."""
 
+import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
 from upcard.engine.money import smallest_step
 from upcard.vision.following import tuning
+from upcard.vision.following.round import Round
 from upcard.vision.following.ruler import Ruler
 from upcard.vision.following.tracks import ChipTrack, Track
 from upcard.vision.geometry import dot
@@ -27,6 +29,15 @@ class Spot:
     dealer_at: Point
     dealer_from: Point  # where the dealing arm comes into the picture
     ruler: Ruler
+    neighbours: tuple[Point, ...] = ()  # the other seats' marks
+    _steps: dict[Point, Point] = field(default_factory=dict)  # from the mark, which are asked for many times
+
+    @classmethod
+    def of(cls, round_: Round, player: str) -> "Spot":
+        plan = round_.plan
+        others = tuple(mark for name, mark in plan.bet_at.items() if name != player)
+        marks = plan.bet_at[player], plan.cards_at[player], plan.cards_at[None]
+        return cls(*marks, round_.dealer_from, round_.ruler, others)
 
     @cached_property
     def outward(self) -> Point:
@@ -40,11 +51,18 @@ class Spot:
         return max((-x, -y), (-y, x), (y, -x), key=lambda way: dot(way, away)) if x or y else away
 
     def from_mark(self, track: Track) -> float:
-        return self.ruler.between(track.at, self.mark)
+        return math.hypot(*self._step(track.at))
+
+    def nearer_another(self, at: Point) -> float:
+        """How much nearer it lies to a neighbour's mark than to this one."""
+        step = self._step(at)
+        return math.hypot(*step) - min(
+            (math.dist(step, self._step(mark)) for mark in self.neighbours), default=math.inf
+        )
 
     def depth(self, track: Track) -> float:
         """How far behind the mark it lies."""
-        return dot(self.ruler.step(self.mark, track.at), self.outward)
+        return dot(self._step(track.at), self.outward)
 
     def widths(self, one: Track, other: Track) -> float:
         """Middle to middle, in chips."""
@@ -60,6 +78,11 @@ class Spot:
         if abs(dealers - players) < tuning.TOWARDS / 2 or max(dealers, players) < tuning.TOWARDS:
             return None
         return "dealer" if dealers > players else "player"
+
+    def _step(self, at: Point) -> Point:
+        if at not in self._steps:
+            self._steps[at] = self.ruler.step(self.mark, at)
+        return self._steps[at]
 
 
 @dataclass(frozen=True)
