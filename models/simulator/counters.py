@@ -33,16 +33,16 @@ class BettingSpot:
             chips = (colour,) * (rng.randint(2, 6) + 4 * self._style.piles_move)
             self._pile[colour] = self._stage.put(Thing(chips=chips), Pose(self._place.spot(column * 0.55, PILE)))
 
-    def stake(self, amount: Fraction, role: str = "stake") -> None:
-        self.stakes.append(self._put_out(amount, role, 1))
+    def stake(self, amount: Fraction) -> None:
+        self.stakes.append(self._put_out(amount, 1))
 
     def insure(self, amount: Fraction) -> None:
-        self.insurance = self._put_out(amount, "stake", -1)
+        self.insurance = self._put_out(amount, -1)
 
     def pay(self, amount: Fraction, dealer: Place) -> None:
         first = CHIPS["red"] if self._style.two_handfuls and amount > CHIPS["red"] else Fraction(0)
         for handful in filter(None, (amount - first, first)):
-            self.winnings += self._lay(handful, "payment", dealer, -1, 1.2 * self._style.pace)
+            self.winnings += self._lay(handful, dealer, -1, 1.2 * self._style.pace)
             self._stage.now += 0.7 * bool(first)
 
     def take(self, things: list[Thing], by: Place) -> None:
@@ -56,7 +56,7 @@ class BettingSpot:
     def bet(self, amount: Fraction) -> list[Thing]:
         """Some or all of it may be out already."""
         if missing := amount - _worth(self.next_bet):
-            self.stake(missing, "bet")
+            self.stake(missing)
             self.next_bet += self.stakes.pop()
         self.stakes, self.next_bet = [self.next_bet], []
         return list(self.stakes[0])
@@ -89,8 +89,8 @@ class BettingSpot:
         stage.carry(place.shoulder, [chip], [Pose(place.pile)], max(self._style.pace, 0.9), away=True)
         stage.now = now
 
-    def _put_out(self, amount: Fraction, role: str, side: int) -> list[Thing]:
-        things = self._lay(amount, role, self._place, side, 1.1)
+    def _put_out(self, amount: Fraction, side: int) -> list[Thing]:
+        things = self._lay(amount, self._place, side, 1.1)
         if things:
             self._restack(things, things[0].times[0], -1)
         return things
@@ -113,14 +113,14 @@ class BettingSpot:
             return fewest
         return self._rng.choice([fewest, *(chips for chips in plain if len(chips) <= HANDFUL)])
 
-    def _lay(self, amount: Fraction, role: str, by: Place, side: int, seconds: float) -> list[Thing]:
+    def _lay(self, amount: Fraction, by: Place, side: int, seconds: float) -> list[Thing]:
         if self._style.chips == "none":
             return []
         colours = self._chips_for(amount)
         if self._style.chips == "stacked":
-            things = [Thing(chips=tuple(reversed(colours)), role=role)]
+            things = [Thing(chips=tuple(reversed(colours)))]
         else:
-            things = [Thing(chips=(colour,), role=role) for colour in colours]
+            things = [Thing(chips=(colour,)) for colour in colours]
         goals = []
         for first in range(0, len(things), IN_A_COLUMN):
             column, laid = self._free_column(side), things[first : first + IN_A_COLUMN]
@@ -129,7 +129,7 @@ class BettingSpot:
             aside, out = (self._rng.gauss(astray, self._style.sloppy / 3) for astray in self._astray)
             outs = (BET + out + row * CHIP_WIDTH * 1.05 for row in rows)
             goals += [Pose(self._place.spot(column * BESIDE + aside, each)) for each in outs]
-        self._stage.carry(by.shoulder, things, goals, seconds, start=by.spot(out=3) if role == "payment" else by.pile)
+        self._stage.carry(by.shoulder, things, goals, seconds, start=by.pile if by is self._place else by.spot(out=3))
         return things
 
     def _free_column(self, side: int) -> int:

@@ -37,7 +37,9 @@ def night_with(mistake: str, style: Style) -> StagedNight:
     rules, players = Rules(insurance=rng.random() < 0.5), rng.randint(2, 4)
     wanted = [mistake] if mistake in REWRITTEN else []
     drafts = iter(lambda: _rewritten(any_game(rng, players, 1, rules), mistake, rng, rules), None)
-    game = next(draft for draft in drafts if [call.code for call in score(draft, rules)[0].calls] == wanted)
+    # With no ace up, nobody could tell insurance from a raised bet.
+    plain = (draft for draft in drafts if draft.count(":") > 2 and (mistake != "bad_insurance" or "dealer: A" in draft))
+    game = next(draft for draft in plain if [call.code for call in score(draft, rules)[0].calls] == wanted)
     style = replace(
         style,
         raises_bet=game.split()[0] * (mistake == "bet_changed"),

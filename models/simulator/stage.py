@@ -32,7 +32,6 @@ class Thing:
 
     card: Card | None = None
     chips: tuple[str, ...] = ()
-    role: str = ""  # of chips in play: "bet", "stake" or "payment"
     times: list[float] = field(default_factory=list)
     poses: list[Pose | None] = field(default_factory=list)  # None: off the table
 

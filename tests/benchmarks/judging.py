@@ -12,6 +12,10 @@ def replayed_lines(table, frames, threads=1):
     return [round_json(each.result) | {"seconds": each.seconds} for each in rounds]
 
 
+def followed_lines(followed):
+    return [round_json(each) | {"seconds": followed.follower.spans[each.number]} for each in followed.night.rounds()]
+
+
 def fouls(line):
     return Counter((call["code"], call["player"]) for call in line["calls"] if call.get("level", "foul") == "foul")
 
@@ -28,7 +32,9 @@ def judge(truth, lines, name):
             continue
         spare.remove(got)
         right, asked = got["net"] == want["net"], sum(call["level"] == "question" for call in got["calls"])
+        asked_about = {call["player"] for call in got["calls"] if call["level"] == "question"}
         tally.update(
+            raised=sum(foul in fouls(got) or foul[1] in asked_about for foul in fouls(want).elements()),
             settled_right=right,
             wrong_unasked=not right and not asked,
             questions=asked,
@@ -46,6 +52,6 @@ def report(tally):
     return (
         f"{tally['settled_right']} of {tally['rounds']} rounds settled right with no tap, "
         f"{tally['wrong_unasked']} wrong without a question, {tally['false_fouls']} false fouls, "
-        f"{tally['caught']} of {tally['mistakes']} mistakes caught, {tally['questions']} questions, "
-        f"{tally['phantom_rounds']} phantom rounds"
+        f"{tally['caught']} of {tally['mistakes']} mistakes caught and {tally['raised']} caught or asked about, "
+        f"{tally['questions']} questions, {tally['phantom_rounds']} phantom rounds"
     )

@@ -212,14 +212,12 @@ class ScriptedEyes:
         at = place(at)
         if any(under(limb, at) for limb in self.limbs):
             return Cover.HIDDEN
-        for thing, pose in reversed(self.lying):
-            if covers(thing, pose, at):
-                if thing not in self.still:
-                    return Cover.HIDDEN
-                return (
-                    Cover.UNKNOWN if thing in self.missed or str(thing.card) in self.errors.unreadable else Cover.KNOWN
-                )
-        return Cover.BARE
+        return next((self.cover_of(thing) for thing, pose in self.lying[::-1] if covers(thing, pose, at)), Cover.BARE)
+
+    def cover_of(self, thing):
+        if thing not in self.still:
+            return Cover.HIDDEN
+        return Cover.UNKNOWN if thing in self.missed or str(thing.card) in self.errors.unreadable else Cover.KNOWN
 
     def changed(self, at):
         return next((when for when, *entry in reversed(self.changes) if covers(*entry, place(at))), self.began)
