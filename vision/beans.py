@@ -82,7 +82,7 @@ def blobs_in(mask: Grid, levels: Grid) -> list[Blob]:
         cv2.drawContours(inside, [outline], -1, [1], cv2.FILLED, offset=(-left, -top))
         rows, columns = np.nonzero(inside)
         solidity = cv2.contourArea(outline) / max(cv2.contourArea(cv2.convexHull(outline)), 1)
-        colour = np.median(levels[box][(inside & solid[box]) > 0], 0)
+        colour = np.median(levels[box][(inside > 0) & (solid[box] > 0)], 0)
         at = left + float(columns.mean()), top + float(rows.mean())
         found.append(Blob(outline, at, len(rows), solidity, colour))
     return found

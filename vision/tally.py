@@ -53,6 +53,7 @@ class Tally:
         self._in_view = in_view
         self._columns: dict[str, Columns] = {}
         self._hindered: dict[str, Hindrance] = {}
+        self._expected: dict[str, tuple[int, set[Fraction]]] = {}  # with the length of the log that they go by
         self._seconds = -math.inf
 
     def count(self, follower: Follower) -> dict[str, Pile]:
@@ -83,11 +84,19 @@ class Tally:
         columns, told = self._columns[player], self.counted[follower.round.number - 1].get(player)
         if value == told:
             return False
-        if not (surprise := _surprise(follower.journal, player, value, columns.currency.unit)):
+        if not (surprise := self._surprise(follower.journal, player, value)):
             return True
         if columns.total_since > columns.paid_at + BREAK or (told is not None and value < told):
             return False
         return self._seconds - columns.total_since >= (LASTING_GAIN if surprise > 0 else LASTING_LOSS)
+
+    def _surprise(self, journal: Journal, player: str, value: Fraction) -> Fraction:
+        """How far a count is from the nearest that was expected. What is too little for any chip to pay is owed."""
+        heard, amounts = self._expected.get(player, (-1, set()))
+        if heard != len(journal.events):
+            heard, amounts = self._expected[player] = len(journal.events), _expected(journal, player)
+        difference = min((value - amount for amount in amounts), key=abs)
+        return difference * (abs(difference) >= self._columns[player].currency.unit)
 
     def _follow_columns(self, follower: Follower, player: str, chips: list[ChipTrack]) -> Columns:
         plan, columns = follower.plan, self._columns.get(player)
@@ -106,7 +115,7 @@ class Tally:
             return replace(unsure, hindrance="hidden")
         inventory, value = columns.inventory, columns.currency.amount(columns.total)
         likely = columns.at_rest and inventory.totals()[columns.total] >= LIKELY
-        surprise = _surprise(follower.journal, player, value, columns.currency.unit)
+        surprise = self._surprise(follower.journal, player, value)
         if likely and not surprise:
             return Pile(value, unsure.chips)
         if not all(all(map(self._in_view, ring(chip.at, NEXT_COLUMN * chip.radius))) for chip in there):
@@ -123,12 +132,6 @@ class Tally:
 
 def _height_shows(chip: ChipTrack) -> bool:
     return chip.counted or (chip.tilt > 0 and not chip.edges_hardly_show)
-
-
-def _surprise(journal: Journal, player: str, value: Fraction, least: Fraction) -> Fraction:
-    """How far a count is from the nearest that was expected. What is under the `least` that chips can pay is owed."""
-    difference = min((value - amount for amount in _expected(journal, player)), key=abs)
-    return difference * (abs(difference) >= least)
 
 
 def _expected(journal: Journal, player: str) -> set[Fraction]:

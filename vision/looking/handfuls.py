@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 from typing import NamedTuple
 
 import cv2
@@ -145,7 +144,7 @@ def _enlarged(grid: Grid, box: Box, like: Grid) -> Grid:
 def _scale(view: View, kind: Kind, at: Point) -> float:
     """The table's pixels to a millimetre, by area."""
     if view.camera is None:
-        return kind.scale * max(view.picture.shape[:2]) / view.to_picture.scale
+        return float(kind.scale * max(view.picture.shape[:2]) / view.to_picture.scale)
     return math.sqrt(abs(np.linalg.det(view.camera.stretch(at))))
 
 
@@ -176,7 +175,9 @@ def _stack(handful: Sequence[_Piece]) -> ChipStack:
     """It stands on its middle bean, where the follower will see the table change."""
     centre = middle(piece.at for piece in handful)
     anchor = min(handful, key=lambda piece: (round(math.dist(piece.at, centre), 3), piece.at))
-    readings = reduce(_with, (piece.clump for piece in handful), {(): 1.0})
+    readings: dict[Colours, float] = {(): 1.0}
+    for piece in handful:
+        readings = _with(readings, piece.clump)
     ranked = tuple(sorted(readings.items(), key=lambda reading: (-reading[1], len(reading[0]))))
     colours, chance = ranked[0]
     known = not any(piece.clump.heap for piece in handful)

@@ -174,7 +174,8 @@ class Lookout:
         self._lying = _joined([sight, _only(self._lying, lambda at: not was_read(at))])
         known = self._paint(self._lying, FRINGE)
         contrast = self._surface.compare(levels, known, seconds)
-        strange, handfuls, on_beans = self._surface.strange(contrast, known, self._card), (), np.zeros_like(known)
+        strange, on_beans = self._surface.strange(contrast, known, self._card), np.zeros_like(known)
+        handfuls: tuple[ChipStack, ...] = ()
         if beans:
             covered = known | grown(opened(contrast.marked & ~known & ~strange, 3) | moving, 2)
             view = View(as_lit, self._key, self.to_picture, self._survey.trusted, self._white, area, covered)

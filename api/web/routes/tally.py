@@ -31,10 +31,10 @@ class Count(BaseModel):
     player: str | None
     value: float | None = Field(description="Null if the chips cannot be counted for sure.")
     chips: dict[str, int]
-    hindrance: Hindrance | None = Field(None, description="Why the camera could not count the pile.")
-    best: float | None = Field(None, description="A photo's value, sure or not. Null if a colour has no value.")
-    stacks: list[StackInPhoto] = Field([], description="In a photo, from left to right.")
-    picture: str | None = Field(None, description="The photo, upright and small, as a JPEG in base 64.")
+    hindrance: Hindrance | None = Field(default=None, description="Why the camera could not count the pile.")
+    best: float | None = Field(default=None, description="A photo's value, sure or not. Null if a colour has no value.")
+    stacks: list[StackInPhoto] = Field(default=[], description="In a photo, from left to right.")
+    picture: str | None = Field(default=None, description="The photo, upright and small, as a JPEG in base 64.")
 
 
 @router.post("/tally")
