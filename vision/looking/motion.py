@@ -30,6 +30,7 @@ LASTING = 1.2  # seconds
 SMALLEST = 0.02  # of a square card length: one more chip on a stack, seen from an angle
 INK = 4  # how many cells a wholly changed one counts for, just after an arm: white on white shows only its pips
 NEIGHBOURS = 0.15  # card lengths: changes this close together are one change
+NEAR_ARM = 0.4  # of the picture's long side: an arm that passes close to the lens is this wide
 OUTLINE = 20  # levels between neighbouring cells that make an outline
 TILES = 8  # a side: an upset is judged tile by tile
 TELLING = 0.015  # the share of a tile that must be outlines for it to tell anything
@@ -169,7 +170,7 @@ class MotionGate:
         on_rim = numbers[self._rim]
         for number in np.unique(on_rim[on_rim > 0]):
             rows, columns = (axis[on_rim == number] for axis in self._rim)
-            one_arm = max(np.ptp(rows), np.ptp(columns)) < 3 * card
+            one_arm = max(np.ptp(rows), np.ptp(columns)) < max(3 * card, NEAR_ARM * max(numbers.shape))
             if one_arm and np.count_nonzero(arm := numbers == number) > card**2 / 2:
                 self.reached_at[arm] = self._arm_at = self._seconds
                 self.reached_from[arm] = complex(int(columns.mean()), int(rows.mean()))
