@@ -74,6 +74,20 @@ def test_a_split_and_cards_on_their_way_make_no_seat():
     assert_found(practice, kitchen.layout())
 
 
+def test_a_split_leaves_its_seat_where_the_first_card_landed():
+    kitchen = Kitchen(row(1))
+    sight, (at, way) = kitchen.sight(), kitchen.seats[0]
+    cards = kitchen.card(at - 45), kitchen.card(at + 45), sight.cards[-1]
+    stakes = (kitchen.column(at + side + 100 * way) for side in (-45, 45))
+    assert_found(practised(sight, Sight(cards, sight.backs, (*stakes, *sight.chips[1:]))), kitchen.layout())
+
+
+def test_a_player_whose_bet_is_hidden_is_not_taken_for_the_dealer():
+    kitchen = Kitchen(row(3))
+    sight = kitchen.sight(dealer=False)
+    assert practised(replace(sight, chips=sight.chips[1:])).seats([]) is None
+
+
 def test_a_seat_that_is_cleared_away_goes():
     practice = practised(Kitchen(row(3)).sight())
     fewer = Kitchen(row(3)[:2])

@@ -200,6 +200,7 @@ def _apart(one: Sitting, other: Sitting) -> float:
 
 def _updated(old: Sitting, new: Sitting, fresh: bool) -> Sitting:
     """What was seen beats a guess, and a fresh deal beats the middle of a round."""
+    fresh = fresh and (new.as_dealt or not old.held)
     cards = new if (new.held > 0, fresh) > (old.held > 0, False) else old
     bet = new if (new.bet_seen and (fresh or not old.bet_seen)) or (not old.bet_seen and cards is new) else old
     return Sitting(cards.cards, cards.held, bet.bet, bet.bet_seen, old.pile if new.pile is None else new.pile)

@@ -21,6 +21,7 @@ ONE_PILE = 110  # between heaps that one player keeps apart
 BET, PILE = 175, 330  # the furthest from their cards
 ELBOW_ROOM = 150  # the least between two seats' cards
 AHEAD_OF_DEALER = 100  # the bank lies level with the dealer's cards, or behind them
+OWN_PILE = 260  # a pile this near is no bank, so the hand is a player's whose bet is hidden
 USUAL_BET = 100  # behind its cards
 PILE_COLUMNS, PILE_CHIPS = 3, 12  # so many stacks, or chips, are no practice bet
 ALIKE_OVER = 100  # seats this close together say little about how the row of seats bends
@@ -52,6 +53,7 @@ class Sitting:
     bet_seen: bool = False
     pile: complex | None = None
     stacks: tuple[ChipStack, ...] = ()  # of the bet and the pile
+    as_dealt: bool = False  # no card has been drawn, and no second stake has come to push the cards apart
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +80,7 @@ def find_deal(sight: Sight, camera: CameraModel) -> Deal | None:
     hands = _groups([on_table(camera, card.at) for card in sight.cards], lambda card: card, ONE_HAND)
     heaps = heaps_of(sight, camera)
     bets = find_bets(hands, heaps)
-    found = _dealer(hands, bets, [on_table(camera, back.at) for back in sight.backs])
+    found = _dealer(hands, bets, heaps, [on_table(camera, back.at) for back in sight.backs])
     if found is None:
         return None
     index, dealer, hole_card = found
@@ -90,8 +92,8 @@ def find_deal(sight: Sight, camera: CameraModel) -> Deal | None:
     ]
     spare = [heap for heap in heaps if heap not in bets]
     piles = find_piles(dealer, firsts, spare)
-    seats = [_sitting(dealer, *each) for each in zip(firsts, map(len, hands), bets, piles, strict=True)]
-    seats = _without_strays(dealer, seats, hole_card)
+    seats = [_sitting(dealer, *each, heaps) for each in zip(firsts, map(len, hands), bets, piles, strict=True)]
+    seats = _without_strays(dealer, seats)
     if not seats:
         return None
     taken = {stack for seat in seats for stack in seat.stacks}
@@ -134,7 +136,7 @@ def find_piles(dealer: complex, cards: Sequence[complex], heaps: Sequence[Heap])
 
 
 def _dealer(
-    hands: Sequence[Sequence[complex]], bets: Sequence[Heap | None], backs: Sequence[complex]
+    hands: Sequence[Sequence[complex]], bets: Sequence[Heap | None], heaps: Sequence[Heap], backs: Sequence[complex]
 ) -> tuple[int, complex, bool] | None:
     """Which hand, where its up card lies, and whether a hole card says so."""
     unbacked = [index for index, bet in enumerate(bets) if bet is None]
@@ -143,28 +145,33 @@ def _dealer(
     pairs = [(abs(card - back), index, card) for index in unbacked for card in hands[index] for back in backs]
     if pairs and (nearest := min(pairs, key=lambda pair: pair[0]))[0] < HOLE_CARD:
         return nearest[1], nearest[2], True
-    if len(unbacked) > 1 and len(hands) < 3:
-        return None
     middles = [_middle(hand) for hand in hands]
+    piles = [heap.at for heap in heaps if heap.is_a_pile]
+    unbacked = [index for index in unbacked if all(abs(pile - middles[index]) > OWN_PILE for pile in piles)]
+    if not unbacked or (len(unbacked) > 1 and len(hands) < 3):
+        return None
     # Players sit closer to each other than to the dealer, and are dealt before the dealer's second card.
     index = max(unbacked, key=lambda index: (len(hands[index]) == 1, sorted(abs(middles[index] - m) for m in middles)))
     return index, min(hands[index], key=lambda card: abs(card - middles[index])), False
 
 
-def _sitting(dealer: complex, first: complex, held: int, bet: Heap | None, pile: Heap | None) -> Sitting:
+def _sitting(
+    dealer: complex, first: complex, held: int, bet: Heap | None, pile: Heap | None, heaps: Sequence[Heap]
+) -> Sitting:
     outward = pile.at - first if pile else first - dealer
     guess = first + outward * min(USUAL_BET / abs(outward), 0.5)
     stacks = tuple(stack for heap in (bet, pile) if heap for stack in heap.stacks)
-    return Sitting(first, held, bet.at if bet else guess, bet is not None, pile.at if pile else None, stacks)
+    stakes = sum(len(heap.stacks) for heap in heaps if not heap.is_a_pile and abs(heap.at - first) < BET)
+    places = bet.at if bet else guess, bet is not None, pile.at if pile else None
+    return Sitting(first, held, *places, stacks, as_dealt=held <= 2 and stakes <= 1)
 
 
-def _without_strays(dealer: complex, seats: Sequence[Sitting], hole_card: bool) -> list[Sitting]:
+def _without_strays(dealer: complex, seats: Sequence[Sitting]) -> list[Sitting]:
     """Less the other half of a split, the end of the dealer's row, and cards that are being gathered up."""
     kept: list[Sitting] = []
     for seat in sorted(seats, key=lambda seat: (seat.pile is None, not seat.bet_seen)):
         nearest = min(abs(seat.cards - other) for other in (dealer, *(each.cards for each in kept)))
-        just_dealt = seat.held <= 2 and (hole_card or not any(each.stacks for each in seats))
-        if seat.pile is not None or (nearest > ELBOW_ROOM and (seat.bet_seen or just_dealt)):
+        if seat.pile is not None or (nearest > ELBOW_ROOM and (seat.bet_seen or seat.held <= 2)):
             kept.append(seat)
     return kept
 
