@@ -1,5 +1,9 @@
 """Setting up from the picture, and finding the table again next week."""
 
+import base64
+import json
+import shutil
+from pathlib import Path
 from random import Random
 
 import cv2
@@ -9,6 +13,7 @@ from support.kitchen import Kitchen, Stand, row
 from support.server import served, wait_until
 
 from upcard.models.art.surfaces import wood
+from upcard.vision.pictures import decode_picture
 from upcard.vision.sight import Sight
 from upcard.vision.watcher import Update
 
@@ -124,6 +129,13 @@ def test_marks_made_by_hand_are_never_put_back_and_a_damaged_view_only_asks(host
     assert host.ask("GET", "/api/setup")["tonight"]["dealer_at"] == [0.6, 0.6]
     (tmp_path / "view.json").write_text('{"form')
     assert host.ask("GET", "/api/camera/comparison")["view"] == "unsure"
+
+
+def test_a_view_of_format_1_opens(host, tmp_path):
+    stored = shutil.copy(Path(__file__).with_name("view-format-1.json"), tmp_path / "view.json")
+    host.ask("PUT", "/api/setup/table", MARKED)
+    show(host, decode_picture(base64.urlsafe_b64decode(json.loads(stored.read_text())["jpeg"])))
+    assert host.ask("GET", "/api/camera/comparison")["view"] == "same"
 
 
 def test_the_hand_out_is_for_the_set_ups_players_and_rules(host):

@@ -65,7 +65,7 @@ function reasonFor({ problems, verdicts, stacks }) {
   return worst?.fault === "from above" ? stacks : worst?.finding;
 }
 
-/** Asks `path`, which ends in ? or &, again and again. `layOut` gives the view, with more beside the picture. */
+/** Asks `path`, which ends in ? or &, again and again. `layOut` gives the view, with more before and after the verdicts. */
 export function coach(signal, path, onReport) {
   const notice = h(".stack", { role: "status" }, h("p.notice.instruction-now", h("b", "Looking…")));
   const picture = livePicture(signal);
@@ -97,5 +97,5 @@ export function coach(signal, path, onReport) {
   poll(signal, notice, READ_EVERY_MS, () =>
     call("GET", `${path}flat=${isFlat()}`).then(show, (error) => showNotice(error.message)),
   );
-  return { layOut: (...more) => [notice, h(".beside", picture, h(".stack", table, advice, flat, more))] };
+  return { layOut: (first, last) => [notice, h(".beside", picture, h(".stack", first, table, advice, flat, last))] };
 }
