@@ -1,15 +1,17 @@
 // What the referee has to say: calls, and what the dealer must do now.
 
 import { h } from "../shared/dom.js";
-import { LEVELS, amount, recentCalls } from "../shared/format.js";
+import { amount, recentCalls } from "../shared/format.js";
+import { callPicture } from "../shared/picture.js";
 import { callKind, callTitle } from "../shared/wording.js";
 
 const TURN_MS = 6_000;
+const LEVELS = ["foul", "question", "note"]; // the gravest first
 
 /** Those of the gravest level that there is, and no sentence twice. */
 export function callsOnShow(state) {
   const calls = [...new Map(recentCalls(state).map((call) => [call.message, call])).values()];
-  const gravest = Object.keys(LEVELS).find((level) => calls.some((call) => call.level === level));
+  const gravest = LEVELS.find((level) => calls.some((call) => call.level === level));
   return calls.filter(({ level }) => level === gravest);
 }
 
@@ -18,8 +20,7 @@ export const drawCalls = (calls, onTape) =>
   calls.map((call, index) =>
     h(
       `.call.${callKind(call)}${index === calls.length - 1 ? "" : ".waiting"}`,
-      call.picture &&
-        h("img", { src: `/api/pictures/${encodeURIComponent(call.picture)}`, alt: "What the camera saw" }),
+      callPicture(call),
       h(
         "p",
         h(

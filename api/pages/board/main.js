@@ -12,7 +12,7 @@ import { livePicture } from "../shared/picture.js";
 import { allPileNews } from "../shared/piles.js";
 import { follow } from "../shared/stream.js";
 import { lessons } from "../shared/summary.js";
-import { shuffleIsDue, whatNow } from "../shared/wording.js";
+import { headline } from "../shared/wording.js";
 import { callsOnShow, drawCalls, drawPrompt, takeTurns } from "./calls.js";
 import { fullScreenSwitch, soundSwitch } from "./controls.js";
 import { fit, measureFans } from "./fit.js";
@@ -104,7 +104,7 @@ function showTable(state) {
   show.dealer(round.dealer, round === state.round ? state.dealer : state.last_dealer, round.phase === "dealer");
   show.calls(callsOnShow(state), state.camera !== "none", state.night);
   show.prompt({
-    instruction: shuffleIsDue(state) ? "Time to shuffle" : whatNow(state.round),
+    instruction: headline(state),
     swept: round === state.round ? null : { number: round.number, nextBets },
     caption: state.show.caller === "full" && round === state.round && caption?.text,
     guide: state.show.guide && dealersStep(state),

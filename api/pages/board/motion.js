@@ -2,8 +2,7 @@
 
 import { chip } from "../shared/cards.js";
 import { colourOf } from "../shared/colours.js";
-import { byId, h } from "../shared/dom.js";
-import { prefersStillness } from "../shared/tape.js";
+import { byId, h, prefersStillness } from "../shared/dom.js";
 
 const EASE = "cubic-bezier(0.2, 0.8, 0.3, 1)";
 const CONFETTI = 36;

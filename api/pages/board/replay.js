@@ -1,7 +1,7 @@
 // Check the tape: a ruling's few seconds, or a hand that the host has sent, played over the table.
 
-import { fill, h } from "../shared/dom.js";
-import { findTape, handDeck, pause, prefersStillness, tapeDeck } from "../shared/tape.js";
+import { fill, h, pause, prefersStillness } from "../shared/dom.js";
+import { findTape, handDeck, tapeDeck } from "../shared/tape.js";
 import { drawCalls } from "./calls.js";
 
 const WRITTEN_MS = 400; // a call is out a moment before its last picture is on disk

@@ -2,7 +2,7 @@
 
 import { RANKS, parseCard } from "../shared/cards.js";
 import { h, region } from "../shared/dom.js";
-import { nameOf } from "../shared/format.js";
+import { handInTurn, nameOf } from "../shared/format.js";
 import { choice, sheet } from "./sheet.js";
 import { act, store } from "./store.js";
 
@@ -13,11 +13,6 @@ const DECISIONS = { stand: "Stand", double: "Double", split: "Split" };
 const DECISION_KEYS = { s: "stand", d: "double", p: "split" };
 const KEY_HELP =
   "Keys: 2 to 10, J, Q, K, A deal · S stands · D doubles · P splits · B dealer blackjack · N ends the round";
-
-function handInTurn({ turn, players }) {
-  const player = players.find(({ name }) => name === turn?.player);
-  return { player, hand: player?.hands.find(({ hand }) => hand === turn.hand) };
-}
 
 export const freeHand = (player) => Math.max(-1, ...player.hands.map(({ hand }) => hand)) + 1;
 

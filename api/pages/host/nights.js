@@ -2,7 +2,7 @@
 
 import { call, request } from "../shared/api.js";
 import { fill, h } from "../shared/dom.js";
-import { listed, plural, signed } from "../shared/format.js";
+import { dateOf, listed, plural, signed } from "../shared/format.js";
 import { button, choice, confirmSheet, sheet } from "./sheet.js";
 import { receive, store } from "./store.js";
 
@@ -12,8 +12,6 @@ const FORMATS = {
   json: ["As data for a program", "json"],
 };
 
-/** A night's id starts with its date. */
-export const dateOf = (id) => new Date(`${id.slice(0, 10)}T00:00`);
 export const dayOf = (id, dateStyle = "medium") => dateOf(id).toLocaleDateString([], { dateStyle });
 
 const pathOf = (id) => `/api/nights/${encodeURIComponent(id)}`;

@@ -2,6 +2,7 @@
 
 import { fill, h, region } from "../shared/dom.js";
 import { plural } from "../shared/format.js";
+import { callPicture } from "../shared/picture.js";
 import { callKind, callTitle } from "../shared/wording.js";
 import { answers } from "./answers.js";
 import { button } from "./sheet.js";
@@ -20,8 +21,7 @@ export function drawNotices(calls, openRound) {
     h(
       `section.notice.${callKind(call)}`,
       { "aria-label": callTitle(call) },
-      call.picture &&
-        h("img", { src: `/api/pictures/${encodeURIComponent(call.picture)}`, alt: "What the camera saw" }),
+      callPicture(call),
       h("p", h("span.eyebrow", `${callTitle(call)} · round ${call.round}`), h("b", call.message)),
       h(
         ".row",

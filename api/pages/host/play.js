@@ -2,14 +2,13 @@
 
 import { chart } from "../shared/chart.js";
 import { h, region } from "../shared/dom.js";
-import { CAMERA_STATES, amount, dealerLine, listed, plural, recentCalls } from "../shared/format.js";
+import { CAMERA_STATES, amount, dateOf, dealerLine, listed, plural, recentCalls } from "../shared/format.js";
 import { livePicture } from "../shared/picture.js";
-import { shuffleIsDue, whatNow } from "../shared/wording.js";
+import { headline } from "../shared/wording.js";
 import { drawStandings } from "../review/standings.js";
 import { endingPage } from "./ending.js";
 import { fixBet } from "./fixes.js";
 import { keypad } from "./keypad.js";
-import { dateOf } from "./nights.js";
 import { drawNotices, foldedQuestions } from "./notices.js";
 import { drawRequests, waiting } from "./phones.js";
 import { offerRebuy } from "./players.js";
@@ -32,7 +31,8 @@ function drawWarnings(camera, phone, trouble, unplaced, daysOld) {
         h("a.button.primary", { href: "#welcome" }, "Begin tonight's"),
       ),
     trouble && h("p.notice.foul", trouble),
-    camera === "paused" && h("p.notice.question", "The camera is not keeping score while the set-up or a check is open."),
+    camera === "paused" &&
+      h("p.notice.question", "The camera is not keeping score while the set-up, a check or a lesson is open."),
     phone && h(".notice.stack", phone, h("a.button", { href: "#table/camera" }, "Connect the phone")),
     camera === "lost" &&
       !phone &&
@@ -146,12 +146,7 @@ function tableInPlay(signal) {
   function update(state) {
     const { round, last_round, finished, shoe } = state;
     const keys = !finished && (wantsKeys || !hasCamera(state));
-    show.status(
-      shuffleIsDue(state) ? "Time to shuffle" : whatNow(round),
-      dealerLine(state),
-      state.advice?.text,
-      state.camera,
-    );
+    show.status(headline(state), dealerLine(state), state.advice?.text, state.camera);
     show.shuffle(shoe, ["betting", "paying"].includes(round.phase));
     show.rulings(state.ways_back.rulings);
     show.fromPhones(state.ways_back.phones);

@@ -1,6 +1,7 @@
 // What the console knows, and the queue through which the host's taps reach the night.
 
 import { Refused, call } from "../shared/api.js";
+import { pause } from "../shared/dom.js";
 import { toast } from "./sheet.js";
 
 const TRIES = 6;
@@ -61,7 +62,7 @@ async function post(events) {
       return receive(await call("POST", "/api/events", body));
     } catch (error) {
       if (!(error instanceof Refused) || error.status || tries === TRIES) throw error;
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      await pause(RETRY_MS);
     }
   }
 }

@@ -1,11 +1,10 @@
 // The game on one card, in tonight's rules.
 
 import { h } from "../shared/dom.js";
-import { amount } from "../shared/format.js";
+import { blackjackWins } from "../shared/format.js";
 import { sheet } from "../host/sheet.js";
 
 function entries(rules) {
-  const [wins, staked] = rules.blackjack_pays.split(":");
   return {
     "The aim": "Get nearer to 21 than the dealer. Over 21 you are bust, and lose.",
     Cards: "2 to 10 count their number. Jack, queen and king count 10. An ace is 11 (a “soft” hand) or 1.",
@@ -17,7 +16,7 @@ function entries(rules) {
     Charlie: rules.charlie > 0 && `${rules.charlie} cards without a bust win at once.`,
     "The dealer": `Draws to 16 and stands on 17${rules.dealer_hits_soft_17 ? ", but draws on a soft 17" : ""}.`,
     Winning: "A win pays as much as your bet. On a tie your bet comes back.",
-    Blackjack: `An ace and a ten-card as your first two cards. A bet of 10 wins ${amount((10 * wins) / staked)}. Any other 21 is only 21.`,
+    Blackjack: `An ace and a ten-card as your first two cards. A bet of 10 wins ${blackjackWins(rules, 10)}. Any other 21 is only 21.`,
   };
 }
 

@@ -14,10 +14,9 @@ export class Refused extends Error {
 /** The token arrives after the # of the host's link, which browsers never send. It is kept and taken off show. */
 export function adoptToken() {
   const given = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (!given) return false;
+  if (!given) return;
   localStorage.setItem(TOKEN_KEY, given);
   history.replaceState(null, "", location.pathname);
-  return true;
 }
 
 export const hasToken = () => localStorage.getItem(TOKEN_KEY) !== null;

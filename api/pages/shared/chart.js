@@ -22,10 +22,15 @@ function spread(heights, floor) {
   return placed;
 }
 
+/** The lowest and highest gain to draw. A long night has too many to spread into Math.min. */
+export function rangeOf(history) {
+  const all = history.flatMap(({ gains }) => gains);
+  return [all.reduce((a, b) => Math.min(a, b), -10), all.reduce((a, b) => Math.max(a, b), 10)];
+}
+
 export function chart(history, width = 380, height = 220, step = "round") {
   const rounds = Math.max(1, ...history.map(({ gains }) => gains.length - 1));
-  const all = history.flatMap(({ gains }) => gains);
-  const [low, high] = [all.reduce((a, b) => Math.min(a, b), -10), all.reduce((a, b) => Math.max(a, b), 10)];
+  const [low, high] = rangeOf(history);
   const [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
   const x = (round) => MARGIN.left + ((right - MARGIN.left) * round) / rounds;
   const y = (gain) => bottom - ((bottom - MARGIN.top) * (gain - low)) / (high - low);

@@ -60,3 +60,5 @@ export function regions(parent, selector, draw) {
 }
 
 export const byId = (id) => document.getElementById(id);
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

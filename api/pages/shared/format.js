@@ -10,6 +10,14 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const nameOf = (player) => player ?? "Dealer";
 export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 
+/** A night's id starts with its date. */
+export const dateOf = (id) => new Date(`${id.slice(0, 10)}T00:00`);
+
+export function blackjackWins({ blackjack_pays }, bet) {
+  const [wins, staked] = blackjack_pays.split(":");
+  return amount((bet * wins) / staked);
+}
+
 export function roundCount({ night, finished, round, rounds_played, rules }) {
   if (!night) return "";
   if (finished) return `${plural(rounds_played, "round")} played`;
@@ -30,19 +38,6 @@ export function insuranceLine({ insurance, insurance_net }) {
   return `Insurance ${insurance_net > 0 ? "wins" : "loses"} ${amount(Math.abs(insurance_net))}`;
 }
 
-export const OUTCOMES = {
-  blackjack: "Blackjack",
-  win: "Wins",
-  push: "Push",
-  lose: "Loses",
-  bust: "Bust",
-  surrender: "Surrenders",
-  "even-money": "Even money",
-  void: "Void",
-};
-
-export const LEVELS = { foul: "Foul", question: "Question", note: "Note" };
-
 export const CAMERA_STATES = {
   none: "",
   waiting: "Waiting for the camera",
@@ -57,6 +52,11 @@ export function roundOnShow({ round, last_round }) {
   const begun =
     round.dealer.cards.length || round.players.some((player) => player.hands.some((hand) => hand.cards.length));
   return begun || !last_round ? round : last_round;
+}
+
+export function handInTurn({ turn, players }) {
+  const player = players.find(({ name }) => name === turn?.player);
+  return { player, hand: player?.hands.find(({ hand }) => hand === turn.hand) };
 }
 
 /** The calls of the round before stay up while the next is dealt, so that a foul cannot be missed. */

@@ -1,10 +1,7 @@
 // What a new dealer should do next, spelt out.
 
-import { amount, listed } from "./format.js";
+import { amount, handInTurn, listed } from "./format.js";
 import { shuffleIsDue } from "./wording.js";
-
-const handOf = ({ players, turn }) =>
-  players.find(({ name }) => name === turn?.player)?.hands.find(({ hand }) => hand === turn.hand);
 
 function dealing({ next_card, dealer }) {
   if (next_card?.player) return `Give ${next_card.player} one card, face up.`;
@@ -13,7 +10,7 @@ function dealing({ next_card, dealer }) {
 
 function playing(round) {
   const { instruction, rules, players, turn } = round;
-  const hand = handOf(round);
+  const { hand } = handInTurn(round);
   if (!hand) return "";
   if (hand.cards.length < 2) return `Give ${turn.player} one card on the split hand.`;
   const isFirst = players.every(({ hands }) => hands.length < 2 && !(hands[0]?.cards.length > 2));

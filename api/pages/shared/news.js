@@ -1,9 +1,9 @@
 // What is true of the table now, and which of that is new. The caller, the sounds and the motion all work from it.
 
-import { amount, listed, recentCalls, roundOnShow } from "./format.js";
+import { amount, recentCalls, roundOnShow } from "./format.js";
 import { dealersStep } from "./guide.js";
 import { tutorialStep } from "./tutorial.js";
-import { shuffleIsDue, whatNow } from "./wording.js";
+import { TIME_TO_SHUFFLE, shuffleIsDue, whatNow, winnerWords } from "./wording.js";
 
 function cardFacts({ dealer, players }) {
   const shown = [...dealer.cards, ...players.flatMap(({ hands }) => hands.flatMap(({ cards }) => cards))];
@@ -41,14 +41,13 @@ function promptFact(state) {
   const fact = (kind, text) => ({ kind, key: `${round.number} ${text}`, text });
   if (finished) return null;
   if (show.guide) return fact("guide", dealersStep(state));
-  if (shuffleIsDue(state)) return fact("shuffle", "Time to shuffle");
+  if (shuffleIsDue(state)) return fact("shuffle", TIME_TO_SHUFFLE);
   if (["betting", "dealing"].includes(round.phase)) return null;
   return fact("prompt", whatNow(round).replace(/ to play on (?!.* to play on )/, ", "));
 }
 
 function winnerFact({ finished, players, rounds_played }) {
-  const best = players.filter(({ rank }) => rank === 1).map(({ name }) => name);
-  const text = `${listed(best)} ${best.length > 1 ? "share" : "wins"} the night!`;
+  const text = `${winnerWords(players).join(" ")}!`;
   return finished && rounds_played > 0 && { kind: "winner", key: text, text };
 }
 
@@ -60,7 +59,7 @@ const callFact = (call) => ({
 });
 
 /** In the order in which they would be said. */
-export function factsOf(state) {
+function factsOf(state) {
   const step = tutorialStep(state);
   if (step) return [{ kind: "tutorial", key: `step ${step.title}`, text: `${step.title}. ${step.text}` }];
   if (!state.night) return [];

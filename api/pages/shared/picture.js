@@ -1,7 +1,7 @@
 // The live picture, with what the camera has made of it laid over the top.
 
 import { call, loadPicture } from "./api.js";
-import { h, region } from "./dom.js";
+import { h, pause, region } from "./dom.js";
 
 const REFRESH_MS = 400;
 const MOST_LIFT = 4; // label heights
@@ -23,7 +23,7 @@ export async function poll(signal, element, everyMs, work) {
   while (!signal.aborted) {
     const onShow = !document.hidden && element.isConnected && !element.hidden;
     if (onShow) await work();
-    await new Promise((resolve) => setTimeout(resolve, onShow ? everyMs : 100));
+    await pause(onShow ? everyMs : 100);
   }
 }
 
@@ -40,6 +40,10 @@ export function untangle(parent) {
     placed.push({ left: box.left, right: box.right, top: box.top - lift });
   }
 }
+
+/** What the camera saw of a call, if it kept a picture. */
+export const callPicture = ({ picture }) =>
+  picture && h("img", { src: `/api/pictures/${encodeURIComponent(picture)}`, alt: "What the camera saw" });
 
 function drawMark({ kind, at: where, label, owner, sure }) {
   const text = kind === "card" ? cardLabel(label) : kind === "back" ? "face down" : label;

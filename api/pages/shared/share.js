@@ -1,8 +1,11 @@
 // The picture of a finished night, drawn on this device, to send to friends or to keep.
 
+import { rangeOf } from "./chart.js";
 import { colourOf } from "./colours.js";
 import { h } from "./dom.js";
-import { listed, plural, signed } from "./format.js";
+import { dateOf, plural, signed } from "./format.js";
+import { byRank } from "./summary.js";
+import { winnerWords } from "./wording.js";
 
 const [WIDTH, MARGIN, ROW] = [1080, 90, 66];
 const CHART = { top: 420, height: 260 };
@@ -10,8 +13,7 @@ const [BRASS, TEXT, MUTED, WIN, LOSS] = ["#ecc869", "#f6f1e3", "#b0c5b8", "#8fe6
 const FILE = "upcard-night.png";
 
 function drawChart(pen, history) {
-  const all = history.flatMap(({ gains }) => gains);
-  const [low, high] = [all.reduce((a, b) => Math.min(a, b), -10), all.reduce((a, b) => Math.max(a, b), 10)];
+  const [low, high] = rangeOf(history);
   const line = (gains, colour, width) => {
     pen.beginPath();
     gains.forEach((gain, round) =>
@@ -26,9 +28,9 @@ function drawChart(pen, history) {
   history.forEach(({ name, gains }) => line(gains, colourOf(name), 6));
 }
 
-export async function nightPicture({ night, players, history, rounds_played }) {
-  const ranked = [...players].sort((a, b) => a.rank - b.rank);
-  const best = ranked.filter(({ rank }) => rank === 1).map(({ name }) => name);
+async function nightPicture({ night, players, history, rounds_played }) {
+  const ranked = byRank(players);
+  const [winners, verb] = winnerWords(players);
   await document.fonts.load("800 1rem Figtree", `a${ranked.map(({ name }) => name).join("")}`);
   const listTop = CHART.top + CHART.height + 100;
   const height = Math.max(WIDTH, listTop + ranked.length * ROW + 80);
@@ -45,10 +47,10 @@ export async function nightPicture({ night, players, history, rounds_played }) {
   felt.addColorStop(1, "#081712");
   pen.fillStyle = felt;
   pen.fillRect(0, 0, WIDTH, height);
-  const day = new Date(`${night.slice(0, 10)}T12:00`).toLocaleDateString("en-GB", { dateStyle: "long" });
+  const day = dateOf(night).toLocaleDateString("en-GB", { dateStyle: "long" });
   write(`${day} · ${plural(rounds_played, "round")} of blackjack`, WIDTH / 2, 120, 34, MUTED, "center");
-  write(listed(best), WIDTH / 2, 260, 130, best.length > 1 ? BRASS : colourOf(best[0]), "center");
-  write(`${best.length > 1 ? "share" : "wins"} the night`, WIDTH / 2, 345, 60, BRASS, "center");
+  write(winners, WIDTH / 2, 260, 130, ranked[1]?.rank === 1 ? BRASS : colourOf(winners), "center");
+  write(verb, WIDTH / 2, 345, 60, BRASS, "center");
   drawChart(pen, history);
   ranked.forEach(({ rank, name, gain }, place) => {
     const y = listTop + place * ROW;

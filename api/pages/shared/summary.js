@@ -3,18 +3,17 @@
 import { chipList } from "./cards.js";
 import { dot } from "./colours.js";
 import { h } from "./dom.js";
-import { amount, listed, plural, signed, trend } from "./format.js";
-import { stillOwed } from "./wording.js";
+import { amount, plural, signed, trend } from "./format.js";
+import { stillOwed, winnerWords } from "./wording.js";
 
 export const byRank = (players) => [...players].sort((a, b) => a.rank - b.rank);
 
 export function verdict({ players, rounds_played }) {
-  const best = players.filter((player) => player.rank === 1);
-  if (!best.length) return null;
+  if (!players.length) return null;
   return h(
     ".verdict",
     h("p.eyebrow", `Final standings after ${plural(rounds_played, "round")}`),
-    h("h1", `${listed(best.map((player) => player.name))} ${best.length > 1 ? "share" : "wins"} the night`),
+    h("h1", winnerWords(players).join(" ")),
   );
 }
 

@@ -1,7 +1,7 @@
 // Plays the tape of a call or a hand, with the cards or chips in question ringed.
 
 import { cards } from "./cards.js";
-import { fill, h } from "./dom.js";
+import { fill, h, pause } from "./dom.js";
 import { capital } from "./format.js";
 
 const PICTURE_MS = 250;
@@ -9,9 +9,6 @@ const RINGED_MS = 700;
 const DRAWN_CARD_MS = 600;
 const WIDTH = 1280;
 const CLOSE_UP = 1.6;
-
-export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
-export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 async function fetched(path) {
   const response = await fetch(path);

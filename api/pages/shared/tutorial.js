@@ -1,13 +1,12 @@
 // The five-minute lesson. It follows the table's own rules, and no card is used twice in a step.
 
-import { amount } from "./format.js";
+import { blackjackWins } from "./format.js";
 
 const BET = 10;
 const row = (title, cards, note) => ({ title, cards: cards.split(" "), note });
 
 export function tutorialSteps(rules) {
-  const [wins, against] = rules.blackjack_pays.split(":");
-  const blackjack = amount((BET * wins) / against);
+  const blackjack = blackjackWins(rules, BET);
   const soft = rules.dealer_hits_soft_17 ? " Here the dealer also draws on a 17 that counts an ace as 11." : "";
   return [
     {

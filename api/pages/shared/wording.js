@@ -1,6 +1,6 @@
 // The referee's shorthand, put in words for a guest.
 
-import { amount } from "./format.js";
+import { amount, listed } from "./format.js";
 
 const PAYING = ["wrong_payout", "not_blackjack"];
 const CALL_TITLES = { check: "Check the pay", foul: "Referee's call", question: "Question for the host", note: "Note" };
@@ -37,5 +37,13 @@ export const handResult = ({ outcome, net }) =>
 /** What is too small for any chip to pay. */
 export const stillOwed = (carried) => `still owed ${amount(carried)}`;
 
-export const shuffleIsDue = ({ shoe, round, finished }) =>
-  Boolean(shoe?.shuffle_due) && round.phase === "betting" && !finished;
+export const shuffleIsDue = ({ shoe, round, finished }) => shoe.shuffle_due && round.phase === "betting" && !finished;
+
+export const TIME_TO_SHUFFLE = "Time to shuffle";
+export const headline = (state) => (shuffleIsDue(state) ? TIME_TO_SHUFFLE : whatNow(state.round));
+
+/** ["Ana and Ben", "share the night"]. */
+export function winnerWords(players) {
+  const best = players.filter(({ rank }) => rank === 1).map(({ name }) => name);
+  return [listed(best), `${best.length > 1 ? "share" : "wins"} the night`];
+}
