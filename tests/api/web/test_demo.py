@@ -28,9 +28,10 @@ def test_the_demos_film_is_refereed_through_a_restart_with_no_round_paid_twice(t
     monkeypatch.setattr("upcard.vision.capture.time", SimpleNamespace(monotonic=lambda: next(hurried), sleep=_nap))
     film = {"table": Table.from_file(read_table(DEMO / "table.toml")), "camera": str(DEMO / "film.mp4")}
     with served(tmp_path, **film) as host:
-        wait_until(lambda: (state := host.state())["rounds_played"] and state["round"]["dealer"]["cards"], 300)
+        writer = host.site.session.writer  # asked directly, so that the waiting takes no time from the film
+        wait_until(lambda: (view := writer.current.view).rounds_played and view.round.dealer.cards, 300)
     with served(tmp_path, **film) as host:
-        wait_until(lambda: host.state()["camera"] == "ended", 300)
+        wait_until(lambda: host.site.session.camera.state == "ended", 300)
         rounds = host.ask("GET", "/api/rounds")[::-1]
         tape = host.get("/api/rounds/1/tape", params={"call": rounds[0]["calls"][0]["key"]}).json()
     truth = score((DEMO / "game.txt").read_text("utf-8"))

@@ -1,4 +1,4 @@
-"""`upcard serve` as a process."""
+"""The command `upcard serve`."""
 
 import os
 import signal
@@ -9,16 +9,29 @@ from importlib.resources import files
 from urllib.parse import urlsplit
 
 import pytest
-from support.server import UPCARD, launched
+from support.server import UPCARD, Host, launched
+
+from upcard.api.cli import main
 
 FILM = files("upcard.models") / "demo" / "film.mp4"
 TABLE = '[[players]]\nname = "Ana"\nstack = 300\n'
 
 
-def serve(*arguments):
-    return subprocess.run(
-        [*UPCARD, "serve", "--no-browser", *map(str, arguments)], capture_output=True, text=True, timeout=60
-    )
+@pytest.fixture
+def serve(tmp_path, monkeypatch):
+    """serve(*flags, then=...) runs the command in this process, where it stops once `then(host)` returns."""
+
+    def run(*flags, then=lambda _: None):
+        def serve_briefly(site, _):
+            site.network.start()
+            with Host(site.network.local_url, site.token) as host:
+                then(host)
+
+        monkeypatch.setattr("upcard.api.web.serving.serve_until_stopped", serve_briefly)
+        monkeypatch.setattr("upcard.api.web.serving.exit_now", lambda: None)
+        return main(["serve", *map(str, ["--port", 0, "--data", tmp_path, *flags])])
+
+    return run
 
 
 @pytest.fixture
@@ -31,39 +44,49 @@ def table(tmp_path):
 @pytest.mark.parametrize(
     ("flag", "value", "cause"),
     [
-        ("--camera", "97", "Camera 97 does not answer"),
         ("--camera", "missing.mp4", "missing.mp4"),
-        ("--camera", __file__, "cannot be played"),
         ("--table", __file__, "not a readable table file"),
         ("--weights", "missing.onnx", "missing.onnx"),
         ("--data", __file__, "test_serve.py"),
     ],
 )
-def test_a_bad_start_is_one_plain_sentence_and_leaves_no_night(tmp_path, table, flag, value, cause):
-    result = serve("--port", 0, "--data", tmp_path, "--table", table, flag, value)
+def test_a_bad_start_is_one_plain_sentence_and_leaves_no_night(serve, capfd, tmp_path, table, flag, value, cause):
+    assert serve("--table", table, flag, value) == 1
+    [sentence] = capfd.readouterr().err.splitlines()
+    assert cause in sentence
+    assert not list(tmp_path.glob("nights/2*"))
+
+
+@pytest.mark.parametrize(("camera", "cause"), [("97", "Camera 97 does not answer"), (__file__, "cannot be played")])
+def test_opencv_adds_nothing_to_that_sentence_in_a_new_process(tmp_path, table, camera, cause):
+    command = [*UPCARD, "serve", "--no-browser", "--port", "0", "--data", tmp_path, "--table", table]
+    result = subprocess.run([*command, "--camera", camera], capture_output=True, text=True, timeout=60)
     [sentence] = result.stderr.splitlines()
     assert (result.returncode, cause in sentence) == (1, True), sentence
     assert not list(tmp_path.glob("nights/2*"))
 
 
-def test_a_second_upcard_is_told_about_the_first(tmp_path, table):
+def test_a_second_upcard_is_told_about_the_first(serve, capfd, tmp_path, table):
     with launched("serve", "--data", tmp_path, "--table", table) as first:
-        assert "is in use" in serve("--port", urlsplit(first.url).port, "--data", tmp_path / "other").stderr
-        assert "open in another Upcard" in serve("--port", 0, "--data", tmp_path).stderr
+        assert serve("--port", urlsplit(first.url).port, "--data", tmp_path / "other") == 1
+        assert "is in use" in capfd.readouterr().err
+        assert serve() == 1
+        assert "open in another Upcard" in capfd.readouterr().err
         assert first.balances() == {"Ana": 300}
 
 
-def test_the_same_command_resumes_and_new_or_another_table_does_not(tmp_path, table):
-    command = ("serve", "--data", tmp_path, "--table", table)
-    with launched(*command) as host:
-        host.play("10C 8D", Ana="AS KH")
-    with launched(*command) as host:
-        assert host.balances() == {"Ana": 315}
-    with launched(*command, "--new") as host:
-        assert host.balances() == {"Ana": 300}
+def test_the_same_command_resumes_and_new_or_another_table_does_not(serve, table):
+    seen = []
+
+    def look(host):
+        seen.append((host.balances(), len(host.ask("GET", "/api/nights"))))
+
+    serve("--table", table, then=lambda host: host.play("10C 8D", Ana="AS KH"))
+    serve("--table", table, then=look)
+    serve("--table", table, "--new", then=look)
     table.write_text(TABLE.replace("Ana", "Ben"))
-    with launched(*command) as host:
-        assert (host.balances(), len(host.ask("GET", "/api/nights"))) == ({"Ben": 300}, 3)
+    serve("--table", table, then=look)
+    assert seen == [({"Ana": 315}, 1), ({"Ana": 300}, 2), ({"Ben": 300}, 3)]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
