@@ -40,13 +40,13 @@ def build_app(site: Site) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.site = site
-    for routes in (scoreboard, nights, setup, practice, camera, sight, tally, show, tape, phones, season, pages):
-        app.include_router(routes.router)
-    for routes in (phones, season):
-        app.include_router(routes.guests)
     # Some Windows registries call .js plain text, and browsers then refuse the modules.
     mimetypes.add_type("text/javascript", ".js")
-    app.mount("/static", StaticFiles(directory=pages.PAGES))
+    app.mount("/static", StaticFiles(directory=pages.PAGES))  # first: a page asks for dozens of these
+    for routes in (scoreboard, nights, setup, practice, camera, sight, tally, show, tape, phones, season, pages):
+        app.include_router(routes.router)
+    for routes in (show, phones, season):
+        app.include_router(routes.guests)
     app.add_middleware(Guard, token=site.token, is_ours=site.network.is_ours)
 
     @app.exception_handler(UpcardError)

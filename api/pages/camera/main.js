@@ -2,7 +2,7 @@
 
 import { Refused, adoptToken, request } from "../shared/api.js";
 import { keepAwake } from "../shared/awake.js";
-import { byId } from "../shared/dom.js";
+import { byId, pause } from "../shared/dom.js";
 import { isWorthSending } from "./stillness.js";
 
 const FRAME_EVERY_MS = 200; // more often only heats the phone
@@ -26,7 +26,6 @@ const video = byId("view");
 const canvas = document.createElement("canvas");
 const took = [];
 let mostPixels = Infinity; // along the longer side
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function say(text, good = false) {
   const status = byId("status");

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Annotated
 from uuid import uuid4
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from pydantic import Field
 
 from upcard.api.live.setup import Model, Text
@@ -15,7 +15,8 @@ from upcard.engine.codec import as_json
 from upcard.engine.dealing_record import DealingRecord, dealing_records
 from upcard.engine.errors import UpcardError
 
-for_guests, for_the_host = guest_router("Show"), host_router("Show")
+guests = guest_router("Show")
+router = host_router("Show")
 
 
 class HandToReplay(Model):
@@ -35,7 +36,7 @@ class ShowChange(Model):
     replay: HandToReplay | None = None
 
 
-@for_the_host.patch("/show", response_model=State)
+@router.patch("/show", response_model=State)
 def change_show(session: TheSession, change: ShowChange) -> Response:
     """Choose the caller, turn the lesson's pages, guide the dealer, or send a hand to the television."""
     fields = change.model_dump(exclude_unset=True)
@@ -52,7 +53,7 @@ def change_show(session: TheSession, change: ShowChange) -> Response:
     return state_response(session)
 
 
-@for_guests.get("/show/cards")
+@guests.get("/show/cards")
 def get_lesson_cards(session: TheSession) -> list[str]:
     """The cards on the table during a lesson with real cards. At any other time, none."""
     camera = session.camera
@@ -62,14 +63,9 @@ def get_lesson_cards(session: TheSession) -> list[str]:
         return [mark.label for mark in sorted(watcher.marks(), key=lambda mark: mark.at) if mark.kind == "card"]
 
 
-@for_guests.get("/dealing", response_model=list[model_of(DealingRecord)])  # type: ignore[misc]
+@guests.get("/dealing", response_model=list[model_of(DealingRecord)])  # type: ignore[misc]
 def get_dealing(session: TheSession) -> Response:
     """How accurately each of tonight's dealers has dealt and paid."""
     with session.writer.reading() as night:
         rounds = night.rounds()
     return json_response(as_json(dealing_records(rounds)))
-
-
-router = APIRouter()
-router.include_router(for_guests)
-router.include_router(for_the_host)
