@@ -5,8 +5,8 @@ import threading
 from dataclasses import dataclass
 from itertools import count
 
+from upcard.api.live.recognition import Recognition
 from upcard.api.live.setup import Guest, Table
-from upcard.api.live.teaching import Pupil
 from upcard.engine.table import name_key
 from upcard.vision.layout import Layout, Seat
 from upcard.vision.setting_up.chip_kinds import Kind
@@ -23,15 +23,15 @@ class Reading:
 
 
 class PracticeRound:
-    def __init__(self, pupil: Pupil) -> None:
-        self._pupil = pupil
+    def __init__(self, recognition: Recognition) -> None:
+        self._recognition = recognition
         self._lock = threading.Lock()
         self._practice = Practice()
 
     def read(self, picture: Picture, times: int = 1) -> Reading:
         """With `times`, the picture stands for so many of a table that lies still."""
         with self._lock:
-            sight = self._pupil.read(picture)
+            sight = self._recognition.read(picture)
             for _ in range(times):
                 self._practice.see(picture, sight)
             kinds = self._practice.kinds()

@@ -11,11 +11,11 @@ from upcard.api.live.camera import NO_PICTURE_YET, Camera
 from upcard.api.live.memory import Change, Memory
 from upcard.api.live.phones import Phones
 from upcard.api.live.practice import PracticeRound
+from upcard.api.live.recognition import Recognition
 from upcard.api.live.season_book import SeasonBook
 from upcard.api.live.setup import Table
 from upcard.api.live.show import Show, load_show, save_show
 from upcard.api.live.state import StateEncoder, Surroundings
-from upcard.api.live.teaching import Pupil
 from upcard.api.live.writer import Current, Writer, rehearse
 from upcard.api.store import Store
 from upcard.engine.errors import UpcardError
@@ -42,8 +42,8 @@ class Session:
         self.store = store
         self._claim = store.claim()
         self.memory = Memory(store.folder, table, record)
-        self.pupil = Pupil(store.folder, weights)
-        self.practice = PracticeRound(self.pupil)
+        self.recognition = Recognition(store.folder, weights)
+        self.practice = PracticeRound(self.recognition)
         self.broadcast = Broadcast()
         self.writer = Writer(store, self.publish)
         self.phones = Phones()
@@ -55,7 +55,7 @@ class Session:
         self._demo = demo
         self._encoder = StateEncoder()
         if weights:
-            self.pupil.recogniser()  # a file that will not load is reported now, not when a camera is chosen
+            self.recognition.recogniser()  # a file that will not load is reported now, not when a camera is chosen
         self.publish()
 
     def start(self, camera_name: str | None = None, *, afresh: bool = False) -> None:
@@ -192,7 +192,7 @@ class Session:
         return camera
 
     def _new_camera(self, name: str, patient: bool) -> Camera:
-        recogniser = self.pupil.recogniser()
+        recogniser = self.recognition.recogniser()
         source = open_source(name, patient=patient, start=read_bookmark(self.writer.current.album, name))
         return Camera(name, source, recogniser, self.writer, self.memory, self.publish)
 

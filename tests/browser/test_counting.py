@@ -39,7 +39,7 @@ def test_a_photo_is_corrected_stack_by_stack_and_an_unknown_colour_is_asked_abou
     expect(page.get_by_text("The photo shows no chips")).to_be_visible()
 
     sight = Sight(chips=(stack("red", 4, 180, 0.99), stack("green", 2, 440, 0.6)))
-    monkeypatch.setattr(host.site.session.pupil, "read_photo", lambda *_: sight)
+    monkeypatch.setattr(host.site.session.recognition, "read_photo", lambda *_: sight)
     give_photo(console, Table(640, 480).picture)
     expect(page.locator(".close-up .box")).to_have_text(["A: 4", "B: 2?"])
     expect(page.get_by_role("button", name="Give each colour a worth")).to_be_disabled()
@@ -88,6 +88,6 @@ def test_beans_are_shown_to_the_camera_and_become_the_nights_counters(host, visi
     expect(console.page.get_by_role("dialog")).to_be_hidden()
     console.tap("Done")
     wait_until(lambda: host.state()["chips"] == {"bean": 2})
-    assert [lesson.name for lesson in host.site.session.pupil.recogniser().lessons.beans] == ["bean"]
+    assert [lesson.name for lesson in host.site.session.recognition.recogniser().lessons.beans] == ["bean"]
     host.ask("DELETE", "/api/lessons/beans")
-    assert host.site.session.pupil.recogniser().lessons.beans == ()
+    assert host.site.session.recognition.recogniser().lessons.beans == ()

@@ -87,7 +87,7 @@ def forget_practice(session: TheSession) -> None:
 def suggest_seats(session: TheSession) -> Table:
     """The table of the set-up, with its positions found from a practice deal that lies there now. Nothing is saved."""
     table = session.memory.table
-    if found := PracticeRound(session.pupil).read(session.newest_picture(), RECENT).found:
+    if found := PracticeRound(session.recognition).read(session.newest_picture(), RECENT).found:
         dealer_at, seats = found
         for offered in ([seat for seat in seats if seat.dealt], seats):
             if len(offered) == len(table.players):

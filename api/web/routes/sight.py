@@ -66,7 +66,7 @@ def check_camera(
     flat: FlatBets = True,
 ) -> SightReport:
     """Read the newest frame afresh."""
-    picture, lessons = session.picture_to_study(), session.pupil.recogniser().lessons
+    picture, lessons = session.picture_to_study(), session.recognition.recogniser().lessons
     height, width = picture.shape[:2]
     reading = session.practice.read(picture)
     sight = reading.scene.sights[-1]
@@ -96,14 +96,16 @@ def check_camera(
 def teach_chip(session: TheSession, lesson: ChipLesson) -> None:
     """Chips that look like the one at this place are this colour from now on."""
     picture = session.newest_picture()
-    session.pupil.teach(lambda recogniser: recogniser.teach_chip(picture, _pixels(lesson.at, picture), lesson.colour))
+    session.recognition.teach(
+        lambda recogniser: recogniser.teach_chip(picture, _pixels(lesson.at, picture), lesson.colour)
+    )
 
 
 @router.post("/lessons/beans")
 def teach_beans(session: TheSession, lesson: BeanLesson) -> list[Point]:
     """Count things like the few that lie around one face-up card, once this name has a value. Gives their places."""
     picture = session.newest_picture()
-    shown = session.pupil.teach(lambda recogniser: recogniser.teach_beans(picture, lesson.name))
+    shown = session.recognition.teach(lambda recogniser: recogniser.teach_beans(picture, lesson.name))
     return [(round(x / picture.shape[1], 4), round(y / picture.shape[0], 4)) for x, y in shown]
 
 
@@ -111,7 +113,7 @@ def teach_beans(session: TheSession, lesson: BeanLesson) -> list[Point]:
 def teach_card(session: TheSession, lesson: CardLesson) -> None:
     """Print like that of the corner at this place is this rank and suit from now on."""
     picture, card = session.newest_picture(), read_card(lesson.card)
-    session.pupil.teach(lambda recogniser: recogniser.teach_card(picture, _pixels(lesson.at, picture), card))
+    session.recognition.teach(lambda recogniser: recogniser.teach_card(picture, _pixels(lesson.at, picture), card))
 
 
 @router.delete("/lessons/{subject}", status_code=204)
@@ -121,7 +123,7 @@ def forget(session: TheSession, subject: Literal["chips", "beans", "cards"]) -> 
     def unlearn(recogniser: Recogniser) -> None:
         recogniser.lessons = replace(recogniser.lessons, **{subject: ()})
 
-    session.pupil.teach(unlearn)
+    session.recognition.teach(unlearn)
 
 
 def not_sending(session: Session) -> list[str]:

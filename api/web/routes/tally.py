@@ -66,7 +66,7 @@ def count_photo(
 ) -> Count:
     """Count the chips in a close-up. Nothing is logged: send `pile_counted` for that."""
     pixels, values = decode_picture(photo, MAX_PHOTO_PIXELS), session.writer.current.view.chips
-    stacks = stacks_in(pixels, session.pupil.read_photo, values)
+    stacks = stacks_in(pixels, session.recognition.read_photo, values)
     pile = Pile.of((stack.colours for stack in stacks), values)
     return Count(
         player=None,

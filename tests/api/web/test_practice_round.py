@@ -39,7 +39,7 @@ def show(host, picture):
 
 
 def practise(host, monkeypatch, sight):
-    monkeypatch.setattr(host.site.session.pupil, "read", lambda _: sight)
+    monkeypatch.setattr(host.site.session.recognition, "read", lambda _: sight)
     show(host, np.full((1080, 1920, 3), 120, np.uint8))
     return [host.ask("GET", "/api/camera/practice") for _ in range(2)][-1]
 

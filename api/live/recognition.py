@@ -17,7 +17,7 @@ from upcard.vision.sight import Picture, Sight
 T = TypeVar("T")
 
 
-class Pupil:
+class Recognition:
     """Loads the model when it is first needed, which a night with no camera may never do."""
 
     def __init__(self, folder: Path, weights: Path | None) -> None:
