@@ -9,6 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 PHONE = {"width": 390, "height": 844}
 TELEVISION = {"width": 1920, "height": 1080}
+SMALL_TELEVISION = {"width": 960, "height": 540}  # the same layout, and a quarter of the painting
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
 expect.set_options(timeout=20_000)
@@ -32,7 +33,10 @@ def browser(launch):
 
 @pytest.fixture
 def visit(browser):
-    """visit(url) opens a page on a phone of its own; visit(url, wide=True) on a television."""
+    """visit(url) opens a page on a phone of its own; visit(url, wide=True) on a television.
+
+    A test that measures the layout asks for `full_size`.
+    """
     faults = []
 
     def on_request(request):
@@ -40,8 +44,8 @@ def visit(browser):
         if url.scheme.startswith("http") and not url.hostname.startswith("127."):
             faults.append(f"asked for {request.url}")
 
-    def open_page(url, wide=False, using=browser):
-        size = TELEVISION if wide else PHONE
+    def open_page(url, wide=False, using=browser, full_size=False):
+        size = PHONE if not wide else TELEVISION if full_size else SMALL_TELEVISION
         page = using.new_page(viewport=size, ignore_https_errors=True, reduced_motion="reduce")
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))

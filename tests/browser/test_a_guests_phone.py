@@ -1,10 +1,8 @@
 """A guest's own page, from the board's code to the end of the night."""
 
-import pytest
 from browser.axe import serious_faults
 from playwright.sync_api import expect
 from support.console import Console, small_targets
-from support.server import served
 
 # Whatever else the page's own key might be sent to.
 FORGERIES = """async () => {
@@ -22,12 +20,6 @@ FORGERIES = """async () => {
         await send("POST", "/api/seat/taps", { round: 1, action: "double" }),
     ];
 }"""
-
-
-@pytest.fixture
-def host(tmp_path):
-    with served(tmp_path) as client:
-        yield client
 
 
 def tap(page, name):

@@ -3,19 +3,12 @@
 import csv
 import io
 
-import pytest
 from playwright.sync_api import expect
 from support.console import Console
 from support.server import needs_home, served, wait_until
 
 from upcard.api.commands.serve import open_to_home
 from upcard.engine import events as ev
-
-
-@pytest.fixture
-def host(tmp_path):
-    with served(tmp_path) as client:
-        yield client
 
 
 def cards_dealt(host):
@@ -212,7 +205,7 @@ def test_names_that_begin_alike_stay_apart_at_seven_seats(host, visit):
     names = ["Christopher M", "Christopher W", "Alexandrina Montgomery", "Alexandrina Wellington", "Eve", "Flo", "Gus"]
     host.begin(*names)
     host.play("10C 8D", **dict.fromkeys(names[:2], "K Q"))
-    board = visit(host.url, wide=True)
+    board = visit(host.url, wide=True, full_size=True)
     expect(board.locator(".chart text", has_text="Chris")).to_have_text(["Christ…M", "Christ…W"])
     in_view = """(ends) => ends.map((end) => {
         const range = new Range();

@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 from support.console import Console
-from support.server import served
 from support.webcams import Computer
 
 # As WebKit does, it grants a wake lock only during a tap, and from then on without one.
@@ -25,12 +24,6 @@ navigator.wakeLock.request = async () => {
 };
 """
 LOSE_CAMERA = "fault => { phone.fault = fault; document.querySelector('video').srcObject.getTracks()[0].stop() }"
-
-
-@pytest.fixture
-def host(tmp_path):
-    with served(tmp_path) as client:
-        yield client
 
 
 @pytest.fixture

@@ -3,22 +3,15 @@
 from fractions import Fraction
 
 import cv2
-import pytest
 from playwright.sync_api import expect
 from support.beans import WHITE_BEANS, shown
 from support.console import Console, small_targets
 from support.pictures import Table
 from support.scripted_camera import ScriptedCamera
-from support.server import served, wait_until
+from support.server import wait_until
 
 from upcard.engine.events import PileCounted
 from upcard.vision.sight import ChipStack, Sight
-
-
-@pytest.fixture
-def host(tmp_path):
-    with served(tmp_path) as client:
-        yield client
 
 
 def give_photo(console, picture):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from support.console import Console
 from support.scripted_camera import ScriptedCamera, jpeg
-from support.server import needs_home, served, wait_until
+from support.server import needs_home, wait_until
 from support.voice import with_voice
 
 from upcard.engine import events as ev
@@ -19,12 +19,6 @@ SPILLS = """() => [...document.querySelectorAll(".card, .total, .stake, .message
         return inner.right > Math.min(outer.right, innerWidth) + 1 || inner.bottom > outer.bottom + 1;
     })
     .map((element) => element.outerHTML.slice(0, 120))"""
-
-
-@pytest.fixture
-def host(tmp_path):
-    with served(tmp_path) as client:
-        yield client
 
 
 def cards_of(host, name):
@@ -46,7 +40,7 @@ def test_seven_seats_with_split_hands_fit_the_screen(host, visit, wide):
             host.deal(name, "3 K", hand)
     host.deal(None, "9C ?")
     host.act({"type": "decided", "round": 2, "player": "Ana", "action": "claim"})
-    board, console = visit(host.url, wide), Console(visit, host, wide).page
+    board, console = visit(host.url, wide, full_size=True), Console(visit, host, wide).page
     for page in (board, console):
         expect(page.get_by_text("Ana's 7-7-7 is 21")).to_be_visible()
         assert page.evaluate("document.fonts.load('1rem Figtree').then((faces) => faces.length)")  # not this machine's

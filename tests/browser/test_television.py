@@ -1,10 +1,9 @@
 """The caller, the tape, the lesson and the winner's screen, played through."""
 
-import pytest
 from browser.axe import serious_faults
 from PIL import Image
 from playwright.sync_api import expect
-from support.server import served, wait_until
+from support.server import wait_until
 from support.taping import Filming
 from support.voice import with_voice
 
@@ -23,16 +22,9 @@ RING_SHOWS = """() => {
 OVERFLOWS = "(element) => element.scrollHeight > element.clientHeight + 1 || document.body.scrollWidth > innerWidth"
 
 
-@pytest.fixture
-def host(tmp_path):
-    with served(tmp_path) as client:
-        yield client
-
-
 def television(visit, host):
     """With its sound on."""
     board = with_voice(visit, host.url)
-    board.set_viewport_size({"width": 960, "height": 540})  # the same layout, and a quarter of the painting
     expect(board.get_by_role("region", name="Ana", exact=True)).to_be_visible()
     board.get_by_role("button", name="Sound").click()
     board.evaluate("said.length = 0")

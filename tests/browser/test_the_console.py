@@ -3,11 +3,10 @@
 import shutil
 from pathlib import Path
 
-import pytest
 from browser.axe import serious_faults
 from playwright.sync_api import expect
 from support.console import Console, small_targets
-from support.server import served, wait_until
+from support.server import wait_until
 
 SEVEN = ["Ana", "Ben", "Cara", "Dmitri", "Élodie", "Flo", "Gus"]
 FORMAT_1 = Path(__file__).parents[1] / "api" / "stored_nights" / "format-1"
@@ -16,12 +15,6 @@ SEATS_IN_VIEW = """() => {
     const [[header], [keypad], seats] = ["body > header", ".keypad", ".seat-row"].map(boxes);
     return seats.filter(({ top, bottom }) => top >= header.bottom && bottom <= keypad.top + 1).length;
 }"""
-
-
-@pytest.fixture
-def host(tmp_path):
-    with served(tmp_path) as client:
-        yield client
 
 
 def test_a_phone_shows_a_full_table_above_the_keypad_and_every_card_can_be_corrected(host, visit):

@@ -3,7 +3,6 @@
 import math
 
 import cv2
-import pytest
 from browser.axe import serious_faults
 from playwright.sync_api import expect
 from support.console import Console, small_targets
@@ -13,12 +12,6 @@ from support.server import needs_home, served, wait_until
 
 GAME = "Ana 10: 7S 7H 7D\nBen 10: KC 9D\ndealer: QH 8S"
 FILM_TIMEOUT = 180_000
-
-
-@pytest.fixture
-def host(tmp_path):
-    with served(tmp_path) as client:
-        yield client
 
 
 def test_from_the_first_run_through_a_filmed_round_to_the_final_standings(host, visit, monkeypatch):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 class Console:
     def __init__(self, visit, host, wide=False):
-        self.page = visit(f"{host.url}/host#token={host.token}", wide)
+        self.page = visit(f"{host.url}/host#token={host.token}", wide, full_size=True)
         self.keypad = self.page.get_by_role("region", name="Keypad")
 
     def tap(self, *labels, within=None):

@@ -1,12 +1,5 @@
 import httpx
 import pytest
-from support.server import served
-
-
-@pytest.fixture
-def host(tmp_path):
-    with served(tmp_path) as client:
-        yield client
 
 
 @pytest.fixture
