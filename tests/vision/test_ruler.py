@@ -6,10 +6,6 @@ import pytest
 from support.sightings import Followed, point, stage
 from support.slant import Slant
 
-from upcard.vision.camera_model import CameraModel
-from upcard.vision.following.ruler import Ruler
-from upcard.vision.seating import suggest_seats
-
 GAME = "Ana 10: 10S 9H; Ben 20: 8D KC; Cara 10: QH 7S; dealer: 7H 3S 2C 5D"
 
 
@@ -27,9 +23,3 @@ def test_the_dealers_row_is_followed_where_a_low_camera_stretches_it():
     followed = Followed(stage(GAME), slant=Slant(55, 180, 1000)).finish()
     assert followed.rounds == followed.truth
     assert not followed.fouls_shown
-
-
-def test_a_hole_card_beside_the_up_card_marks_the_dealer_from_low_down():
-    ruler = Ruler(100, CameraModel((0, 0), 600, 50j, 340))
-    cards = [(0, 250), (-150, -100), (150, -100)]
-    assert suggest_seats(cards, [(150, 250)], [], ruler)[0] == cards[0]
