@@ -59,12 +59,33 @@ def test_the_tv_and_the_console_say_how_each_pile_stands(host, visit, monkeypatc
     camera.uncounted_piles = {"Cara": "hidden"}
     camera.sees(counted("Ana", 120, 2), counted("Ben", 110, 1), counted("Ben", 125, 2), counted("Cara", 110, 1))
     console, board = Console(visit, host), visit(host.url, wide=True)
+    expect(console.page.locator(".glance .differs")).to_have_text("Ben: chips 5 over the score since round 2")
     console.tap("Players")
     said = ["Chips match the score", "Chips 5 over the score since round 2", "Chips hidden from view"]
     on_the_tv = [f"{name}: c{words[1:]}" for name, words in zip(("Ana", "Ben", "Cara"), said, strict=True)]
     expect(board.locator("#standings .pile")).to_have_text(on_the_tv)
     expect(console.page.locator(".line .pile")).to_contain_text(said)
     expect(console.page.get_by_text("clear of hands and mugs")).to_be_visible()
+
+
+def test_the_start_is_the_count_that_most_piles_share_and_the_host_hears_if_there_is_none(host, visit):
+    host.ask("PUT", "/api/setup/table", {"players": [{"name": name} for name in "ABCD"]})
+    host.ask("PUT", "/api/camera", {"source": "phone"})
+    page = Console(visit, host).page
+    report = {"kinds": [{"colour": "red", "picture": "data:,"}]}
+    page.route("**/api/camera/practice", lambda route: route.fulfill(json=report))
+    page.evaluate("location.hash = '#setup/chips'")
+    for reds, start, words in [
+        ([59, 60, 60], "300", "300 in 2 of the 4 piles"),
+        ([59, 59, 60, 60], "100", "could not count the piles"),
+        ([60], "100", "could not count the piles"),
+    ]:
+        report["piles"] = [{"red": count} for count in reds]
+        page.reload()
+        expect(page.get_by_text(words)).to_be_visible()
+        expect(page.get_by_label("Each player starts with")).to_have_value(start)
+        expect(page.get_by_text("What to hand out")).to_be_visible()
+        expect(page.get_by_text("Hand each player")).to_be_visible(visible=start == "100")
 
 
 def test_beans_are_shown_to_the_camera_and_become_the_nights_counters(host, visit, monkeypatch):

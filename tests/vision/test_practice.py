@@ -12,9 +12,9 @@ from support.pictures import Table
 
 from upcard.models.art.surfaces import wood
 from upcard.vision.looking.registration import Mapping
-from upcard.vision.setting_up.chip_kinds import Sample, count_by_kind, find_kinds
+from upcard.vision.setting_up.chip_kinds import Kind, Sample, count_by_kind, find_kinds
 from upcard.vision.setting_up.seating import is_mirrored
-from upcard.vision.sight import Sight
+from upcard.vision.sight import ChipStack, Sight
 
 WIDE = Stand(height=1000, back=1000, focal=1200)
 
@@ -132,3 +132,11 @@ def test_kinds_are_told_by_their_looks_whatever_each_stack_was_called():
     )
     assert count_by_kind(samples[:1], kinds) == {"red": 6}
     assert cv2.imdecode(np.frombuffer(kinds[0].jpeg(), np.uint8), cv2.IMREAD_COLOR).shape == (128, 128, 3)
+
+
+def test_a_kind_is_not_pictured_by_a_chip_that_the_edge_cuts_through():
+    picture = Table(400, 200).stack("red", (10, 100), diameter=70).stack("red", (250, 100)).picture
+    cut, whole = (
+        Sample.of(picture, ChipStack((x, 100), radius, ("red",), 0.99, True)) for x, radius in ((10, 35), (250, 30))
+    )
+    assert Kind("red", [cut, whole]).jpeg() == Kind("red", [whole]).jpeg() != Kind("red", [cut]).jpeg()

@@ -26,6 +26,7 @@ class Sample:
     stack: ChipStack
     face: Array
     portrait: Picture
+    whole: bool  # the portrait lies inside the picture
 
     @classmethod
     def of(cls, picture: Picture, stack: ChipStack) -> "Sample":
@@ -34,7 +35,8 @@ class Sample:
         place = Place(np.array(stack.at), np.array([down.real, down.imag]), 2 * stack.radius, squash=squash)
         side = max(round(2 * PORTRAIT_REACH * stack.radius), 1)
         face = np.append(markings(picture, place), SHADE * _shade(picture, place))
-        return cls(stack, face, cast(Picture, cv2.getRectSubPix(picture, (side, side), stack.at)))
+        whole = all(side / 2 <= at <= size - side / 2 for at, size in zip(stack.at, picture.shape[1::-1], strict=True))
+        return cls(stack, face, cast(Picture, cv2.getRectSubPix(picture, (side, side), stack.at)), whole)
 
 
 @dataclass(slots=True)
@@ -43,9 +45,10 @@ class Kind:
     samples: list[Sample] = field(default_factory=list)
 
     def jpeg(self) -> bytes:
-        """Of the nearest chip among those that look most like the rest."""
-        usual = np.median([sample.face for sample in self.samples], 0)
-        typical = sorted(self.samples, key=lambda sample: _difference(sample.face, usual))
+        """Of the nearest whole chip among those that look most like the rest."""
+        samples = [sample for sample in self.samples if sample.whole] or self.samples
+        usual = np.median([sample.face for sample in samples], 0)
+        typical = sorted(samples, key=lambda sample: _difference(sample.face, usual))
         best = max(typical[: len(typical) // 2 + 1], key=lambda sample: sample.stack.radius)
         portrait = cv2.resize(best.portrait, (PORTRAIT, PORTRAIT), interpolation=cv2.INTER_CUBIC)
         return cv2.imencode(".jpg", portrait)[1].tobytes()

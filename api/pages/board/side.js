@@ -2,11 +2,10 @@
 
 import { tint } from "../shared/colours.js";
 import { h } from "../shared/dom.js";
-import { amount, listed, signed, trend } from "../shared/format.js";
+import { amount, signed, trend } from "../shared/format.js";
 import { drawName, nameParts, namesOf } from "../shared/names.js";
+import { drawPiles } from "../shared/piles.js";
 import { byRank } from "../shared/summary.js";
-
-const lower = (text) => text.charAt(0).toLowerCase() + text.slice(1);
 
 export function drawStandings(players, piles) {
   if (!players.length) return null;
@@ -31,16 +30,6 @@ export function drawStandings(players, piles) {
     ),
     drawPiles(piles),
   ];
-}
-
-/** [{name, kind, text}]: those of whom the same is said share a line. */
-function drawPiles(piles) {
-  const alike = (text) => piles.filter((pile) => pile.text === text);
-  return [...new Set(piles.map(({ text }) => text))]
-    .map(alike)
-    .map((group) =>
-      h(`p.pile.${group[0].kind}`, h("b", `${listed(group.map(({ name }) => name))}: `), lower(group[0].text)),
-    );
 }
 
 export const drawDealing = (records, withTips) =>

@@ -5,8 +5,10 @@ import { fill, h } from "../shared/dom.js";
 import { amount, listed } from "../shared/format.js";
 import { adviceOn } from "../shared/piles.js";
 import { checkPhoto } from "./close-up.js";
-import { amountSheet, attempt, field, toast } from "./sheet.js";
+import { amountSheet, attempt, toast } from "./sheet.js";
 import { act, store } from "./store.js";
+
+const HOW = "Stand the stacks side by side, and take it from a little above the table.";
 
 export const drawPile = ({ pile, news }) =>
   news &&
@@ -19,13 +21,8 @@ export const drawPile = ({ pile, news }) =>
 
 export function countPile(player) {
   const { name, balance, carried } = player;
-  const note = h("p", { role: "status" });
-  const photo = h("input", {
-    type: "file",
-    accept: "image/*",
-    capture: "environment",
-    "aria-label": "A close-up photo",
-  });
+  const note = h("p", { role: "status" }, h("span.muted", HOW));
+  const photo = h("input", { type: "file", accept: "image/*", capture: "environment" });
   photo.onchange = attempt(async () => {
     if (!photo.files.length) return;
     fill(note, h("span.muted", "Counting…"));
@@ -39,7 +36,7 @@ export function countPile(player) {
     photo.value = ""; // so that the same photo can be tried again
   });
   const extra = Object.keys(store.state.chips).length > 0 && [
-    field("Or count them from a close-up photo, taken from a little above the table", photo),
+    h("label.button.take-photo", "Count from a close-up photo", photo),
     note,
   ];
   const record = (value) => act({ type: "pile_counted", player: name, amount: value });

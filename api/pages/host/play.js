@@ -4,6 +4,7 @@ import { chart } from "../shared/chart.js";
 import { h, region } from "../shared/dom.js";
 import { CAMERA_STATES, amount, dateOf, dealerLine, listed, plural, recentCalls } from "../shared/format.js";
 import { livePicture } from "../shared/picture.js";
+import { allPileNews, drawPiles } from "../shared/piles.js";
 import { headline } from "../shared/wording.js";
 import { drawStandings } from "../review/standings.js";
 import { endingPage } from "./ending.js";
@@ -111,8 +112,8 @@ const drawStatus = (instruction, dealer, advice, camera) => [
   advice && h("p.advice", h("b", "Coach: "), advice),
 ];
 
-const drawGlance = (players, history) => [
-  h(".stack", h("h2", "Standings"), drawStandings(players)),
+const drawGlance = (players, piles, history) => [
+  h(".stack", h("h2", "Standings"), drawStandings(players), h("div", drawPiles(piles))),
   history && chart(history, 380, 260),
 ];
 
@@ -150,7 +151,7 @@ function tableInPlay(signal) {
     show.shuffle(shoe, ["betting", "paying"].includes(round.phase));
     show.rulings(state.ways_back.rulings);
     show.fromPhones(state.ways_back.phones);
-    show.glance(state.players, state.rounds_played > 0 && state.history);
+    show.glance(state.players, allPileNews(state), state.rounds_played > 0 && state.history);
     editor.update(state, round);
     pad.update(state);
     hands.hidden = glance.hidden = finished;

@@ -40,6 +40,13 @@ export function refetch(signal, path, onAnswer) {
 
 export async function changeSetup(method, path, body) {
   store.setup = await call(method, path, body);
+  changes.dispatchEvent(new Event("setup"));
+}
+
+/** As watch, for the set-up. */
+export function watchSetup(signal, listener) {
+  changes.addEventListener("setup", listener, { signal });
+  listener();
 }
 
 /** For the next night: one that is in play is left as it is. */

@@ -1,6 +1,7 @@
 // How each player's real chips stand against the score, in words that blame nobody.
 
-import { amount } from "./format.js";
+import { h } from "./dom.js";
+import { amount, listed } from "./format.js";
 
 const HINDRANCES = {
   hidden: ["Chips hidden from view", "Stand the stacks side by side, clear of hands and mugs."],
@@ -36,3 +37,15 @@ export const allPileNews = (state) =>
     .filter(({ status }) => status !== "left")
     .map((player) => ({ name: player.name, ...pileNews(player, state) }))
     .filter(({ text }) => text);
+
+const lower = (text) => text.charAt(0).toLowerCase() + text.slice(1);
+
+/** [{name, kind, text}]: those of whom the same is said share a line. */
+export function drawPiles(piles) {
+  const alike = (text) => piles.filter((pile) => pile.text === text);
+  return [...new Set(piles.map(({ text }) => text))]
+    .map(alike)
+    .map((group) =>
+      h(`p.pile.${group[0].kind}`, h("b", `${listed(group.map(({ name }) => name))}: `), lower(group[0].text)),
+    );
+}

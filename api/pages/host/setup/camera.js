@@ -82,9 +82,9 @@ export function cameraStep(signal) {
     );
     fill(
       help,
+      camera === PHONE && (camera_link ? phoneSteps() : cutOff(() => choose("phone"))),
       !webcams?.length && h("p.muted", webcams ? NO_WEBCAM : "Looking for webcams…"),
       webcams && h(".row", button("Look again", look)),
-      camera === PHONE && (camera_link ? phoneSteps() : cutOff(() => choose("phone"))),
     );
     picture.hidden = !camera;
   }

@@ -52,10 +52,14 @@ export async function chipsStep(signal, tonight) {
   }
 
   const entered = () => Object.fromEntries([...rows.children].map((row) => row.entry()));
-  const start = tonight ? null : startingChips(() => (beans ? {} : entered()), piles, setValue);
+  const start = tonight ? null : startingChips(() => (beans ? {} : entered()), kinds.length ? piles : null, setValue);
   const teaching = () => showChips(signal, entered, setValue);
+  const adding = h(
+    ".row",
+    button("Add a colour", () => addRow().focus()),
+  );
   const folded = h("details.panel", h("summary", "A kind of chip is missing"));
-  folded.addEventListener("toggle", () => folded.append(h(".stack", teaching())), { once: true });
+  folded.addEventListener("toggle", () => folded.append(h(".stack", adding, teaching())), { once: true });
   const list = h(
     "fieldset.stack",
     { oninput: start?.update },
@@ -66,11 +70,7 @@ export async function chipsStep(signal, tonight) {
       { id: "colours" },
       COLOURS.map((value) => h("option", { value })),
     ),
-    h(
-      ".row",
-      button("Add a colour", () => addRow().focus()),
-    ),
-    store.setup.camera && (kinds.length ? folded : teaching()),
+    kinds.length ? folded : [adding, store.setup.camera && teaching()],
   );
   const useBeans = (on) => ((beans = list.hidden = list.disabled = on), start?.update());
   const found = Object.fromEntries(kinds.map(({ colour }) => [colour, LIKELY[colour] ?? null]));
@@ -100,7 +100,7 @@ export async function chipsStep(signal, tonight) {
     "We play with beans or buttons",
     beans,
     useBeans,
-    "Uncounted: bets repeat, or are tapped in.",
+    `Bets repeat or are tapped in${store.setup.camera ? ", unless you show the camera a few" : ""}.`,
   );
   const showing =
     store.setup.camera &&
@@ -108,5 +108,5 @@ export async function chipsStep(signal, tonight) {
       ".row",
       button("Count beans or buttons…", () => showBeans(countBeans, !beansShown)),
     );
-  return { element: h(".columns", h(".stack", list, showing, counters), start?.element), save };
+  return { element: [h(".columns", list, start?.element), h(".beans", counters, showing)], save };
 }

@@ -49,8 +49,8 @@ export function showBeans(use, isFirstKind) {
     }
   });
   sheet(
-    "Show a few",
-    h("p", "Lay one card face up, and spread five of a kind around it, close to it and not touching."),
+    "Show the camera a few",
+    h("p", "Lay one card face up. Spread five beans or buttons close around it, all alike and none touching."),
     picture,
     h("form.stack", { onsubmit }, h(".keys.words", field("Call each", name), field("It is worth", worth)), only, look),
     result,

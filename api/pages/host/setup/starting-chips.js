@@ -13,12 +13,19 @@ const USUAL_STACK = 100;
 export const commonStack = ({ players }) =>
   players.every(({ stack }) => stack === players[0].stack) ? (players[0]?.stack ?? USUAL_STACK) : null;
 
-/** What most of the piles come to, if most agree. */
-function agreed(piles, chips) {
+/** The total that more piles have than any other, and how many. One pile alone speaks only for a lone player. */
+function agreed(piles, chips, players) {
   const worth = (pile) => Object.entries(pile).reduce((sum, [colour, count]) => sum + count * chips[colour], 0);
   const totals = piles.map((pile) => Number(worth(pile).toFixed(4)));
-  const half = store.setup.table.players.length / 2;
-  return totals.find((total) => total > 0 && totals.filter((other) => other === total).length > half);
+  const [first, second] = [...new Set(totals.filter((total) => total > 0))]
+    .map((count) => ({ count, alike: totals.filter((total) => total === count).length }))
+    .sort((a, b) => b.alike - a.alike);
+  return first?.alike >= Math.min(players, 2) && first.alike !== second?.alike ? first : {};
+}
+
+function countInWords({ count, alike }, players) {
+  if (!count) return "The camera could not count the piles, so check this amount.";
+  return `The camera counts ${amount(count)} in ${alike < players ? `${alike} of the ${players} piles` : "each pile"}.`;
 }
 
 function drawBlackjacks({ bank_only, bet_step, missing }, chips, setValue) {
@@ -40,7 +47,10 @@ function drawBlackjacks({ bank_only, bet_step, missing }, chips, setValue) {
   ];
 }
 
-/** `entered()` gives the values typed so far, and `setValue(colour, value)` changes one. Call `update` after either. */
+/**
+ * `entered()` gives the values typed so far, and `setValue(colour, value)` changes one. Call `update` after either.
+ * `piles` is null if the camera has seen no chips.
+ */
 export function startingChips(entered, piles, setValue) {
   const { table } = store.setup;
   const common = commonStack(table);
@@ -48,13 +58,14 @@ export function startingChips(entered, piles, setValue) {
   const [counted, shares, blackjacks] = [h(".row"), h("tbody"), h(".stack")];
   const short = h("p.down", "These chips cannot make that amount for everyone.");
   const head = h("tr", h("th", "Chip"), h("th", "Hand each player"), h("th", "In your set"));
-  const handOut = h(".stack", { hidden: true }, h("table.hand-out", h("thead", head), shares), short, blackjacks);
+  const folded = h("details", h("summary", "What to hand out"), h("table.hand-out", h("thead", head), shares), short);
+  const handOut = h(".stack", { hidden: true }, folded, blackjacks);
   const [box, cells] = [new Map(), new Map()];
   let followsCamera = common === USUAL_STACK && !Object.keys(table.chips).length;
   let asked = 0;
 
-  const showCount = region(counted, (count, differs) => [
-    count && h("span.muted", `The camera counts ${amount(count)} in each pile.`),
+  const showCount = region(counted, (words, count, differs) => [
+    words && h(count ? "span.muted" : "span.doubts", words),
     count && differs && button(`Start with ${amount(count)}`, () => ((stack.value = count), update())),
   ]);
   const showBlackjacks = region(blackjacks, (answer, chips) => drawBlackjacks(answer, chips, setValue));
@@ -70,9 +81,12 @@ export function startingChips(entered, piles, setValue) {
 
   async function update() {
     const chips = Object.fromEntries(Object.entries(entered()).filter(([colour, value]) => colour && value > 0));
-    const count = common === null ? undefined : agreed(piles, chips);
-    if (followsCamera) stack.value = count ?? common;
-    showCount(count, count !== stack.valueAsNumber);
+    const isCounted = piles && common !== null && Object.keys(chips).length > 0;
+    const seen = isCounted ? agreed(piles, chips, table.players.length) : {};
+    if (followsCamera) stack.value = seen.count ?? common;
+    const differs = seen.count !== stack.valueAsNumber;
+    showCount(isCounted && countInWords(seen, table.players.length), seen.count, differs);
+    folded.open ||= differs; // players who already have their chips need no list
     const turn = ++asked;
     const body = { chips, stack: stack.valueAsNumber, box: Object.fromEntries(box) };
     const isComplete = Object.keys(chips).length > 0 && body.stack > 0;

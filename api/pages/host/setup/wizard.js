@@ -2,9 +2,9 @@
 // A step is (signal, tonight) => {element, save}. With `tonight` it changes the night in play.
 // It may also give `onward`, a button of its own for going on.
 
-import { h } from "../../shared/dom.js";
+import { h, region } from "../../shared/dom.js";
 import { attempt } from "../sheet.js";
-import { store } from "../store.js";
+import { store, watchSetup } from "../store.js";
 import { cameraStep } from "./camera.js";
 import { checkStep } from "./check.js";
 import { chipsStep } from "./chips.js";
@@ -72,11 +72,14 @@ export async function wizardPage(signal, asked) {
     location.hash = `#setup/${steps[steps.indexOf(current) + 1]}`;
   }
 
+  const trail = h("ol.trail");
+  const showTrail = region(trail, (steps) =>
+    steps.map((name) => h("li", { "aria-current": name === current && "step" }, STEPS[name].label)),
+  );
+  watchSetup(signal, () => showTrail(stepNames(current)));
+
   return frame(
-    h(
-      "ol.trail",
-      names.map((name) => h("li", { "aria-current": name === current && "step" }, STEPS[name].label)),
-    ),
+    trail,
     title,
     await step(signal, false),
     back,
