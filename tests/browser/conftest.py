@@ -11,6 +11,14 @@ PHONE = {"width": 390, "height": 844}
 TELEVISION = {"width": 1920, "height": 1080}
 SMALL_TELEVISION = {"width": 960, "height": 540}  # the same layout, and a quarter of the painting
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# Each window would draw an address bar that nobody sees, at a second of CPU. This list replaces Playwright's, so it
+# repeats those of its entries that keep Chromium from calling home or holding input back.
+UNUSED_FEATURES = (
+    "InitialWebUI,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,WebUIOmniboxAimPopup,WebUIOmniboxPopup,"
+    "AimEnabled,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,"
+    "OptimizationHints,PaintHolding,PreconnectToSearch,SuppressFullscreenFromUnfocusedView,Translate"
+)
+FLAGS = ("--disable-gpu", f"--disable-features={UNUSED_FEATURES}")
 
 expect.set_options(timeout=20_000)
 
@@ -25,7 +33,7 @@ def launch():
         reason = "no Chromium on the PATH: install it, or set CHROMIUM to its path"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     with sync_playwright() as playwright:
-        yield lambda *flags: playwright.chromium.launch(executable_path=path, args=["--disable-gpu", *flags])
+        yield lambda *flags: playwright.chromium.launch(executable_path=path, args=[*FLAGS, *flags])
 
 
 @pytest.fixture(scope="package")

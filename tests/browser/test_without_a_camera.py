@@ -1,12 +1,13 @@
 """Whole nights tapped in on a phone, with the scoreboard on a television."""
 
 import re
+from itertools import product
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 from support.console import Console
 from support.scripted_camera import FRAME
-from support.server import launched, served, wait_until
+from support.server import launched, served
 
 
 def test_a_first_night_from_the_welcome_to_the_final_standings(tmp_path, visit):
@@ -52,11 +53,15 @@ def test_a_first_night_from_the_welcome_to_the_final_standings(tmp_path, visit):
 def test_thirty_rounds_with_all_that_a_real_night_brings(tmp_path, visit):
     """Everyone is dealt K-Q against the dealer's K-8, so each hand wins its bet of 5."""
 
-    def win(rounds, players):
-        played = host.state()["rounds_played"]
-        for _ in range(rounds):
-            console.page.keyboard.type("k" * (players + 1) + "q" * players + "s" * players + "8n")
-        wait_until(lambda: host.state()["rounds_played"] == played + rounds)
+    def win(rounds, *names, typed=1):
+        """The first rounds are typed. The rest would only repeat them, so each is sent whole."""
+        first, seats = host.state()["round"]["number"], len(names)
+        console.page.keyboard.type(("k" * (seats + 1) + "q" * seats + "s" * seats + "8n") * typed)
+        reach(first + typed)
+        for number in range(first + typed, first + rounds):
+            cards = [*product(names, "KQ"), (None, "K"), (None, "8")]
+            dealt = ({"type": "card_dealt", "round": number, "player": name, "card": card} for name, card in cards)
+            host.act(*dealt, {"type": "round_closed", "round": number})
 
     def reach(number):
         expect(board.get_by_role("heading", name=f"Round {number} of 30")).to_be_visible()
@@ -69,7 +74,7 @@ def test_thirty_rounds_with_all_that_a_real_night_brings(tmp_path, visit):
         console.page.get_by_label("Rounds per dealer").fill("20")
         console.tap("Next", "Next", "Start the night")
         expect(console.keypad).to_be_visible()
-        win(5, players=2)
+        win(5, "Ana", "Ben", typed=2)
         reach(6)
 
         console.tap("Players", "Someone joins")
@@ -78,7 +83,7 @@ def test_thirty_rounds_with_all_that_a_real_night_brings(tmp_path, visit):
         expect(console.page.get_by_role("dialog")).to_be_hidden()
         console.tap("Ben", "Buys more chips", "50", "Play")
         expect(console.keypad).to_be_visible()
-        win(5, players=3)
+        win(5, "Ana", "Ben", "Cara")
         reach(11)
         console.page.keyboard.type("kkkkq")
         expect(board.get_by_role("img", name="queen")).to_have_count(1)
@@ -95,7 +100,7 @@ def test_thirty_rounds_with_all_that_a_real_night_brings(tmp_path, visit):
         host.send_picture("/api/camera/frames", FRAME)
         expect(board.get_by_text("Camera lost")).to_be_visible()
         expect(console.keypad).to_be_visible()
-        win(2, players=3)
+        win(2, "Ana", "Ben", "Cara")
         reach(14)
 
         console.tap("History", "Round 11")
@@ -104,9 +109,9 @@ def test_thirty_rounds_with_all_that_a_real_night_brings(tmp_path, visit):
         expect(board.locator(".adjustment")).to_contain_text(re.compile("11.*Ben|Ben.*11"))
         console.tap("Play")
         expect(console.keypad).to_be_visible()
-        win(7, players=3)
+        win(7, "Ana", "Ben", "Cara")
         expect(board.get_by_text("Ana deals")).to_be_visible()
-        win(10, players=2)
+        win(10, "Ben", "Cara")
 
         expect(board.get_by_role("heading", name="Ben wins the night")).to_be_visible()
         assert host.balances() == {"Ana": 100 + 20 * 5, "Ben": 150 + 29 * 5 - 5, "Cara": 100 + 25 * 5}
