@@ -3,7 +3,7 @@
 import { cards, chipList } from "../shared/cards.js";
 import { tint } from "../shared/colours.js";
 import { h } from "../shared/dom.js";
-import { amount, capital, insuranceLine, trend } from "../shared/format.js";
+import { amount, capital, dealerTitle, insuranceLine, trend } from "../shared/format.js";
 import { drawName, nameParts, namesOf } from "../shared/names.js";
 import { handResult, stillOwed } from "../shared/wording.js";
 
@@ -27,7 +27,7 @@ export function drawDealer(dealer, name, hasTurn) {
     hasTurn ? ".seat.turn" : ".seat",
     h(
       "header",
-      h("h2.clipped", name ? `Dealer · ${name}` : "Dealer"),
+      h("h2.clipped", dealerTitle(name)),
       h("b.total", dealer.cards.length > 0 && capital(dealer.label)),
     ),
     h(".hands", h(".hand", h(".fan", cards(dealer.cards)))),

@@ -55,7 +55,7 @@ export function drawCorner(guestUrl, adjustments) {
     guestUrl &&
       h(
         ".join",
-        h("img.qr", { src: `/api/guest-code?for=${encodeURIComponent(guestUrl)}`, alt: "QR code of this scoreboard" }),
+        h("img.qr", { src: `/api/guest-code?for=${encodeURIComponent(guestUrl)}`, alt: "QR code to join on a phone" }),
         h("p", h("b", "Join on your phone"), h("br"), h("span.muted", guestUrl.replace("http://", ""))),
       ),
   ];

@@ -3,7 +3,7 @@
 import { card } from "../shared/cards.js";
 import { tint } from "../shared/colours.js";
 import { h, regions } from "../shared/dom.js";
-import { amount, capital, insuranceLine, trend } from "../shared/format.js";
+import { amount, capital, dealerTitle, insuranceLine, trend } from "../shared/format.js";
 import { drawName, nameParts, namesOf } from "../shared/names.js";
 import { handResult } from "../shared/wording.js";
 import { addButton, fixBet, fixCard, playerMenu, spokenButtons } from "./fixes.js";
@@ -92,7 +92,7 @@ export function roundEditor({ explain = false } = {}) {
     h(
       "section.panel.dealer",
       { "aria-label": "Dealer" },
-      h("h2.clipped", name ? `Dealer · ${name}` : "Dealer"),
+      h("h2.clipped", dealerTitle(name)),
       h(
         ".held",
         drawCards(null, { hand: 0, ...dealer }),

@@ -3,7 +3,7 @@
 import { card, cardName } from "../shared/cards.js";
 import { tint } from "../shared/colours.js";
 import { h } from "../shared/dom.js";
-import { amount, capital, nameOf, trend } from "../shared/format.js";
+import { amount, capital, dealerTitle, nameOf, trend } from "../shared/format.js";
 import { drawName } from "../shared/names.js";
 import { addButton, fixBet, fixCard, fixHand, playerMenu, spokenButtons } from "./fixes.js";
 
@@ -75,7 +75,7 @@ export const drawDealerLine = (latest, { dealer, name }) =>
   h(
     "section.seat-line.dealer",
     { "aria-label": "Dealer" },
-    h("h2.clipped", name ? `Dealer · ${name}` : "Dealer"),
+    h("h2.clipped", dealerTitle(name)),
     drawHands(latest, null, [{ hand: 0, ...dealer }]),
     h("p.reading", drawTotal(shortLabel(dealer))),
   );

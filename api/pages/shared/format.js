@@ -8,6 +8,7 @@ export const trend = (value) => (value > 0 ? "up" : value < 0 ? "down" : "muted"
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const nameOf = (player) => player ?? "Dealer";
+export const dealerTitle = (name) => (name ? `Dealer · ${name}` : "Dealer");
 export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 
 /** A night's id starts with its date. */
