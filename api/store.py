@@ -17,7 +17,7 @@ from platformdirs import user_data_path
 
 from upcard.api import digests
 from upcard.api.event_log import LOG_NAME, EventLog, StorageError, check_nothing_is_lost, explained, read_events
-from upcard.api.live.files import rename
+from upcard.api.files import rename
 from upcard.engine.codec import decode_event, encode_event
 from upcard.engine.errors import UpcardError
 from upcard.engine.events import Event

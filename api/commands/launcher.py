@@ -9,7 +9,7 @@ from pathlib import Path
 
 import platformdirs
 
-from upcard.api.live.files import write_whole
+from upcard.api.files import write_whole
 
 SYSTEM = sys.platform
 SERVE = "-P -m upcard.api.cli serve"  # -P, so that no file in the folder it starts in is taken for a module

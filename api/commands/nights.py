@@ -4,14 +4,13 @@ import argparse
 import json
 import sys
 from pathlib import Path
-from typing import Any
 
 from upcard.engine.errors import UpcardError
 
 FORM_BY_SUFFIX = {".csv": "csv", ".json": "json"}
 
 
-def add_parser(subparsers: Any) -> None:
+def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     parser = subparsers.add_parser("nights", help="list, export or delete stored nights")
     parser.add_argument("action", nargs="?", default="list", choices=("list", "export", "delete"))
     parser.add_argument(

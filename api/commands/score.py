@@ -3,10 +3,9 @@
 import argparse
 import json
 from pathlib import Path
-from typing import Any
 
 
-def add_parser(subparsers: Any) -> None:
+def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     parser = subparsers.add_parser("score", help="referee a typed game", description="Referee a game in game notation.")
     parser.add_argument("game", type=Path, metavar="GAME.txt")
     parser.add_argument("--table", type=Path, metavar="TABLE.toml", help="the rules and the starting stacks")

@@ -4,7 +4,7 @@ import hashlib
 from contextlib import suppress
 from pathlib import Path
 
-from upcard.api.live.files import rename, write_whole
+from upcard.api.files import rename, write_whole
 
 
 class Album:

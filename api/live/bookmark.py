@@ -4,8 +4,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from upcard.api.files import write_whole
 from upcard.api.live.album import Album
-from upcard.api.live.files import write_whole
 from upcard.vision.capture import is_film
 
 

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from pydantic import ConfigDict
 
-from upcard.api.live.files import write_whole
+from upcard.api.files import write_whole
 from upcard.api.live.setup import Model, Table
 from upcard.api.live.shapes import shape_of
 from upcard.engine.errors import UpcardError

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from upcard.api.live.files import read_versioned, write_whole
+from upcard.api.files import read_versioned, write_whole
 from upcard.api.live.last_view import LastView
 from upcard.api.live.setup import Model, Table
 from upcard.engine.view import NightView

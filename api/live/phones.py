@@ -5,7 +5,7 @@ import json
 import secrets
 from dataclasses import asdict, dataclass, replace
 
-from upcard.api.live.files import write_whole
+from upcard.api.files import write_whole
 from upcard.api.live.writer import Current
 from upcard.engine.errors import UpcardError
 

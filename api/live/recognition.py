@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
+from upcard.api.files import write_whole
 from upcard.api.live.allocator import return_free_memory
-from upcard.api.live.files import write_whole
 from upcard.engine.errors import UpcardError
 from upcard.vision.lessons import Lessons
 from upcard.vision.recogniser import Recogniser

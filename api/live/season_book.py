@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from upcard.api import digests
-from upcard.api.live.files import read_versioned, write_whole
+from upcard.api.files import read_versioned, write_whole
 from upcard.api.live.setup import Model, Name
 from upcard.api.live.writer import Writer
 from upcard.api.store import Store

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
-from upcard.api.live.files import write_whole
+from upcard.api.files import write_whole
 
 Caller = Literal["full", "rulings", "off"]
 FILE = "caller.json"

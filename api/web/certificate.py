@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from upcard.api.live.files import write_whole
+from upcard.api.files import write_whole
 
 LIFETIME = timedelta(days=800)  # iOS refuses more than 825 days
 MARGIN = timedelta(days=2)  # for a phone whose clock is behind, and a night that outlasts the certificate

@@ -9,7 +9,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from upcard.api.live.files import write_whole
+from upcard.api.files import write_whole
 
 MAX_JSON_BYTES = 64 * 1024
 MAX_PICTURE_BYTES = {

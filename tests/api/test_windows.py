@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 from support.server import UPCARD, served
 
-from upcard.api.live import files
+from upcard.api import files
 from upcard.engine.errors import UpcardError
 
 
