@@ -140,3 +140,22 @@ def test_a_kind_is_not_pictured_by_a_chip_that_the_edge_cuts_through():
         Sample.of(picture, ChipStack((x, 100), radius, ("red",), 0.99, True)) for x, radius in ((10, 35), (250, 30))
     )
     assert Kind("red", [cut, whole]).jpeg() == Kind("red", [whole]).jpeg() != Kind("red", [cut]).jpeg()
+
+
+@pytest.mark.parametrize(
+    ("whites", "named", "found"),
+    [
+        ([0.085, 0.1], False, {"green": 5}),  # pale edges on a face like the nearest green's
+        ([0.085, 0.1], True, {"green": 3, "white": 2}),
+        ([0.3, 0.31], False, {"green": 3, "white": 2}),
+        ([0.3], False, {"green": 3}),  # under a finger
+        ([0.3], True, {"green": 3, "white": 1}),
+    ],
+)
+def test_a_doubtful_stack_makes_no_kind_of_its_own(whites, named, found):
+    def sample(colour, look, named):
+        return Sample(ChipStack((0, 0), 30, (colour,), 0.99, True, named=named), np.array([look]), BLANK, True)
+
+    samples = [sample("green", look, False) for look in (0, 0.02, 0.04)]
+    samples += [sample("white", look, named) for look in whites]
+    assert {kind.colour: len(kind.samples) for kind in find_kinds(samples)} == found

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import cast
 
@@ -60,7 +60,11 @@ def find_kinds(samples: Sequence[Sample]) -> list[Kind]:
     for alike in _clusters(samples):
         colour = _colour_of(alike)
         kinds.setdefault(colour, Kind(colour)).samples.extend(alike)
-    return sorted(kinds.values(), key=lambda kind: -len(kind.samples))
+    if "white" in kinds and (true := _taken_for_white(kinds["white"], kinds.values())):
+        true.samples.extend(kinds.pop("white").samples)
+    # One stack that looks like no other, and whose colour is in doubt, is a chip under a finger.
+    plain = [kind for kind in kinds.values() if len(kind.samples) > 1 or kind.samples[0].stack.named]
+    return sorted(plain or kinds.values(), key=lambda kind: -len(kind.samples))
 
 
 def count_by_kind(samples: Sequence[Sample], kinds: Sequence[Kind]) -> Counter[str]:
@@ -95,6 +99,19 @@ def _colour_of(alike: Sequence[Sample]) -> str:
     if votes.get("white", 0) < PLAINLY_WHITE * sum(votes.values()):
         votes.pop("white", None)
     return max(votes, key=lambda colour: votes[colour] * (USUAL if colour in USUAL_COLOURS else 1))
+
+
+def _taken_for_white(white: Kind, kinds: Iterable[Kind]) -> Kind | None:
+    """Pale edges read as white. If no such stack was named for sure, a face like another kind's settles it."""
+    others = [kind for kind in kinds if kind is not white]
+    if not others or any(sample.stack.named for sample in white.samples):
+        return None
+
+    def apart(kind: Kind) -> float:
+        return min(_difference(one.face, other.face) for one in white.samples for other in kind.samples)
+
+    nearest = min(others, key=apart)
+    return nearest if apart(nearest) < SAME_KIND else None
 
 
 def _shade(picture: Picture, place: Place) -> float:
