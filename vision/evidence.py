@@ -45,7 +45,7 @@ class Evidence:
                 c.at for c in (seat.decoding.tracks if seat else ()) if c.gone is None
             ]
             first = owner not in self._crops or self._crops[owner].round != round_.number
-            in_play = not round_.sweeping and all(card.gone is None for card in cards)
+            in_play = not round_.sweeping and all(card.track is None or card.track.gone is None for card in cards)
             # With no look, an arm may be in the way, so only a card that the last picture lacks is worth the risk.
             touched = any(map(look.ground.was_read, places)) if look else len(cards) != self._cards_shown.get(owner)
             clear = look is None or Cover.HIDDEN not in map(look.ground.cover, places)

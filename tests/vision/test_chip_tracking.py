@@ -30,7 +30,7 @@ class Place:
             self.changed_at = self.seconds if changed or handled else self.changed_at
             self.reached_at = self.seconds - 0.2 if handled else self.reached_at
             chips = (ChipStack(at, self.radius, colours, confidence, True),) if colours else ()
-            self.tracker.update(Look(self.seconds, Sight(self.cards, chips=chips), self, 100), twins=False)
+            self.tracker.update(Look(self.seconds, Sight(self.cards, chips=chips), self, 100))
             changed = handled = False
         return self
 

@@ -149,12 +149,9 @@ def test_a_card_swept_onto_another_hand_is_followed_even_if_it_seems_to_have_lai
     followed = Followed(stage("Ana 10: 10S 6H; Ben 10: 3C 6S double QC; dealer: 10H 7C", TWO_DECKS, sweep="gathered"))
     six = next(thing for thing in followed.staged.stage.things if str(thing.card) == "6H")
     left, landed = six.times[2], six.times[4]
-    (card,) = [card for card in followed.until(left).follower.round.cards if str(card.face) == "6H"]
-    card.track.seen_at = left
-    followed.eyes.changed = lambda at: left - 2
-    followed.until(landed + 0.6)
-    assert card.gone is None
-    assert math.dist(card.at, point(followed.staged.places["Ben"].cards)) < 100
+    followed.until(left).eyes.changed = lambda at: left - 2
+    del followed.until(landed + 0.6).eyes.changed
+    assert_followed(followed.finish())
 
 
 def test_a_card_glimpsed_once_on_a_hand_after_the_dealer_has_played_was_not_dealt():
@@ -205,7 +202,7 @@ def test_a_hit_that_falls_between_a_bust_hand_and_a_live_one_is_the_live_ones():
 
 def test_a_doubles_card_that_seems_to_have_landed_before_its_stake_was_still_bought_by_it():
     followed = Followed(stage(DOUBLE, sideways=False)).until_seen("9S")
-    second, drawn = followed.follower.round.of("Ana")[1:]
+    second, drawn = (card.track for card in followed.follower.round.of("Ana")[1:])
     drawn.since = second.since + 0.5  # white on white, its place last changed when the card below it came
     assert followed.finish().rounds[0]["net"] == followed.truth[0]["net"]
 

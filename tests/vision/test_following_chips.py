@@ -110,7 +110,7 @@ def test_winnings_that_stay_while_their_owner_sits_out_are_not_the_next_bet():
 def test_a_tables_ways_with_its_chips_change_nothing(habit, winnings_stay):
     first = "Ana 20: KS 6H QD; Ben 20: AC KD; Cara 10: 9S 9D; Dev 10: QS JH; dealer: 10H 8C"
     second = "Ana 10: 10S 9H; Ben 10: 10D QC; Cara 20: 8S 7D; Dev 10: 9D 8H; dealer: JC 9C"
-    followed = follow(f"{first}\n\n{second}", winnings_stay=winnings_stay, **{habit: True})
+    followed = follow(f"{first}\n\n{second}", winnings_stay=winnings_stay, seed=2, **{habit: True})
     assert followed.rounds == followed.truth
     assert not followed.fouls_shown
 

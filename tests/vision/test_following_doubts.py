@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from support.games import assert_followed
 from support.sightings import Errors, Followed, follow, put_down, resting_place, stage, things
 
 from upcard.engine import events as ev
@@ -51,7 +52,7 @@ def test_a_hole_card_with_a_pale_back_is_not_asked_about():
 
 
 def test_several_fouls_at_one_seat_are_asked_about_first():
-    followed = follow("Ana 10: 9S 7H split 5D 7C 2D / KD; Ben 20: KC 8H; dealer: 10H 6C 2S" + NEXT)
+    followed = follow("Ana 10: 9S 7H split 5D 7C / KD 4D 2D; Ben 20: KC 8H; dealer: 10H 6C 2S" + NEXT)
     assert any("lost track of Ana's hand" in question.message for question in questions(followed))
     assert not [call for call in followed.night.round(1).calls if call.level == "foul"]
 
@@ -164,11 +165,10 @@ def test_a_film_that_ends_while_the_dealer_must_draw_accuses_nobody():
     assert followed.rounds == []
 
 
-def test_a_split_made_while_the_camera_was_lost_is_asked_about_and_not_called():
+def test_a_split_made_while_the_camera_was_lost_is_followed():
     followed = Followed(stage("Ana 10: 9C 9H split 6S QH / 2S AC 3S; Ben 20: 10D 7H; dealer: KH 6H 4C"))
     followed.until_seen("9C").skip_to(landing(followed, "6S") + 1).finish()
-    assert not followed.fouls_shown
-    assert questions(followed)
+    assert_followed(followed)
 
 
 def test_a_gap_in_which_nothing_happened_spares_no_foul():
@@ -201,23 +201,25 @@ def test_a_twin_laid_squarely_on_its_twin_is_asked_about_before_the_payment_is_c
 
 def test_cards_that_shift_as_they_are_split_hide_no_twins():
     game = "Ana 10: 7C 7H split 3C 8C / 6D 4S paid 30; dealer: 10H 9C"
-    followed = Followed(stage(game, Rules(decks=2))).until_seen("3C")
-    for card in followed.follower.round.of("Ana")[:2]:
-        card.track.shifted_at.append(card.trail[-1][0])
-    assert followed.finish().rounds == followed.truth
+    assert_followed(follow(game, Rules(decks=2)))
 
 
 def test_a_blackjack_that_is_nudged_hides_no_twin():
-    followed = Followed(stage("Ana 10: AH QS paid 10; Ben 10: 9C 9D; dealer: 7H 10C", Rules(decks=2))).until_seen("9D")
-    followed.follower.round.of("Ana")[1].track.shifted_at.append(followed.seconds)
-    assert followed.finish().rounds == followed.truth
+    staged = stage("Ana 10: AH QS paid 10; Ben 10: 9C 9D; dealer: 7H 10C", Rules(decks=2))
+    assert_followed(Followed(shifted(staged, "QS", things(staged, "9D")[0].times[1])).finish())
 
 
 def test_a_card_that_shifts_as_it_is_swept_up_hides_no_twin():
-    followed = Followed(stage("Ana 10: 10S 7H; dealer: 10H 5C", Rules(decks=2))).until_seen("5C")
-    (five,) = [card.track for card in followed.follower.round.cards if str(card.face) == "5C"]
-    five.shifted_at.append(next(thing for thing in followed.staged.stage.things if str(thing.card) == "5C").times[-1])
-    assert followed.finish().rounds == followed.truth
+    staged = stage("Ana 10: 10S 7H; dealer: 10H 5C", Rules(decks=2))
+    assert_followed(Followed(shifted(staged, "5C", things(staged, "5C")[0].times[-3] - 0.7)).finish())
+
+
+def shifted(staged, name, seconds):
+    (card,) = things(staged, name)
+    after = sum(when <= seconds for when in card.times)
+    card.times.insert(after, seconds)
+    card.poses.insert(after, replace(card.poses[after - 1], at=card.poses[after - 1].at + 0.1j))
+    return staged
 
 
 def test_something_pale_that_leaves_while_the_hand_stays_was_no_card():
@@ -278,14 +280,15 @@ def hit_beside_a_bust_hand(share, **style):
 def test_a_hit_that_falls_on_a_bust_hand_beside_a_live_one_is_asked_about(face_down):
     followed = hit_beside_a_bust_hand(0.42, face_down=face_down)
     (question,) = questions(followed)
-    assert (question.message, question.answers) == ("Who was dealt the 9 on Ana's bust hand?", ("Ana", "Ben"))
+    assert question.message == "The camera is not sure of Ana's and Ben's cards: which are they?"
     assert not followed.fouls_shown
-    followed.apply(ev.QuestionAnswered(round=1, question=question.key, choice=1))
+    bens = next(n for n, answer in enumerate(question.answers) if answer.split("Ben")[1].count("-") == 2)
+    followed.apply(ev.QuestionAnswered(round=1, question=question.key, choice=bens))
     assert followed.rounds[0]["net"] == followed.truth[0]["net"]
 
 
 def test_a_card_on_a_bust_hand_with_no_other_near_is_simply_called():
-    followed = hit_beside_a_bust_hand(-0.2)
+    followed = follow("Ana 10: 10S 6H QD 9C; Ben 20: 7H 2H; dealer: JH 7S", clears_early=False)
     assert not questions(followed)
     assert (1, "extra_card", "Ana") in followed.fouls_shown
 

@@ -79,7 +79,7 @@ def test_a_face_down_card_that_is_lost_and_read_again_after_its_mate_is_no_hit()
     followed = Followed(stage("Ana 10: 8S 8D split QC / 9H; dealer: 10H 7C", face_down=True))
     followed.until_seen("8S").until_seen("8D").until(followed.seconds + 1.5)
     (lost,) = [track for track in followed.follower.tracker.cards if str(track.card) == "8D" and track.gone is None]
-    lost.evidence, lost.gone, lost.showing = 0.0, followed.seconds, False
+    lost.gone, lost.showing = followed.seconds, False
     followed.eyes.changed = lambda at: followed.seconds
     held = followed.until(followed.seconds + 2).follower.round.of("Ana")
     assert sorted(str(card.face) for card in held) == ["8D", "8S"]
@@ -106,8 +106,9 @@ def test_a_turned_card_that_seems_older_than_the_hits_is_still_paired_with_its_m
     followed = Followed(staged, Errors(unreadable=("AD",))).until_seen("7D")
     followed.eyes.changed, followed.eyes.last_reach = lambda at: 0, lambda at: None  # as on a white table
     read_its_mate_late(followed, "4D", 0.1)
-    followed.until(followed.seconds + 1.5)
-    assert {str(card.face) for card in followed.follower.round.of("Ana") if card.face_down} == {"4D", "AD"}
+    del followed.until(followed.seconds + 1.5).eyes.changed
+    del followed.eyes.last_reach
+    assert_settled(followed.finish())
 
 
 def test_pale_backs_are_face_down_hands_and_no_unread_cards():

@@ -44,10 +44,7 @@ def test_a_twin_that_takes_its_namesakes_place_under_the_dealers_arm_is_a_new_ca
 
 def test_a_twin_dealt_to_a_split_hand_is_not_the_card_that_was_just_cleared_from_another():
     game = "Ana 20: 9D 9S split 4C JC / 9D; dealer: 10D 8C"
-    followed = Followed(stage(game, Rules(decks=6), pace=0.7)).until_seen("JC")
-    (nine,) = [card for card in followed.follower.round.cards if str(card.face) == "9S"]
-    nine.earlier_trail = nine.trail[:1]  # it was lost from sight while it was being split off
-    assert_followed(followed.finish())
+    assert_followed(follow(game, Rules(decks=6), pace=0.7))
 
 
 @pytest.mark.parametrize("seed", range(4))

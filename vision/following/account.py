@@ -4,12 +4,14 @@ import math
 from fractions import Fraction
 
 from upcard.engine import events as ev
+from upcard.engine import hands as worth
+from upcard.vision.following.cards.policy import RivalPolicy
+from upcard.vision.following.cards.priors import Hindsight
 from upcard.vision.following.chips.policy import Policy, Verdict
 from upcard.vision.following.chips.seat import SeatChips
 from upcard.vision.following.doubts import card_doubts, dealers_hand_doubt
 from upcard.vision.following.early_leavers import EarlyLeavers
 from upcard.vision.following.habits import Habits
-from upcard.vision.following.hands import arrange
 from upcard.vision.following.round import Round
 from upcard.vision.following.teller import Choice, Teller
 
@@ -22,23 +24,19 @@ class RoundAccount:
             for player in round_.plan.players
         }
         self._policies = {player: Policy(seat, round_, teller) for player, seat in self.seats.items()}
-        self._early_leavers = EarlyLeavers(round_, self.seats)
-        self._doubled: set[tuple[str, int]] = set()
+        self._early_leavers = EarlyLeavers(round_, self.seats, teller)
+        self._rivals = RivalPolicy(round_, teller)
 
-    def arrange(self) -> None:
-        """Sort each seat's cards into hands."""
-        round_ = self.round
-        round_.betting = {player for player, seat in self.seats.items() if seat.freshly_placed}
-        round_.hands = {
-            player: arrange(cards, round_.ruler, self._further_stakes(player), round_.play_ended)
-            for player in round_.plan.players
-            if (cards := round_.of(player))
-        }
-        round_.settling_from = self._settling_from()
-        self._habits.learn_of_aim([*round_.all_hands(), round_.dealer])
-        for player, hands in round_.hands.items():
-            for hand in hands:
-                hand.doubled = (player, hand.number) in self._doubled and len(hand.cards) > 2
+    def hindsight(self) -> Hindsight:
+        """What the chips say of the cards."""
+        seats = self.seats.items()
+        return Hindsight(
+            bets={player for player, seat in seats if seat.bet},
+            fresh_bets={player for player, seat in seats if seat.freshly_placed},
+            stakes={player: self._further_stakes(player) for player in self.round.hands},
+            paying_from=self._paying_from(),
+            over=self.round.closed_at < math.inf,
+        )
 
     def count_chips(self, now: float, next_deal: float = math.inf) -> None:
         seats, habits = self.seats.values(), self._habits
@@ -53,16 +51,19 @@ class RoundAccount:
         for seat in seats:
             seat.contest([other.alone.claims for other in seats if other is not seat])
 
-    def tell(self, now: float, next_deal: float = math.inf) -> None:
-        """The cards go first, since what the chips should do depends on the engine's ruling on them."""
+    def tell(self, now: float, next_deal: float = math.inf, settled: bool = True) -> None:
+        """The cards go first, since what the chips should do depends on the engine's ruling on them.
+
+        `settled`: no card has only just come.
+        """
         round_, teller = self.round, self.teller
+        self._habits.learn_of_aim([*round_.all_hands(), round_.dealer], round_.number)
         early_choices, doubts = self._early_leavers.explain(now)
-        teller.cards([*self._early_leavers.hands(), (None, round_.dealer)])
+        teller.cards([*self._early_leavers.hands(), round_.dealer])
         self.count_chips(now, next_deal)
         verdicts = {name: policy.verdict(now, bool(self._habits.colours)) for name, policy in self._policies.items()}
         if sum(verdict.wrong_way for verdict in verdicts.values()) > 1:
             doubts.append(dealers_hand_doubt(round_))
-        self._doubled.clear()
         for player, verdict in verdicts.items():
             hands = round_.hands.get(player, [])
             if not round_.resumed:
@@ -73,9 +74,8 @@ class RoundAccount:
             teller.choices(player, splits | verdict.choices | early_choices.get(player, {}))
             teller.changed_bet(player, verdict.changed_bet)
             teller.paid(player, self._paid_unshown(player) if verdict.paid is None else verdict.paid)
-            self._doubled |= {(player, hand) for action, hand in verdict.choices if action == "double"}
             doubts += [verdict.doubt] if verdict.doubt and hands else []
-        teller.doubts([*card_doubts(round_, teller), *doubts])
+        teller.doubts([*card_doubts(round_, teller), *self._rivals.doubts(settled), *doubts])
 
     def learn(self) -> None:
         """The round is closed and paid."""
@@ -83,14 +83,20 @@ class RoundAccount:
             if (seat := self.seats.get(player.name)) and (seat.bet or player.basis != "assumed"):
                 seat.teach()
 
-    def _settling_from(self) -> float:
-        round_ = self.round
-        drawn = max((card.trail[0][0] for card in round_.of(None) if card.track), default=math.inf)
+    def _paying_from(self) -> float:
+        """When the dealer first paid or took a hand that had waited for the dealer's."""
+        round_, faces = self.round, self.round.dealer.faces
+        stood = (
+            card.shown_at
+            for held, card in enumerate(round_.dealer.cards, 1)
+            if not worth.dealer_must_draw(faces[:held], round_.plan.rules)
+        )
+        played = max(next(stood, math.inf), round_.turned_at)
         waited = (self.seats[name] for name, hands in round_.hands.items() if any(hand.live for hand in hands))
         parts = [part for seat in waited for part in seat.decoding.parts]
         moves = [lot.came for lot, role, _ in parts if role == "payment"]
         moves += [lot.went for lot, _, fate in parts if fate == "taken"]
-        return min((when for when in moves if when > max(drawn, round_.turned_at)), default=math.inf)
+        return min((when for when in moves if when > played), default=math.inf)
 
     def _further_stakes(self, player: str) -> int | None:
         return None if self.round.resumed or self.round.joined_late else self.seats[player].further_stakes

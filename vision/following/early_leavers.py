@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from upcard.engine import events as ev
 from upcard.engine import hands as worth
@@ -9,22 +10,21 @@ from upcard.engine.cards import Card
 from upcard.vision.following import tuning
 from upcard.vision.following.chips.seat import SeatChips
 from upcard.vision.following.hands import Dealt, Hand
-from upcard.vision.following.plan import Owner
 from upcard.vision.following.round import Round
-from upcard.vision.following.teller import Choice, Doubt
+from upcard.vision.following.teller import Choice, Doubt, Teller
 
 LEAST_BUSTABLE = 12
 
 
 class EarlyLeavers:
-    def __init__(self, round_: Round, seats: Mapping[str, SeatChips]) -> None:
-        self._round, self._seats = round_, seats
+    def __init__(self, round_: Round, seats: Mapping[str, SeatChips], teller: Teller) -> None:
+        self._round, self._seats, self._teller = round_, seats, teller
         self._guesses: dict[tuple[str, int], Dealt] = {}
 
     def explain(self, now: float) -> tuple[dict[str, dict[tuple[ev.Action, int], Choice]], list[Doubt]]:
         """Each player's choices, and a question about any other hand."""
         round_, doubts = self._round, []
-        earlier, self._guesses = self._guesses, {}
+        self._guesses = {}
         found: dict[str, dict[tuple[ev.Action, int], Choice]] = {}
         for player, hands in round_.hands.items():
             seat, choices = self._seats[player], found.setdefault(player, {})
@@ -42,23 +42,23 @@ class EarlyLeavers:
                 if may_surrender and len(hand.cards) == 2 and not hand.split and (halved or not hand.held):
                     choices["surrender", 0] = Choice()
                 else:
-                    doubts.append(self._what_happened(player, hand, earlier.get((player, hand.number))))
+                    doubts.append(self._what_happened(player, hand))
         return found, doubts
 
-    def hands(self) -> Iterator[tuple[Owner, Hand]]:
+    def hands(self) -> Iterator[Hand]:
         """The players' hands, with the card that is guessed to have bust each that left."""
         for player, hands in self._round.hands.items():
             for hand in hands:
                 guess = self._guesses.get((player, hand.number))
-                yield player, Hand(hand.number, [*hand.cards, guess]) if guess else hand
+                yield replace(hand, cards=(*hand.cards, guess)) if guess else hand
 
-    def _what_happened(self, player: str, hand: Hand, guess: Dealt | None) -> Doubt:
+    def _what_happened(self, player: str, hand: Hand) -> Doubt:
         key, at = (player, hand.number), hand.cards[-1].landed
         text = f"{player}'s cards left the table on {worth.total(hand.faces)}: what happened?"
         if worth.hard_total(hand.faces) < LEAST_BUSTABLE:
             return Doubt(key, "hand", text, player, at, (ev.Answer("It stood"),))
-        ten = self._guesses[key] = guess or Dealt(player, math.inf, at, given_face=Card("10"))
-        stood = ev.Answer("It stood", (ev.CardRetracted(round=self._round.number, card_id=ten.id),))
+        ten = self._guesses[key] = Dealt(f"guess {key}", player, math.inf, at, 0j, Card("10"))
+        stood = ev.Answer("It stood", (ev.CardRetracted(round=self._round.number, card_id=self._teller.id_of(ten)),))
         return Doubt(key, "hand", text, player, ten.landed, (ev.Answer("It bust"), stood))
 
     def _left_early(self, hand: Hand) -> bool:

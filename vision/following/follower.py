@@ -9,16 +9,14 @@ from upcard.engine import events as ev
 from upcard.engine.journal import Journal
 from upcard.vision.following import tuning
 from upcard.vision.following.account import RoundAccount
+from upcard.vision.following.cards.decoder import CardDecoder
 from upcard.vision.following.chips.seat import SeatChips
-from upcard.vision.following.dealing import Dealing
 from upcard.vision.following.habits import Habits
-from upcard.vision.following.landing import owner_at
 from upcard.vision.following.plan import Plan
 from upcard.vision.following.round import Round
-from upcard.vision.following.seated_dealer import seated_dealer
 from upcard.vision.following.teller import Doubt, Teller
 from upcard.vision.following.tracker import Tracker
-from upcard.vision.following.tracks import CardTrack, ChipTrack, Track
+from upcard.vision.following.tracks import CardTrack, ChipTrack, PatchTrack, Track
 from upcard.vision.look import Look
 from upcard.vision.sight import Point
 
@@ -46,10 +44,10 @@ class Follower:
         self._outbox: list[ev.Event] = []
         self._signature = uuid4().hex  # keeps its events' ids apart from an earlier follower's
         self._looked = self._thought = self._gap_at = -math.inf
-        self._on_view: set[CardTrack] = set()
         self.paying: RoundAccount | None = None  # the last round, while its chips may still change hands
         self._last: RoundAccount | None = None
-        self._begin(-math.inf, set())
+        self._face_up: int | None = None  # how the last round was dealt
+        self._begin(-math.inf, [])
 
     @property
     def round(self) -> Round:
@@ -101,12 +99,12 @@ class Follower:
                 return True
             if isinstance(track, ChipTrack):
                 return not track.believed or (track.looks < 2 and not self.round.cards)
-            return track.looks < 2 or owner_at(self.round, track.at) is not None
+            return (isinstance(track, PatchTrack) and track.looks < 2) or self.round.is_by_a_hand(track.at)
 
         return [track.at for track in self.tracker.due(seconds) if matters(track)]
 
     def see(self, look: Look) -> list[ev.Event]:
-        self.tracker.update(look, twins=self.plan.rules.decks > 1)
+        self.tracker.update(look)
         if not self.plan.cards_at:
             return []
         first = self._looked == -math.inf
@@ -117,14 +115,10 @@ class Follower:
             account.round.ruler, account.round.gap_at = self.tracker.ruler, self._gap_at
             for seat in account.seats.values():
                 seat.gather(self.tracker)
-        if not first and self._table_replaced(look):
-            self.tracker.start_afresh(look, twins=self.plan.rules.decks > 1)
-            first = True
         if first:
             self._join(look.seconds)
         self._think(look.seconds)
-        self.round.note_hands(look, self.tracker.cards)
-        self._on_view = {track for track in self.round.tracks() if track.showing}
+        self.round.note_unread(look, self.tracker.patches, self.tracker.cards)
         return self._flush()
 
     def wait(self, seconds: float) -> list[ev.Event]:
@@ -160,7 +154,7 @@ class Follower:
             self.round.plan = Plan(plan.cards_at, plan.bet_at, plan.chips, self.round.plan.rules)
         elif not self.round.cards:
             self._account.teller.withdraw_all(plan.players)
-            self._begin(self.round.began, self._dealing.ignored)
+            self._begin(self.round.began, self._cards.accounted_for(self.tracker))
 
     def pictures_wanted(self) -> dict[str, Doubt]:
         """The pictures that new questions name, and the doubt that each should show."""
@@ -170,129 +164,88 @@ class Follower:
             account.teller.pictures_wanted.clear()
         return wanted
 
-    def _begin(self, seconds: float, ignored: set[Track]) -> None:
+    def _begin(self, seconds: float, old: Iterable[Track]) -> None:
         round_ = Round(self.journal.round_number, self.plan, seconds)
         round_.ruler, round_.gap_at = self.tracker.ruler, self._gap_at
         teller = Teller(round_, self.journal, self._outbox, self._signature)
         self._account = RoundAccount(round_, teller, self._habits, self._last)
-        self._dealing = Dealing(round_, self.tracker, self._last.round if self._last else None, ignored)
+        self._cards = CardDecoder(round_, old, self._face_up)
         for seat in self._account.seats.values():
             seat.gather(self.tracker)
 
     def _think(self, now: float) -> None:
         self._thought = now
         self._follow_cards(now)
-        if self.round.is_spread:
-            self._abandon(now)
-        elif self._is_over(now):
+        if self._is_over(now):
             self._close(now)
             self._follow_cards(now)
         if self.paying:
             next_deal = len(self.round.cards) > 1  # one may be the last round's, being tidied or gathered up
-            self.paying.arrange()
             self.paying.tell(now, self.round.first_card if next_deal else math.inf)
             if next_deal:
                 self.paying.learn()
                 self.paying = None
-        self._account.tell(now)
+        self._account.tell(now, settled=self._cards.is_settled)
 
     def _follow_cards(self, now: float) -> None:
-        round_, account = self.round, self._account
-        for struck in account.teller.obey_host():
-            round_.cards.remove(struck)
-            self._dealing.ignored.update([struck.track] if struck.track else [])
-        self._dealing.update(now)
-        account.teller.adopt()
-        account.arrange()
-        with_bets = {player for player, seat in account.seats.items() if seat.bet}
-        if player := seated_dealer(round_, with_bets, self.journal.table.dealer.at(round_.number), now):
-            round_.seat_dealer(player)
-            account.arrange()
+        account, dealer = self._account, self.journal.table.dealer.at(self.round.number)
+        self._cards.update(self.tracker, now, account.hindsight(), account.teller.corrections(), dealer)
 
     def _is_over(self, now: float) -> bool:
         round_ = self.round
-        tracks = list(round_.tracks())
-        if not tracks:
-            return False
-        if len(self._dealing.waiting) >= (1 if round_.sweeping else 2):
+        if self._cards.next_has_begun:
             return True
-        if len(round_.dealer.faces) == 1 and now - (round_.dealer.gone or -math.inf) < tuning.SECOND_THOUGHTS:
+        dealer, hands = round_.dealer, round_.all_hands()
+        if not round_.cards or (len(dealer.faces) == 1 and now - (dealer.gone or -math.inf) < tuning.SECOND_THOUGHTS):
             return False  # the up card may only have been lifted, to get at the hole card
-        if all(track.gone is not None for track in tracks) and not any(
-            back.gone is None and owner is not None for back, owner in round_.backs.items()
-        ):
-            return True
-        if round_.decided and round_.cleared(None) and (round_.dealer_stands or not self._any_hand_lies()):
-            return not any(round_.face_down(player) and not round_.cleared(player) for player in round_.hands)
-        return False
-
-    def _any_hand_lies(self) -> bool:
-        return not all(map(self.round.cleared, self.round.hands))
+        cleared = all(hand.gone is not None for hand in hands if hand.faces)
+        if cleared and (dealer.gone is not None or not dealer.cards):
+            return not any(
+                back.gone is None
+                for back, owner in round_.backs.items()
+                if owner is not None and round_.face_down(owner)
+            )
+        return round_.dealer_stands and dealer.gone is not None and all(hand.shown or hand.gone for hand in hands)
 
     def _close(self, now: float) -> None:
         round_, account = self.round, self._account
-        round_.closed_at = min([now, *(track.since for track in self._dealing.waiting)])
+        round_.closed_at = min([now, *(arrival.seconds for arrival in round_.account.next_round)])
+        self._follow_cards(now)
         played = bool(round_.dealer.faces) and any(len(hand.cards) >= 2 for hand in round_.all_hands())
-        if not played and not round_.resumed:
-            self._abandon(now)
+        if not played and not round_.resumed:  # someone was only handling the cards
+            account.teller.withdraw_all(round_.plan.players)
+            self._begin(round_.closed_at, self._cards.accounted_for(self.tracker))
             return
-        self._dealing.unread.drop_needless_backs()
-        account.arrange()
         account.tell(now)
         account.teller.say(ev.RoundClosed(round=round_.number))
         self.spans[round_.number] = max(min(round_.first_card, now), 0.0), round_.closed_at
+        self._face_up = round_.account.face_up
         self._move_on(round_.closed_at, keep_paying=True)
-
-    def _abandon(self, now: float) -> None:
-        """Someone was only handling the cards."""
-        leftovers = self._leftovers()
-        self._account.teller.withdraw_all(self.round.plan.players)
-        self._begin(now, leftovers)
 
     def _move_on(self, seconds: float, keep_paying: bool) -> None:
         self.tracker.forget_covered_cards(seconds)
         self._last = self._account
         self.paying = self._account if keep_paying and self.round.cards else None
-        self._begin(seconds, self._leftovers())
-
-    def _leftovers(self) -> set[Track]:
-        """The cards that still lie on the table belong to the round that is over."""
-        return {track for track in (*self.round.tracks(), *self._dealing.ignored) if track.gone is None}
-
-    def _table_replaced(self, look: Look) -> bool:
-        """After a freeze or a gap, most of the cards that were in view are other cards."""
-        names = {seen.card for seen in look.sight.cards}
-        lost = [t for t in self._on_view if t.card not in names and not t.hidden and look.ground.was_read(t.at)]
-        if len(lost) <= len(self._on_view) / 2:
-            return False
-        known = {track.card for track in self.round.tracks()}
-        arrived = [seen for seen in look.sight.cards if seen.card not in known and seen.confidence >= tuning.AT_ONCE]
-        places = {claim[0] for seen in arrived if (claim := owner_at(self.round, seen.at, marks_only=True))}
-        return len(places) >= 2
+        self._begin(seconds, self._cards.accounted_for(self.tracker))
 
     def _join(self, now: float) -> None:
         """Take up whatever lies on the table: a round in progress, perhaps the one that the log has open."""
-        lying = [track for track in self.tracker.cards if track.showing]
-        logged = [card.card for _, _, card in self._account.teller.record.cards() if card.card and not card.pinned]
+        lying, record = [track for track in self.tracker.cards if track.showing], self._account.teller.record
+        logged = [card.card for _, _, card in record.cards() if card.card and not card.pinned]
         if logged and not self.round.cards:
             self.round.resumed = True
             if 2 * sum(track.card in logged for track in lying) > len(lying):
+                self._cards.resume(record, lying)
                 return
             self.round.joined_late = self._account.teller.result().phase != "paying"
         if logged:
             self._close(now)
-            self._dealing.forget_last_round()
             self.paying = None
-        for track in lying:
-            track.since = now
-        self.round.began = -math.inf if logged else now + tuning.TOGETHER
-        self._dealing.update(now + tuning.QUIET)
-        self._account.arrange()
-        if self.round.turned_at < math.inf:  # too late to referee, and it may be in the ledger already
-            self._dealing.ignored |= set(lying)
-            self.round.cards.clear()
-            self.round.hands.clear()
+        self._begin(-math.inf if logged else now + tuning.TOGETHER, [])
+        self._follow_cards(now + tuning.QUIET)
         self.round.joined_late = any(len(self.round.of(player)) > 2 for player in self.round.hands)
+        if self.round.turned_at < math.inf:  # too late to referee, and it may be in the ledger already
+            self._begin(now, lying)
 
     def _flush(self) -> list[ev.Event]:
         events = self._outbox.copy()

@@ -46,7 +46,7 @@ class Habits:
     _stacks: Counter[frozenset[str]] = field(default_factory=Counter)  # in play, by their colours
     _stacking: float = math.log(0.5)  # log odds
     _bets: defaultdict[tuple[str, Fraction], float] = field(default_factory=lambda: defaultdict(float))
-    _askew: dict[str, bool] = field(default_factory=dict)  # by card, the latest last
+    _askew: dict[tuple[int, str], bool] = field(default_factory=dict)  # by round and card, the latest last
 
     @property
     def tosses_cards(self) -> bool:
@@ -99,13 +99,13 @@ class Habits:
         self._stacks.update(frozenset(colours) for colours in stacks if len(colours) > 1)
         self.moves.update(_moves(decoding, play))
 
-    def learn_of_aim(self, hands: Iterable[Hand]) -> None:
+    def learn_of_aim(self, hands: Iterable[Hand], number: int) -> None:
         """A third card, and the one card of a split ace, may be turned on purpose."""
         for hand in hands:
             for position, (last, card) in enumerate(pairwise(hand.cards), 2):
                 meant = position == 3 == len(hand.cards) or (hand.split and position == 2)
                 if last.axis and card.axis and not (meant or last.face_down):
-                    self._askew[card.id] = card.lies_across(last, tuning.ASKEW)
+                    self._askew[number, card.id] = card.lies_across(last, tuning.ASKEW)
         self._askew = dict(list(self._askew.items())[-tuning.CARDS_REMEMBERED :])
 
 

@@ -25,6 +25,9 @@ class Ruler:
     def direction(self, start: Point, end: Point) -> Point:
         return direction(self.on_table(start), self.on_table(end))
 
+    def place(self, at: Point) -> complex:
+        return complex(*self.on_table(at))
+
     def on_table(self, at: Point) -> Point:
         return _on_table(self.camera, at) if self.camera else (at[0] / self.card_length, at[1] / self.card_length)
 

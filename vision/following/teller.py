@@ -10,6 +10,7 @@ from upcard.engine.journal import Journal
 from upcard.engine.record import Record
 from upcard.engine.referee import Setting, referee
 from upcard.engine.results import RoundResult
+from upcard.vision.following.cards.arrivals import Correction
 from upcard.vision.following.hands import Dealt, Hand
 from upcard.vision.following.ids import derived_id
 from upcard.vision.following.plan import Owner
@@ -41,6 +42,7 @@ class Teller:
     def __init__(self, round_: Round, journal: Journal, outbox: list[ev.Event], signature: str) -> None:
         self._round, self._journal, self._outbox, self._signature = round_, journal, outbox, signature
         self._number = round_.number
+        self._ids: dict[str, str] = {}  # of each card in the log, by its id in the accounts
         self._cards: dict[str, tuple[Owner, int, Card | None]] = {}
         self._order: dict[tuple[Owner, int], list[str]] = {}
         self._choices: dict[tuple[str, ev.Action, int], Choice] = {}
@@ -104,70 +106,99 @@ class Teller:
     def usual_bet(self, player: str) -> Fraction:
         return self._journal.last_bet(player, self._number) or self._round.plan.rules.min_bet
 
-    def obey_host(self) -> list[Dealt]:
-        """Take in the host's corrections. Returns the cards that the host struck out."""
-        logged = {card.id: (player, hand, card) for player, hand, card in self.record.cards()}
-        struck = [card for card in self._round.cards if card.id in self._cards and card.id not in logged]
-        for card in self._round.cards:
-            if card.id in logged:
-                player, hand, entry = logged[card.id]
+    def id_of(self, card: Dealt) -> str:
+        """In the log."""
+        if card.id not in self._ids:
+            self._ids[card.id] = derived_id(self._signature, len(self._journal.events), card.id)
+        return self._ids[card.id]
+
+    def corrections(self) -> dict[str, Correction]:
+        """What the host has said of each card that the camera told."""
+        logged, found = {card.id: (player, hand, card) for player, hand, card in self.record.cards()}, {}
+        for key, card_id in self._ids.items():
+            if card_id in logged:
+                player, hand, entry = logged[card_id]
                 split = hand.decisions.get("split")
-                if entry.pinned:
-                    card.given_face, card.owner = entry.card, player
                 if entry.pinned or (split and split.pinned and hand.cards[0] is entry):
-                    card.given_hand = hand.number
-        return struck
+                    found[key] = Correction(player, hand.number, entry.card if entry.pinned else None, entry.face_down)
+            elif card_id in self._cards:
+                found[key] = Correction(struck=True)
+        return found
 
-    def adopt(self) -> None:
-        """A card that is in the log already, typed by the host or seen before a restart, is not dealt again."""
-        mine = {card.id for card in self._round.cards}
-        spare = [place for place in self.record.cards() if place[2].id not in mine and place[2].id not in self._cards]
-        for card in self._round.cards:
-            if card.id in self._cards or not spare:
-                continue
-            theirs = [place for place in spare if place[0] == card.owner]
-            same = [place for place in theirs if _same_rank(place[2].card, card.face)]
-            if found := next(iter(same or [place for place in theirs if place[2].card is None]), None):
-                player, hand, entry = found
-                spare.remove(found)
-                card.id, card.given_hand = entry.id, hand.number
-                if self._round.resumed and card.track:  # all were seen at once, and only the log knows their order
-                    card.since = card.track.since + 1e-3 * hand.cards.index(entry)
-                self._cards[card.id] = player, hand.number, entry.card
-                self._order[player, hand.number] = [each.id for each in hand.cards if each.id in self._cards]
-
-    def cards(self, hands: Iterable[tuple[Owner, Hand]]) -> None:
-        hands = list(hands)
-        present = {card.id for _, hand in hands for card in hand.cards}
-        for card_id in [card_id for card_id in self._cards if card_id not in present]:
+    def cards(self, hands: Sequence[Hand]) -> None:
+        present = {card.id for hand in hands for card in hand.cards}
+        logged = {card.id for _, _, card in self.record.cards()}
+        for key, card_id in [(key, card_id) for key, card_id in self._ids.items() if key not in present]:
             self._unlist(card_id)
-            del self._cards[card_id]
-            self.say(ev.CardRetracted(round=self._number, card_id=card_id))
-        for owner, hand in hands:
+            if card_id in logged:  # one that the host struck out is remembered
+                del self._ids[key], self._cards[card_id]
+                self.say(ev.CardRetracted(round=self._number, card_id=card_id))
+        for hand in hands:
             for position, card in enumerate(hand.cards):
-                self._card(card, owner, hand.number, position)
+                if card.id not in self._ids:
+                    self._adopt(card, hand)
+                self._card(card, hand, position)
 
-    def _card(self, card: Dealt, owner: Owner, hand: int, position: int) -> None:
-        number, order = self._number, self._order.setdefault((owner, hand), [])
+    def _adopt(self, card: Dealt, hand: Hand) -> None:
+        """A card that is in the log already, typed by the host or seen before a restart, is not dealt again."""
+        spare = [place for place in self.record.cards() if place[0] == card.owner and place[2].id not in self._cards]
+        same = sorted(
+            (place for place in spare if _same_rank(place[2].card, card.face)),
+            key=lambda place: place[1].number != hand.number,
+        )
+        for player, its_hand, entry in (same or [place for place in spare if place[2].card is None])[:1]:
+            self._ids[card.id], self._cards[entry.id] = entry.id, (player, its_hand.number, entry.card)
+            self._order[player, its_hand.number] = [each.id for each in its_hand.cards if each.id in self._cards]
+
+    def _card(self, card: Dealt, hand: Hand, position: int) -> None:
+        number, card_id, order = self._number, self.id_of(card), self._order.setdefault((hand.owner, hand.number), [])
         before = order[position] if position < len(order) else None
-        told = self._cards.get(card.id)
+        told = self._cards.get(card_id)
         face = told[2] if told else None if card.face_down else card.face
         if told is None:
-            if card.id in self._journal.events:  # withdrawn once, and now believed again
-                card.id = self._next_id()
-            self.say(ev.CardDealt(round=number, player=owner, card=face, hand=hand, before=before), card.id)
-        elif before != card.id:
-            self._unlist(card.id)
-            self.say(ev.CardMoved(round=number, card_id=card.id, player=owner, hand=hand, before=before))
-        if before != card.id:
-            order.insert(position, card.id)
+            self.say(ev.CardDealt(round=number, player=hand.owner, card=face, hand=hand.number, before=before), card_id)
+        elif before != card_id:
+            self._unlist(card_id)
+            self.say(ev.CardMoved(round=number, card_id=card_id, player=hand.owner, hand=hand.number, before=before))
+        if before != card_id:
+            order.insert(position, card_id)
         if face != card.face:
-            self.say(ev.CardAmended(round=number, card_id=card.id, card=card.face))
-        self._cards[card.id] = owner, hand, card.face
+            self.say(ev.CardAmended(round=number, card_id=card_id, card=card.face))
+        self._cards[card_id] = hand.owner, hand.number, card.face
 
     def _unlist(self, card_id: str) -> None:
-        owner, hand, _ = self._cards[card_id]
-        self._order[owner, hand].remove(card_id)
+        for order in self._order.values():
+            if card_id in order:
+                order.remove(card_id)
+
+    def retelling(self, hands: Sequence[Hand]) -> list[ev.RoundEvent]:
+        """The events that would make the log tell these hands instead of the round's."""
+        number, round_ = self._number, self._round
+        told = {card.id: card for card in round_.cards}
+        orders = {
+            (hand.owner, hand.number): [card.id for card in hand.cards] for hand in (*round_.all_hands(), round_.dealer)
+        }
+        kept = {card.id for hand in hands for card in hand.cards}
+        events: list[ev.RoundEvent] = []
+        for hand in hands:
+            staying = [card.id for card in hand.cards if card.id in told]
+            reordered = staying != [key for key in orders.get((hand.owner, hand.number), []) if key in staying]
+            for position, card in enumerate(hand.cards):
+                if card.id not in told:
+                    later = (self.id_of(each) for each in hand.cards[position:] if each.id in told and not reordered)
+                    before = next(later, None)
+                    events.append(
+                        ev.CardDealt(round=number, player=hand.owner, card=card.face, hand=hand.number, before=before)
+                    )
+                    continue
+                if reordered:
+                    events.append(
+                        ev.CardMoved(round=number, card_id=self.id_of(card), player=hand.owner, hand=hand.number)
+                    )
+                if card.face != told[card.id].face:
+                    events.append(ev.CardAmended(round=number, card_id=self.id_of(card), card=card.face))
+        dropped = (card for key, card in told.items() if key not in kept)
+        return [*events, *(ev.CardRetracted(round=number, card_id=self.id_of(card)) for card in dropped)]
 
     def choices(self, player: str, choices: Mapping[tuple[ev.Action, int], Choice]) -> None:
         for key in [key for key in self._choices if key[0] == player and key[1:] not in choices]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from upcard.vision.following import tuning
-from upcard.vision.following.card_tracking import CardTracking
+from upcard.vision.following.cards.tracking import update_cards
 from upcard.vision.following.chip_tracking import update_chips
 from upcard.vision.following.matching import not_gone, pair, within
 from upcard.vision.following.ruler import Ruler
@@ -21,20 +21,24 @@ class Tracker:
         self.chips: list[ChipTrack] = []
         self.patches: list[PatchTrack] = []
         self.ruler = Ruler(1.0)
+        self._begun = 0
 
-    def update(self, look: Look, twins: bool) -> None:
-        """`twins`: the shoe holds more than one of each card."""
+    def update(self, look: Look) -> None:
         for track in self._all():
             if look.ground.was_read(track.at):
                 track.looks += 1
                 track.looked_at, track.uncovered = look.seconds, False
             elif track.hidden:
                 track.uncovered = look.ground.cover(track.at) != Cover.HIDDEN
-        CardTracking(self.cards).update(look, twins)
+        update_cards(self.cards, look)
         self._update_backs(look)
         update_chips(self.chips, lying(self.cards), look)
         self._update_patches(look)
-        self.ruler = Ruler(look.card_length, look.camera)
+        for track in (*self.cards, *self.backs, *self.patches):
+            if not track.number:
+                track.number = self._begun = self._begun + 1
+        if (ruler := Ruler(look.card_length, look.camera)) != self.ruler:
+            self.ruler = ruler
         recent = look.seconds - tuning.FORGET
         self.cards, self.backs = _kept(self.cards, recent), _kept(self.backs, recent)
         self.chips, self.patches = _kept(self.chips, recent), _kept(self.patches, recent)
@@ -51,15 +55,12 @@ class Tracker:
     def forget_covered_cards(self, seconds: float) -> None:
         """A new round has begun, so a card that is out of sight under it must not be waited for."""
         for track in self.cards:
-            if track.gone is None and not track.showing and not track.hidden:
-                track.gone = seconds
-
-    def start_afresh(self, look: Look, twins: bool) -> None:
-        """The cards were all changed unseen, so one that lies where another lay is not that card."""
-        for track in not_gone(self.cards):
-            track.gone, track.showing = look.seconds, False
-        self.cards = []
-        CardTracking(self.cards).update(look, twins)
+            if (
+                track.gone is None
+                and not track.showing
+                and (track.missing_since or track.in_view_until < seconds - tuning.CARRY)
+            ):
+                track.gone = track.missing_since or track.in_view_until
 
     def _all(self) -> list[Track]:
         return not_gone([*self.cards, *self.backs, *self.chips, *self.patches])

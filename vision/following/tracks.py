@@ -3,7 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -11,17 +12,20 @@ from numpy.typing import NDArray
 
 from upcard.engine.cards import RANKS, SUITS, Card
 from upcard.vision.following import tuning
-from upcard.vision.geometry import Footprint, from_overhead, minus, plus
+from upcard.vision.geometry import Footprint, from_overhead, minus
 from upcard.vision.look import Look, Reach
 from upcard.vision.sight import ChipStack, Colours, Point, SeenCard
 
 LEAST_CHANCE = 1e-4  # keeps one corner from ruling a reading out altogether
+SAME_COLOUR = {"S": "C", "C": "S", "H": "D", "D": "H"}
+SUIT_MISREAD = 0.005  # how often even a plain reading gives the other suit of its colour
 
 
 @dataclass(eq=False, kw_only=True)
 class Track:
     at: Point
     since: float  # when its place last changed before it was first seen
+    number: int = 0  # in the order in which tracks began
     brought: Reach | None = None
     first_seen: float = math.inf
     seen_at: float = 0.0
@@ -58,6 +62,11 @@ class Track:
         """It has been seen well enough that glare or blur can no longer count against it."""
         return self.seen_well and self.sure
 
+    @property
+    def missed_from(self) -> float | None:
+        """Since when it has not been where it lay. None if it still is, or is only under an arm."""
+        return self.gone
+
     def due(self, seconds: float) -> bool:
         """Is it time for another look?"""
         if self.uncovered and self.gone is None:
@@ -86,7 +95,7 @@ class Track:
     def leave(self, look: Look) -> None:
         reach = look.ground.last_reach(self.at)
         self.gone, self.showing, self.hidden = look.seconds, False, False
-        self.taken = reach if reach and reach.seconds > max(self.seen_at, look.seconds - tuning.BRIEF) else None
+        self.taken = reach if reach and reach.seconds >= max(self.seen_at, look.seconds - tuning.BRIEF) else None
 
     def never_left(self) -> None:
         self.gone = self.taken = None
@@ -97,87 +106,75 @@ class Track:
         self.leave(look)
 
 
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """Votes for each rank and each suit."""
+
+    ranks: NDArray[np.float64]
+    suits: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, seen: SeenCard, weight: float = 1.0) -> "Reading":
+        """Two corners are independent and multiply. Two looks at a still card are not, and are only added."""
+        weight *= len(seen.corners) * max(seen.confidence, LEAST_CHANCE)
+        ranks = np.prod(np.array([corner.ranks for corner in seen.corners]) + LEAST_CHANCE, axis=0)
+        suits = np.prod(np.array([corner.suits for corner in seen.corners]) + LEAST_CHANCE, axis=0)
+        return cls(ranks * (weight / ranks.sum()), suits * (weight / suits.sum()))
+
+    def __add__(self, other: "Reading") -> "Reading":
+        return Reading(self.ranks + other.ranks, self.suits + other.suits)
+
+    @cached_property
+    def faces(self) -> list[tuple[Card, float]]:
+        """The likeliest first, with shares of the vote. Jack against king moves no counters, so they pool theirs."""
+        suit, shares = SUITS[int(self.suits.argmax())], (self.ranks / self.ranks.sum()).tolist()
+        by_value: dict[int, tuple[Card, float]] = {}
+        for share, rank in sorted(zip(shares, RANKS, strict=True), reverse=True):
+            card = Card(rank, suit)
+            best, so_far = by_value.get(card.value, (card, 0.0))
+            by_value[card.value] = best, so_far + share
+        return sorted(by_value.values(), key=lambda face: -face[1])
+
+    def suit_share(self, suit: str) -> float:
+        return float(self.suits[SUITS.index(suit)] / self.suits.sum())
+
+    def agreement(self, other: "Reading") -> float:
+        """The chance that the two name one card."""
+        ranks = self.ranks @ other.ranks / (self.ranks.sum() * other.ranks.sum())
+        suits = self.suits @ other.suits / (self.suits.sum() * other.suits.sum())
+        one_colour = SAME_COLOUR[SUITS[int(self.suits.argmax())]] == SUITS[int(other.suits.argmax())]
+        return float(ranks * (suits + SUIT_MISREAD * one_colour))
+
+
 @dataclass(eq=False, kw_only=True)
 class CardTrack(Track):
-    footprint: Footprint
-    unprompted: bool = False  # nothing showed it being put down, and it has never been read plainly
-    echo_of: "CardTrack | None" = None  # a namesake whose spare corners are all that has been seen of it
-    lay_elsewhere: bool = False  # it is a card of the round, put down again
-    pinned: bool = False  # the card that was drawn to it has not moved, so nor has it
-    under_twin: bool = False  # a namesake has come to lie on the card that covered it
-    shifted_at: list[float] = field(default_factory=list)  # by no player's arm, as if a twin had landed on it
-    stirred_at: set[float] = field(default_factory=set)  # each time that its place was found to have changed
-    confidence: float = 0.0  # of its best reading
-    most_corners: int = 0  # in any one look
-    lost_at: float = 0.0  # the last look at which it was showing, under an arm, or newly missing
-    indices: list[Point] = field(default_factory=list)
-    trail: list[tuple[float, Point]] = field(default_factory=list)  # each place it has lain, and from when
-    ranks: NDArray[np.float64] = field(default_factory=lambda: np.zeros(len(RANKS)))
-    suits: NDArray[np.float64] = field(default_factory=lambda: np.zeros(len(SUITS)))
-    readings: list[tuple[Card, float]] = field(default_factory=list)  # the likeliest first, with shares of the vote
+    """One face in one place. A card that is moved begins another track."""
 
-    @property
-    def believed(self) -> bool:
-        """A patterned cloth can pass for an index, but only faintly."""
-        echo = self.echo_of is not None and self.echo_of.gone is None
-        return super().believed and not (self.unprompted or echo)
+    footprint: Footprint
+    reading: Reading
+    announced: bool  # its place had just changed when it was first seen
+    indices: list[Point] = field(default_factory=list)  # from the look that showed the most of them
+    confidence: float = 0.0  # of its best reading
+    in_view_until: float = 0.0  # the look at which it last stopped showing
+    missing_since: float | None = None  # the first look that found its place clear of arms, and it not there
+    stirred_at: set[float] = field(default_factory=set)  # each time that its place was found to have changed
 
     @property
     def card(self) -> Card:
-        return self.readings[0][0]
-
-    def vote(self, seen: SeenCard, weight: float) -> None:
-        """Two corners are independent and multiply. Two looks at a still card are not, and are only averaged."""
-        for votes, readings in (
-            (self.ranks, [corner.ranks for corner in seen.corners]),
-            (self.suits, [corner.suits for corner in seen.corners]),
-        ):
-            together = np.prod(np.array(readings) + LEAST_CHANCE, axis=0)
-            votes += together / together.sum() * weight * len(readings) * max(seen.confidence, LEAST_CHANCE)
-        self.unprompted &= not _is_plainly_a_card(seen)
-        self.confidence = max(self.confidence, seen.confidence)
-        self.most_corners = max(self.most_corners, len(seen.corners))
-        if len(seen.corners) > 2:
-            self.echo_of = None
-        self._count_votes()
-
-    def shift(self, by: Point) -> None:
-        self.at = plus(self.at, by)
-        self.footprint = replace(self.footprint, at=self.at)
-        self.indices = [plus(index, by) for index in self.indices]
-
-    def inherit(self, earlier: "CardTrack") -> None:
-        """This is that card in a new place."""
-        self.lay_elsewhere, self.brought = True, earlier.brought
-        self.shifted_at = earlier.shifted_at + self.shifted_at
-        self.stirred_at |= earlier.stirred_at
-        self.ranks += earlier.ranks
-        self.suits += earlier.suits
-        self.evidence += earlier.evidence
-        self.unprompted &= earlier.unprompted
-        self.chances += earlier.chances
-        self._count_votes()
-
-    def _count_votes(self) -> None:
-        """Jack against king moves no counters, so ranks of one value pool their votes."""
-        suit, shares = SUITS[int(self.suits.argmax())], self.ranks / self.ranks.sum()
-        by_value: dict[int, tuple[Card, float]] = {}
-        for index in np.argsort(-self.ranks):
-            card = Card(RANKS[index], suit)
-            best, share = by_value.get(card.value, (card, 0.0))
-            by_value[card.value] = best, share + float(shares[index])
-        self.readings = sorted(by_value.values(), key=lambda reading: -reading[1])
+        return self.reading.faces[0][0]
 
     @property
     def sure(self) -> bool:
-        return super().sure and self.readings[0][1] >= tuning.SURE_READING
+        return super().sure and self.reading.faces[0][1] >= tuning.SURE_READING
 
+    @property
+    def missed_from(self) -> float | None:
+        return self.missing_since if self.gone is None else self.gone
 
-def _is_plainly_a_card(seen: SeenCard) -> bool:
-    """It reads plainly, or two of its corners do but for their suit."""
-    rank = RANKS.index(seen.card.rank)
-    plain_corners = sum(corner.confidence * corner.ranks[rank] >= tuning.PLAIN_READING for corner in seen.corners)
-    return seen.confidence >= tuning.PLAIN_READING or plain_corners > 1
+    def due(self, seconds: float) -> bool:
+        """A hand that rests beside a card must not keep it out of the game."""
+        rested = self.showing and not self.free and self.looked_at < self.since + tuning.HELD <= seconds
+        return rested or super().due(seconds)
 
 
 @dataclass(eq=False, kw_only=True)

@@ -1,0 +1,1 @@
+"""The decoder of the cards: from where faces have lain to rival accounts of the round."""
