@@ -11,7 +11,7 @@ from functools import cache, partial
 from random import Random
 
 import cv2
-from recognition import webcam
+import numpy as np
 
 from upcard.models.art.chips import ChipSet
 from upcard.models.art.paint import lay, placing
@@ -35,6 +35,13 @@ ROWS = {
 def recogniser():
     cv2.setNumThreads(1)
     return Recogniser()
+
+
+def webcam(picture, rng):
+    """Soft focus, uneven exposure, sensor noise and compression, as from an ordinary webcam."""
+    soft = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.5, 0.9)) * np.float32(rng.uniform(0.6, 1))
+    noisy = soft + np.random.default_rng(rng.getrandbits(32)).standard_normal(soft.shape, np.float32) * 3
+    return cv2.imdecode(cv2.imencode(".jpg", noisy.clip(0, 255).astype(np.uint8), [cv2.IMWRITE_JPEG_QUALITY, 75])[1], 1)
 
 
 def count_view(tilt, seed, untidy, whole):
