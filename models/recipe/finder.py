@@ -4,6 +4,7 @@ import copy
 import math
 from random import Random
 from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 import torch
@@ -24,7 +25,7 @@ from ultralytics.utils.loss import v8PoseLoss  # noqa: E402
 BATCH = 16
 GAINS = SimpleNamespace(box=2.0, cls=1.2, dfl=0.0, pose=5.0, kobj=0.0)
 KEYPOINT_WEIGHTS = torch.tensor([1, 1, 0.2])
-DESIGN = {
+DESIGN: dict[str, Any] = {
     "nc": len(FINDER_CLASSES),
     "kpt_shape": [3, 2],
     "reg_max": 1,

@@ -1,6 +1,7 @@
 """A night with one mistake in it, of any kind that the rule book has a call for."""
 
 from dataclasses import replace
+from fractions import Fraction
 from random import Random
 
 from upcard.engine.cards import RANKS, SUITS
@@ -70,6 +71,6 @@ def _rewritten(game: str, mistake: str, rng: Random, rules: Rules) -> str:
         dealer_but_one=" ".join(dealer[1 : max(len(dealer) - 1, 3)]),
         odd=stake + rng.choice([-5, 5, 10]),
         three_to_two=stake * 3 // 2,
-        wrong=written(rng.choice([stake, 0, -stake, *([net - 5, net + 5, net + 10] if net > 5 else [])])),
+        wrong=written(Fraction(rng.choice([stake, 0, -stake, *([net - 5, net + 5, net + 10] if net > 5 else [])]))),
     )
     return "\n".join(lines)
