@@ -26,7 +26,7 @@ JUST_HANDLED = 1.5  # seconds
 GAP = 2.5  # seconds with no frame, or with the very same one, in which a card or a stake can come and go
 STILL = 0.09  # seconds without movement before a place is read
 PATIENCE = 0.45  # seconds that a still place waits for movement beside it to stop
-LASTING = 1.2  # seconds
+LASTING = 1.3  # seconds for which a change outside the play area must last, and between readings of those
 SMALLEST = 0.02  # of a square card length: one more chip on a stack, seen from an angle
 INK = 4  # how many cells a wholly changed one counts for, just after an arm: white on white shows only its pips
 NEIGHBOURS = 0.15  # card lengths: changes this close together are one change
@@ -63,8 +63,9 @@ class MotionGate:
     def watch(self, thumbnail: Thumbnail, seconds: float, card: float, play_area: Grid | None = None) -> list[Box]:
         """The places that are ready to be read. `card` is a card's length in cells.
 
-        Outside the play area most changes are hands that shift or pass, so one is read only if it lasts.
+        Outside the play area most changes are hands that shift or pass, so those that last are read together.
         """
+        outskirts_due = seconds // LASTING != self._seconds // LASTING
         levels, self._seconds = thumbnail.levels, seconds
         moved = opened(difference(levels, self._previous) > MOVED, 3 if card > 24 else 1)
         if not np.array_equal(levels, self._previous):
@@ -87,7 +88,7 @@ class MotionGate:
         numbers = blob_numbers(grown(waiting, NEIGHBOURS * card / 2))
         self._note_arms(numbers, card)
         if play_area is not None:
-            due = play_area.take(cells) | (self._as_read_at.take(cells) < seconds - LASTING)
+            due = play_area.take(cells) | (outskirts_due & (self._as_read_at.take(cells) < seconds - LASTING))
             cells, weights = cells[due], weights[due]
         return self._ready(numbers, cells, weights, card)
 
