@@ -29,12 +29,13 @@ class ChipSearch:
     ) -> list[ChipStack]:
         """`closer`: the finds were made at a scale that suits an index, which is small for the columns of a pile."""
         known = hints.stacks.recall(picture, box, palette)
-        fits = self._new_fits(picture, finds, [each.place for each in known], hints)
+        places = [each.place for each in known]
+        fits = self._new_fits(picture, finds, places, hints)
         plain = [fit for fit in fits if fit.plainly_a_chip]
         if any(fit.is_a_stack if closer else fit.tilt > LOW_DOWN for fit in plain):
-            places = [each.place for each in (*known, *plain)]
-            fits += self._new_fits(picture, self._around(picture, box, plain), places, hints)
-        return [*self._reader.read(picture, fits, palette, hints), *map(Counted.next_reading, known)]
+            taken = places + [fit.place for fit in plain]
+            fits += self._new_fits(picture, self._around(picture, box, plain), taken, hints)
+        return [*self._reader.read(picture, fits, palette, hints, places), *map(Counted.next_reading, known)]
 
     def _new_fits(self, picture: Picture, finds: list[Find], known: list[Place], hints: Hints) -> list[Fit]:
         def is_new(place: Place) -> bool:

@@ -1,13 +1,14 @@
 """Confirms the fitted chips, and puts each stack's count and colours together."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from upcard.models.weights.formats import LONGEST_SEEN, MOST_CHIPS, THICKNESS, Array, Place
 from upcard.vision.camera_model import CameraModel
-from upcard.vision.recognition.colours import Palette, markings, rim_colour
+from upcard.vision.recognition.colours import Face, Palette, markings, rim_colour
 from upcard.vision.recognition.counting import Count, Counter
 from upcard.vision.recognition.finder import best_of_each
 from upcard.vision.recognition.fitting import WELL_PLACED, Fit
@@ -61,7 +62,10 @@ class ChipReader:
     def __init__(self, counter: Counter) -> None:
         self._counter = counter
 
-    def read(self, picture: Picture, fits: list[Fit], palette: Palette, hints: Hints) -> list[ChipStack]:
+    def read(
+        self, picture: Picture, fits: list[Fit], palette: Palette, hints: Hints, beside: Sequence[Place] = ()
+    ) -> list[ChipStack]:
+        """`beside` are stacks that are known already."""
         ranked = sorted(fits, key=lambda fit: -fit.is_chip - fit.proposed)
         fits = best_of_each(ranked, lambda later, kept: _same(later.place, kept.place))
         counts = self._counter.count(picture, [_righted(fit, hints.camera) for fit in fits])
@@ -73,7 +77,8 @@ class ChipReader:
         found.sort(key=lambda stack: -stack.odds - BY_SIZE * math.log(stack.place.diameter))
         found = best_of_each(found, lambda later, kept: part_of(later.place, kept.place))
         chances = [_chances(stack.fit, stack.count) for stack in found]
-        specimens = [_specimen(picture, *each) for each in zip(found, chances, strict=True)]
+        places = [*(stack.place for stack in found), *beside]
+        specimens = [_specimen(picture, *each, places) for each in zip(found, chances, strict=True)]
         for stack, specimen in zip(found, specimens, strict=True):
             if stack.confidence >= PLAINLY_A_CHIP:
                 hints.kinds.learn(point(stack.place.top), stack.place.diameter / 2, specimen)
@@ -95,13 +100,14 @@ def _righted(fit: Fit, camera: CameraModel | None) -> Place:
     return replace(fit.place, down=down, squash=math.cos(math.radians(abs(lean))))
 
 
-def _specimen(picture: Picture, stack: _Stack, chances: Array) -> Specimen:
+def _specimen(picture: Picture, stack: _Stack, chances: Array, neighbours: list[Place]) -> Specimen:
     count = stack.count
-    logits = count.colour + rim_colour(picture, count.place, stack.fit.tilt)
+    face = Face.of(picture, count.place, neighbours)
+    logits = count.colour + rim_colour(face.rim, stack.fit.tilt)
     if (number := int(chances.argmax()) + 1) > 1:
         # An inlay can fill the face and hide its colour, but a chip mostly lies on another of its kind.
         logits = logits + np.log(softmax(count.lower_layers(number)[0][0]) + OTHER_KIND_BELOW)
-    return Specimen(logits, count.inks, markings(picture, count.place))
+    return Specimen(logits, count.inks, markings(face))
 
 
 def _named(stack: _Stack, chances: Array, specimen: Specimen, palette: Palette, kinds: Kinds) -> ChipStack:

@@ -18,6 +18,8 @@ UNEXPECTED = 6.0  # log odds against a colour that has no value at this table
 RIM = np.array([0.4, 0.43, 0.46])  # in diameters from the middle: outside any inlay
 LABEL = np.linspace(0.06, 0.31, 6)
 BEARINGS = np.linspace(0, math.tau, 48, endpoint=False)
+ACROSS = (0.3, 1.05)  # diameters between the middles of two chips that overlap
+COVERS, LEAST_CLEAR = 0.55, 0.3  # diameters from a chip's middle, with its shadow; and the share of a ring that will do
 SPOT_WHITE = 0.9  # the brightness of a chip's spots in white light
 OFF_WHITE = 0.2  # the log of how much greener, or less green, than their other colours white spots can look
 OUTSHINES = 1.1  # spots that the body outshines by more than this, in any channel, are grey or black
@@ -29,12 +31,27 @@ LIGHTNESS = 0.6  # counts for less than hue, since shade and glare change it
 SHEEN, PALENESS = 60, 0.3  # in markings: the levels that gloss may add to a dark ink, and what paleness counts for
 
 
-def rim_colour(picture: Picture, place: Place, tilt: float) -> Array:
+@dataclass(frozen=True, slots=True)
+class Face:
+    """The pixels of a chip's top, less any that a chip lying across it may cover."""
+
+    label: Array
+    rim: Array
+
+    @classmethod
+    def of(cls, picture: Picture, place: Place, neighbours: Sequence[Place] = ()) -> "Face":
+        across = [
+            each for each in neighbours if ACROSS[0] < math.dist(place.top, each.top) / place.diameter < ACROSS[1]
+        ]
+        return cls(*(_pixels(picture, _clear_of(across, _rings(place, radii))) for radii in (LABEL, RIM)))
+
+
+def rim_colour(rim: Array, tilt: float) -> Array:
     """Colour logits measured from the rim's own pixels, with its spots for white.
 
     The networks learnt under lamps of every tint, so they doubt colours that an ordinary camera shows plainly.
     """
-    inks = _rings(picture, place, RIM) + 1.0
+    inks = rim + 1.0
     paleness = inks.min(1)
     darkest, palest = np.percentile(paleness, [8, 95])
     pale = paleness >= (darkest + palest) / 2
@@ -50,22 +67,32 @@ def rim_colour(picture: Picture, place: Place, tilt: float) -> Array:
     return np.asarray(-trust * np.minimum((distances - distances.min()) / INK_DOUBT, MOST_AGAINST))
 
 
-def markings(picture: Picture, place: Place) -> Array:
+def markings(face: Face) -> Array:
     """Its label's colour, and its rim's darker and paler ones. They tell apart two kinds of one body colour."""
-    rim = _rings(picture, place, RIM)
-    rim = rim[rim.sum(1).argsort()]
-    parts = _rings(picture, place, LABEL), rim[: len(rim) // 3], rim[-len(rim) // 4 :]
+    rim = face.rim[face.rim.sum(1).argsort()]
+    parts = face.label, rim[: len(rim) // 3], rim[-len(rim) // 4 :]
     logs = np.log(np.array([part.mean(0) for part in parts]) + SHEEN)
     paleness = logs.mean(1, keepdims=True)
     return np.ravel(logs - paleness + PALENESS * (paleness - paleness.mean()))
 
 
-def _rings(picture: Picture, place: Place, radii: Array) -> Array:
-    """The pixels of the top face, all the way round at these distances from its middle."""
+def _rings(place: Place, radii: Array) -> Array:
+    """Points of the top face, all the way round at these distances from its middle."""
     ring = np.outer(np.cos(BEARINGS), place.way(1, 0)) + np.outer(np.sin(BEARINGS), place.way(0, place.squash))
-    points = (place.top + radii[:, None, None] * place.diameter * ring).astype(np.float32)
-    pixels = cv2.remap(picture, points[..., 0], points[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-    return pixels.reshape(-1, 3).astype(float)
+    return np.asarray(place.top + radii[:, None, None] * place.diameter * ring).reshape(-1, 2)
+
+
+def _clear_of(chips: Sequence[Place], points: Array) -> Array:
+    clear = np.ones(len(points), bool)
+    for chip in chips:
+        on_face = np.linalg.solve(np.transpose([chip.way(1, 0), chip.way(0, chip.squash)]), (points - chip.top).T)
+        clear &= np.hypot(*on_face) > COVERS * chip.diameter
+    return points[clear] if clear.mean() >= LEAST_CLEAR else points
+
+
+def _pixels(picture: Picture, points: Array) -> Array:
+    xs, ys = points.T.astype(np.float32, order="C")[:, None]
+    return cv2.remap(picture, xs, ys, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)[0].astype(float)
 
 
 def _two_inks(pixels: Array) -> Array:

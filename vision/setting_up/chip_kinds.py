@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from upcard.models.weights.formats import Array, Place
-from upcard.vision.recognition.colours import markings
+from upcard.vision.recognition.colours import Face, markings
 from upcard.vision.sight import ChipStack, Picture
 
 SAME_KIND = 0.055  # the root mean square difference between markings
@@ -34,7 +34,7 @@ class Sample:
         squash = math.cos(math.radians(stack.tilt))
         place = Place(np.array(stack.at), np.array([down.real, down.imag]), 2 * stack.radius, squash=squash)
         side = max(round(2 * PORTRAIT_REACH * stack.radius), 1)
-        face = np.append(markings(picture, place), SHADE * _shade(picture, place))
+        face = np.append(markings(Face.of(picture, place)), SHADE * _shade(picture, place))
         whole = all(side / 2 <= at <= size - side / 2 for at, size in zip(stack.at, picture.shape[1::-1], strict=True))
         return cls(stack, face, cast(Picture, cv2.getRectSubPix(picture, (side, side), stack.at)), whole)
 
