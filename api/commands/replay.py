@@ -25,6 +25,7 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     parser.add_argument("video", type=Path, help="a video file, or a folder that `serve --record` wrote")
     parser.add_argument("--table", type=Path, help="the table file; a recording has its own")
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each round")
+    parser.add_argument("--weights", type=Path, metavar="FILE", help="find cards with another model")
     parser.set_defaults(run=run)
 
 
@@ -41,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     table = read_table(path)
     if table.layout is None and not recorded:
         raise UpcardError(f"{path} does not say where the cards land: give cards_at for the dealer and each player.")
-    replay = Replay(table, Recogniser(THREADS))
+    replay = Replay(table, Recogniser(THREADS, args.weights))
     for replayed in replay.rounds(recording.play_back(args.video) if recorded else _frames(args.video)):
         print(_as_json(replayed) if args.json else _as_text(replayed), flush=True)
     night = replay.night

@@ -90,6 +90,7 @@ def test_without_a_layout_the_watcher_only_looks():
         (["nothing.mp4", "--table", TABLE], "no video file"),
         ([TABLE, "--table", TABLE], "not a video"),
         ([VIDEOS, "--table", TABLE], "not a recording"),
+        ([FILM, "--table", TABLE, "--weights", TABLE], "not an ONNX model"),
     ],
 )
 def test_bad_input_gets_one_sentence(capsys, words, cause):
