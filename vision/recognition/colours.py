@@ -92,7 +92,7 @@ def _clear_of(chips: Sequence[Place], points: Array) -> Array:
 
 def _pixels(picture: Picture, points: Array) -> Array:
     xs, ys = points.T.astype(np.float32, order="C")[:, None]
-    return cv2.remap(picture, xs, ys, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)[0].astype(float)
+    return np.asarray(cv2.remap(picture, xs, ys, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)[0], float)
 
 
 def _two_inks(pixels: Array) -> Array:
