@@ -1,6 +1,7 @@
 """Looks at a staged night without any pixels: what a recogniser would report, with as many errors as are asked for."""
 
 import math
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from random import Random
 
@@ -175,11 +176,12 @@ class ScriptedEyes:
         if not self.errors.miscount:
             return stack
         if thing not in self.counts:
-            doubt, true = self.rng.uniform(0, 2 * self.errors.miscount), stack.colours
-            recoloured = (*true[:-1], self.rng.choice([colour for colour in CHIPS if colour != true[-1]]))
-            rival = self.rng.choice([(*true, true[-1]), *[true[:-1], recoloured] * (len(true) > 1)])
-            best, other = (rival, true) if self.rng.random() < doubt else (true, rival)
-            blunder = self.rng.random() < self.errors.blunder
+            rng = Random(f"{self.night.style.seed} {self.night.stage.things.index(thing)}")  # whenever it is first read
+            doubt, true = rng.uniform(0, 2 * self.errors.miscount), stack.colours
+            recoloured = (*true[:-1], rng.choice([colour for colour in CHIPS if colour != true[-1]]))
+            rival = rng.choice([(*true, true[-1]), *[true[:-1], recoloured] * (len(true) > 1)])
+            best, other = (rival, true) if rng.random() < doubt else (true, rival)
+            blunder = rng.random() < self.errors.blunder
             self.counts[thing] = ((rival, 0.99),) if blunder else ((best, 1 - doubt), (other, doubt))
         best, chance = self.counts[thing][0]
         return replace(stack, colours=best, counted=chance > 0.95, readings=self.counts[thing])
@@ -290,6 +292,12 @@ class Followed:
             for number in range(max(self.night.round_number - 1, 1), self.night.round_number + 1):
                 calls = self.night.round(number).calls
                 self.fouls_shown |= {(number, call.code, call.player) for call in calls if call.level == "foul"}
+
+    def after(self, event):
+        """The first round as it would be, had the host done this."""
+        night = deepcopy(self.night)
+        night.apply(event)
+        return night.round(1)
 
     def finish(self):
         self.until(math.inf)

@@ -38,6 +38,7 @@ class Track:
     uncovered: bool = False  # it may have gone, with an arm or by a nudge, and its place has not been read since
     let_go: bool = False  # it has been seen with no hand on it
     free: bool = False  # it has been let go, or has lain too long to be on its way somewhere
+    missing_since: float | None = None  # a card's: the first look that found no arm there, and no card
     gone: float | None = None
     taken: Reach | None = None
 
@@ -65,7 +66,7 @@ class Track:
     @property
     def missed_from(self) -> float | None:
         """Since when it has not been where it lay. None if it still is, or is only under an arm."""
-        return self.gone
+        return self.missing_since if self.gone is None else self.gone
 
     def due(self, seconds: float) -> bool:
         """Is it time for another look?"""
@@ -156,7 +157,6 @@ class CardTrack(Track):
     indices: list[Point] = field(default_factory=list)  # from the look that showed the most of them
     confidence: float = 0.0  # of its best reading
     in_view_until: float = 0.0  # the look at which it last stopped showing
-    missing_since: float | None = None  # the first look that found its place clear of arms, and it not there
     stirred_at: set[float] = field(default_factory=set)  # each time that its place was found to have changed
 
     @property
@@ -166,10 +166,6 @@ class CardTrack(Track):
     @property
     def sure(self) -> bool:
         return super().sure and self.reading.faces[0][1] >= tuning.SURE_READING
-
-    @property
-    def missed_from(self) -> float | None:
-        return self.missing_since if self.gone is None else self.gone
 
     def due(self, seconds: float) -> bool:
         """A hand that rests beside a card must not keep it out of the game."""

@@ -188,8 +188,14 @@ class Observer:
         return round(log_odds + costs.ANNOUNCED[track.announced or track.confidence >= tuning.PLAIN_READING])
 
     def _scene_at(self, track: Track) -> Scene:
-        by = track.first_seen + NOTICED
-        return {other: absence for other, absence in self.scene.items() if absence.seconds <= by}
+        """As it was then: a card that was swept up later may have been only covered."""
+        by, scene = track.first_seen + NOTICED, {}
+        for other, absence in self.scene.items():
+            if absence.seconds <= by:
+                scene[other] = absence
+            elif other.missing_since is not None and other.missing_since <= by:
+                scene[other] = Absence(other.missing_since, False, 0j)
+        return scene
 
     def _apart(self, one: Track, other: Track) -> float:
         return abs(self._places[one] - self._places[other])

@@ -184,6 +184,7 @@ class FaceMoves:
         owner = min(account.marks, key=lambda owner: abs(account.marks[owner] - arrival.place))
         begun = Hand(owner, tuple(_dealt(owner, each) for each in account.next_round))
         cost = self._priors.next_round(owner) + self._dealt_at(begun) + costs.FLEETING * arrival.fleeting
+        cost += costs.OVER_A_NEIGHBOURS * any(hand.owner != owner for hand in self._hands_touched)
         return cost + costs.ANY_FACE, replace(account, next_round=(*account.next_round, arrival))
 
     def _clutter(self) -> Move:

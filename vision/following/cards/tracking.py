@@ -17,16 +17,20 @@ HALF_COVERED_INDEX = 0.12  # which is misplaced as well as misread
 LOOSELY_PLACED = 0.2  # if they read alike, and it is one index or its place has not changed
 ONE_OUTLINE = 0.45  # between their middles, in any case
 ALIKE = 0.05  # the least agreement between two readings of a card that has not moved
+AROUND = 1.3  # times its outline: whatever is in there touches a card
 LEFT_BARE = 3  # of nine points on a card
 
 
 def update_cards(tracks: list[CardTrack], look: Look) -> None:
     known = not_gone(tracks)
-    for seen, track in list(pair(look.sight.cards, known, lambda seen, track: _distance(seen, track, look))):
-        if track and _is_cut_off(seen, track, look):
-            continue
+    pairs = pair(look.sight.cards, known, lambda seen, track: _distance(seen, track, look))
+    for seen, track in sorted(pairs, key=lambda each: each[1] is not None):  # a new card may cut off an old one's index
         if track is None and any(_is_its_other_end(seen, other, look) for other in known):
             continue
+        if track and _has_changed_face(seen, track, look):
+            if _is_cut_off(seen, track, tracks, look):
+                continue
+            track = None
         if track is None:
             tracks.append(track := _begin_track(seen, look))
             for namesake in known:  # its place will tell a move from a twin
@@ -65,10 +69,24 @@ def _index_gap(seen: SeenCard, track: CardTrack) -> float:
     )
 
 
-def _is_cut_off(seen: SeenCard, track: CardTrack, look: Look) -> bool:
-    """Its place has changed, and it reads otherwise. A half-covered index can, so that proves nothing either way."""
-    telling = seen.confidence >= tuning.PLAIN_READING or track.missing_since is not None
-    return telling and seen.card != track.card and track.established and _last_changed(seen, look) > track.seen_at
+def _has_changed_face(seen: SeenCard, track: CardTrack, look: Look) -> bool:
+    """Its place has changed, and it reads as another card: plainly, or after a look that did not find it."""
+    plainly = seen.confidence >= tuning.PLAIN_READING and track.established
+    unlike = Reading.of(seen).agreement(track.reading) < ALIKE
+    return unlike and (plainly or track.missing_since is not None) and _last_changed(seen, look) > track.seen_at
+
+
+def _is_cut_off(seen: SeenCard, track: CardTrack, tracks: Sequence[CardTrack], look: Look) -> bool:
+    """An index that a finger or a later card half covers can read as anything, so it proves nothing either way."""
+    later = [other.footprint for other in not_gone(tracks) if other.first_seen > track.first_seen]
+    later += map(Footprint.of_back, look.sight.backs)
+    ends = [end for corner in seen.corners for end in (corner.top, corner.bottom)]
+    touched = any(cover.holds(end, AROUND) for cover in later for end in ends)
+    return touched or _is_held(track, look) or seen.confidence < tuning.PLAIN_READING
+
+
+def _is_held(track: CardTrack, look: Look) -> bool:
+    return Cover.HIDDEN in map(look.ground.cover, track.footprint.outline(AROUND))
 
 
 def _is_its_other_end(seen: SeenCard, track: CardTrack, look: Look) -> bool:
@@ -105,7 +123,7 @@ def _note_sighting(seen: SeenCard, track: CardTrack, look: Look) -> None:
     if len(seen.corners) > len(track.indices):
         track.at, track.footprint = seen.at, Footprint.of_card(seen)
         track.indices = [corner.at for corner in seen.corners]
-    held = not track.let_go and Cover.HIDDEN in map(look.ground.cover, track.footprint.outline(1.3))
+    held = not track.let_go and _is_held(track, look)
     obstructed = held or len(seen.corners) < len(track.indices) or (track.established and not _is_plain(seen))
     track.reading += Reading.of(seen, tuning.HALF_COVERED if obstructed else 1.0)
     track.confidence, track.missing_since = max(track.confidence, seen.confidence), None
