@@ -7,6 +7,7 @@ from support.games import TWO_DECKS, assert_followed, assert_settled
 from support.sightings import Followed, follow, put_down, resting_place, seen_card, stage, things
 
 from upcard.engine import events as ev
+from upcard.engine.cards import SUITS
 from upcard.engine.rules import Rules
 
 FULL_TABLE = (
@@ -116,3 +117,23 @@ def test_a_player_who_deals_a_quick_round_from_their_own_seat_needs_no_naming_an
     game, seats = "Ana 10: KS 9H; Cara 10: QS 7D; dealer: 10H 8C", ["Ana", "Ben", "Cara"]
     style = {"seated_dealer": True, "chips": "none", "tucked": True, "pace": 0.65}
     assert_followed(follow(game, Rules(min_bet=10), rate=5, seats=seats, **style))
+
+
+@pytest.mark.parametrize("decks", [1, 2])
+def test_a_hit_that_is_laid_on_the_wrong_hand_and_passed_on_is_the_second_hands(decks):
+    staged = stage("Ana 10: 9S 4H 7D; Ben 10: 10C 6D; dealer: 10H 8C", Rules(decks=decks), pace=2)
+    (hit,), wrong = things(staged, "7D"), resting_place(things(staged, "6D")[0]) + 0.3
+    landed, right = hit.times[1], hit.poses[1]
+    hit.times[:2] = landed - 2.4, landed - 2.0, landed - 0.4, landed
+    hit.poses[:2] = hit.poses[0], replace(right, at=wrong), replace(right, at=wrong, held=True), right
+    assert_followed(Followed(staged).finish())
+
+
+def test_a_doubtful_suit_that_one_deck_cannot_hold_is_the_other_of_its_colour():
+    followed = Followed(stage("Ana 10: KS 9H; Ben 10: KC 7D; dealer: 10H 8C"))
+    corner = followed.eyes.corner
+    torn = tuple({"S": 0.6, "C": 0.4}.get(suit, 0.0) for suit in SUITS)
+    followed.eyes.corner = lambda card, *where: (
+        replace(corner(card, *where), suits=torn) if str(card) == "KC" else corner(card, *where)
+    )
+    assert_followed(followed.finish())

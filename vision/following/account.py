@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from upcard.engine import events as ev
 from upcard.engine import hands as worth
+from upcard.vision.following.cards.hindsight import Hindsight
 from upcard.vision.following.cards.policy import RivalPolicy
-from upcard.vision.following.cards.priors import Hindsight
 from upcard.vision.following.chips.policy import Policy, Verdict
 from upcard.vision.following.chips.seat import SeatChips
 from upcard.vision.following.doubts import card_doubts, dealers_hand_doubt

@@ -17,6 +17,8 @@ from upcard.vision.following.round import Round
 from upcard.vision.following.teller import Doubt, Teller
 from upcard.vision.following.tracks import PatchTrack
 
+LIKELY_ANSWER = 0.1  # the share that makes another value worth asking about
+PLAIN_VIEW = 1.5  # seconds that the dealer's last total must lie before stopping on it is a foul
 AS_IT_STANDS = "As it stands"
 OUT_OF_ORDER = ("out_of_turn", "hole_card_exposed")  # also what a phantom card looks like
 
@@ -60,7 +62,7 @@ def _misread(card: Dealt, round_: Round, teller: Teller) -> Doubt | None:
     others = [
         ev.Answer(other.rank, (ev.CardAmended(round=round_.number, card_id=card_id, card=other),))
         for other, share in track.reading.faces[1:]
-        if share >= tuning.LIKELY_ANSWER
+        if share >= LIKELY_ANSWER
     ]
     if all(outcome_of(teller.result(answer.events)) == outcome_of(as_read) for answer in others):
         return None
@@ -188,4 +190,4 @@ def _watched_to_the_end(round_: Round) -> bool:
     if len(shown) < 2:
         return False
     lay = (round_.dealer.gone or round_.closed_at) - max(shown)
-    return lay >= tuning.PLAIN_VIEW and not round_.interrupted
+    return lay >= PLAIN_VIEW and not round_.interrupted

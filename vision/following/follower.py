@@ -20,6 +20,9 @@ from upcard.vision.following.tracks import CardTrack, ChipTrack, PatchTrack, Tra
 from upcard.vision.look import Look
 from upcard.vision.sight import Point
 
+SECOND_THOUGHTS = 1.0  # seconds for which a lone up card may be off the table before the round is over
+RETHINK = 0.3  # seconds between two thoughts, while nothing new is seen
+
 
 @dataclass(frozen=True, slots=True)
 class Waited:
@@ -71,7 +74,7 @@ class Follower:
     def heeds(self, observation: Observation) -> bool:
         """Could this change anything?"""
         if isinstance(observation, Waited):
-            due = self._thought + tuning.RETHINK <= observation.seconds
+            due = self._thought + RETHINK <= observation.seconds
             return observation.for_good or (due and self._thought < self._looked + tuning.QUIET)
         return observation not in ((), self.plan)
 
@@ -196,15 +199,12 @@ class Follower:
         if self._cards.next_has_begun:
             return True
         dealer, hands = round_.dealer, round_.all_hands()
-        if not round_.cards or (len(dealer.faces) == 1 and now - (dealer.gone or -math.inf) < tuning.SECOND_THOUGHTS):
+        if not round_.cards or (len(dealer.faces) == 1 and now - (dealer.gone or -math.inf) < SECOND_THOUGHTS):
             return False  # the up card may only have been lifted, to get at the hole card
         cleared = all(hand.gone is not None for hand in hands if hand.faces)
         if cleared and (dealer.gone is not None or not dealer.cards):
-            return not any(
-                back.gone is None
-                for back, owner in round_.backs.items()
-                if owner is not None and round_.face_down(owner)
-            )
+            unturned = (back for back, owner in round_.backs.items() if owner and round_.face_down(owner))
+            return all(back.gone is not None for back in unturned)
         return round_.dealer_stands and dealer.gone is not None and all(hand.shown or hand.gone for hand in hands)
 
     def _close(self, now: float) -> None:

@@ -16,6 +16,8 @@ from upcard.vision.following.chips.spot import Currency
 from upcard.vision.following.hands import Hand
 from upcard.vision.following.tracks import ChipTrack, Track
 
+ASKEW, TOSSED = 30.0, 0.2  # where this share of the cards land so many degrees off the last, sideways means nothing
+CARDS_REMEMBERED = 40
 # Each chance before this table has shown anything, and how many moves that is worth: `fit_ways.py` prints them.
 AT_FIRST = {
     "dealer_unseen": (0.34, 6.0),
@@ -51,7 +53,7 @@ class Habits:
     @property
     def tosses_cards(self) -> bool:
         askew = sum(self._askew.values())
-        return askew > 1 and askew >= tuning.TOSSED * len(self._askew)
+        return askew > 1 and askew >= TOSSED * len(self._askew)
 
     @property
     def ways(self) -> Ways:
@@ -105,8 +107,8 @@ class Habits:
             for position, (last, card) in enumerate(pairwise(hand.cards), 2):
                 meant = position == 3 == len(hand.cards) or (hand.split and position == 2)
                 if last.axis and card.axis and not (meant or last.face_down):
-                    self._askew[number, card.id] = card.lies_across(last, tuning.ASKEW)
-        self._askew = dict(list(self._askew.items())[-tuning.CARDS_REMEMBERED :])
+                    self._askew[number, card.id] = card.lies_across(last, ASKEW)
+        self._askew = dict(list(self._askew.items())[-CARDS_REMEMBERED:])
 
 
 def _moves(decoding: Decoding, play: Play) -> Iterator[tuple[str, bool]]:

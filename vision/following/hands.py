@@ -15,6 +15,8 @@ from upcard.vision.following.tracks import CardTrack
 from upcard.vision.geometry import degrees_between
 from upcard.vision.sight import Point
 
+SIDEWAYS = 58.0  # degrees
+
 
 @dataclass(frozen=True, eq=False)
 class Dealt:
@@ -57,7 +59,7 @@ class Dealt:
     def absence(self, scene: Scene) -> Absence | None:
         return self.swept or (scene.get(self.stays[-1].track) if self.stays else None)
 
-    def lies_across(self, other: "Dealt", degrees: float = tuning.SIDEWAYS) -> bool:
+    def lies_across(self, other: "Dealt", degrees: float = SIDEWAYS) -> bool:
         return bool(self.axis and other.axis and degrees_between(self.axis, other.axis) > degrees)
 
 

@@ -8,11 +8,10 @@ from upcard.vision.following.tracks import T
 from upcard.vision.sight import Point
 
 S = TypeVar("S")
+C = TypeVar("C", float, tuple[bool, float])
 
 
-def pair(
-    sightings: Sequence[S], tracks: Sequence[T], cost: Callable[[S, T], float | None]
-) -> Iterator[tuple[S, T | None]]:
+def pair(sightings: Sequence[S], tracks: Sequence[T], cost: Callable[[S, T], C | None]) -> Iterator[tuple[S, T | None]]:
     """Each sighting with its track, if it has one. The cheapest pairs are made first."""
     costs = ((cost(seen, track), i, j) for i, seen in enumerate(sightings) for j, track in enumerate(tracks))
     chosen: dict[int, int] = {}

@@ -13,6 +13,9 @@ from upcard.vision.geometry import Footprint
 from upcard.vision.look import Cover, Look
 from upcard.vision.sight import Point
 
+NUDGE = 0.22  # card lengths within which a back is one already known. A patch is placed half as well
+FORGET = 30.0  # seconds after a thing has gone
+
 
 class Tracker:
     def __init__(self) -> None:
@@ -39,7 +42,7 @@ class Tracker:
                 track.number = self._begun = self._begun + 1
         if (ruler := Ruler(look.card_length, look.camera)) != self.ruler:
             self.ruler = ruler
-        recent = look.seconds - tuning.FORGET
+        recent = look.seconds - FORGET
         self.cards, self.backs = _kept(self.cards, recent), _kept(self.backs, recent)
         self.chips, self.patches = _kept(self.chips, recent), _kept(self.patches, recent)
 
@@ -54,12 +57,8 @@ class Tracker:
 
     def forget_covered_cards(self, seconds: float) -> None:
         """A new round has begun, so a card that is out of sight under it must not be waited for."""
-        for track in self.cards:
-            if (
-                track.gone is None
-                and not track.showing
-                and (track.missing_since or track.in_view_until < seconds - tuning.CARRY)
-            ):
+        for track in not_gone(self.cards):
+            if not track.showing and (track.missing_since or track.in_view_until < seconds - tuning.CARRY):
                 track.gone = track.missing_since or track.in_view_until
 
     def _all(self) -> list[Track]:
@@ -67,7 +66,7 @@ class Tracker:
 
     def _update_backs(self, look: Look) -> None:
         known = not_gone(self.backs)
-        near = tuning.NUDGE * look.card_length
+        near = NUDGE * look.card_length
         for back, track in pair(look.sight.backs, known, lambda back, track: within(back.at, track.at, near)):
             if track is None:
                 track = Track(at=back.at, since=look.ground.changed(back.at), looks=1, looked_at=look.seconds)
@@ -87,7 +86,7 @@ class Tracker:
 
         unread = [patch for patch in look.unread if not explained(patch.at)]
         known = not_gone(self.patches)
-        near = 2 * tuning.NUDGE * look.card_length
+        near = 2 * NUDGE * look.card_length
         for patch, track in pair(unread, known, lambda patch, track: within(patch.at, track.at, near)):
             if track is None:
                 since = look.ground.changed(patch.at)

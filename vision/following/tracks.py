@@ -77,10 +77,6 @@ class Track:
             return False
         return bool(seconds >= self.looked_at + tuning.SECOND_LOOK * 2 ** (self.looks - 1))
 
-    def came_with(self, other: "Track", within: float) -> bool:
-        """An index that is turned up where a white border lay may not seem to have changed its place."""
-        return min(abs(self.since - other.since), abs(self.first_seen - other.first_seen)) < within
-
     def left_for(self, other: "Track", lag: float = tuning.BRIEF) -> bool:
         """It went just as the other came, though that may be seen a `lag` later."""
         return self.gone is not None and -tuning.BRIEF < self.gone - other.since < lag

@@ -16,8 +16,9 @@ from upcard.vision.sight import Point
 
 ONE_BATCH = 0.1  # seconds within which arrivals came in no known order
 NOTICED = 0.5  # seconds after an arrival by which whatever left with it has been missed
+PEEK = 1.5  # seconds: a card that lies longer was not only passing, or being peeked at
+LONGEST_HELD = 6.0  # seconds: if it lies longer still, what seemed fingers on it was something beside it
 NEIGHBOUR = 1.6  # card lengths
-SAME_BACK = 0.5  # card lengths within which a back is an earlier one, found again
 ONE_CARD = 0.55  # card lengths within which lone corners of one name may be one card's
 FAN = 5  # cards that appear in one place at once were spread, not dealt
 
@@ -39,7 +40,6 @@ class Source(NamedTuple):
     mismatch: float  # the cost of the two readings being of one card
     old: bool  # it is of an earlier round
     stayed: bool  # nothing was seen to happen to it, then or soon after
-    claimed: bool  # another card of its name has since come nearer to it
 
 
 class Correction(NamedTuple):
@@ -117,10 +117,7 @@ class Observer:
         ]
 
     def _back(self, back: Track) -> Arrival:
-        earlier = self._backs[: self._backs.index(back)]
         clutter = costs.PALE_BACK if isinstance(back, PatchTrack) else costs.STRAY_BACK[back.established]
-        if any(self._apart(back, other) < SAME_BACK for other in earlier):
-            clutter = costs.BACK_FOUND_AGAIN
         return Arrival(back, back.since, self._places[back], clutter, self._scene_at(back))
 
     def _face(
@@ -137,7 +134,7 @@ class Observer:
         beside = {other: gap for other, gap in near.items() if _lay_together(track, other)}
         until = self._now if track.showing else track.in_view_until
         drawn_to = any(track.first_seen < other.first_seen <= (track.missed_from or math.inf) for other in beside)
-        lasting = track.chances >= 2 and (until - track.first_seen >= tuning.PEEK or (drawn_to and track.let_go))
+        lasting = track.chances >= 2 and (until - track.first_seen >= PEEK or (drawn_to and track.let_go))
         return Arrival(
             track,
             seconds,
@@ -151,7 +148,7 @@ class Observer:
             axis=self._ruler.direction(track.at, track.footprint.point(1, 0)),
             arm=self._arm(track, track.brought),
             lasting=lasting,
-            in_hand=not (track.let_go or drawn_to) and until - track.first_seen < tuning.LONGEST_HELD,
+            in_hand=not (track.let_go or drawn_to) and until - track.first_seen < LONGEST_HELD,
             fleeting=not lasting and _left_alone(track, beside),
             together=len(batch) > 1,
             fanned=sum(other in near for other in batch) + 1 >= FAN,
@@ -166,16 +163,8 @@ class Observer:
             if other.seen_at >= track.first_seen or (other.card.rank != track.card.rank and other.sure and track.sure):
                 continue
             if (mismatch := -math.log(track.reading.agreement(other.reading))) < costs.ANOTHER_FACE:
-                since = (each for each in self._faces if other.seen_at < each.first_seen < track.first_seen + NOTICED)
-                nearer = (each for each in since if self._apart(each, other) < self._apart(track, other))
-                yield Source(
-                    other,
-                    self._places[other],
-                    mismatch=round(2 * mismatch) / 2,
-                    old=other not in self._faces,
-                    stayed=other.showing or other.in_view_until > track.first_seen + tuning.PEEK,
-                    claimed=any(each.card == other.card for each in nearer),
-                )
+                stayed = other.showing or other.in_view_until > track.first_seen + PEEK
+                yield Source(other, self._places[other], round(2 * mismatch) / 2, other not in self._faces, stayed)
 
     def _phantom(self, track: CardTrack, beside: Mapping[CardTrack, float]) -> float:
         """The cost of its being a pattern in the cloth, a pip, or the far end of a card that is counted already."""

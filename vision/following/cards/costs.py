@@ -18,9 +18,7 @@ GUESSED_MISTAKE = 2.0  # only if two cards that showed together came in this ord
 
 # When a card comes
 OUT_OF_ORDER = 2.0  # in the deal, or in the play
-LATE_IN_THE_DEAL = 1.5
 DURING_THE_DEAL = 3.0  # a draw, or a turn
-AFTER_THE_DEAL = 4.0  # a seat's first card
 AFTER_THE_DEALER = 4.0  # a player's
 AFTER_ITS_TIME = 5.0  # once the sweep or the next deal has begun
 TO_A_LIFTED_HAND, TO_A_CLEARED_HAND = 1.0, 3.0
@@ -31,9 +29,7 @@ ODD_ARM = 1.0  # the dealer's, where a player's is more usual
 
 # Face-down cards
 UNSEEN_BACK = 1.2
-TURNED_ALONE = 1.5  # the first of a pair
-TURNED_APART = 2.5  # the second, or a draw between the two
-STILL_FACE_DOWN = 1.0  # as far as its back shows
+TURNED_APART = 2.5  # the two of a pair, or with a draw between them
 DOUBLED_DOWN = 2.5
 
 # Splits. Each pair of costs is for a hit and for a split.
@@ -47,7 +43,6 @@ SWEPT = 0.5
 SWEPT_EARLY = 3.5, 6.0  # and left on the table, before the round is over: its hand is live
 LONE_LEFTOVER = 3.0  # moved during the next deal
 ON_ANOTHER_HAND = 4.0
-STILL_COVERED = 0.3  # its old place is not bare
 UNCHECKED = 1.0, 5.0  # its old place has not been read: and has had time to be, had it changed
 PER_SECOND_AWAY, LONG_AWAY = 1.0, 9.0
 IN_A_HEAP = 1 / 3  # the share of that cost: a heap can hide a card for long
@@ -56,7 +51,6 @@ ANOTHER_FACE = 6.0  # readings that differ by more than this are of two cards
 # A new card
 ANY_FACE = math.log(52)
 NO_COPY_LEFT = 4.0  # so a suit was misread
-COINCIDENCE = 4.0  # its namesake vanished close by, just as it came
 FLEETING = 6.0
 AS_CORRECTED = 12.0  # no move leads to where the host has put it
 
@@ -74,12 +68,12 @@ ANNOUNCED = -2.0, 1.0  # added to a phantom's cost: it reads plainly, or its pla
 SUREST = 0.998  # no reading counts for more
 UNJOINED_CORNERS = 0.0
 STRAY_BACK = 2.5, 4.5  # it was seen well
-PALE_BACK, BACK_FOUND_AGAIN = 2.0, 0.5
+PALE_BACK = 2.0
 
 # What an account leaves unexplained, once play has got past it
 NO_DEALER, SHORT_HAND, NEVER_TURNED = 8.0, 4.0, 2.0
 STOPPED_SHORT = 2.0, 4.0  # or a card was missed: on two cards or more that no card could bust
-BET_WITH_NO_CARDS, CARDS_WITH_NO_BET, DEALER_WITH_A_BET, UNSTAKED_SPLIT = 2.5, 1.0, 4.0, 2.5
+BET_WITH_NO_CARDS, DEALER_WITH_A_BET, UNSTAKED_SPLIT = 2.5, 4.0, 2.5
 DRAWN_WHILE_PAYING = 8.0  # someone only wanted to know what would have come
 
 # Where a card lands: the spread about each place that it may be aimed at

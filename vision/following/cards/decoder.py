@@ -9,8 +9,8 @@ from upcard.engine.record import Record
 from upcard.vision.following import tuning
 from upcard.vision.following.cards import costs
 from upcard.vision.following.cards.account import Account
-from upcard.vision.following.cards.arrivals import Arrival, Correction, Observer, Scene
-from upcard.vision.following.cards.priors import STALLED, Hindsight
+from upcard.vision.following.cards.arrivals import LONGEST_HELD, PEEK, Arrival, Correction, Observer, Scene
+from upcard.vision.following.cards.hindsight import STALLED, Hindsight
 from upcard.vision.following.cards.search import Beam, Search
 from upcard.vision.following.round import Round
 from upcard.vision.following.ruler import Ruler
@@ -58,9 +58,8 @@ class CardDecoder:
             marks = list(map(self._ruler.place, round_.plan.cards_at.values()))
             self._evidence, self._scene, self._arrivals = evidence, observer.scene, observer.arrivals(marks, given)
             self._beam = search.beam_after(self._arrivals)
-        hindsight = replace(
-            hindsight, stalled=now > max((each.seconds for each in self._arrivals), default=now) + STALLED
-        )
+        last = max((arrival.seconds for arrival in self._arrivals), default=now)
+        hindsight = replace(hindsight, stalled=now > last + STALLED)
         weighed = self._beam, self._scene, hindsight, corrections
         if weighed != self._weighed:
             self._weighed = weighed
@@ -81,10 +80,8 @@ class CardDecoder:
 
     def resume(self, record: Record, lying: Sequence[CardTrack]) -> None:
         """All these were seen at once, so only the log knows their hands and their order."""
-        marks, spare = (
-            self._round.plan.cards_at,
-            [place for place in record.cards() if place[0] in self._round.plan.cards_at],
-        )
+        marks = self._round.plan.cards_at
+        spare = [place for place in record.cards() if place[0] in marks]
         for track in lying:
             if same := [place for place in spare if place[2].card == track.card]:
                 player, hand, entry = found = min(same, key=lambda place: math.dist(marks[place[0]], track.at))
@@ -148,17 +145,8 @@ def _state(track: Track, now: float) -> object:
     """All that an arrival rests on."""
     if not isinstance(track, CardTrack):
         return track.gone, track.established, track.believed
-    age = now - track.first_seen
-    return (
-        track.seen_at,
-        track.chances,
-        track.free,
-        track.showing,
-        track.gone,
-        track.missing_since,
-        age >= tuning.PEEK,
-        age >= tuning.LONGEST_HELD,
-    )
+    aged = [now - track.first_seen >= age for age in (PEEK, LONGEST_HELD)]
+    return track.seen_at, track.chances, track.free, track.showing, track.gone, track.missing_since, aged
 
 
 def _differ(one: Ruler, other: Ruler, marks: Sequence[tuple[float, float]]) -> bool:

@@ -14,6 +14,8 @@ from upcard.vision.following.cards.priors import Priors
 from upcard.vision.following.hands import Dealt, Hand
 from upcard.vision.following.plan import Owner
 
+DEAL_GAP = 0.45  # the least seconds between two cards from one hand
+
 Move = tuple[float, Account]
 
 
@@ -109,23 +111,13 @@ class FaceMoves:
 
     @cached_property
     def _new_face(self) -> float:
-        """The chance of drawing this face, and of any namesake having vanished by coincidence."""
+        """The cost of drawing this face, or of its being a stray card that has now reached its hand."""
         account, arrival, decks = self._account, self._arrival, self._account.rules.decks
         left = decks - sum(card.face == arrival.face for card in account.cards)
         cost = costs.ANY_FACE + (math.log(decks / left) if left > 0 else costs.NO_COPY_LEFT)
         cost += costs.ON_ANOTHER_HAND * self._is_on_a_heap
-        cost += costs.COINCIDENCE * any(map(self._has_just_vanished, arrival.sources))
         astray = (source for source in arrival.sources if source.track in account.strays and not source.old)
         return min([cost, *(costs.MOVED + self._trail(source) + self._away(source) for source in astray)])
-
-    def _has_just_vanished(self, source: Source) -> bool:
-        arrival, absence = self._arrival, self._arrival.scene.get(source.track)
-        if source.claimed or not (absence and absence.gone and source.track in self._account.lying):
-            return False
-        hand, card = self._account.lying[source.track]
-        within = tuning.BRIEF if hand.departure(arrival.scene) else tuning.CARRY
-        close = abs(source.place - arrival.place) < costs.OUT_OF_REACH and arrival.seconds - absence.seconds < within
-        return close and not (hand.bust or card.swept)
 
     # A card that has been seen elsewhere
 
@@ -172,10 +164,9 @@ class FaceMoves:
 
     def _trail(self, source: Source) -> float:
         """How well its old place, and the reading there, bear out that it came from it."""
-        absence = self._arrival.scene.get(source.track)
-        if absence is None:
-            return source.mismatch + costs.UNCHECKED[source.stayed and self._arrival.lasting]
-        return source.mismatch + costs.STILL_COVERED * (not absence.gone)
+        if source.track in self._arrival.scene:
+            return source.mismatch
+        return source.mismatch + costs.UNCHECKED[source.stayed and self._arrival.lasting]
 
     # No card of this round
 
@@ -225,7 +216,7 @@ def _back_moves(account: Account, back: Arrival) -> Iterator[Move]:
                 no_news.append((scatter(distance, costs.ROUGHLY), noted))
                 yield from _turn_back(noted, back)
         elif not hands and account.face_up < 2:
-            yield landing + costs.AFTER_THE_DEAL * account.is_in_play, _seat(noted, owner, back)
+            yield landing + costs.OUT_OF_ORDER * account.is_in_play, _seat(noted, owner, back)
         elif not all(hand.shown for hand in hands):
             no_news.append((landing, noted))
         elif account.is_dealt and back.seconds < account.turned_at + tuning.TOGETHER:
@@ -237,7 +228,7 @@ def _back_moves(account: Account, back: Arrival) -> Iterator[Move]:
 
 
 def _last_shown(hand: Hand) -> float:
-    return max(card.stays[-1].seconds for card in hand.cards) + tuning.DEAL_GAP
+    return max(card.stays[-1].seconds for card in hand.cards) + DEAL_GAP
 
 
 def _turn_back(account: Account, back: Arrival) -> Iterator[Move]:

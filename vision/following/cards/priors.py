@@ -1,8 +1,6 @@
 """How likely each move is at this point of the round, before asking where the card landed or what it reads as."""
 
 import math
-from collections.abc import Mapping, Set
-from dataclasses import dataclass
 from functools import cached_property
 
 from upcard.engine import hands as worth
@@ -16,7 +14,6 @@ from upcard.vision.following.plan import Owner
 from upcard.vision.following.tracks import Track
 
 NEARLY_APART = 0.55  # card lengths: any nearer, and two cards overlap as one hand's do
-STALLED = 2 * tuning.DEAL_PASS  # seconds with no card, after which a deal is over
 
 
 class Priors:
@@ -30,7 +27,7 @@ class Priors:
         account, arrival = self._account, self._arrival
         cost = costs.EXPECTED + self._too_late(hand) + self._wrong_arm(hand.owner)
         if account.is_in_play and not arrival.together:
-            return cost + (costs.OUT_OF_ORDER if hand.faces else costs.AFTER_THE_DEAL)
+            return cost + costs.OUT_OF_ORDER
         seats, held = list(account.marks), len(hand.faces)
         seat = seats.index(hand.owner)
         skipped = any(
@@ -38,8 +35,7 @@ class Priors:
             for other in account.hands
             if other.owner != hand.owner
         )
-        stalled = bool(account.lying) and arrival.seconds > account.last_card + STALLED
-        return cost + costs.OUT_OF_ORDER * (skipped and not arrival.together) + costs.LATE_IN_THE_DEAL * stalled
+        return cost + costs.OUT_OF_ORDER * (skipped and not arrival.together)
 
     def draw(self, hand: Hand) -> float:
         account, seats = self._account, list(self._account.marks)
@@ -68,15 +64,10 @@ class Priors:
         cost = costs.EXPECTED + self._unseen_back(hand) + costs.AFTER_ITS_TIME * bool(account.next_round)
         if hand.cards[0].face and hand.cards[1].face:  # a double's card, which the dealer turns
             return cost
-        backs = [back for back, owner in account.backs if owner == hand.owner]
-        cost += costs.STILL_FACE_DOWN * (bool(backs) and not any(back in arrival.scene for back in backs))
         cost += costs.ODD_ARM * bool(account.by_dealer(arrival.arm, hand.owner))
         cost += costs.DURING_THE_DEAL * (not account.is_dealt or len(hand.cards) < 2)
-        if account.face_up:
-            return cost
-        if hand.cards[0].face is None:
-            return cost + costs.TURNED_ALONE * (not arrival.together)
-        return cost + costs.TURNED_APART * (arrival.seconds > hand.cards[0].shown_at + tuning.BRIEF)
+        second = not account.face_up and hand.cards[0].face is not None
+        return cost + costs.TURNED_APART * (second and arrival.seconds > hand.cards[0].shown_at + tuning.BRIEF)
 
     def dealers_card(self) -> float:
         account, arrival, hand = self._account, self._arrival, self._account.dealer
@@ -94,12 +85,8 @@ class Priors:
         natural = worth.is_natural([up, face])
         peeked = account.rules.hole_card == "peek" and up.value in (1, 10) and not (account.is_in_play or natural)
         unfinished = sum(len(other.cards) < 2 or (not natural and _must_draw(other)) for other in account.hands)
-        return (
-            cost
-            + costs.EXPECTED
-            + costs.OUT_OF_ORDER * min(unfinished, 2)
-            + costs.PEEKED * (peeked and (arrival.in_hand or not arrival.lasting))
-        )
+        cost += costs.EXPECTED + costs.OUT_OF_ORDER * min(unfinished, 2)
+        return cost + costs.PEEKED * (peeked and (arrival.in_hand or not arrival.lasting))
 
     def shift(self, hand: Hand, card: Dealt) -> float:
         account, arrival = self._account, self._arrival
@@ -159,12 +146,9 @@ class Priors:
 
     def _mistake(self, hand: Hand) -> float:
         """Of one card too many. If it showed together with the last, it may have come before it."""
-        rules, face, dealers = self._account.rules, self._arrival.face, hand.owner is None
-        if (
-            not face
-            or len(hand.cards) < 3 - dealers
-            or self._arrival.seconds - hand.cards[-1].shown_at > tuning.TOGETHER
-        ):
+        rules, face = self._account.rules, self._arrival.face
+        drawn = len(hand.cards) >= (2 if hand.owner is None else 3)  # the last card, which could change places
+        if not (face and drawn and self._arrival.seconds - hand.cards[-1].shown_at <= tuning.TOGETHER):
             return costs.MISTAKE
         swapped = [*hand.faces[:-1], face]
         return costs.LIKELY if may_draw(hand.owner, rules, swapped) else costs.GUESSED_MISTAKE
@@ -193,41 +177,3 @@ class Priors:
 def _must_draw(hand: Hand) -> bool:
     """No card could harm it."""
     return hand.shown and len(hand.cards) == 2 and worth.total(hand.faces) <= 11
-
-
-@dataclass(frozen=True, slots=True)
-class Hindsight:
-    """What the chips and the clock say of a whole account. It changes too often to be part of any move."""
-
-    bets: Set[str]  # the players who seem to have one
-    fresh_bets: Set[str]  # and those who were seen to put it out for this round
-    stakes: Mapping[str, int | None]  # how many more each has put out. None: the chips cannot tell
-    paying_from: float  # when the dealer first paid or took a hand that had waited
-    stalled: bool = False  # no card has come for a while
-    over: bool = False
-
-    def loose_ends(self, account: Account) -> float:
-        """The cost of all that an account leaves unexplained."""
-        players = {hand.owner for hand in account.hands}
-        cost = costs.DEALER_WITH_A_BET * (account.dealers_seat in self.bets)
-        cost += costs.CARDS_WITH_NO_BET * len(players - set(self.bets)) * bool(self.bets)
-        for player, stakes in self.stakes.items():
-            cost += costs.UNSTAKED_SPLIT * max(len(account.of(player)) - 1 - stakes, 0) if stakes is not None else 0
-        played = self.over or account.turned_at < math.inf
-        if account.lying and (played or account.is_in_play or self.stalled):
-            cost += costs.NO_DEALER * (not account.dealer.cards)
-            cost += costs.SHORT_HAND * sum(len(hand.cards) < 2 and (played or not hand.split) for hand in account.hands)
-            cost += costs.BET_WITH_NO_CARDS * len(self.fresh_bets - players) * (account.face_up > 0 or self.over)
-        if self.over or account.next_round:
-            cost += costs.NEVER_TURNED * sum(card.face is None for hand in account.hands for card in hand.cards)
-            if account.hands and account.waits_for_dealer and not account.dealer_stands:
-                faces = account.dealer.faces
-                cost += costs.STOPPED_SHORT[len(faces) > 1 and worth.total(faces) <= 11]
-        last = account.dealer.cards[2:][-1:]
-        if (
-            last
-            and last[0].since > self.paying_from
-            and not worth.dealer_must_draw(account.dealer.faces[:-1], account.rules)
-        ):
-            cost += costs.DRAWN_WHILE_PAYING
-        return cost

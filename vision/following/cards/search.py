@@ -9,7 +9,7 @@ from upcard.vision.following.cards.moves import Move, moves
 
 MARGIN = 9.5  # an account that costs this much more than the best is dropped
 WIDTH = 24
-ALIKE = 3  # accounts that tell the same cards, and differ only in how they were handled
+ALIKE = 2  # accounts that tell the same cards, and differ only in how they were handled
 
 Beam = list[Move]
 

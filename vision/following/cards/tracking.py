@@ -23,7 +23,7 @@ LEFT_BARE = 3  # of nine points on a card
 
 def update_cards(tracks: list[CardTrack], look: Look) -> None:
     known = not_gone(tracks)
-    pairs = pair(look.sight.cards, known, lambda seen, track: _distance(seen, track, look))
+    pairs = pair(look.sight.cards, known, lambda seen, track: _mismatch(seen, track, look))
     for seen, track in sorted(pairs, key=lambda each: each[1] is not None):  # a new card may cut off an old one's index
         if track is None and any(_is_its_other_end(seen, other, look) for other in known):
             continue
@@ -47,20 +47,23 @@ def _was_read(track: CardTrack, look: Look) -> bool:
     return track.looked_at == look.seconds
 
 
-def _distance(seen: SeenCard, track: CardTrack, look: Look) -> float | None:
-    """None if this cannot be that card where it lay."""
+def _mismatch(seen: SeenCard, track: CardTrack, look: Look) -> tuple[bool, float] | None:
+    """Whether the two read differently, then how far apart they lie. None if this cannot be that card where it lay."""
     middles = math.dist(seen.at, track.at) / track.footprint.length
     if middles > ONE_OUTLINE:
         return None
     gap = min(middles, _index_gap(seen, track))
     unchanged, lone = _last_changed(seen, look) <= track.seen_at, len(seen.corners) == 1
-    if Reading.of(seen).agreement(track.reading) >= ALIKE:
-        return gap if gap < (LOOSELY_PLACED if unchanged or lone else UNMOVED) else None
-    if look.after_gap:
-        return None
-    misread = (lone and unchanged) or seen.confidence < tuning.PLAIN_READING
-    reach = HALF_COVERED_INDEX if misread else SAME_INDEX * (lone or unchanged)
-    return LOOSELY_PLACED + gap if gap < reach else None
+    unlike = Reading.of(seen).agreement(track.reading) < ALIKE
+    if not unlike:
+        reach = LOOSELY_PLACED if unchanged or lone else UNMOVED
+    elif look.after_gap:
+        reach = 0
+    elif (lone and unchanged) or seen.confidence < tuning.PLAIN_READING:
+        reach = HALF_COVERED_INDEX
+    else:
+        reach = SAME_INDEX if lone or unchanged else 0
+    return (unlike, gap) if gap < reach else None
 
 
 def _index_gap(seen: SeenCard, track: CardTrack) -> float:
@@ -92,7 +95,7 @@ def _is_held(track: CardTrack, look: Look) -> bool:
 def _is_its_other_end(seen: SeenCard, track: CardTrack, look: Look) -> bool:
     """The recogniser can fail to join the corners of one card."""
     partial = len(seen.corners) < len(track.indices)
-    return partial and _distance(seen, track, look) is not None and _index_gap(seen, track) < UNMOVED
+    return partial and _mismatch(seen, track, look) is not None and _index_gap(seen, track) < UNMOVED
 
 
 def _last_changed(seen: SeenCard, look: Look) -> float:
