@@ -46,6 +46,22 @@ def test_a_doubt_that_cannot_move_counters_is_not_asked(torn):
     assert followed.rounds[0]["net"] == followed.truth[0]["net"]
 
 
+def test_a_doubt_is_withdrawn_once_the_payment_bears_the_reading_out():
+    followed = Followed(stage(ROUND))
+    corner, torn = followed.eyes.corner, (0, 0, 0.55, 0, 0, 0, 0, 0.45, 0, 0, 0, 0, 0)  # a 3, or an 8 that would bust
+    followed.eyes.corner = lambda card, *at: replace(corner(card, *at), **{"ranks": torn} if card.rank == "3" else {})
+    assert_followed(followed.finish())
+
+
+def test_a_card_that_one_look_misses_beside_a_plain_one_is_found_by_the_next():
+    errors = Errors(unreadable=("9S",))
+    followed = Followed(stage("Ana 10: 9S KH; dealer: 10H 8C", face_down=True), errors).until_seen("KH")
+    errors.unreadable = ()
+    followed.follower.tracker.patches.clear()  # nothing but the new card calls for another look
+    assert followed.finish().rounds[0]["net"] == {"Ana": 10}
+    assert sorted(followed.rounds[0]["hands"]["Ana"][0]) == ["9S", "KH"]
+
+
 def test_a_hole_card_with_a_pale_back_is_not_asked_about():
     followed = follow(ROUND + NEXT, errors=Errors(pale_backs=True))
     assert followed.rounds == followed.truth

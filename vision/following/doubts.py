@@ -20,6 +20,7 @@ from upcard.vision.following.tracks import PatchTrack
 LIKELY_ANSWER = 0.1  # the share that makes another value worth asking about
 PLAIN_VIEW = 1.5  # seconds that the dealer's last total must lie before stopping on it is a foul
 AS_IT_STANDS = "As it stands"
+CHIP_FOULS = ("wrong_payout", "not_blackjack", "bet_changed", "bad_double")
 OUT_OF_ORDER = ("out_of_turn", "hole_card_exposed")  # also what a phantom card looks like
 
 
@@ -52,6 +53,10 @@ def fouls_in(result: RoundResult) -> set[tuple[str, str | None]]:
     return {(call.code, call.player) for call in result.calls if call.level == "foul"}
 
 
+def has_chip_foul(result: RoundResult) -> bool:
+    return any(code in CHIP_FOULS for code, _ in fouls_in(result))
+
+
 def _misread(card: Dealt, round_: Round, teller: Teller) -> Doubt | None:
     if card.face is None or card.pinned or not card.tracks or any(track.sure for track in card.tracks):
         return None
@@ -64,7 +69,9 @@ def _misread(card: Dealt, round_: Round, teller: Teller) -> Doubt | None:
         for other, share in track.reading.faces[1:]
         if share >= LIKELY_ANSWER
     ]
-    if all(outcome_of(teller.result(answer.events)) == outcome_of(as_read) for answer in others):
+    rulings = (teller.result(answer.events) for answer in others)
+    different = (ruled for ruled in rulings if outcome_of(ruled) != outcome_of(as_read))
+    if all(has_chip_foul(ruled) > has_chip_foul(as_read) for ruled in different):  # the chips bear the reading out
         return None
     text = f"Which card is this, in {whose(card.owner)} hand?"
     return Doubt(card.id, "card", text, card.owner, card.landed, (ev.Answer(card.face.rank), *others), card_id)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from upcard.engine import events as ev
 from upcard.engine.results import RoundResult
 from upcard.vision.following.cards.account import Account
-from upcard.vision.following.doubts import fouls_in, outcome_of, whose
+from upcard.vision.following.doubts import fouls_in, has_chip_foul, outcome_of, whose
 from upcard.vision.following.hands import Hand
 from upcard.vision.following.plan import Owner
 from upcard.vision.following.round import Round
@@ -17,7 +17,6 @@ ASK = math.log(0.85 / 0.15)  # the host is asked about a rival that costs no mor
 OFFER = math.log(100)  # and can then choose any of these
 # The chips are decoded under the leading account only. Any account under which they show a foul pays this.
 CHIP_FOUL = math.log(50)
-CHIP_FOULS = ("wrong_payout", "not_blackjack", "bet_changed", "bad_double")
 MOST_RIVALS = 6
 
 
@@ -39,8 +38,8 @@ class RivalPolicy:
         played = round_.closed_at < math.inf or (settled and round_.dealer_stands and as_told.phase == "paying")
         if not (played or fouls_in(as_told)):
             return []
-        if self._weighed != (round_.rivals, as_told):
-            self._weighed, self._doubts = (round_.rivals, as_told), self._question(as_told)
+        if self._weighed != (weighed := (round_.rivals, round_.closed_at, as_told)):
+            self._weighed, self._doubts = weighed, self._question(as_told)
         return self._doubts
 
     def _question(self, as_told: RoundResult) -> list[Doubt]:
@@ -68,16 +67,19 @@ class RivalPolicy:
     def _rivals(self, as_told: RoundResult) -> list[Rival]:
         """The likeliest account of each other outcome, and the likeliest of those first."""
         round_, teller, found = self._round, self._teller, []
-        if not round_.rivals or round_.rivals[0][0] >= ASK + CHIP_FOUL * _has_chip_foul(as_told):
+        if not round_.rivals or round_.rivals[0][0] >= ASK + CHIP_FOUL * has_chip_foul(as_told):
             return []
         distinct = {_holdings(rival): (cost, rival) for cost, rival in reversed(round_.rivals)}
         distinct.pop(_holdings(round_.account), None)
         outcomes = [outcome_of(as_told)]
         for cost, rival in sorted(distinct.values(), key=lambda each: each[0])[:MOST_RIVALS]:
             hands = round_.hands_in(rival)
+            shown = all(hand.shown for hand in hands)
+            if not (shown or fouls_in(as_told) or round_.closed_at < math.inf):
+                continue  # its face-down cards will be turned, or it will fall behind
             ruled = teller.result(events := teller.retelling(hands))
-            if all(hand.shown for hand in hands):
-                cost += CHIP_FOUL * (_has_chip_foul(ruled) - _has_chip_foul(as_told))
+            if shown:
+                cost += CHIP_FOUL * (has_chip_foul(ruled) - has_chip_foul(as_told))
             if outcome_of(ruled) not in outcomes:
                 outcomes.append(outcome_of(ruled))
                 found.append(Rival(cost, hands, tuple(events)))
@@ -88,10 +90,6 @@ def _holdings(account: Account) -> frozenset[tuple[Owner, tuple[str, ...]]]:
     """Who holds which cards, in no order."""
     hands = (*account.hands, account.dealer)
     return frozenset((hand.owner, tuple(sorted(str(card.face) for card in hand.cards))) for hand in hands)
-
-
-def _has_chip_foul(result: RoundResult) -> bool:
-    return any(code in CHIP_FOULS for code, _ in fouls_in(result))
 
 
 def _spoken(hands: Sequence[Hand], owners: Sequence[Owner]) -> str:

@@ -132,7 +132,6 @@ def _note_sighting(seen: SeenCard, track: CardTrack, look: Look) -> None:
     track.confidence, track.missing_since = max(track.confidence, seen.confidence), None
     track.sighted(look.seconds, seen.presence, held)
     if track.chances == 1 and _is_plain(seen) and not held:  # two plain corners are as good as two looks
-        track.looks += 1
         track.sighted(look.seconds, seen.presence, held)
 
 
