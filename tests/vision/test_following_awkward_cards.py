@@ -129,6 +129,17 @@ def test_a_hit_that_is_laid_on_the_wrong_hand_and_passed_on_is_the_second_hands(
     assert_followed(Followed(staged).finish())
 
 
+def test_cards_that_glare_hides_for_a_while_after_the_dealer_has_played_are_no_new_round():
+    staged = stage("Ana 10: KS 9H; Ben 10: 10C 7D; Cara 10: QS 8D; dealer: 10H 8C")
+    (hole,) = things(staged, "8C")
+    hidden = next(t for t, pose in zip(hole.times, hole.poses, strict=True) if pose.face_up and not pose.held) + 1
+    for card in (thing for thing in staged.stage.things if thing.card):
+        lying, n = card.pose(hidden), sum(when <= hidden for when in card.times)
+        card.times[n:n], card.poses[n:n] = (hidden, hidden + 2), (None, lying)
+    followed = Followed(staged).finish()
+    assert [each["net"] for each in followed.rounds] == [followed.truth[0]["net"]]
+
+
 def test_a_doubtful_suit_that_one_deck_cannot_hold_is_the_other_of_its_colour():
     followed = Followed(stage("Ana 10: KS 9H; Ben 10: KC 7D; dealer: 10H 8C"))
     corner = followed.eyes.corner

@@ -174,7 +174,8 @@ class Observer:
             return costs.UNJOINED_CORNERS
         chance = min(track.support * (track.confidence if len(track.indices) == 1 else 1), costs.SUREST)
         log_odds = math.log(chance / (1 - chance)) * min(track.chances, 2)
-        return round(log_odds + costs.ANNOUNCED[track.announced or track.confidence >= tuning.PLAIN_READING])
+        cost = round(log_odds + costs.ANNOUNCED[track.announced or track.confidence >= tuning.PLAIN_READING])
+        return cost if cost < costs.NO_PHANTOM else math.inf
 
     def _scene_at(self, track: Track) -> Scene:
         """As it was then: a card that was swept up later may have been only covered."""

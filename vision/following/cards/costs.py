@@ -66,6 +66,7 @@ PASSING_CARD = ANYWHERE + 1
 STRAY_CARD = ANYWHERE + 5.5, ANYWHERE + 8  # one that lasts: it lies beside other cards
 ANNOUNCED = -2.0, 1.0  # added to a phantom's cost: it reads plainly, or its place had just changed
 SUREST = 0.998  # no reading counts for more
+NO_PHANTOM = 9.0  # from this cost on it is surely a card, and further looks need not be decoded again
 UNJOINED_CORNERS = 0.0
 STRAY_BACK = 2.5, 4.5  # it was seen well
 PALE_BACK = 2.0

@@ -204,11 +204,14 @@ class FaceMoves:
 
 def _back_moves(account: Account, back: Arrival) -> Iterator[Move]:
     """Most backs tell nothing new, and only the likeliest way of their doing so is worth a place in the beam."""
+    if account.next_round or account.is_sweeping(back.scene):  # it is of the next deal
+        yield costs.NEXT_ROUND, account
+        return
     no_news = [(back.clutter, account)]
     for owner, mark in account.marks.items():
         hands = account.of(owner)
         distance = min(abs(back.place - place) for place in (mark, *(card.place for h in hands for card in h.cards)))
-        if distance > tuning.LANDING or account.next_round:
+        if distance > tuning.LANDING:
             continue
         noted, landing = replace(account, backs=(*account.backs, (back.track, owner))), scatter(distance, costs.ON_AIM)
         if owner is None:

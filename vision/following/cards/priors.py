@@ -56,7 +56,9 @@ class Priors:
         hit, split = costs.PARTED if moved and apart > tuning.APART else costs.SIDE_BY_SIDE
         if apart < NEARLY_APART:
             hit, split = costs.OVERLAPPING
-        return (hit, split) if hand.faces[0].value == hand.faces[1].value else (0, split + costs.UNEQUAL_SPLIT)
+        if hand.faces[0].value == hand.faces[1].value:
+            return hit, split
+        return 0, math.inf if apart < NEARLY_APART else split + costs.UNEQUAL_SPLIT
 
     def turn(self, hand: Hand) -> float:
         """A player's face-down card. A pair of them is turned together."""

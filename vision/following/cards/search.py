@@ -38,7 +38,8 @@ class Search:
 
 def _extended(beam: Beam, arrival: Arrival) -> Beam:
     every = ((so_far + cost, after) for so_far, account in beam for cost, after in moves(account, arrival))
-    ranked, kept, alike = sorted(every, key=itemgetter(0)), [], Counter[object]()
+    ranked, alike = sorted(every, key=itemgetter(0)), Counter[object]()
+    kept: Beam = []
     for cost, account in ranked:
         if cost > ranked[0][0] + MARGIN or len(kept) == WIDTH:
             break

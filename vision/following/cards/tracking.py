@@ -11,6 +11,7 @@ from upcard.vision.look import Cover, Look
 from upcard.vision.sight import SeenCard
 
 # How far a sighting may lie from its track, in card lengths
+UNTOUCHED = 0.02  # if it had seemed to go
 SAME_INDEX = 0.05  # whatever it reads as, if it is one index or its place has not changed
 UNMOVED = 0.07  # if the two read alike
 HALF_COVERED_INDEX = 0.12  # which is misplaced as well as misread
@@ -22,6 +23,9 @@ LEFT_BARE = 3  # of nine points on a card
 
 
 def update_cards(tracks: list[CardTrack], look: Look) -> None:
+    for track in tracks:
+        if track.gone is not None and any(_is_back(seen, track, look) for seen in look.sight.cards):
+            track.never_left()
     known = not_gone(tracks)
     pairs = pair(look.sight.cards, known, lambda seen, track: _mismatch(seen, track, look))
     for seen, track in sorted(pairs, key=lambda each: each[1] is not None):  # a new card may cut off an old one's index
@@ -41,6 +45,14 @@ def update_cards(tracks: list[CardTrack], look: Look) -> None:
             track.stirred_at.add(look.ground.changed(track.at))
             if track.seen_at < look.seconds:
                 _note_miss(track, tracks, look)
+
+
+def _is_back(seen: SeenCard, track: CardTrack, look: Look) -> bool:
+    """Glare or a sleeve can pass for bare table, but nobody puts a card back to the pixel."""
+    if seen.card != track.card or not track.believed or look.seconds - (track.gone or 0) > 2 * tuning.CARRY:
+        return False
+    exactly = _index_gap(seen, track) < UNTOUCHED
+    return exactly and math.dist(seen.at, track.at) < LOOSELY_PLACED * track.footprint.length
 
 
 def _was_read(track: CardTrack, look: Look) -> bool:
