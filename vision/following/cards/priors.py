@@ -66,6 +66,8 @@ class Priors:
         cost = costs.EXPECTED + self._unseen_back(hand) + costs.AFTER_ITS_TIME * bool(account.next_round)
         if hand.cards[0].face and hand.cards[1].face:  # a double's card, which the dealer turns
             return cost
+        if (left := hand.departure(arrival.scene)) and account.by_dealer(left.arm, hand.owner):
+            cost += costs.TO_A_CLEARED_HAND
         cost += costs.ODD_ARM * bool(account.by_dealer(arrival.arm, hand.owner))
         cost += costs.DURING_THE_DEAL * (not account.is_dealt or len(hand.cards) < 2)
         second = not account.face_up and hand.cards[0].face is not None
