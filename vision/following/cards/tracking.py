@@ -23,9 +23,9 @@ LEFT_BARE = 3  # of nine points on a card
 
 
 def update_cards(tracks: list[CardTrack], look: Look) -> None:
-    for track in tracks:
-        if track.gone is not None and any(_is_back(seen, track, look) for seen in look.sight.cards):
-            track.never_left()
+    for lost in tracks:
+        if lost.gone is not None and any(_is_back(seen, lost, look) for seen in look.sight.cards):
+            lost.never_left()
     known = not_gone(tracks)
     pairs = pair(look.sight.cards, known, lambda seen, track: _mismatch(seen, track, look))
     for seen, track in sorted(pairs, key=lambda each: each[1] is not None):  # a new card may cut off an old one's index
