@@ -1,21 +1,23 @@
 """Draws what the recogniser saw over the picture."""
 
-import itertools
+import cmath
+import math
+from collections import Counter
 
 import cv2
 import numpy as np
 
-from upcard.vision.geometry import Footprint
+from upcard.vision.geometry import Footprint, squash
 from upcard.vision.sight import ChipStack, Picture, Point, Sight
 
 SURE = 0.9
 GREEN, AMBER, BLUE, VIOLET, INK = (110, 220, 90), (40, 180, 255), (255, 190, 90), (240, 140, 220), (20, 20, 20)
 
 
-def describe_stack(stack: ChipStack) -> str:
+def _described(stack: ChipStack) -> str:
     if not stack.counted:
         return f"? {stack.colours[0]}"
-    return ", ".join(f"{len(list(run))} {colour}" for colour, run in itertools.groupby(stack.colours))
+    return ", ".join(f"{count} {colour}" for colour, count in Counter(stack.colours).items())
 
 
 def draw(picture: Picture, sight: Sight) -> Picture:
@@ -27,8 +29,13 @@ def draw(picture: Picture, sight: Sight) -> Picture:
         _label(drawn, "back", back.at, BLUE, size)
     for stack in sight.chips:
         colour = VIOLET if stack.counted else AMBER
-        cv2.circle(drawn, _pixel(stack.at), round(stack.radius), colour, line, cv2.LINE_AA)
-        _label(drawn, describe_stack(stack), stack.at, colour, 0.8 * size)
+        face = (
+            stack.at,
+            (2 * stack.radius * squash(stack.lean), 2 * stack.radius),
+            math.degrees(cmath.phase(stack.lean)),
+        )
+        cv2.ellipse(drawn, face, colour, line, cv2.LINE_AA)
+        _label(drawn, _described(stack), stack.at, colour, 0.8 * size)
     for card in sight.cards:
         sure = card.confidence >= SURE
         outline = np.array([_pixel(at) for at in Footprint.of_card(card).outline()])

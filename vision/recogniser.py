@@ -33,7 +33,14 @@ from upcard.vision.recognition.indices import IndexReader, index_crop, point, vi
 from upcard.vision.recognition.lettering import Lettering
 from upcard.vision.recognition.network import Network
 from upcard.vision.recognition.other_weights import CornerModel, is_finder
-from upcard.vision.recognition.plausibility import SURE, as_laid, plausible_cards, plausible_chips, printed_on_a_chip
+from upcard.vision.recognition.plausibility import (
+    SURE,
+    as_laid,
+    plausible_backs,
+    plausible_cards,
+    plausible_chips,
+    printed_on_a_chip,
+)
 from upcard.vision.recognition.templates import CardTemplates
 from upcard.vision.sight import Box, ChipStack, Picture, Point, SeenCard, Sight
 
@@ -168,7 +175,8 @@ class Recogniser:
         corners = [corner for corner in corners if not printed_on_a_chip(corner, stacks)]
         if calibrate:
             camera = _calibrated(group_corners(corners), stacks, picture)
-        cards, backs = plausible_cards(group_corners(corners, camera), camera), self._backs.read(picture, finds)
+        cards = plausible_cards(group_corners(corners, camera), camera)
+        backs = plausible_backs(self._backs.read(picture, finds), stacks)
         return Sight(tuple(cards), tuple(backs), tuple(plausible_chips(stacks, cards, backs, camera)))
 
 

@@ -11,7 +11,8 @@ from support.pinhole import SIZE, Pinhole
 from upcard.models.art.chip_patterns import STYLES
 from upcard.models.art.chips import ChipSet
 from upcard.vision.calibration import fit_camera
-from upcard.vision.recognition.plausibility import as_laid, plausible_chips
+from upcard.vision.recognition.plausibility import as_laid, plausible_backs, plausible_chips
+from upcard.vision.sight import Back
 
 HEIGHTS = 1, 2, 3, 5, 8
 
@@ -79,3 +80,11 @@ def test_a_dealers_button_is_too_large_for_the_set_around_it(diameter, kept):
     chips, odd = [lens.chip(45 * number, 0) for number in range(-2, 3)], lens.chip(0, 60, diameter)
     seen = plausible_chips([*chips, odd], (), (), fit_camera([], [*chips, odd], SIZE))
     assert len(seen) == len(chips) + kept
+
+
+@pytest.mark.parametrize(("radii", "kept"), [(2, False), (4.5, True)])
+def test_a_back_is_not_read_in_a_chips_print_but_a_chip_may_lie_on_one(radii, kept):
+    chip = Pinhole(20).chip(0, 0)
+    (x, y), half = chip.at, radii * chip.radius / 2
+    back = Back(chip.at, (x - half, y - half, x + half, y + half), 0.9)
+    assert plausible_backs([back], [chip]) == [back] * kept

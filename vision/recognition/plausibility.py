@@ -20,11 +20,23 @@ LEAN_SPREAD = 9.0  # degrees further than the camera says: a back's edge can pas
 ON_A_CARD, IN_COMPANY, ACROSS = 6.0, 1.5, 4.0
 ALL_FLAT, USUALLY_SINGLE = 0.98, 0.5  # shares of single chips: where they are laid flat, and in training
 NEAR, SAME_SIZE, OVERLAP = 8, 0.08, 1.6  # in radii
+SMALLEST_BACK = 3.0  # chip radii: a card is 3.2 wide
 A_SET, SET_SPREAD = 4, 0.035  # so many chips near by give the log of their size to this
 
 
 def printed_on_a_chip(corner: Corner, stacks: Sequence[ChipStack]) -> bool:
     return any(math.dist(corner.at, stack.at) < 0.6 * stack.radius for stack in stacks if stack.confidence >= LIKELY)
+
+
+def plausible_backs(backs: Sequence[Back], stacks: Sequence[ChipStack]) -> list[Back]:
+    """A chip's printed face, or the side of a stack, can pass for a back that is far too small for it."""
+
+    def is_part_of(back: Back, stack: ChipStack) -> bool:
+        left, top, right, bottom = back.box
+        small = max(right - left, bottom - top) < SMALLEST_BACK * stack.radius
+        return small and left < stack.at[0] < right and top < stack.at[1] < bottom
+
+    return [back for back in backs if not any(is_part_of(back, stack) for stack in stacks if stack.confidence > SURE)]
 
 
 def plausible_cards(cards: Sequence[SeenCard], camera: CameraModel | None) -> list[SeenCard]:
