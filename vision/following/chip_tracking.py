@@ -13,6 +13,9 @@ from upcard.vision.look import Cover, Look
 from upcard.vision.sight import ChipStack, Point
 
 INSIDE_THE_RIM = 0.65  # of the radius
+CHIP_UNMOVED = 0.2  # of its radius: a misreading can misplace a chip this far
+CHIP_UNTOUCHED = 0.06  # and two good readings differ by less than this
+PART_OF_A_CHIP = 0.75  # a reading that is smaller than this saw only some of the chip
 
 
 def update_chips(tracks: list[ChipTrack], cards: Sequence[CardTrack], look: Look) -> None:
@@ -29,7 +32,7 @@ def update_chips(tracks: list[ChipTrack], cards: Sequence[CardTrack], look: Look
             others = [other for other in tracks if other is not track]
             track.since, track.undated = min(track.since, _came(stack, others, look)), False
         partial = held or _is_part_of(stack, track)
-        if partial and track.established and math.dist(stack.at, track.at) > tuning.CHIP_UNMOVED * stack.radius:
+        if partial and track.established and math.dist(stack.at, track.at) > CHIP_UNMOVED * stack.radius:
             stack = replace(stack, at=track.at)  # a chip half under an arm seems to lie in its other half
         if track.established and not partial:
             other_top = stack.colours[0] != track.colours[0]
@@ -44,7 +47,7 @@ def update_chips(tracks: list[ChipTrack], cards: Sequence[CardTrack], look: Look
 
 def _is_part_of(stack: ChipStack, track: ChipTrack) -> bool:
     """What shows of a chip beside a resting arm can read as a smaller one, of any height."""
-    smaller = stack.radius < tuning.PART_OF_A_CHIP * track.radius
+    smaller = stack.radius < PART_OF_A_CHIP * track.radius
     return smaller and track.established and math.dist(stack.at, track.at) < track.radius - stack.radius / 2
 
 
@@ -75,12 +78,12 @@ def _came(stack: ChipStack, tracks: list[ChipTrack], look: Look) -> float:
 
 def _bring_back(stack: ChipStack, tracks: list[ChipTrack], look: Look) -> None:
     """Chips that show again just as they lay never left, and whatever was read there meanwhile was a misreading."""
-    here = [track for track in tracks if math.dist(track.at, stack.at) < tuning.CHIP_UNMOVED * stack.radius]
+    here = [track for track in tracks if math.dist(track.at, stack.at) < CHIP_UNMOVED * stack.radius]
     last = next((track for track in here[::-1] if track.colours == stack.colours and track.believed), None)
     if last is None or last.gone is None:
         return
     # An arm of the table's colour passes for bare table, but nobody puts a chip back to the pixel.
-    exactly = math.dist(last.at, stack.at) < tuning.CHIP_UNTOUCHED * stack.radius
+    exactly = math.dist(last.at, stack.at) < CHIP_UNTOUCHED * stack.radius
     just_lost = look.seconds - last.gone < tuning.HELD and (exactly or not last.left_bare_table)
     if just_lost or _changed(stack, look) <= last.seen_at:
         for misread in here[here.index(last) + 1 :]:
@@ -132,7 +135,7 @@ def _cost(stack: ChipStack, track: ChipTrack, look: Look) -> float | None:
         return distance
     untouched = reach is None or reach.seconds < max(track.seen_at, changed - tuning.PASSING)
     named_so_before = len(stack.colours) == len(track.colours) == 1 and stack.colours[0] in track.names_given
-    return within(stack.at, track.at, tuning.CHIP_UNMOVED * stack.radius) if untouched or named_so_before else None
+    return within(stack.at, track.at, CHIP_UNMOVED * stack.radius) if untouched or named_so_before else None
 
 
 def _changed(chips: ChipStack | ChipTrack, look: Look) -> float:

@@ -19,6 +19,9 @@ from upcard.vision.sight import ChipStack, Colours, Point, SeenCard
 LEAST_CHANCE = 1e-4  # keeps one corner from ruling a reading out altogether
 SAME_COLOUR = {"S": "C", "C": "S", "H": "D", "D": "H"}
 SUIT_MISREAD = 0.005  # how often even a plain reading gives the other suit of its colour
+CERTAIN = 0.7  # below this, whether it is there at all is in doubt
+SURE_READING = 0.8  # the share of the votes that a value or a colour needs
+PLAIN_EDGES = 45.0  # degrees off vertical, from which a stack of two is usually told from one chip
 
 
 @dataclass(eq=False, kw_only=True)
@@ -52,11 +55,11 @@ class Track:
 
     @property
     def sure(self) -> bool:
-        return self.support >= tuning.CERTAIN
+        return self.support >= CERTAIN
 
     @property
     def seen_well(self) -> bool:
-        return self.evidence >= 2 * tuning.CERTAIN
+        return self.evidence >= 2 * CERTAIN
 
     @property
     def established(self) -> bool:
@@ -161,7 +164,7 @@ class CardTrack(Track):
 
     @property
     def sure(self) -> bool:
-        return super().sure and self.reading.faces[0][1] >= tuning.SURE_READING
+        return super().sure and self.reading.faces[0][1] >= SURE_READING
 
     def due(self, seconds: float) -> bool:
         """A hand that rests beside a card must not keep it out of the game."""
@@ -240,7 +243,7 @@ class ChipTrack(Track):
 
     @property
     def edges_hardly_show(self) -> bool:
-        return 0 < self.tilt < tuning.PLAIN_EDGES
+        return 0 < self.tilt < PLAIN_EDGES
 
     @property
     def counted(self) -> bool:
@@ -253,8 +256,8 @@ class ChipTrack(Track):
     @property
     def steady(self) -> bool:
         """The looks agree on what it is, or on what it most likely is: their own counts are cautious."""
-        agreed = self.votes[self.colours] >= tuning.CERTAIN * sum(self.votes.values())
-        return agreed or self.readings[self.colours] >= tuning.SURE_READING
+        agreed = self.votes[self.colours] >= CERTAIN * sum(self.votes.values())
+        return agreed or self.readings[self.colours] >= SURE_READING
 
     @property
     def sure(self) -> bool:

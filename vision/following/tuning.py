@@ -3,20 +3,13 @@
 Every other value stands at the top of the one file that uses it, or in `cards/costs.py`.
 """
 
-# Matching a sighting to chips already known
-CHIP_UNMOVED = 0.2  # of its radius: a misreading can misplace a chip this far
-CHIP_UNTOUCHED = 0.06  # and two good readings differ by less than this
-PART_OF_A_CHIP = 0.75  # a reading that is smaller than this saw only some of the chip
-
 # Believing what was seen
 AT_ONCE = 0.8  # confidence at which one sighting is enough
 PLAIN_READING = 0.9  # a card that reads less well may be a misreading
 UNOBSTRUCTED = 0.97  # a half-covered index seldom reads this well
 BELIEVED = 0.5  # mean confidence over the looks in which a thing should have shown
-CERTAIN = 0.7  # below this, whether it is there at all is in doubt
 FAINT = 0.3  # below this, it is noise
 SOMETHING_THERE = 0.3  # how much a miss counts against a chip or a back, when something still lies in its place
-SURE_READING = 0.8  # the share of the votes that a value or a colour needs
 HALF_COVERED = 0.15  # the weight of an index that a later card or a hand is touching
 HELD = 2.0  # a card with a hand on it is being carried or peeked at, until it has lain this long
 SECOND_LOOK = 0.25  # the wait before looking again, which doubles each time
@@ -27,7 +20,6 @@ LANDING = 1.5  # from a seat's mark
 HEAPED = 0.7  # cards this close overlap
 CARRY = 4.0  # a card that turns up within this long of leaving another place was carried from there
 BRIEF = 1.3  # one movement of an arm
-TOWARDS = 0.6  # the cosine within which an arm comes from someone's side
 TOGETHER = 0.3  # cards that appear within this long came in no known order
 
 # Splits
@@ -36,12 +28,10 @@ PARTED = 0.3  # and were moved apart by this much
 
 # Chips. A chip is about half a card length across.
 ON_SPOT = 0.75  # from the betting mark
-OFF_SPOT, TOWARDS_PILE = 1.6, 1.05  # the farthest that a fresh bet is sought from it, and towards its player
-BEHIND = 0.25  # the bet, towards its player
+OFF_SPOT = 1.6  # the farthest that a fresh bet is sought from it
 TOUCHING = 1.45  # chip widths, middle to middle
 ONE_MOVE = 0.45  # seconds within which chips came or went together
 CLEAR = 1.8  # chip widths, beyond which a chip was not put with the others
-PLAIN_EDGES = 45.0  # degrees off vertical, from which a stack of two is usually told from one chip
 LATE_BET = 1.0  # after the first card, a bet that was on its way may still land
 HANDFUL = 2.5  # chips put down within this long are one stake or one payment
 PASSING = 0.8  # an amount that lasts less than this was a hand's work in progress

@@ -23,6 +23,8 @@ Fate = Literal["kept", "taken", "withdrawn"]  # taken by the dealer, or withdraw
 
 BEAM, BEAM_DEPTH = 24, 1e-5  # the most castings that are kept, and the least weight against the best
 MOST_BET_LOTS = 5
+BEHIND = 0.25  # card lengths from the bet, towards its player
+TOWARDS_PILE = 1.05  # card lengths towards its player, as far as a fresh bet is sought
 
 BET_AT = (0.0, 0.5, 0.75, 1.1, 1.6), (400, 300, 100, 15, 1)  # by card lengths from the mark
 BET_PAST: Mapping[Past, float] = {"fresh": 1, "bet": 0.3, "winnings": 0.003, "pile": 0.002}
@@ -133,7 +135,7 @@ class RoleSearch:
         lot, away = self._lots[number], self._places.from_mark[number]
         if away > tuning.OFF_SPOT or lot.came > self._play.settles_from:
             return 0.0
-        behind = AMONG_THE_PILE if self._places.depth[number] > tuning.TOWARDS_PILE else 1.0
+        behind = AMONG_THE_PILE if self._places.depth[number] > TOWARDS_PILE else 1.0
         return _curve(away, BET_AT) * BET_PAST[lot.past] * behind * self._in_doubt(lot)
 
     def _in_doubt(self, lot: Lot) -> float:
@@ -150,7 +152,7 @@ class RoleSearch:
         """The weight of a further lot in a bet, which begins with the first of `chosen`."""
         lot, first, places = self._lots[number], self._lots[chosen[0]], self._places
         gap = min(places.apart[number][other] for other in chosen)
-        behind = SET_BACK if places.depth[number] - places.depth[chosen[0]] > 2 * tuning.BEHIND else 1.0
+        behind = SET_BACK if places.depth[number] - places.depth[chosen[0]] > 2 * BEHIND else 1.0
         if gap > tuning.TOUCHING:
             near = gap < tuning.CLEAR or places.from_mark[number] < tuning.ON_SPOT
             return JOINS_BET[lot.past] * (APART if near else APART**3) * behind * self._in_doubt(lot)
@@ -212,7 +214,7 @@ class RoleSearch:
             places.apart[number][part.lot] < tuning.TOUCHING for part in casting.parts if part.role == "bet"
         )
         weight = _curve(gap, BESIDE_PLAY) * UNREAD**lot.unread
-        if depth > tuning.BEHIND and not by_the_bet:
+        if depth > BEHIND and not by_the_bet:
             weight *= SET_BACK if lot.brought != "dealer" else math.sqrt(SET_BACK)
         if places.on_cards[number] and gap > tuning.CLEAR:
             weight *= ON_THE_CARDS

@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import Literal
 
 from upcard.engine.money import smallest_step
-from upcard.vision.following import tuning
 from upcard.vision.following.round import Round
 from upcard.vision.following.ruler import Ruler
 from upcard.vision.following.tracks import ChipTrack, Track
@@ -20,6 +19,7 @@ Mover = Literal["dealer", "player"] | None
 
 CHIP_WIDTH = 0.46  # card lengths
 BETS_BEHIND = 0.35  # the cosine within which a mark lies on the far side of its cards from the dealer
+TOWARDS = 0.6  # the cosine within which an arm comes from someone's side
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Spot:
             return None
         came = self.ruler.direction(self.mark, reach.origin)
         dealers, players = dot(came, self.ruler.direction(self.mark, self.dealer_from)), dot(came, self.outward)
-        if abs(dealers - players) < tuning.TOWARDS / 2 or max(dealers, players) < tuning.TOWARDS:
+        if abs(dealers - players) < TOWARDS / 2 or max(dealers, players) < TOWARDS:
             return None
         return "dealer" if dealers > players else "player"
 
