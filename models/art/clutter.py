@@ -106,6 +106,17 @@ def felt_print(rng: Random, typeface: Typeface) -> Image:
     return cv2.merge([filled(cover.shape[1], cover.shape[0], ink), cover])
 
 
+def glint(rng: Random) -> Image:
+    """A lamp, mirrored in a polished table: a burnt-out core, and a halo that the table's scratches break up."""
+    radii = np.hypot(*(np.indices((SIZE, SIZE), np.float32) - SIZE / 2)) / (SIZE / 2)
+    radii *= 1 + noise(rng, SIZE, SIZE, rng.uniform(1, 6), rng.uniform(1, 5)) * rng.uniform(0, 0.25)
+    core = ((rng.uniform(0.2, 0.55) - radii) / rng.uniform(0.03, 0.3) + 0.5).clip(0, 1)
+    halo = (1 - radii).clip(0, 1) ** rng.uniform(0.6, 2) * rng.uniform(0.5, 1.6)
+    light = filled(SIZE, SIZE, hsv(rng.choice([rng.uniform(20, 55), 215]), rng.uniform(0, 0.7), 1))
+    blend(light, filled(SIZE, SIZE, (255, 255, 255)), (255 * core).astype(np.uint8))
+    return cv2.merge([light, (255 * np.maximum(core, halo).clip(0, 1)).astype(np.uint8)])
+
+
 def watch(rng: Random) -> Image:
     metal, strap = rng.choice([(190, 190, 190), hsv(45, 0.5, 0.8), (35, 35, 35)]), any_colour(rng)
     sprite = np.zeros((2 * SIZE, SIZE, 4), np.uint8)

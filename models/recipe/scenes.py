@@ -28,13 +28,15 @@ INDEX_HEIGHTS = (14, 42)  # pixels, before a tilt foreshortens them
 GIANT_INDICES, TINY_INDICES = (62, 130), (2.2, 6)
 CHIP_DIAMETERS = (19, 84)
 FIRST_SEED = 1_000_000  # smaller seeds are left for designs that were never trained on
-TILE_KINDS = {"cards": 41, "backs": 11, "chips": 18, "stacks": 17, "nothing": 4, "giant": 6, "tiny": 3}
+TILE_KINDS = {"cards": 41, "backs": 11, "chips": 24, "stacks": 19, "nothing": 4, "giant": 6, "tiny": 3}
 CLOSE = (2, 14)  # chip diameters from a phone held to a pile
 SQUEEZES = (0.56, 1.45)  # of a photo's height, by an app that wanted another shape
 FAR = 25  # chip diameters from a camera that sees the whole table
 SIDES_SHOW = 20  # degrees off vertical
 HEIGHTS = (20, 20, 15, 10, 8, 6, 5, 4, 4, 4, 2, 2, 1, 1, 1, 0.4, 0.4, 0.4, 0.4, 0.8)  # the odds of one chip, of two...
 MIXES = (0, 0, 0, 0.3, 0.6, 0.9)  # chances that a chip's colour is chosen afresh
+# Diameters from a chip to its neighbour. Single chips may lie across each other; stacks cannot.
+HEAPED, SPREAD, STANDING = (0.28, 0.75), (0.45, 1.5), (1.02, 1.8)
 EVENLY_LIT = 0.25  # the share of views with no shadows
 NEW_SET = 0.3  # the share of views that change to another design
 COLOUR_WEIGHTS = (5, 6, 5, 6, 7.5, 2.2, 2.6, 0.8, 0.7, 0.6, 0.5)
@@ -107,7 +109,7 @@ class Studio:
         close = stacks and rng.random() < 0.45
         stretch = rng.uniform(*SQUEEZES) if rng.random() < (0.65 if close else 0.2) else 1
         distance = log_uniform(rng, *CLOSE) if close else FAR
-        stacked = 0.95 if stacks else rng.choice([0, 0, 0.3])
+        stacked = rng.choice([0.95, 0.95, 0.5]) if stacks else rng.choice([0, 0, 0.3])
         self._lay_chips(diameter, rng.randint(1, int((200 if stacks else 300) / diameter)), stacked, stretch, distance)
         self._reach_in(diameter, 0.1)
         return self._finish(diameter / 30, rng.random() < 0.3)
@@ -124,7 +126,7 @@ class Studio:
         diameter, tilt = rng.uniform(70, 125), min(88, rng.uniform(28, 94))
         self._set_up(int(3.8 * diameter), int(4 * diameter), tilt, roll=rng.gauss(0, 7))
         stretch = rng.uniform(*SQUEEZES) if rng.random() < 0.55 else 1
-        self._lay_chips(diameter, 3, 0.82, stretch, log_uniform(rng, *CLOSE))
+        self._lay_chips(diameter, 3, rng.choice([0.9, 0.9, 0.4]), stretch, log_uniform(rng, *CLOSE))
         return self._finish(diameter / 50, punchy=rng.random() < 0.45)
 
     def _view_of_a_table(self) -> Example:
@@ -197,6 +199,8 @@ class Studio:
         for _ in range(rng.choice([0, 0, 0, 1, 2, 4])):
             sprite = clutter.felt_print(rng, any_typeface(rng, self._materials.sources.typefaces))
             self._lay_flat(sprite, chip_diameter * rng.uniform(0.8, 2.8), printed=True)
+        for _ in range(rng.choices([0, 1, 2], [7, 2, 1])[0]):
+            self._lay_flat(clutter.glint(rng), chip_diameter * rng.uniform(0.7, 3), printed=True)
         round_things = [clutter.coin, clutter.bottle_cap, clutter.button, clutter.watch]
         for make in rng.choices([*round_things, clutter.paper, clutter.paper, None, None, None], k=count):
             if make is None:
@@ -278,10 +282,9 @@ class Studio:
     def _lay_stacks(self, diameter: float, heights: list[int], stretch: float, distance: float) -> None:
         rng, tilt, count = self._rng, self._tilt, len(heights)
         places = [np.zeros(2)]
+        nearest, furthest = rng.choice([SPREAD, HEAPED]) if max(heights) == 1 else STANDING
         for _ in range(6 * count):
-            # Single chips may lie across each other; stacks cannot.
-            nearest = 0.38 if max(heights) == 1 else 1.02
-            bearing, reach = rng.uniform(0, 2 * math.pi), rng.uniform(nearest, 1.5 if nearest < 1 else 1.8)
+            bearing, reach = rng.uniform(0, 2 * math.pi), rng.uniform(nearest, furthest)
             if max(heights) > 3 and rng.random() < 0.8:
                 bearing = rng.choice([0, math.pi]) + rng.gauss(0, 0.3)  # side by side, so that few hide another
             place = rng.choice(places) + reach * np.array([math.cos(bearing), math.sin(bearing)])
