@@ -2,6 +2,7 @@
 
 import math
 import string
+from collections.abc import Sequence
 from random import Random
 
 import cv2
@@ -9,7 +10,7 @@ import numpy as np
 
 from upcard.models.art.chip_patterns import EDGE_COLUMNS, EDGE_ROWS
 from upcard.models.art.chips import FACE, Chip
-from upcard.models.art.lettering import Typeface, nonsense, word
+from upcard.models.art.lettering import Typeface, any_typeface, nonsense, word
 from upcard.models.art.ornament import scrollwork
 from upcard.models.art.paint import (
     Image,
@@ -69,21 +70,23 @@ def bottle_cap(rng: Random) -> Image:
     return cv2.merge([lit(face, 1 + noise(rng, SIZE, SIZE, 40) * 0.12), cover])
 
 
-def button(rng: Random) -> Image:
+def button(rng: Random, typefaces: Sequence[Typeface] = ()) -> Image:
     """A dealer button, a shirt button or the top of a glass."""
     kind = rng.choice(["dealer", "dealer", "shirt", "glass"])
     colour = rng.choice([(245, 245, 245), (245, 245, 245), any_colour(rng)]) if kind == "dealer" else any_colour(rng)
     face, ink = filled(SIZE, SIZE, colour), (25, 25, 25) if sum(colour) > 330 else (240, 240, 240)
     if kind == "dealer":
-        lines = rng.choice([["DEALER"], ["DEALER"], ["BIG", "BLIND"], ["SMALL", "BLIND"], [_words(rng, 6)]])
+        lines = rng.choice([["DEALER"], ["DEALER"], ["BIG", "BLIND"], ["SMALL", "BLIND"], ["ALL IN"], ["D"]])
         for number, line in enumerate(lines):
-            at = 67 - 9 * len(line), 87 + 28 * number - 14 * len(lines)
-            cv2.putText(face, line, at, cv2.FONT_HERSHEY_SIMPLEX, 0.9, ink, rng.randint(2, 3), cv2.LINE_AA)
+            letters = word(line, any_typeface(rng, typefaces), 30)
+            letters = resized(letters, min(rng.uniform(14, 22) * len(line), 108), rng.uniform(16, 30))
+            stamp(face, letters, ink, 64, 78 + 28 * number - 14 * len(lines))
     elif kind == "shirt":
         for at in ((52, 52), (76, 76), (52, 76), (76, 52))[: rng.choice([2, 4])]:
             cv2.circle(face, at, 6, (30, 30, 30), -1, cv2.LINE_AA)
     if rng.random() < 0.6:
-        cv2.circle(face, MIDDLE, rng.randint(52, 61), mix(colour, ink, rng.random()), rng.randint(2, 6), cv2.LINE_AA)
+        middle = rng.choice([MIDDLE, (rng.randint(60, 68), rng.randint(60, 68))])  # a label is stuck on askew
+        cv2.circle(face, middle, rng.randint(50, 61), mix(colour, ink, rng.random()), rng.randint(1, 6), cv2.LINE_AA)
     return _disc(lit(face, 1 + noise(rng, SIZE, SIZE, 60) * 0.07))
 
 
@@ -142,13 +145,16 @@ def vessel(rng: Random) -> Chip:
     return Chip("", glaze, glaze, face, side, rng.uniform(0.5, 1.4))
 
 
-def puck(rng: Random) -> Chip:
-    """A dealer's button or a coin, with its thickness."""
-    make, thickness = rng.choice([(button, rng.uniform(0.1, 0.2)), (coin, rng.uniform(0.04, 0.1))])
-    face = resized(np.ascontiguousarray(make(rng)[2:-2, 2:-2, :3]), FACE, FACE)
+def puck(rng: Random, typefaces: Sequence[Typeface] = ()) -> Chip:
+    """A dealer's button or a coin, with its thickness. Its edge may be worn, but has no spots."""
+    is_coin = rng.random() < 0.3
+    top = coin(rng) if is_coin else button(rng, typefaces)
+    face = resized(np.ascontiguousarray(top[2:-2, 2:-2, :3]), FACE, FACE)
     blue, green, red = np.median(face, (0, 1)).astype(int).tolist()
     body = blue, green, red
-    return Chip("", body, body, face, filled(EDGE_COLUMNS, EDGE_ROWS, body), thickness)
+    wear = 1 + noise(rng, EDGE_COLUMNS, EDGE_ROWS, 5, 4) * rng.uniform(0, 0.1)
+    edge = lit(filled(EDGE_COLUMNS, EDGE_ROWS, body), wear)
+    return Chip("", body, body, face, edge, rng.uniform(0.04, 0.1) if is_coin else rng.uniform(0.11, 0.24))
 
 
 def paper(rng: Random) -> Image:

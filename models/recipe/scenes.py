@@ -137,9 +137,11 @@ class Studio:
         self._set_up(int(5.4 * diameter), int(3.7 * diameter), tilt, roll=rng.gauss(0, 5))
         self._canvas.evenly_lit = rng.random() < EVENLY_LIT
         self._scatter_clutter(diameter, rng.choice([0, 0, 1, 2]))
+        if rng.random() < 0.3:
+            self._stand_clutter(diameter)
         if rng.random() < 0.05:
             self._lay_hand(diameter / 0.44 / HEIGHT, face_down=0.3)
-        flat = rng.random() < (0.14 if tilt > SIDES_SHOW else 0.8)  # a chip that lies across another is no stack
+        flat = rng.random() < (0.28 if tilt > SIDES_SHOW else 0.8)  # a chip that lies across another is no stack
         heights = [1] * rng.randint(3, 7) if flat else rng.choices(range(1, len(HEIGHTS) + 1), HEIGHTS, k=5)
         stretch = rng.uniform(*SQUEEZES) if flat and rng.random() < 0.2 else rng.gauss(1, 0.02)
         self._lay_stacks(diameter, heights, stretch, log_uniform(rng, 8, 40))
@@ -222,8 +224,9 @@ class Studio:
 
     def _stand_clutter(self, chip_diameter: float) -> None:
         rng, at = self._rng, self._anywhere()
-        make, size = rng.choice([(clutter.vessel, rng.uniform(0.9, 2.2)), (clutter.puck, rng.uniform(0.7, 1.5))])
-        thing, size = [make(rng)], max(12, size * chip_diameter)
+        is_puck = rng.random() < 0.6
+        thing = [clutter.puck(rng, self._materials.sources.typefaces) if is_puck else clutter.vessel(rng)]
+        size = max(12, chip_diameter * (rng.uniform(0.7, 1.5) if is_puck else rng.uniform(0.9, 2.2)))
         sprite = draw_stack(thing, size, self._tilt, rng)
         self._canvas.stand(sprite, thing, self._tilt, placing(sprite.top, at, self._roll, sprite.scale))
         self._canvas.false_chips.append((np.array(at), size))
