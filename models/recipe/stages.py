@@ -30,13 +30,13 @@ DESIGNS: dict[str, Callable[[], nn.Module]] = {
     "counter": counter.Counter,
 }
 # Pictures drawn, and each network's steps and peak learning rate, in the first pass and in the second.
-PICTURES = {"tiles": (60_000, 36_000), "chips": (40_000, 20_000), "cloths": (0, 2_400), "foreign": (0, 3_200)}
+PICTURES = {"tiles": (60_000, 36_000), "chips": (40_000, 32_000), "cloths": (0, 2_400), "foreign": (0, 3_200)}
 SCHEDULES = {
     "finder": ((21_000, 2e-3), (14_000, 1e-3)),
     "reader": ((14_000, 2e-3), (6_500, 8e-4)),
     "backs": ((3_000, 2e-3), (1_200, 8e-4)),
-    "fitter": ((18_000, 2e-3), (10_000, 1e-3)),
-    "counter": ((8_000, 2.5e-3), (19_000, 2.2e-3)),
+    "fitter": ((18_000, 2e-3), (17_000, 1e-3)),
+    "counter": ((8_000, 2.5e-3), (28_000, 2e-3)),
 }
 CALIBRATION_TILES = 200
 REAL_STACKS_AGAIN = 3  # times, which makes them about one stack in sixteen

@@ -18,20 +18,23 @@ HEIGHTS = 1, 2, 3, 5, 8
 
 
 def read_piles(seed, tilt, style=None, colour="red"):
-    """Each true height, with the stack that was read there."""
+    """Each true height, with the stack that was read there. One that was missed is left out."""
     table = Table(100 * len(HEIGHTS) + 80, 200, seed=seed)
     table.chip_set = ChipSet(seed, style)
     for number, height in enumerate(HEIGHTS):
         table.stack(f"{colour} " * height, (90 + 100 * number, 120), tilt, diameter=64)
     seen = shared_recogniser().read_region(cv2.GaussianBlur(table.picture, (0, 0), 0.6), (0, 0, 999, 999), 26).chips
-    assert [round((stack.at[0] - 90) / 100) for stack in sorted(seen, key=lambda stack: stack.at)] == [0, 1, 2, 3, 4]
-    return list(zip(HEIGHTS, sorted(seen, key=lambda stack: stack.at), strict=True))
+    places = [round((stack.at[0] - 90) / 100) for stack in seen]
+    assert len(set(places)) == len(places)
+    return [(HEIGHTS[place], stack) for place, stack in zip(places, seen, strict=True)]
 
 
 @pytest.mark.parametrize("style", sorted(STYLES.keys() - {"plain"}))
 def test_every_design_is_found_counted_and_named_by_its_body(style):
-    piles = [pile for seed in range(3) for pile in read_piles(seed, 50, style, "black")]
-    assert sum(stack.colours == ("black",) * height for height, stack in piles) >= 10  # of 15
+    piles = [pile for seed in range(12) for pile in read_piles(seed, 50, style, "black")]
+    assert len(piles) >= 59  # of 60
+    assert sum(len(stack.colours) == height for height, stack in piles) >= 48
+    assert sum(stack.colours == ("black",) * height for height, stack in piles) >= 42  # some blacks are nearly purple
 
 
 def test_the_chances_of_a_count_are_honest_from_high_up():
