@@ -28,6 +28,15 @@ def test_the_payment_decides_between_two_likely_heights():
     assert first_round("Ana 20: KS 9H; Ben 30: 10C 7D; dealer: 10H 8C", {ONE: 0.8, TWO: 0.2}, asked=None) == 20
 
 
+def test_a_doubtful_bet_is_shown_as_assumed_before_any_card():
+    staged = stage("Ana 10: KS 9H; Ben 30: 10C 7D; dealer: 10H 8C", chips="stacked")
+    log = Followed(staged, Errors(readings={"Ana": {ONE: 0.6, TWO: 0.4}})).finish().night.log
+    first = next(each for each in log if isinstance(each, ev.CardDealt | ev.BetPlaced) and each.player == "Ana")
+    first_card = next(each for each in log if isinstance(each, ev.CardDealt))
+    assert (first.amount, first.basis) == (10, "assumed")
+    assert log.index(first) < log.index(first_card)
+
+
 def test_a_natural_is_paid_at_its_own_rate():
     assert first_round("Ana 20: KS AH; Ben 30: 10C 7D; dealer: 10H 8C", {ONE: 0.8, TWO: 0.2}, asked=None) == 30
 

@@ -104,7 +104,8 @@ class RoundAccount:
     def _bet(self, player: str, verdict: Verdict) -> tuple[Fraction, ev.Basis] | None:
         """None leaves the engine to repeat the player's last bet."""
         if player not in self.round.hands:
-            return verdict.bet if verdict.bet and verdict.bet[1] == "seen" and self._waits_for_cards(player) else None
+            sure_enough = verdict.bet and (verdict.bet[1] == "seen" or self.round.play_ended == math.inf)
+            return verdict.bet if sure_enough and self._waits_for_cards(player) else None
         seat = self.teller.record.seats.get(player)
         told = seat is not None and seat.bet is not None and seat.bet.source == "camera"
         return verdict.bet or ((self.teller.usual_bet(player), "assumed") if told else None)
