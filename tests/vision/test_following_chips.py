@@ -253,6 +253,13 @@ def test_a_chip_that_a_player_toys_with_behind_the_bet_is_no_stake(seed):
     assert not followed.fouls_shown
 
 
+@pytest.mark.parametrize("seed", [0, 4, 16])
+def test_a_chip_that_a_player_takes_up_again_under_an_ace_is_no_lost_insurance(seed):
+    game = "Ana 30: KH 9H insure; Ben 10: 9C 9D insure; Cara 30: QD JC; dealer: AS 5C KD 8H"
+    followed = follow(game, Rules(insurance=True), rate=6, toys=True, bets_stray=True, seed=seed)
+    assert followed.rounds == followed.truth
+
+
 def test_a_fresh_bet_is_the_bet_though_old_winnings_lie_nearer_the_mark():
     followed = with_bet_mark_moved(f"{WIN}\n\nAna 10: 9S 7H; Ben 10: 10S 8H; dealer: 9C 10H", -0.4, winnings_stay=True)
     assert followed.rounds == followed.truth

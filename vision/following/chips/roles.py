@@ -269,6 +269,8 @@ class RoleSearch:
         insured = isinstance(role, Slot) and role.purpose == "insure" and lot.went > lot.came + tuning.HELD
         if lot.went == math.inf or role == "payment":
             return {"kept": self._kept(lot)}
+        if insured and lot.taken == "player" and not lot.buried:  # it won, or was only being toyed with
+            return {"kept": 1.0, "taken": self._ways.wrong_arm}
         if lot.buried or insured:
             return {"kept": 1.0, "taken": 1.0}
         if role != "bet" and self._is_taken_back(casting, lot):
