@@ -22,7 +22,7 @@ from upcard.models.simulator.night import StagedNight, any_night
 from upcard.models.simulator.style import Style, home_style
 
 RATE = 15
-DEMO_STYLE = Style(seed=3, tilt=52, pace=0.95, sideways=True, chips="stacked")
+DEMO_STYLE = Style(seed=3, tilt=49, pace=0.95, sideways=True, chips="stacked")
 DEMO_FELT = (74, 104, 38)
 
 
