@@ -15,7 +15,7 @@ from upcard.models.weights.formats import CHIP_INKS
 FACE = SIZE // 2  # pixels across a face texture
 PASTELS = ("green", "blue", "purple", "yellow")  # the colours that keep their names when pale
 WHITE, BLACK = (240, 242, 242), (28, 26, 26)
-_RADII = np.hypot(*(np.indices((FACE, FACE), np.float32) - FACE / 2)) / (FACE / 2)
+RADII = np.hypot(*(np.indices((FACE, FACE), np.float32) - FACE / 2)) / (FACE / 2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +90,7 @@ class ChipSet:
 
     def _wear(self, rng: Random, amount: float) -> None:
         """Real chips are bevelled and grubby, and their spots are not square."""
-        bevel = ((_RADII - rng.uniform(0.86, 0.97)) / rng.uniform(0.02, 0.08)).clip(0, 1)
+        bevel = ((RADII - rng.uniform(0.86, 0.97)) / rng.uniform(0.02, 0.08)).clip(0, 1)
         lamp = 1 + noise(rng, FACE, FACE, 64) * rng.uniform(0, 0.5)
         grime = noise(rng, FACE, FACE, rng.uniform(3, 20)) * rng.uniform(0, 0.06)
         self._face_light = (1 + amount * (grime + bevel * lamp * rng.uniform(-0.7, 0.25))).clip(0.1)

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from upcard.models.art.chip_patterns import EDGE_COLUMNS, EDGE_ROWS
-from upcard.models.art.chips import FACE, Chip
+from upcard.models.art.chips import FACE, RADII, Chip
 from upcard.models.art.lettering import Typeface, any_typeface, nonsense, word
 from upcard.models.art.ornament import scrollwork
 from upcard.models.art.paint import (
@@ -111,12 +111,11 @@ def felt_print(rng: Random, typeface: Typeface) -> Image:
 
 def glint(rng: Random) -> Image:
     """A lamp, mirrored in a polished table: a burnt-out core, and a halo that the table's scratches break up."""
-    radii = np.hypot(*(np.indices((SIZE, SIZE), np.float32) - SIZE / 2)) / (SIZE / 2)
-    radii *= 1 + noise(rng, SIZE, SIZE, rng.uniform(1, 6), rng.uniform(1, 5)) * rng.uniform(0, 0.25)
+    radii = RADII * (1 + noise(rng, FACE, FACE, rng.uniform(1, 6), rng.uniform(1, 5)) * rng.uniform(0, 0.25))
     core = ((rng.uniform(0.2, 0.55) - radii) / rng.uniform(0.03, 0.3) + 0.5).clip(0, 1)
     halo = (1 - radii).clip(0, 1) ** rng.uniform(0.6, 2) * rng.uniform(0.5, 1.6)
-    light = filled(SIZE, SIZE, hsv(rng.choice([rng.uniform(20, 55), 215]), rng.uniform(0, 0.7), 1))
-    blend(light, filled(SIZE, SIZE, (255, 255, 255)), (255 * core).astype(np.uint8))
+    light = filled(FACE, FACE, hsv(rng.choice([rng.uniform(20, 55), 215]), rng.uniform(0, 0.7), 1))
+    blend(light, filled(FACE, FACE, (255, 255, 255)), (255 * core).astype(np.uint8))
     return cv2.merge([light, (255 * np.maximum(core, halo).clip(0, 1)).astype(np.uint8)])
 
 
