@@ -104,13 +104,12 @@ class RoundAccount:
     def _bet(self, player: str, verdict: Verdict) -> tuple[Fraction, ev.Basis] | None:
         """None leaves the engine to repeat the player's last bet."""
         if player not in self.round.hands:
-            sure_enough = verdict.bet and (verdict.bet[1] == "seen" or self.round.play_ended == math.inf)
-            return verdict.bet if sure_enough and self._waits_for_cards(player) else None
+            return verdict.bet if verdict.bet and self._waits_for_cards(player, verdict.bet[1]) else None
         seat = self.teller.record.seats.get(player)
         told = seat is not None and seat.bet is not None and seat.bet.source == "camera"
         return verdict.bet or ((self.teller.usual_bet(player), "assumed") if told else None)
 
-    def _waits_for_cards(self, player: str) -> bool:
+    def _waits_for_cards(self, player: str, basis: ev.Basis) -> bool:
         """A bet is shown before the deal. After it, one with no cards is a misdeal, so it must be beyond doubt."""
         round_, seat = self.round, self.seats[player]
         if not seat.freshly_placed or player == round_.dealers_seat:
@@ -118,7 +117,7 @@ class RoundAccount:
         if round_.play_ended == math.inf:
             return round_.dealt_at == math.inf
         stayed = all(lot.went > round_.turned_at for lot in seat.bet)
-        return stayed and not round_.resumed and player not in round_.patches.values()
+        return basis == "seen" and stayed and not round_.resumed and player not in round_.patches.values()
 
     def _paid_unshown(self, player: str) -> Fraction | None:
         """Where a hand was never turned up, the engine may settle on its chips instead."""
