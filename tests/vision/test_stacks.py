@@ -39,6 +39,7 @@ def test_every_design_is_found_counted_and_named_by_its_body(style):
 
 def test_the_chances_of_a_count_are_honest_from_high_up():
     piles = [pile for seed in range(24) for pile in read_piles(seed, 35)]
+    assert len(piles) == 24 * len(HEIGHTS)
     right = [len(stack.colours) == height for height, stack in piles]
     claimed = [sum(p for colours, p in stack.readings if len(colours) == len(stack.colours)) for _, stack in piles]
     assert sum(right) >= 0.75 * len(piles)
